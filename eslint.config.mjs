@@ -1,0 +1,57 @@
+import js from '@eslint/js';
+import { builtinModules } from 'node:module';
+import tseslint from 'typescript-eslint';
+
+/** Each layer of the server, with the layers that it may import. */
+const layers = {
+  talend: [],
+  java: ['talend'],
+  sql: [],
+  naming: ['talend', 'java'],
+  components: ['talend', 'java', 'sql', 'naming'],
+  lineage: ['talend', 'java', 'sql', 'naming', 'components'],
+  workspace: ['talend', 'java', 'sql', 'naming', 'components', 'lineage'],
+  openlineage: ['talend', 'naming', 'components', 'lineage'],
+  transport: ['openlineage'],
+  lsp: ['talend', 'naming', 'components', 'lineage', 'workspace', 'openlineage', 'transport'],
+  cli: ['talend', 'naming', 'components', 'lineage', 'workspace', 'openlineage', 'transport', 'lsp'],
+};
+const pureLayers = ['talend', 'java', 'sql', 'naming', 'components', 'lineage'];
+
+function layerRules(layer, allowed) {
+  const forbidden = Object.keys(layers).filter((other) => other !== layer && !allowed.includes(other));
+  const isPure = pureLayers.includes(layer);
+  const patterns = [
+    { regex: `^(\\.\\./)+(${forbidden.join('|')}|client)/`, message: 'Imports point against the flow of data only.' },
+    { regex: '^vscode$', message: 'Only the client knows VS Code.' },
+  ];
+  if (isPure) {
+    patterns.push({
+      regex: `^(node:|vscode-|chokidar|(${builtinModules.join('|')})$)`,
+      message: 'Analysis knows no disk, network or protocol.',
+    });
+  }
+  return {
+    files: [`server/src/${layer}/**`],
+    rules: {
+      'no-restricted-imports': ['error', { patterns }],
+      'no-restricted-globals': ['error', ...(isPure ? ['Date', 'fetch', 'process', 'console', 'performance'] : [])],
+    },
+  };
+}
+
+export default tseslint.config(
+  { ignores: ['dist', 'out', '.vscode-test'] },
+  js.configs.recommended,
+  tseslint.configs.strict,
+  {
+    files: ['client/src/**/*.ts', 'server/src/**/*.ts', 'scripts/**/*.ts'],
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/consistent-type-imports': 'error',
+      eqeqeq: 'error',
+    },
+  },
+  { files: ['test/**'], rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
+  Object.entries(layers).map(([layer, allowed]) => layerRules(layer, allowed)),
+);

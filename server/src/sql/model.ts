@@ -1,0 +1,121 @@
+/** What the SQL layer says about a text. Plain data: no parser type leaks through it. */
+
+export type Dialect =
+  | 'generic'
+  | 'postgres'
+  | 'greenplum'
+  | 'redshift'
+  | 'mysql'
+  | 'mssql'
+  | 'sybase'
+  | 'oracle'
+  | 'db2'
+  | 'teradata'
+  | 'netezza'
+  | 'sqlite'
+  | 'access'
+  | 'hive'
+  | 'snowflake'
+  | 'bigquery'
+  | 'hana';
+
+/** UTF-16 offsets into the analysed text. */
+export interface SqlSpan {
+  start: number;
+  end: number;
+}
+
+/** As written, without its quotes and unfolded. It may hold hole markers. */
+export interface SqlIdentifier {
+  text: string;
+  quoted: boolean;
+}
+
+/** A physical table. The last part is its name; an omitted middle part (`db..t`) has empty text. */
+export interface SqlTable {
+  parts: SqlIdentifier[];
+}
+
+export type SqlSource =
+  | { kind: 'column'; table: SqlTable; column: SqlIdentifier }
+  /** A hole that stands for a value, bare or inside a string literal. */
+  | { kind: 'hole'; index: number }
+  /** A `?`, counted from 1 over the whole text. */
+  | { kind: 'parameter'; index: number };
+
+export interface SqlUse {
+  source: SqlSource;
+  kind: 'identity' | 'transformation' | 'aggregation' | 'conditional';
+  masking?: boolean;
+}
+
+export interface SqlGap {
+  status: 'assumed' | 'unknown';
+  reason: 'ambiguous-column' | 'unparsed-sql' | 'unsupported-sql' | 'sql-hole' | 'insert-without-columns' | 'procedure';
+  /** A sentence for users. It may hold names and hole markers, never a literal from the text. */
+  message: string;
+}
+
+/** A value with no uses and no gap is a constant. */
+export interface SqlValue {
+  uses: SqlUse[];
+  gaps: SqlGap[];
+  /** The select item or assigned expression. */
+  span?: SqlSpan;
+}
+
+export interface SqlColumn extends SqlValue {
+  kind: 'column';
+  name?: SqlIdentifier;
+}
+
+/** A `*` over physical tables, whose columns the text does not name. */
+export interface SqlStar {
+  kind: 'star';
+  tables: SqlTable[];
+  span?: SqlSpan;
+  /** The origin of the column of this name among those that the star stands for. */
+  column(name: SqlIdentifier): SqlValue;
+}
+
+/** A clause that decides which rows arrive, or their order. */
+export interface SqlInfluence extends SqlValue {
+  kind: 'join' | 'filter' | 'group' | 'sort' | 'window';
+}
+
+export interface SqlRows {
+  items: (SqlColumn | SqlStar)[];
+  influences: SqlInfluence[];
+  /** Set when `DISTINCT` covers a star: every column that it stands for is an influence too. */
+  distinctStar?: boolean;
+}
+
+export interface SqlWrite extends SqlRows {
+  table: SqlTable;
+  action:
+    'insert' | 'overwrite' | 'update' | 'delete' | 'merge' | 'create' | 'create-view' | 'truncate' | 'drop' | 'alter';
+  /** For `CREATE TABLE t (…)`: the columns that it declares, in order. */
+  declared?: { name: SqlIdentifier; type: string }[];
+  /** For `COPY`, `LOAD DATA`, `BULK INSERT` and the like: the file or URL that is loaded. */
+  fromFile?: string;
+}
+
+export interface SqlAnalysis {
+  /** Every physical table that is read, once. CTEs, temporary tables and `dual` are seen through. */
+  reads: SqlTable[];
+  /** In statement order. Each named item carries the name of the target's column. */
+  writes: SqlWrite[];
+  /** The rows that the text returns, if it returns any. */
+  result?: SqlRows;
+  /** Statements whose lineage is missing or known at table level only. */
+  gaps: SqlGap[];
+}
+
+export interface SqlOptions {
+  dialect: Dialect;
+  /**
+   * What is known of a table from elsewhere. Asked only when the text alone leaves a question open.
+   * `complete` means all of its columns, in the table's order.
+   */
+  columnsOf?(table: SqlTable): { names: string[]; complete: boolean } | undefined;
+}

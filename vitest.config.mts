@@ -1,0 +1,13 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.ts'],
+    // These need real programs and have their own commands.
+    exclude: ['test/editor/**', 'test/marquez/**', 'test/corpus/**'],
+    // Loading the two WASM parsers costs more than most test files do.
+    isolate: false,
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+  },
+});
