@@ -2,21 +2,24 @@ import js from '@eslint/js';
 import { builtinModules } from 'node:module';
 import tseslint from 'typescript-eslint';
 
+const basics = ['talend', 'provenance', 'problems'];
 /** Each layer of the server, with the layers that it may import. */
 const layers = {
   talend: [],
-  java: ['talend'],
+  provenance: ['talend'],
+  problems: ['talend'],
+  java: basics,
   sql: [],
-  naming: ['talend', 'java'],
-  components: ['talend', 'java', 'sql', 'naming'],
-  lineage: ['talend', 'java', 'sql', 'naming', 'components'],
-  workspace: ['talend', 'java', 'sql', 'naming', 'components', 'lineage'],
-  openlineage: ['talend', 'naming', 'components', 'lineage'],
+  naming: [...basics, 'java'],
+  components: [...basics, 'java', 'sql', 'naming'],
+  lineage: [...basics, 'java', 'sql', 'naming', 'components'],
+  workspace: [...basics, 'java', 'sql', 'naming', 'components', 'lineage'],
+  openlineage: [...basics, 'naming', 'components', 'lineage'],
   transport: ['openlineage'],
-  lsp: ['talend', 'naming', 'components', 'lineage', 'workspace', 'openlineage', 'transport'],
-  cli: ['talend', 'naming', 'components', 'lineage', 'workspace', 'openlineage', 'transport', 'lsp'],
+  lsp: [...basics, 'naming', 'components', 'lineage', 'workspace', 'openlineage', 'transport'],
+  cli: [...basics, 'naming', 'components', 'lineage', 'workspace', 'openlineage', 'transport', 'lsp'],
 };
-const pureLayers = ['talend', 'java', 'sql', 'naming', 'components', 'lineage'];
+const pureLayers = [...basics, 'java', 'sql', 'naming', 'components', 'lineage'];
 
 function layerRules(layer, allowed) {
   const forbidden = Object.keys(layers).filter((other) => other !== layer && !allowed.includes(other));

@@ -1,0 +1,104 @@
+import type { Dataset } from '../provenance/step';
+import type { ContextGroupItem, JobItem } from '../talend/item';
+import type { Place } from '../talend/place';
+
+/**
+ * Everything outside a job's own file that its analysis may ask for. The index records each question, misses
+ * included, and so knows which jobs a change invalidates. One host serves one job, within its project.
+ */
+export interface AnalysisHost {
+  /** The context that the user chose, if any. */
+  chosenContext(): string | undefined;
+  /** From this project or one that it refers to. `version` is `Latest` or a number such as `0.2`. */
+  joblet(label: string, version: string): JobItem | undefined;
+  /** Finds a job without reading it. */
+  findJob(reference: JobReference): JobIdentity | undefined;
+  openJob(job: JobIdentity): { item: JobItem; host: AnalysisHost } | undefined;
+  contextGroup(id: string): { name: string; group: ContextGroupItem } | undefined;
+  /** A value of the project's implicit context settings, such as `IMPLICIT_TCONTEXTLOAD_FILE`. */
+  projectSetting(name: string): string | undefined;
+  /** By its path inside the workspace, else by its name in a context folder. The path has forward slashes. */
+  contextFile(path: string): TextFile | undefined;
+  /** Values from `contextReplacement.txt`, then from the configuration. Later ones win. */
+  manualValues(job: string, context: string): ManualValue[];
+  overrides(job: string): ExpressionOverride[];
+  /** The Java source of a class in `code/routines`. */
+  routine(className: string): TextFile | undefined;
+  /** A file of the project by its path from the project's root, ignoring case: `Maps/Jobs/Load/tHMap_1.xml`. */
+  projectFile(path: string): TextFile | undefined;
+  describedComponent(type: string): ComponentDescription | undefined;
+  /** What other jobs know of a dataset's columns. Asked only when the job alone leaves a question open. */
+  columnsOf(dataset: Dataset): KnownColumns | undefined;
+}
+
+export interface JobIdentity {
+  /** The item's file, which is what identifies a job inside the index. */
+  file: string;
+  /** Its label. */
+  name: string;
+  namespace: string;
+  /** The project's technical label, else its folder's name. */
+  project: string;
+  projectRoot: string;
+  /** From the project's root, with forward slashes: `process/staging`. */
+  folder: string;
+  id?: string;
+  version: string;
+  purpose?: string;
+  description?: string;
+  author?: string;
+  /** Of the Studio that saved the project. */
+  studioVersion?: string;
+}
+
+/** How a tRunJob names its child. The id decides; the label serves when there is no id or no job has it. */
+export interface JobReference {
+  id?: string;
+  project?: string;
+  label?: string;
+  version: string;
+}
+
+export interface TextFile {
+  file: string;
+  text: string;
+}
+
+export interface ManualValue {
+  name: string;
+  value: string;
+  layer: 'replacement-file' | 'configuration';
+  place: Place;
+}
+
+export interface ExpressionOverride {
+  /** A component's unique name, or blank for every component of the job. */
+  component: string;
+  /** Java: a whole expression or a part of one. White space outside literals is ignored. */
+  expression: string;
+  /** Java. */
+  replacement: string;
+  place: Place;
+}
+
+/** A project's own component, as `talend-lineage.yaml` describes it. Fields name the component's settings. */
+export interface ComponentDescription {
+  /** `none`: it touches no data, like a logger. */
+  role: 'reader' | 'writer' | 'pass-through' | 'none';
+  /** The setting that holds a local file's path. */
+  file?: string;
+  /** The setting that holds a table's name, or a query, in the database that `connection` points at. */
+  table?: string;
+  query?: string;
+  /** The setting that names a connection component. `CONNECTION` by default. */
+  connection?: string;
+  /** For any other store: the namespace itself, and the setting that holds the name. */
+  namespace?: string;
+  name?: string;
+}
+
+export interface KnownColumns {
+  names: string[];
+  /** All of the dataset's columns, in order, as a `CREATE TABLE` declares them. */
+  complete: boolean;
+}

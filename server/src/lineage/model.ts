@@ -1,0 +1,131 @@
+import type { JobIdentity, KnownColumns } from '../components/host';
+import type { JobCall } from '../components/invocation';
+import type { Problem } from '../problems/problem';
+import type { Gap } from '../provenance/gap';
+import type { RowOrigin, Trace } from '../provenance/origins';
+import type { Dataset, Influence, Step } from '../provenance/step';
+import type { LinkKind } from '../talend/item';
+import type { Place } from '../talend/place';
+
+/** What the index keeps of a job. It holds no XML and no secret. Its parts unite every way the job is called. */
+export interface JobLineage {
+  job: JobIdentity;
+  /** The start tag of the item's root. */
+  place: Place;
+  /** The contexts that the job has, and those that it was resolved in (several if its callers name several). */
+  contexts: { available: string[]; used: string[] };
+  /** Sorted by namespace and name. Every source column of an output is among an input's columns. */
+  inputs: InputDataset[];
+  outputs: OutputDataset[];
+  components: ComponentLineage[];
+  links: LinkSummary[];
+  variables: VariableSummary[];
+  calls: JobCall[];
+  /** Every gap, whether or not it reaches an output column. */
+  gaps: Gap[];
+  problems: Problem[];
+  /** The places of the expression overrides that matched. */
+  usedOverrides: Place[];
+  /** What this job shows of datasets' columns, by dataset key, for other jobs to draw on. */
+  knownColumns: Map<string, KnownColumns>;
+}
+
+export interface DatasetField {
+  name: string;
+  /** The database's type if the job stores it, else Talend's. Missing when the job never says. */
+  type?: string;
+  comment?: string;
+}
+
+export interface InputDataset {
+  dataset: Dataset;
+  columns: DatasetField[];
+  /** Empty when its values come from a caller or a child. */
+  components: string[];
+}
+
+export type Lifecycle = 'CREATE' | 'OVERWRITE' | 'TRUNCATE' | 'ALTER' | 'DROP';
+
+export interface OutputDataset {
+  dataset: Dataset;
+  columns: OutputColumn[];
+  components: string[];
+  influences: Influence[];
+  /** The source columns of `influences`. */
+  rows: RowOrigin[];
+  /** The inputs that feed it, those without column edges (a copied file, an unparsed statement) included. */
+  sources: Dataset[];
+  lifecycle?: Lifecycle;
+}
+
+export interface OutputColumn extends DatasetField, Trace {
+  /** One for each component that writes it. */
+  steps: Step[];
+}
+
+export interface ComponentLineage {
+  /** Inside a joblet, prefixed with the joblet's use: `Audit_1_tMap_1`. Its places then lie in the joblet's file. */
+  name: string;
+  type: string;
+  /** What Studio shows in place of the name, if the designer set it. */
+  label?: string;
+  /** The name of the joblet use that it belongs to. */
+  joblet?: string;
+  /** The start tag. */
+  place: Place;
+  /** The whole element. */
+  extent: Place;
+  position: { x: number; y: number };
+  /** For a connection component: the namespace and database that it opens. */
+  connection?: { namespace: string; database?: string };
+  /** The connection component whose settings it uses. */
+  usesConnection?: string;
+  /** For a joblet use: the joblet's file. */
+  jobletFile?: string;
+  reads: Dataset[];
+  writes: Dataset[];
+  /** Its SQL with context values filled in, holes shown by name and secrets removed. */
+  queries: { text: string; dialect: string; place: Place }[];
+  flows: FlowLineage[];
+  gaps: Gap[];
+}
+
+/** A set of columns at a component. A tMap has one for each of its input, Var and output tables. */
+export interface FlowLineage {
+  /** The link's label, a mapper table's name, or the name of the dataset written. */
+  name: string;
+  role: 'input' | 'variables' | 'output' | 'written';
+  /** The start tag of a mapper's table. */
+  place?: Place;
+  columns: FlowColumn[];
+  influences: Influence[];
+}
+
+export interface FlowColumn {
+  name: string;
+  type: string;
+  /** The elements that stand for it: its schema column, and a mapper's entry. */
+  places: Place[];
+  /** More than one when callers make the job resolve in different ways. */
+  steps: Step[];
+}
+
+export interface LinkSummary {
+  kind: LinkKind;
+  source: string;
+  target: string;
+  label: string;
+  place: Place;
+}
+
+export type ValueLayer = 'job' | 'caller' | 'context-file' | 'database' | 'java' | 'replacement-file' | 'configuration';
+
+export interface VariableSummary {
+  name: string;
+  type: string;
+  isSecret: boolean;
+  /** The job's stored value in each of its contexts, fit to show. */
+  stored: { context: string; value: string; place: Place }[];
+  /** The distinct values that it has when the job reads it (or at the job's end), and what gave each. */
+  effective: { value: string; layer: ValueLayer; place: Place; /** Such as the caller's name. */ from?: string }[];
+}

@@ -1,0 +1,53 @@
+import type { Place } from '../talend/place';
+
+export type Severity = 'error' | 'warning' | 'information';
+
+/** Codes are stable: users silence and baseline problems by them. Each is explained in docs/problems.md. */
+export const DEFAULT_SEVERITY = {
+  'unreadable-file': 'error',
+  'merge-conflict': 'error',
+  'not-a-talend-item': 'warning',
+  'duplicate-job': 'warning',
+  'invalid-configuration': 'error',
+  'unused-override': 'warning',
+  'context-not-found': 'information',
+  'context-not-loaded': 'information',
+  'empty-context-variable': 'error',
+  'undefined-context-variable': 'error',
+  'unresolved-name': 'warning',
+  'missing-host': 'error',
+  'missing-database': 'error',
+  'missing-schema': 'warning',
+  'missing-name': 'error',
+  'missing-connection': 'error',
+  'missing-joblet': 'warning',
+  'missing-job': 'warning',
+  'unconventional-name': 'warning',
+  'unstorable-name': 'error',
+  'credentials-in-url': 'warning',
+  'conflicting-table-name': 'warning',
+} as const satisfies Record<string, Severity>;
+
+export type ProblemCode = keyof typeof DEFAULT_SEVERITY;
+
+/** Problems with one code and one place are one problem, whichever jobs report them. */
+export interface Problem {
+  code: ProblemCode;
+  /** What is wrong and what to do. Plain text. */
+  message: string;
+  /** The cause: the setting or context value to change. */
+  place: Place;
+  /** What suffers from it. */
+  related?: { message: string; place: Place }[];
+}
+
+export function mergeProblems(problems: Iterable<Problem>): Problem[] {
+  const merged = new Map<string, { problem: Problem; related: Map<string, { message: string; place: Place }> }>();
+  for (const problem of problems) {
+    const key = `${problem.code} ${problem.place.start} ${problem.place.file}`;
+    const entry = merged.get(key) ?? { problem, related: new Map() };
+    merged.set(key, entry);
+    for (const each of problem.related ?? []) entry.related.set(`${each.place.start} ${each.place.file}`, each);
+  }
+  return [...merged.values()].map(({ problem, related }) => ({ ...problem, related: [...related.values()] }));
+}

@@ -1,0 +1,108 @@
+import type { Gap } from './gap';
+import {
+  columnKey,
+  type DatasetColumn,
+  type Influence,
+  type InfluenceKind,
+  type Step,
+  type Use,
+  type ValueKind,
+} from './step';
+
+export type ColumnStatus = 'traced' | 'constant' | 'assumed' | 'unknown';
+
+/** A source column and how it reaches a step. It has a `kind`, is `conditional`, or both. */
+export interface Origin extends DatasetColumn {
+  kind?: ValueKind;
+  conditional: boolean;
+  masking: boolean;
+}
+
+export interface Trace {
+  status: ColumnStatus;
+  origins: Origin[];
+  gaps: Gap[];
+}
+
+export interface RowOrigin extends DatasetColumn {
+  kinds: InfluenceKind[];
+}
+
+const STRENGTH: Record<ValueKind, number> = { identity: 1, transformation: 2, aggregation: 3 };
+const traces = new WeakMap<Step, Trace>();
+
+/** Flattens the graph behind a step to its source columns. Each step is flattened once. */
+export function trace(step: Step): Trace {
+  // A loop, not recursion: a chain of steps can be longer than the stack is deep.
+  const pending = [step];
+  for (let top = pending.at(-1); top; top = pending.at(-1)) {
+    const waiting = traces.has(top) ? [] : top.uses.filter((use) => !traces.has(use.step));
+    for (const use of waiting) pending.push(use.step);
+    if (waiting.length > 0) continue;
+    if (!traces.has(top)) traces.set(top, combine(top));
+    pending.pop();
+  }
+  return traces.get(step) as Trace;
+}
+
+/** The source columns behind a set of row influences, in a stable order. */
+export function rowOrigins(influences: Iterable<Influence>): RowOrigin[] {
+  const rows = new Map<string, RowOrigin>();
+  for (const { kind, step } of influences) {
+    for (const { dataset, column } of trace(step).origins) {
+      const key = columnKey({ dataset, column });
+      const kinds = rows.get(key)?.kinds ?? [];
+      rows.set(key, { dataset, column, kinds: [...new Set([...kinds, kind])].sort() });
+    }
+  }
+  return sortedValues(rows);
+}
+
+export function strongest(a: ValueKind, b: ValueKind): ValueKind {
+  return STRENGTH[a] >= STRENGTH[b] ? a : b;
+}
+
+function combine(step: Step): Trace {
+  const [only] = step.uses;
+  const changesNothing = step.uses.length === 1 && only?.kind === 'identity' && !only.masking;
+  if (changesNothing && !step.source && !step.gaps?.length) return traces.get(only.step) as Trace;
+
+  const origins = new Map<string, Origin>();
+  const gaps = new Set(step.gaps);
+  if (step.source) {
+    origins.set(columnKey(step.source), { ...step.source, kind: 'identity', conditional: false, masking: false });
+  }
+  for (const use of step.uses) {
+    const upstream = traces.get(use.step) as Trace;
+    for (const gap of upstream.gaps) gaps.add(gap);
+    for (const origin of upstream.origins) {
+      const key = columnKey(origin);
+      origins.set(key, merge(through(use, origin), origins.get(key)));
+    }
+  }
+  return { status: statusOf(origins.size, [...gaps]), origins: sortedValues(origins), gaps: [...gaps] };
+}
+
+function through(use: Use, origin: Origin): Origin {
+  if (use.kind === 'conditional') return { ...origin, kind: undefined, conditional: true, masking: false };
+  const kind = origin.kind && strongest(origin.kind, use.kind);
+  return { ...origin, kind, masking: kind !== undefined && (origin.masking || use.masking === true) };
+}
+
+function merge(a: Origin, b: Origin | undefined): Origin {
+  if (!b) return a;
+  const conditional = a.conditional || b.conditional;
+  if (!a.kind || !b.kind) return { ...(a.kind ? a : b), conditional };
+  // A value that also arrives in the clear is not masked.
+  return { ...b, kind: strongest(a.kind, b.kind), conditional, masking: a.masking && b.masking };
+}
+
+function statusOf(originCount: number, gaps: Gap[]): ColumnStatus {
+  if (gaps.some((gap) => gap.status === 'unknown')) return 'unknown';
+  if (gaps.length > 0) return 'assumed';
+  return originCount > 0 ? 'traced' : 'constant';
+}
+
+function sortedValues<T>(byKey: Map<string, T>): T[] {
+  return [...byKey].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, value]) => value);
+}

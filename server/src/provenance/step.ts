@@ -1,0 +1,59 @@
+import type { Place } from '../talend/place';
+import type { Gap } from './gap';
+
+export type ValueKind = 'identity' | 'transformation' | 'aggregation';
+
+/** One column at one component. Steps point upstream and are shared, so a job is a graph and never a list of paths. */
+export interface Step {
+  component: string;
+  /** What holds the value here, as users know it: `out1.total`, `Var.net`, `context.batch`, a dataset's column. */
+  label: string;
+  place: Place;
+  /** Decoded, and free of secrets. */
+  expression?: string;
+  uses: Use[];
+  /** Set where the value is read from a dataset. */
+  source?: DatasetColumn;
+  gaps?: Gap[];
+  /** The name of the job that it lies in: values cross to a child and rows come back from one. */
+  job: string;
+}
+
+export interface Use {
+  step: Step;
+  /** `conditional`: read only to choose between values. */
+  kind: ValueKind | 'conditional';
+  masking?: boolean;
+}
+
+export type InfluenceKind = 'join' | 'filter' | 'group' | 'sort' | 'window';
+
+/** A clause that decides which rows arrive, or their order. Its step uses the columns that it reads. */
+export interface Influence {
+  kind: InfluenceKind;
+  step: Step;
+}
+
+export interface DatasetColumn {
+  dataset: Dataset;
+  /** `*` stands for columns that are known only at run time. */
+  column: string;
+}
+
+/** An OpenLineage identity. */
+export interface Dataset {
+  namespace: string;
+  name: string;
+  /** Equal for two spellings of one dataset in a store that ignores case. Compare by this. */
+  key: string;
+  kind: 'table' | 'file' | 'topic' | 'endpoint';
+  /** The kind of store: `postgres`, `mssql`, `file`, `s3`… */
+  system: string;
+  ignoresColumnCase: boolean;
+  /** Parts of the name that are not known, or were supposed, each as a sentence. */
+  notes: string[];
+}
+
+export function columnKey({ dataset, column }: DatasetColumn): string {
+  return `${dataset.key}\n${dataset.ignoresColumnCase ? column.toLowerCase() : column}`;
+}

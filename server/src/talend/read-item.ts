@@ -1,0 +1,127 @@
+import { readContext } from './context';
+import type { Column, Component, Item, JobItem, Link, LinkKind, Schema } from './item';
+import type { Place } from './place';
+import { Settings } from './settings';
+import { parseXml, type XmlElement, type XmlFault } from './xml';
+
+export interface ItemFault {
+  kind: XmlFault['kind'] | 'not-talend';
+  /** The cause, as a clause: "it is empty". */
+  message: string;
+  place: Place;
+}
+
+export type ItemResult = { item: Item; fault?: undefined } | { item?: undefined; fault: ItemFault };
+
+/** Reads the text of an `.item` file. What it is follows from its root element, never from its folder. */
+export function readItem(file: string, text: string): ItemResult {
+  const { root, fault } = parseXml(file, text);
+  if (fault) return { fault };
+  const tops = root.name === 'XMI' ? root.children : [root];
+  const job = tops.find((top) => top.name === 'ProcessType' || top.name === 'JobletProcess');
+  if (job) return { item: readJob(file, job) };
+  const contexts = tops.filter((top) => top.name === 'ContextType');
+  if (contexts.length > 0) return { item: { kind: 'context-group', file, contexts: contexts.map(readContext) } };
+  const message = `it is no Talend job, joblet or context group (its root element is ${root.name.slice(0, 60)})`;
+  return { fault: { kind: 'not-talend', message, place: root.startTag } };
+}
+
+function readJob(file: string, root: XmlElement): JobItem {
+  return {
+    kind: root.name === 'JobletProcess' ? 'joblet' : 'job',
+    file,
+    place: root.startTag,
+    defaultContext: root.value('defaultContext') ?? 'Default',
+    contexts: root.all('context').map(readContext),
+    settings: new Settings(root.first('parameters')),
+    components: [...root.all('node'), ...root.all('jobletNodes')].map(readComponent),
+    links: root.all('connection').map(readLink),
+  };
+}
+
+function readComponent(element: XmlElement): Component {
+  const settings = new Settings(element);
+  const type = element.value('componentName') ?? '';
+  let schemas: Schema[] | undefined;
+  return {
+    name: settings.value('UNIQUE_NAME') || type,
+    type,
+    place: element.startTag,
+    extent: element.place,
+    position: { x: Number(element.value('posX')) || 0, y: Number(element.value('posY')) || 0 },
+    settings,
+    get schemas(): Schema[] {
+      return (schemas ??= element.all('metadata').map(readSchema));
+    },
+    data: element.first('nodeData'),
+    port: element.name === 'jobletNodes' ? readPort(element, type) : undefined,
+  };
+}
+
+function readPort(element: XmlElement, type: string): Component['port'] {
+  const isInput = element.value('input') === 'true' || type.endsWith('INPUT');
+  if (element.value('trigger') === 'true') return isInput ? 'trigger-input' : 'trigger-output';
+  return isInput ? 'input' : 'output';
+}
+
+function readSchema(element: XmlElement): Schema {
+  let columns: Column[] | undefined;
+  return {
+    name: element.value('name') ?? '',
+    connector: element.value('connector') ?? 'FLOW',
+    // Most components store a reject schema that nothing uses.
+    get columns(): Column[] {
+      return (columns ??= element.all('column').map(readColumn));
+    },
+  };
+}
+
+function readColumn(element: XmlElement): Column {
+  const name = element.value('name') ?? '';
+  return {
+    name,
+    physicalName: element.value('originalDbColumnName')?.trim() || name,
+    type: (element.value('type') ?? '').replace(/^id_/, ''),
+    databaseType: element.value('sourceType') ?? '',
+    isKey: element.value('key') === 'true',
+    comment: element.value('comment') ?? '',
+    defaultValue: element.value('defaultValue') ?? '',
+    place: element.startTag,
+  };
+}
+
+const KIND_BY_LINE_STYLE: Record<string, LinkKind | undefined> = {
+  0: 'main',
+  1: 'subjob-ok',
+  2: 'subjob-ok',
+  3: 'ok',
+  4: 'error',
+  5: 'error',
+  6: 'if',
+  7: 'iterate',
+  8: 'lookup',
+  9: 'table',
+  10: 'main',
+  12: 'subjob-ok',
+  13: 'ok',
+};
+
+function readLink(element: XmlElement): Link {
+  const settings = new Settings(element);
+  const connector = element.value('connectorName') ?? 'FLOW';
+  const isTable = connector.includes('TABLE') || connector === 'ELTCOMBINE';
+  const kind = isTable ? 'table' : (KIND_BY_LINE_STYLE[element.value('lineStyle') ?? '0'] ?? 'ok');
+  return {
+    kind,
+    source: element.value('source') ?? '',
+    target: element.value('target') ?? '',
+    label: element.value('label') ?? '',
+    connector,
+    schemaName: element.value('metaname') ?? '',
+    order: Number(element.value('mergeOrder') ?? element.value('outputId')) || 0,
+    isActive: settings.value('ACTIVATE') !== 'false',
+    condition: kind === 'if' ? settings.text('CONDITION') : undefined,
+    settings,
+    place: element.startTag,
+  };
+}

@@ -1,0 +1,78 @@
+import type { JobIdentity } from '../components/host';
+import type { JobLineage } from '../lineage/model';
+import type { Problem, Severity } from '../problems/problem';
+import type { ContextGroupItem } from '../talend/item';
+import type { Place } from '../talend/place';
+
+/** The one facade that the language server and the command line use. Paths are absolute, with forward slashes. */
+export interface Workspace {
+  /** Brings every job up to date, yielding to the event loop between jobs. Calls may overlap. */
+  index(onProgress?: (done: number, total: number) => void): Promise<void>;
+  /** Whether `index` has nothing left to do. */
+  readonly isCurrent: boolean;
+
+  projects(): ProjectSummary[];
+  /** The lineage of the current jobs that are indexed, sorted by namespace and name. */
+  jobs(): JobLineage[];
+  /** Answers at once, for any `.item`, indexed or not. Undefined if it is no readable job, joblet or context group. */
+  view(file: string): FileView | undefined;
+  /** Merged by cause, sorted by file and offset. */
+  problems(): ReportedProblem[];
+  /** Every context name that a job has. */
+  contextNames(): string[];
+  /** The user's choice, else the configuration's. Undefined: each job's default. */
+  readonly context: string | undefined;
+
+  /** Zero-based, in UTF-16 units, as LSP counts. */
+  rangeOf(place: Place): TextRange;
+  /** The decoded text, from the editor if it is open there. Reads archive entries too. */
+  textOf(file: string): string | undefined;
+
+  /** Files or folders that were created, changed or deleted on disk. */
+  filesChanged(paths: string[]): void;
+  /** The editor's text stands in for the file until it is set to undefined. */
+  setOpenText(file: string, text: string | undefined): void;
+  setOptions(options: WorkspaceOptions): void;
+  /** Starts watching the disk. `onChange` is called after changes were taken in, and should call `index`. */
+  watch(onChange: () => void): Promise<void>;
+  close(): Promise<void>;
+
+  /** How many job analyses have run, for logs and tests. */
+  readonly analysisCount: number;
+}
+
+export interface WorkspaceOptions {
+  /** Folders, export archives or single `.item` files. */
+  roots: string[];
+  context?: string;
+  /** In place of the `talend-lineage.yaml` at each root. */
+  configFile?: string;
+  /** Folders of context files that are kept outside the workspace. Only the user names these, never a repository. */
+  contextFolders?: string[];
+}
+
+export interface ProjectSummary {
+  name: string;
+  root: string;
+  jobs: JobIdentity[];
+}
+
+export type FileView =
+  | {
+      kind: 'job';
+      /** For a joblet: a job that uses it, or the joblet on its own when none does. */
+      lineage: JobLineage;
+      standing: 'current' | 'joblet' | 'older-version' | 'recycled' | 'copy';
+      /** Resolved on its own values, because its callers are not indexed yet. */
+      isProvisional: boolean;
+    }
+  | { kind: 'context-group'; name: string; group: ContextGroupItem };
+
+export interface ReportedProblem extends Problem {
+  severity: Severity;
+}
+
+export interface TextRange {
+  start: { line: number; character: number };
+  end: { line: number; character: number };
+}
