@@ -1,0 +1,58 @@
+import { chmod, copyFile, mkdir, rename, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { build } from 'esbuild';
+
+const root = path.resolve(__dirname, '..');
+const dist = path.join(root, 'dist');
+
+/** The parsers look for these beside the bundle. */
+const WASM_FILES = [
+  '@polyglot-sql/sdk/dist/polyglot_sql.wasm',
+  'web-tree-sitter/web-tree-sitter.wasm',
+  'tree-sitter-java/tree-sitter-java.wasm',
+];
+
+async function main(): Promise<void> {
+  await mkdir(dist, { recursive: true });
+  await Promise.all(WASM_FILES.map(copyWasm));
+  // The extension starts its server as `cli.js lsp`, so the analysis is bundled once.
+  await bundle('server/src/cli/main.ts', 'cli.js', '#!/usr/bin/env node');
+  await chmod(path.join(dist, 'cli.js'), 0o755);
+  if (existsSync(path.join(root, 'client/src/extension.ts'))) await bundle('client/src/extension.ts', 'extension.js');
+}
+
+async function bundle(entry: string, name: string, banner = ''): Promise<void> {
+  const { outputFiles } = await build({
+    absWorkingDir: root,
+    entryPoints: [entry],
+    outfile: path.join(dist, name),
+    bundle: true,
+    platform: 'node',
+    format: 'cjs',
+    target: 'node20',
+    external: ['vscode'],
+    banner: { js: banner },
+    logLevel: 'warning',
+    write: false,
+  });
+  for (const file of outputFiles) await replace(file.path, (draft) => writeFile(draft, file.contents));
+}
+
+function copyWasm(file: string): Promise<void> {
+  const source = path.join(root, 'node_modules', file);
+  return replace(path.join(dist, path.basename(file)), (draft) => copyFile(source, draft));
+}
+
+/** An editor or a test that starts during a build must not load half a file. */
+async function replace(file: string, write: (draft: string) => Promise<void>): Promise<void> {
+  const draft = `${file}.${process.pid}.tmp`;
+  await write(draft);
+  await rename(draft, file);
+}
+
+main().catch((error: unknown) => {
+  // esbuild has already printed its own errors.
+  if (!(error instanceof Error && 'errors' in error)) console.error(error);
+  process.exitCode = 1;
+});
