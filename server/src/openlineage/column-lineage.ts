@@ -1,0 +1,88 @@
+import type { OutputColumn, OutputDataset } from '../lineage/model';
+import { strongest, type Origin } from '../provenance/origins';
+import type { DatasetColumn, InfluenceKind, ValueKind } from '../provenance/step';
+import type { Catalog } from './catalog';
+import { describeGaps } from './gaps';
+import { storableLabel } from './limits';
+import {
+  compareIdentities,
+  compareText,
+  facet,
+  type ColumnLineage,
+  type Facet,
+  type FieldLineage,
+  type InputField,
+  type Transformation,
+} from './model';
+
+const INFLUENCE_SUBTYPES: Record<InfluenceKind, string> = {
+  join: 'JOIN',
+  filter: 'FILTER',
+  group: 'GROUP_BY',
+  sort: 'SORT',
+  window: 'WINDOW',
+};
+
+const DESCRIPTIONS = {
+  IDENTITY: 'Copied unchanged',
+  TRANSFORMATION: 'Computed from its sources',
+  AGGREGATION: 'Aggregated from its sources',
+  MASKED: 'Computed from its sources, whose values it hides',
+  CONDITIONAL: 'Chosen by a condition on its sources',
+};
+
+export function columnLineageFacet(output: OutputDataset, catalog: Catalog): Facet<ColumnLineage> | undefined {
+  if (output.columns.length === 0 && output.rows.length === 0) return undefined;
+  const fields = output.columns.map((column): [string, FieldLineage] => [
+    catalog.field({ dataset: output.dataset, column: column.name }).name,
+    fieldLineage(column, catalog),
+  ]);
+  const influences = output.rows.map((row) => {
+    const transformations = row.kinds.map((kind) => indirect(INFLUENCE_SUBTYPES[kind]));
+    return inputField(row, transformations, catalog);
+  });
+  return facet('ColumnLineageDatasetFacet', {
+    fields: Object.fromEntries(fields),
+    dataset: influences.sort(compareFields),
+  });
+}
+
+function fieldLineage(column: OutputColumn, catalog: Catalog): FieldLineage {
+  const doubt = storableLabel(describeGaps(column.gaps));
+  if (column.origins.length === 0) return { inputFields: [], transformationDescription: doubt || 'No source column' };
+  const label = labelOf(column.origins);
+  return {
+    inputFields: column.origins
+      .map((origin) => inputField(origin, transformationsOf(origin, doubt), catalog))
+      .sort(compareFields),
+    transformationType: label,
+    transformationDescription: doubt || DESCRIPTIONS[label],
+  };
+}
+
+function transformationsOf({ kind, conditional, masking }: Origin, doubt: string): Transformation[] {
+  const transformations: Transformation[] = [];
+  if (kind) transformations.push({ type: 'DIRECT', subtype: kind.toUpperCase(), masking });
+  if (conditional) transformations.push(indirect('CONDITIONAL'));
+  return doubt ? transformations.map((each) => ({ ...each, description: doubt })) : transformations;
+}
+
+/** The one word that Marquez puts on every edge of the column. */
+function labelOf(origins: Origin[]): keyof typeof DESCRIPTIONS {
+  const kinds = origins.flatMap((origin) => origin.kind ?? []);
+  if (kinds.length === 0) return 'CONDITIONAL';
+  if (origins.every((origin) => origin.masking || !origin.kind)) return 'MASKED';
+  return kinds.reduce(strongest).toUpperCase() as Uppercase<ValueKind>;
+}
+
+function indirect(subtype: string): Transformation {
+  return { type: 'INDIRECT', subtype, masking: false };
+}
+
+function inputField(source: DatasetColumn, transformations: Transformation[], catalog: Catalog): InputField {
+  return { ...catalog.identity(source.dataset), field: catalog.field(source).name, transformations };
+}
+
+function compareFields(a: InputField, b: InputField): number {
+  return compareIdentities(a, b) || compareText(a.field, b.field);
+}
