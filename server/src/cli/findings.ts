@@ -1,0 +1,51 @@
+import type { ProblemCode, Severity } from '../problems/problem';
+import type { ReportedProblem, Workspace } from '../workspace/workspace';
+import { describeLocation, locate, type Location } from './location';
+
+/** A problem as the command line reports it. */
+export interface Finding extends Location {
+  code: ProblemCode;
+  severity: Severity;
+  message: string;
+  related: (Location & { message: string })[];
+}
+
+const FILE_PROBLEMS: ProblemCode[] = [
+  'unreadable-file',
+  'merge-conflict',
+  'not-a-talend-item',
+  'invalid-configuration',
+];
+
+export function toFinding(
+  { code, severity, message, place, related = [] }: ReportedProblem,
+  workspace: Workspace,
+): Finding {
+  return {
+    code,
+    severity,
+    message,
+    ...locate(place, workspace),
+    related: related.map((each) => ({ message: each.message, ...locate(each.place, workspace) })),
+  };
+}
+
+/** Whether a file was left out of the analysis, in whole or in part. Every command reports these. */
+export function isFileProblem({ code }: ReportedProblem): boolean {
+  return FILE_PROBLEMS.includes(code);
+}
+
+export function fileFindings(workspace: Workspace): Finding[] {
+  return workspace
+    .problems()
+    .filter(isFileProblem)
+    .map((problem) => toFinding(problem, workspace));
+}
+
+export function describeFinding(finding: Finding): string {
+  return `${describeLocation(finding)}: ${finding.severity}: ${finding.message} [${finding.code}]`;
+}
+
+export function hasErrors(findings: Finding[]): boolean {
+  return findings.some((finding) => finding.severity === 'error');
+}

@@ -1,0 +1,79 @@
+import { Command, CommanderError, Option } from 'commander';
+import { description, version } from '../../../package.json';
+import type { CheckFlags } from './check';
+import type { EmitFlags } from './emit';
+import type { ExportFlags } from './export';
+import { EXIT, messageOf, tell, type ExitCode } from './output';
+
+/** Each command imports its code when it runs, so that `--help` does not wait for the analysis to load. */
+function createProgram(): Command {
+  const program = new Command('talend-lineage')
+    .description(description)
+    .version(version)
+    .exitOverride()
+    .showHelpAfterError('Run with --help to see the commands and their flags.');
+
+  analysisCommand(program, 'export', 'write OpenLineage events to a folder')
+    .option('--out <dir>', 'the folder for the events and export-summary.json')
+    .option('--print', 'print the lineage, one line for each column edge')
+    .addOption(nestOption())
+    .action(async (paths: string[], flags: ExportFlags) => finish((await import('./export')).runExport(paths, flags)));
+
+  analysisCommand(program, 'emit', 'send OpenLineage events to Marquez')
+    .requiredOption('--url <url>', "the address of Marquez's API, with or without /api/v1/lineage")
+    .option('--out <dir>', 'also write the events to this folder')
+    .addOption(nestOption())
+    .addHelpText('after', '\nAn API key is read from OPENLINEAGE_API_KEY and sent as a bearer token.')
+    .action(async (paths: string[], flags: EmitFlags) => finish((await import('./emit')).runEmit(paths, flags)));
+
+  analysisCommand(program, 'check', 'list the problems that the editor shows')
+    .addOption(new Option('--format <format>', 'how to print them').choices(['text', 'json', 'sarif']).default('text'))
+    .action(async (paths: string[], flags: CheckFlags) => finish((await import('./check')).runCheck(paths, flags)));
+
+  program
+    .command('lsp')
+    .description('run the language server')
+    .option('--stdio', 'talk over standard input and output')
+    // Editors add their own, such as --node-ipc and --clientProcessId, which the server reads from the process.
+    .allowUnknownOption()
+    .allowExcessArguments()
+    .action(async () => (await import('../lsp/server')).startLanguageServer());
+
+  return program;
+}
+
+function analysisCommand(program: Command, name: string, summary: string): Command {
+  return program
+    .command(name)
+    .description(summary)
+    .argument('<path...>', 'a project, a folder of projects, a Studio export .zip or one .item')
+    .option('--context <name>', "the Talend context to use in place of each job's default")
+    .option('--job <glob>', 'only jobs whose name or folder/name matches (repeatable)', collect)
+    .option('--config <file>', 'use this file in place of talend-lineage.yaml')
+    .option('--context-folder <dir>', 'also look here for context files (repeatable)', collect);
+}
+
+function nestOption(): Option {
+  return new Option('--nest', 'nest each job under the job that calls it');
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+async function finish(outcome: Promise<ExitCode>): Promise<void> {
+  process.exitCode = await outcome;
+}
+
+function fail(error: unknown): void {
+  const isHelp = error instanceof CommanderError && error.exitCode === 0;
+  // Commander has already printed its own.
+  if (!(error instanceof CommanderError)) tell(`error: ${messageOf(error)}`);
+  process.exitCode = isHelp ? EXIT.done : EXIT.nothingDone;
+}
+
+// A reader such as `head` may close the pipe early. The command still finishes its files and events.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+createProgram().parseAsync().catch(fail);

@@ -1,0 +1,47 @@
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { version } from '../../../package.json';
+import { DEFAULT_SEVERITY, type Severity } from '../problems/problem';
+import type { Finding } from './findings';
+import type { Location } from './location';
+
+const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', information: 'note' };
+
+export function sarifLog(findings: Finding[]): object {
+  const rules = [...new Set(findings.map((finding) => finding.code))].sort().map((code) => {
+    return { id: code, defaultConfiguration: { level: LEVELS[DEFAULT_SEVERITY[code]] } };
+  });
+  return {
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [
+      {
+        tool: { driver: { name: 'talend-lineage', version, rules } },
+        columnKind: 'utf16CodeUnits',
+        results: findings.map(result),
+      },
+    ],
+  };
+}
+
+function result(finding: Finding): object {
+  return {
+    ruleId: finding.code,
+    level: LEVELS[finding.severity],
+    message: plainMessage(finding.message),
+    locations: [{ physicalLocation: physicalLocation(finding) }],
+    relatedLocations: finding.related.map((each, id) => {
+      return { id, message: plainMessage(each.message), physicalLocation: physicalLocation(each) };
+    }),
+  };
+}
+
+/** SARIF reads `[text](target)` in a message as a link, and messages quote job files. */
+function plainMessage(text: string): object {
+  return { text: text.replace(/\\*[[\]]/g, (run) => run.replace(/./g, '\\$&')) };
+}
+
+function physicalLocation({ file, line, column, endLine, endColumn }: Location): object {
+  const uri = path.isAbsolute(file) ? pathToFileURL(file).href : file.split('/').map(encodeURIComponent).join('/');
+  return { artifactLocation: { uri }, region: { startLine: line, startColumn: column, endLine, endColumn } };
+}

@@ -1,0 +1,70 @@
+import type { JobLineage, OutputColumn } from '../lineage/model';
+import { gapsOf } from '../openlineage/gaps';
+import { compareText, PRODUCER, type RunEvent } from '../openlineage/model';
+import type { Gap, GapReason } from '../provenance/gap';
+import type { ColumnStatus } from '../provenance/origins';
+import type { Workspace } from '../workspace/workspace';
+import { fileFindings, type Finding } from './findings';
+import { locate, type Location } from './location';
+
+/** The content of `export-summary.json`. Adding a key keeps the format's version; changing or removing one raises it. */
+export interface ExportSummary {
+  formatVersion: 1;
+  producer: string;
+  /** Null: each job's default. */
+  context: string | null;
+  counts: { jobs: number; events: number; datasets: number; columns: number; columnEdges: number };
+  /** Each output column of each job counts once. */
+  columns: Record<ColumnStatus | 'customComponent', number>;
+  /** The costliest first. A column with gaps of two reasons counts for both. */
+  reasons: { reason: GapReason; columns: number; gaps: number }[];
+  gaps: (Omit<Gap, 'place'> & Location & { namespace: string; job: string })[];
+  errors: Finding[];
+}
+
+export function summarise(jobs: JobLineage[], events: RunEvent[], workspace: Workspace): ExportSummary {
+  const columns = jobs.flatMap((job) => job.outputs.flatMap((output) => output.columns));
+  const datasets = jobs.flatMap((job) => [...job.inputs, ...job.outputs].map(({ dataset }) => dataset.key));
+  const gaps = jobs.flatMap((lineage) =>
+    gapsOf(lineage).map(({ component, status, reason, message, place }) => {
+      const { namespace, name } = lineage.job;
+      return { namespace, job: name, component, status, reason, message, ...locate(place, workspace) };
+    }),
+  );
+  return {
+    formatVersion: 1,
+    producer: PRODUCER,
+    context: workspace.context ?? null,
+    counts: {
+      jobs: jobs.length,
+      events: events.length,
+      datasets: new Set(datasets).size,
+      columns: columns.length,
+      columnEdges: columns.reduce((sum, column) => sum + column.origins.length, 0),
+    },
+    columns: countByStatus(columns),
+    reasons: rankReasons(columns, gaps),
+    gaps,
+    errors: fileFindings(workspace),
+  };
+}
+
+function countByStatus(columns: OutputColumn[]): ExportSummary['columns'] {
+  const counts = { traced: 0, constant: 0, assumed: 0, unknown: 0, customComponent: 0 };
+  for (const { status, gaps } of columns) {
+    // Only the project can close these gaps, by describing its components.
+    const isCustom = gaps.length > 0 && gaps.every((gap) => gap.reason === 'custom-component');
+    counts[isCustom ? 'customComponent' : status]++;
+  }
+  return counts;
+}
+
+function rankReasons(columns: OutputColumn[], gaps: { reason: GapReason }[]): ExportSummary['reasons'] {
+  return [...new Set(gaps.map((gap) => gap.reason))]
+    .map((reason) => ({
+      reason,
+      columns: columns.filter((column) => column.gaps.some((gap) => gap.reason === reason)).length,
+      gaps: gaps.filter((gap) => gap.reason === reason).length,
+    }))
+    .sort((a, b) => b.columns - a.columns || b.gaps - a.gaps || compareText(a.reason, b.reason));
+}
