@@ -1,0 +1,71 @@
+import { commands, type ExtensionContext, type LogOutputChannel, type Uri, window } from 'vscode';
+import type { Location } from 'vscode-languageclient';
+import { ClientCommand } from '../../server/src/lsp/protocol';
+import { Archives } from './archives';
+import { emit } from './events/emit';
+import { exportEvents } from './events/export';
+import { Marquez } from './events/marquez';
+import { EventPreview } from './events/preview';
+import type { Target } from './events/scope';
+import { createJobsView } from './jobs-view';
+import { LanguageServer } from './language-server';
+import { messageOf, notify, Refusal } from './messages';
+import { explainLocation, openLocation, pickNode } from './navigation';
+import { chooseContext, createStatusBar } from './status-bar';
+
+let running: LanguageServer | undefined;
+
+export async function activate(context: ExtensionContext): Promise<void> {
+  const log = window.createOutputChannel('Talend Lineage', { log: true });
+  const archives = new Archives(context.workspaceState);
+  const server = new LanguageServer(context.asAbsolutePath('dist/cli.js'), archives, log);
+  const marquez = new Marquez(context.secrets);
+  const preview = new EventPreview();
+  running = server;
+
+  const handlers: Record<string, Handler> = {
+    [ClientCommand.open]: (location: Location) => openLocation(location),
+    [ClientCommand.explain]: (location: Location) => explainLocation(location),
+    [ClientCommand.pick]: (title: string, node: string) => pickNode(server, title, node),
+    [ClientCommand.emit]: forTargets((targets) => emit({ server, marquez, log }, targets)),
+    'talendLineage.previewEvents': forTargets((targets) => preview.show(server, targets)),
+    'talendLineage.exportEvents': forTargets((targets) => exportEvents(server, log, targets)),
+    'talendLineage.chooseContext': () => chooseContext(server),
+    'talendLineage.setMarquezUrl': () => marquez.askUrl(),
+    'talendLineage.setApiKey': () => marquez.changeApiKey(),
+    'talendLineage.openArchive': (archive?: Uri) => archives.open(archive),
+    'talendLineage.closeArchive': () => archives.close(),
+    'talendLineage.restart': () => server.restart(),
+  };
+  context.subscriptions.push(
+    log,
+    preview,
+    createJobsView(server),
+    createStatusBar(server),
+    ...Object.entries(handlers).map(([name, handler]) => commands.registerCommand(name, reportingFaults(handler, log))),
+  );
+  await server.start();
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}
+
+type Handler = (...args: never[]) => Promise<unknown>;
+
+/** Menus pass what was clicked, then the whole selection if there is one. */
+function forTargets(run: (targets: Target[]) => Promise<unknown>): Handler {
+  return (clicked?: Target, selection?: unknown) => {
+    const isMultiple = Array.isArray(selection) && selection.length > 0;
+    return run(isMultiple ? (selection as Target[]) : clicked ? [clicked] : []);
+  };
+}
+
+function reportingFaults(handler: Handler, log: LogOutputChannel): Handler {
+  return (...args) =>
+    handler(...args).catch((error: unknown) => {
+      if (error instanceof Refusal) return notify('warning', error.message);
+      log.error(error instanceof Error ? error : String(error));
+      notify('error', `Talend Lineage: ${messageOf(error)}`, { 'Show log': () => log.show() });
+    });
+}

@@ -1,0 +1,48 @@
+import { commands, Disposable, EventEmitter, TreeItem, TreeItemCollapsibleState, window } from 'vscode';
+import { ChildrenRequest, ClientCommand, type TreeNode } from '../../server/src/lsp/protocol';
+import type { LanguageServer } from './language-server';
+import { NODE_ICONS } from './node-icons';
+
+const STATES: Record<TreeNode['children'], TreeItemCollapsibleState> = {
+  none: TreeItemCollapsibleState.None,
+  collapsed: TreeItemCollapsibleState.Collapsed,
+  expanded: TreeItemCollapsibleState.Expanded,
+};
+
+/** The side view. The server decides what is in it. */
+export function createJobsView(server: LanguageServer): Disposable {
+  const changed = new EventEmitter<undefined>();
+  const view = window.createTreeView<TreeNode>('talendLineage.jobs', {
+    showCollapseAll: true,
+    canSelectMany: true,
+    treeDataProvider: {
+      onDidChangeTreeData: changed.event,
+      getTreeItem: treeItem,
+      getChildren: (parent) =>
+        typeof server.status === 'string' ? [] : server.request(ChildrenRequest, { parent: parent?.id }),
+    },
+  });
+  const subscription = server.onDidChangeStatus(() => {
+    const { status } = server;
+    const state = typeof status === 'string' ? status : status.indexing ? 'starting' : 'ready';
+    // The welcome text depends on it.
+    void commands.executeCommand('setContext', 'talendLineage.state', state);
+    const isMidway = typeof status !== 'string' && status.indexing && status.indexing.done > 0;
+    if (!isMidway) changed.fire(undefined);
+  });
+  return Disposable.from(view, changed, subscription);
+}
+
+function treeItem(node: TreeNode): TreeItem {
+  const item = new TreeItem(node.label, STATES[node.children]);
+  item.id = node.id;
+  item.description = node.description;
+  item.tooltip = [node.label, node.description, node.detail].filter(Boolean).join('\n');
+  item.iconPath = NODE_ICONS[node.kind];
+  item.contextValue = node.kind;
+  if (node.location) {
+    const command = node.kind === 'job' ? ClientCommand.open : ClientCommand.explain;
+    item.command = { command, title: 'Open', arguments: [node.location] };
+  }
+  return item;
+}

@@ -1,0 +1,128 @@
+import { type Disposable, EventEmitter, type LogOutputChannel, workspace } from 'vscode';
+import {
+  CloseAction,
+  type CloseHandlerResult,
+  DidChangeConfigurationNotification,
+  ErrorAction,
+  LanguageClient,
+  type RequestParam,
+  type RequestType,
+  State,
+  TransportKind,
+} from 'vscode-languageclient/node';
+import {
+  ARCHIVE_SCHEME,
+  ClientCommand,
+  type InitializationOptions,
+  type ServerSettings,
+  type Status,
+  StatusNotification,
+} from '../../server/src/lsp/protocol';
+import type { Archives } from './archives';
+import { messageOf, notify, Refusal } from './messages';
+import { SECTION, setting } from './settings';
+
+export const LANGUAGE = 'talend-item';
+
+const MAX_CRASHES = 3;
+const CRASH_WINDOW_MS = 3 * 60_000;
+
+/** Runs the server, keeps it told of the settings, and restarts it when it dies. */
+export class LanguageServer {
+  status: Status | 'starting' | 'stopped' = 'starting';
+  private readonly statusChanged = new EventEmitter<void>();
+  readonly onDidChangeStatus = this.statusChanged.event;
+
+  private readonly client: LanguageClient;
+  private readonly subscriptions: Disposable[];
+  private crashes: number[] = [];
+
+  constructor(
+    cli: string,
+    private readonly archives: Archives,
+    private readonly log: LogOutputChannel,
+  ) {
+    this.client = new LanguageClient(
+      SECTION,
+      'Talend Lineage',
+      { module: cli, args: ['lsp'], transport: TransportKind.stdio },
+      {
+        documentSelector: ['file', ARCHIVE_SCHEME].map((scheme) => ({ scheme, language: LANGUAGE })),
+        initializationOptions: (): InitializationOptions => ({ ...this.settings(), clientCommands: true }),
+        markdown: { isTrusted: { enabledCommands: [ClientCommand.open] } },
+        outputChannel: log,
+        errorHandler: { error: () => ({ action: ErrorAction.Continue }), closed: () => this.died() },
+      },
+    );
+    this.subscriptions = [
+      this.statusChanged,
+      this.client.onNotification(StatusNotification, (status) => this.setStatus(status)),
+      this.client.onDidChangeState(({ newState }) => {
+        if (newState !== State.Running) this.setStatus(newState === State.Starting ? 'starting' : 'stopped');
+      }),
+      archives.onDidChange(() => this.sendSettings()),
+      workspace.onDidChangeConfiguration(async (change) => {
+        const isForServer = ['context', 'contextFolders'].some((key) =>
+          change.affectsConfiguration(`${SECTION}.${key}`),
+        );
+        if (isForServer) await this.sendSettings();
+      }),
+    ];
+  }
+
+  /** The client library reports a failure to start, and the status bar offers another try. */
+  async start(): Promise<void> {
+    await this.client.start().catch((error: unknown) => this.log.error(messageOf(error)));
+  }
+
+  async restart(): Promise<void> {
+    this.crashes = [];
+    if (this.client.isRunning()) await this.client.stop().catch((error: unknown) => this.log.warn(messageOf(error)));
+    await this.start();
+  }
+
+  async request<Params, Result>(
+    type: RequestType<Params, Result, void>,
+    params: RequestParam<Params>,
+  ): Promise<Result> {
+    if (this.status === 'stopped') {
+      throw new Refusal('The language server has stopped. Run "Talend Lineage: Restart the language server".');
+    }
+    return this.client.sendRequest(type, params);
+  }
+
+  async stop(): Promise<void> {
+    for (const each of this.subscriptions) each.dispose();
+    if (this.client.isRunning()) await this.client.stop();
+  }
+
+  private settings(): ServerSettings {
+    return { context: setting('context'), contextFolders: setting('contextFolders'), archives: this.archives.paths() };
+  }
+
+  private async sendSettings(): Promise<void> {
+    if (this.status === 'stopped') return;
+    const settings = { [SECTION]: this.settings() };
+    await this.client.sendNotification(DidChangeConfigurationNotification.type, { settings });
+  }
+
+  private setStatus(status: LanguageServer['status']): void {
+    this.status = status;
+    this.statusChanged.fire();
+  }
+
+  private died(): CloseHandlerResult {
+    const now = Date.now();
+    this.crashes = [...this.crashes.filter((time) => now - time < CRASH_WINDOW_MS), now];
+    const showLog = { 'Show log': () => this.log.show() };
+    if (this.crashes.length <= MAX_CRASHES) {
+      notify('warning', 'The Talend Lineage server stopped unexpectedly, and is being restarted.', showLog);
+      return { action: CloseAction.Restart, handled: true };
+    }
+    notify('error', 'The Talend Lineage server keeps stopping, and was not restarted again.', {
+      Restart: () => this.restart(),
+      ...showLog,
+    });
+    return { action: CloseAction.DoNotRestart, handled: true };
+  }
+}

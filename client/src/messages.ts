@@ -1,0 +1,30 @@
+import { window } from 'vscode';
+
+/** An expected reason why a command cannot go on. Its message is for the user, and says what to do. */
+export class Refusal extends Error {}
+
+/** Notifications turn `[label](command:…)` into a link, and job names or a server's answer could hold one. */
+export function withoutLinks(text: string): string {
+  return text.replaceAll('](', '] (');
+}
+
+/** Quick picks and the status bar draw `$(name)` as an icon. */
+export function withoutIcons(text: string): string {
+  return text.replace(/\$\([\w~-]+\)/g, '\\$&');
+}
+
+export type Actions = Record<string, () => unknown>;
+
+/** Shows a notification with buttons. It does not wait, since a notification may never be dismissed. */
+export function notify(level: 'information' | 'warning' | 'error', message: string, actions: Actions = {}): void {
+  const show = {
+    information: window.showInformationMessage,
+    warning: window.showWarningMessage,
+    error: window.showErrorMessage,
+  }[level];
+  void show(withoutLinks(message), ...Object.keys(actions)).then((chosen) => chosen && actions[chosen]?.());
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

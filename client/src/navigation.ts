@@ -1,0 +1,33 @@
+import { commands, Range, TextEditorRevealType, Uri, window } from 'vscode';
+import type { Location } from 'vscode-languageclient';
+import { ChildrenRequest } from '../../server/src/lsp/protocol';
+import type { LanguageServer } from './language-server';
+import { withoutIcons } from './messages';
+import { NODE_ICONS } from './node-icons';
+
+export async function openLocation({ uri, range: { start } }: Location): Promise<void> {
+  // The cursor goes to the start: the end of a long element would scroll everything else out of sight.
+  const selection = new Range(start.line, start.character, start.line, start.character);
+  const editor = await window.showTextDocument(Uri.parse(uri), { selection });
+  editor.revealRange(selection, TextEditorRevealType.InCenterIfOutsideViewport);
+}
+
+export async function explainLocation(location: Location): Promise<void> {
+  await openLocation(location);
+  await commands.executeCommand('editor.action.showHover', { focus: 'noAutoFocus' });
+}
+
+/** Offers a node's children in a searchable list, and explains the one that is chosen. */
+export async function pickNode(server: LanguageServer, title: string, parent: string): Promise<void> {
+  const nodes = await server.request(ChildrenRequest, { parent });
+  const items = nodes.map(({ kind, label, description, detail, location }) => ({
+    label: withoutIcons(label),
+    description: description && withoutIcons(description),
+    detail: detail && withoutIcons(detail.replaceAll('\n', ' ')),
+    iconPath: NODE_ICONS[kind],
+    location,
+  }));
+  const placeHolder = items.length === 0 ? 'There are none.' : 'Choose one to see its lineage';
+  const chosen = await window.showQuickPick(items, { title, placeHolder, matchOnDescription: true });
+  if (chosen?.location) await explainLocation(chosen.location);
+}

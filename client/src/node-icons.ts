@@ -1,0 +1,20 @@
+import { ThemeColor, ThemeIcon } from 'vscode';
+import type { TreeNodeKind } from '../../server/src/lsp/protocol';
+
+export const NODE_ICONS: Record<TreeNodeKind, ThemeIcon> = {
+  project: new ThemeIcon('project'),
+  folder: new ThemeIcon('symbol-folder'),
+  job: new ThemeIcon('type-hierarchy-sub'),
+  inputs: new ThemeIcon('sign-in'),
+  outputs: new ThemeIcon('sign-out'),
+  table: new ThemeIcon('database'),
+  file: new ThemeIcon('symbol-file'),
+  topic: new ThemeIcon('broadcast'),
+  endpoint: new ThemeIcon('globe'),
+  column: new ThemeIcon('symbol-field'),
+  traced: new ThemeIcon('symbol-field'),
+  constant: new ThemeIcon('symbol-constant'),
+  assumed: new ThemeIcon('warning', new ThemeColor('list.warningForeground')),
+  unknown: new ThemeIcon('question', new ThemeColor('list.warningForeground')),
+  source: new ThemeIcon('arrow-left'),
+};

@@ -1,0 +1,26 @@
+import { ConfigurationTarget, workspace } from 'vscode';
+
+export const SECTION = 'talendLineage';
+
+/** As the manifest declares them. */
+interface Settings {
+  context: string;
+  contextFolders: string[];
+  nestChildJobs: boolean;
+  'marquez.url': string;
+  'marquez.webUrl': string;
+}
+
+export function setting<Key extends keyof Settings>(key: Key): Settings[Key] | undefined {
+  return workspace.getConfiguration(SECTION).get(key);
+}
+
+/** Writes a user setting, so that no file appears in the repository, unless the workspace already sets this one. */
+export async function saveSetting<Key extends keyof Settings>(
+  key: Key,
+  value: Settings[Key] | undefined,
+): Promise<void> {
+  const configuration = workspace.getConfiguration(SECTION);
+  const isInWorkspace = configuration.inspect(key)?.workspaceValue !== undefined;
+  await configuration.update(key, value, isInWorkspace ? ConfigurationTarget.Workspace : ConfigurationTarget.Global);
+}

@@ -1,0 +1,68 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { type Diagnostic, DiagnosticSeverity, type PublishDiagnosticsParams } from 'vscode-languageserver';
+import type { Severity } from '../problems/problem';
+import type { ReportedProblem, Workspace } from '../workspace/workspace';
+import { groupBy } from './group-by';
+import type { Links } from './links';
+import { uriOf } from './uris';
+
+const SEVERITIES: Record<Severity, DiagnosticSeverity> = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  information: DiagnosticSeverity.Information,
+};
+/** One empty variable can spoil a thousand components. */
+const MAX_RELATED = 20;
+
+/** Publishes the whole workspace's problems, but only for the files where they changed. */
+export class Diagnostics {
+  /** By file. The URI is kept because it cannot be worked out again once an archive is gone. */
+  private readonly published = new Map<string, { uri: string; problems: string }>();
+  private readonly edited = new Set<string>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly links: Links,
+    private readonly send: (params: PublishDiagnosticsParams) => Promise<void>,
+  ) {}
+
+  /** An edit can move a problem to another line and leave its offset as it was. */
+  noteEdit(file: string): void {
+    this.edited.add(file);
+  }
+
+  async publish(): Promise<void> {
+    const byFile = groupBy(this.workspace.problems(), (problem) => problem.place.file);
+    const gone = new Map(this.published);
+    for (const problems of byFile) {
+      const { file } = problems[0].place;
+      const fingerprint = JSON.stringify(problems);
+      gone.delete(file);
+      if (!this.edited.has(file) && this.published.get(file)?.problems === fingerprint) continue;
+      const uri = uriOf(file);
+      this.published.set(file, { uri, problems: fingerprint });
+      this.edited.delete(file);
+      await this.send({ uri, diagnostics: problems.map((problem) => this.diagnostic(problem)) });
+      // Finding lines means reading files, and requests must not wait for that.
+      await nextTurn();
+    }
+    for (const [file, { uri }] of gone) {
+      this.published.delete(file);
+      await this.send({ uri, diagnostics: [] });
+    }
+  }
+
+  private diagnostic({ code, severity, message, place, related = [] }: ReportedProblem): Diagnostic {
+    const omitted = related.length - MAX_RELATED;
+    const listed = related.slice(0, MAX_RELATED);
+    if (omitted > 0) listed.push({ place, message: `And ${omitted} more.` });
+    return {
+      source: 'talend-lineage',
+      code,
+      severity: SEVERITIES[severity],
+      message,
+      range: this.workspace.rangeOf(place),
+      relatedInformation: listed.map((each) => ({ message: each.message, location: this.links.location(each.place) })),
+    };
+  }
+}

@@ -1,0 +1,69 @@
+import type { ComponentLineage, FlowColumn, FlowLineage, JobLineage } from '../../lineage/model';
+import type { Trace } from '../../provenance/origins';
+import type { Step } from '../../provenance/step';
+import { groupBy } from '../group-by';
+import type { Links } from '../links';
+import { codeBlock, inline, paragraphs, section, text } from '../markdown';
+import { type Destination, destinations, sourcePlaces, traceAll, upstreamSteps } from '../step-graph';
+import { coverage, dotted, edgeKind } from '../wording';
+import { pathSection } from './path';
+import { datasetName, gapSections, rowsSection } from './sections';
+
+export interface ColumnAt {
+  component: ComponentLineage;
+  flow: FlowLineage;
+  column: FlowColumn;
+}
+
+/** An editor shows about a dozen lines before it scrolls, so the two ends come before the way between them. */
+export function columnHover(lineage: JobLineage, { component, flow, column }: ColumnAt, links: Links): string {
+  const traced = traceAll(column.steps);
+  const steps = upstreamSteps(column.steps);
+  const own = column.steps.filter((step) => step.component === component.name);
+  const expression = own.find((step) => step.expression)?.expression;
+  return paragraphs(
+    dotted(`**${text(`${flow.name}.${column.name}`)}**`, text(column.type), text(component.name), traced.status),
+    expression && codeBlock(component.queries.length > 0 && flow.role === 'output' ? 'sql' : 'java', expression),
+    gapSections(traced.gaps, links),
+    sourcesSection(traced, steps, links),
+    destinationsSection(destinations(lineage, column.steps), links),
+    pathSection(steps, own, lineage.job.name, links),
+    rowsSection(flow.influences, links),
+  );
+}
+
+/** For a mapper's table. */
+export function flowHover(component: ComponentLineage, flow: FlowLineage, links: Links): string {
+  const traces = flow.columns.map((column) => traceAll(column.steps));
+  const origins = traces.flatMap((each) => each.origins);
+  const gaps = traces.flatMap((each) => each.gaps);
+  const datasets = groupBy(origins, ({ dataset }) => dataset.key);
+  return paragraphs(
+    dotted(`**${text(flow.name)}**`, text(component.name), coverage(traces)),
+    gapSections(gaps, links),
+    section('From', datasets, 8, ([{ dataset }]) => datasetName(dataset)),
+    rowsSection(flow.influences, links),
+  );
+}
+
+function sourcesSection({ status, origins }: Trace, steps: Step[], links: Links): string {
+  if (status === 'constant') return '**From** no source column: a literal, a context value, a sequence or the clock';
+  const placeOf = sourcePlaces(steps);
+  const valuesFirst = origins.toSorted((a, b) => Number(!a.kind) - Number(!b.kind));
+  const groups = groupBy(valuesFirst, (origin) => `${origin.dataset.key}\n${edgeKind(origin)}`);
+  return section('From', groups, 8, (group) => {
+    const columns = inline(group, 6, (origin) => links.to(placeOf(origin), origin.column));
+    return `${columns} in ${datasetName(group[0].dataset)} · *${edgeKind(group[0])}*`;
+  });
+}
+
+function destinationsSection(reached: Destination[], links: Links): string {
+  if (reached.length === 0) return "**To** none of this job's outputs";
+  return section('To', reached, 5, ({ output, columns, decidesRows }) => {
+    const targets = inline(columns, 6, ({ column, isCondition }) => {
+      return links.to(column.steps[0]?.place, column.name) + (isCondition ? ' *(condition)*' : '');
+    });
+    if (!targets) return `the choice of rows in ${datasetName(output.dataset)}`;
+    return dotted(`${targets} in ${datasetName(output.dataset)}`, decidesRows && '*also shapes its rows*');
+  });
+}

@@ -1,0 +1,64 @@
+import type { ComponentLineage, InputDataset, JobLineage, OutputDataset } from '../../lineage/model';
+import type { Dataset } from '../../provenance/step';
+import type { Place } from '../../talend/place';
+import { groupBy } from '../group-by';
+import type { Links } from '../links';
+import { code, codeBlock, inline, paragraphs, section, text } from '../markdown';
+import { dotted, jobCoverage } from '../wording';
+import { datasetName, gapSections } from './sections';
+
+const MAX_DATASETS = 10;
+
+/** Undefined for a component about which lineage has nothing to say. */
+export function componentHover(lineage: JobLineage, component: ComponentLineage, links: Links): string | undefined {
+  const { connection, usesConnection, jobletFile, reads, writes } = component;
+  const notes = [...new Set([...reads, ...writes].flatMap((dataset) => dataset.notes))];
+  const calls = lineage.calls.filter((call) => call.component === component.name);
+  const children = groupBy(calls, ({ child }) => child.file);
+  const shared = lineage.components.find(({ name }) => name === usesConnection);
+  const queries = [...new Set(component.queries.map((query) => query.text))];
+  const body = paragraphs(
+    connection &&
+      `**Connects to** ${dotted(code(connection.namespace), connection.database && code(connection.database))}`,
+    section('Reads', reads, MAX_DATASETS, identity),
+    section('Writes', writes, MAX_DATASETS, identity),
+    section('Note', notes, 4, (note) => `*${text(note)}*`),
+    shared && `**Connection** ${links.to(shared.place, shared.name)}`,
+    section('Runs', children, MAX_DATASETS, ([{ child, invocation }]) => {
+      return `${links.to(startOf(child.file), child.name)} in the context ${code(invocation.context)}`;
+    }),
+    jobletFile && `**Joblet** ${links.to(startOf(jobletFile), component.type)}`,
+    gapSections(component.gaps, links),
+    ...queries.slice(0, 3).map((query) => codeBlock('sql', query)),
+    queries.length > 3 && `*and ${queries.length - 3} more queries*`,
+  );
+  if (!body) return undefined;
+  const title = dotted(`**${text(component.name)}**`, text(component.type), text(component.label ?? '', 60));
+  return paragraphs(title, body);
+}
+
+export function jobHover(lineage: JobLineage, links: Links): string {
+  const { job, contexts } = lineage;
+  const render = ({ dataset, components }: InputDataset | OutputDataset): string => {
+    const users = lineage.components.filter(({ name }) => components.includes(name));
+    return dotted(
+      datasetName(dataset),
+      inline(users, 2, ({ place, name }) => links.to(place, name)),
+    );
+  };
+  return paragraphs(
+    dotted(`**${text(job.name)}**`, text(job.version), code(job.namespace), jobCoverage(lineage)),
+    contexts.used.length > 0 && `**Context** ${inline(contexts.used, 5, (name) => code(name))}`,
+    section('Reads', lineage.inputs, MAX_DATASETS, render),
+    section('Writes', lineage.outputs, MAX_DATASETS, render),
+    gapSections(lineage.gaps, links),
+  );
+}
+
+function identity({ name, namespace }: Dataset): string {
+  return `${code(name)} in the namespace ${code(namespace)}`;
+}
+
+function startOf(file: string): Place {
+  return { file, start: 0, end: 0 };
+}

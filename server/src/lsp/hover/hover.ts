@@ -1,0 +1,71 @@
+import type { Hover } from 'vscode-languageserver';
+import type { JobLineage } from '../../lineage/model';
+import { contains, type Place } from '../../talend/place';
+import type { Workspace } from '../../workspace/workspace';
+import type { Links } from '../links';
+import { paragraphs, text } from '../markdown';
+import { caveats } from '../standing';
+import { columnHover, flowHover } from './column';
+import { componentHover, jobHover } from './component';
+import { groupVariableHover, variableHover, variableReferenceAt } from './variable';
+
+export interface Cursor {
+  file: string;
+  text: string;
+  offset: number;
+}
+
+interface Answer {
+  markdown: string;
+  place?: Place;
+}
+
+/** Explains the most specific thing under the cursor. The file's text only locates: all that is shown is lineage. */
+export function hover(workspace: Workspace, links: Links, cursor: Cursor): Hover | null {
+  const view = workspace.view(cursor.file);
+  if (!view) return null;
+  const isAtCursor = (place: Place | undefined): boolean => !!place && contains(place, cursor.file, cursor.offset);
+  let answer: Answer | undefined;
+  let notes: string[] = [];
+  if (view.kind === 'job') {
+    answer = variableAt(view.lineage, links, cursor, isAtCursor) ?? elementAt(view.lineage, links, isAtCursor);
+    notes = caveats(view, cursor.file);
+  } else {
+    const variable = view.group.contexts.flatMap((each) => each.variables).find(({ place }) => isAtCursor(place));
+    answer = variable && { markdown: groupVariableHover(view.name, view.group, variable, links) };
+  }
+  if (!answer) return null;
+  return {
+    contents: { kind: 'markdown', value: paragraphs(...notes.map((note) => `*${text(note)}*`), answer.markdown) },
+    range: answer.place && workspace.rangeOf(answer.place),
+  };
+}
+
+type PlaceTest = (place: Place | undefined) => boolean;
+
+function variableAt(lineage: JobLineage, links: Links, cursor: Cursor, isAtCursor: PlaceTest): Answer | undefined {
+  const reference = variableReferenceAt(cursor.text, cursor.offset);
+  const variable = lineage.variables.find(({ name, stored }) =>
+    reference ? name === reference.name : stored.some(({ place }) => isAtCursor(place)),
+  );
+  if (!variable) return undefined;
+  return {
+    markdown: variableHover(lineage, variable, links),
+    place: reference && { file: cursor.file, start: reference.start, end: reference.end },
+  };
+}
+
+function elementAt(lineage: JobLineage, links: Links, isAtCursor: PlaceTest): Answer | undefined {
+  if (isAtCursor(lineage.place)) return { markdown: jobHover(lineage, links) };
+  const component = lineage.components.find(({ extent }) => isAtCursor(extent));
+  if (!component) return undefined;
+  // A writer's schema stands for what it receives and for what it writes; the latter says more.
+  const flows = component.flows.toSorted((a, b) => Number(b.role === 'written') - Number(a.role === 'written'));
+  for (const flow of flows) {
+    if (isAtCursor(flow.place)) return { markdown: flowHover(component, flow, links) };
+    const column = flow.columns.find(({ places }) => places.some(isAtCursor));
+    if (column) return { markdown: columnHover(lineage, { component, flow, column }, links) };
+  }
+  const markdown = componentHover(lineage, component, links);
+  return markdown === undefined ? undefined : { markdown };
+}

@@ -1,0 +1,73 @@
+import type { Step } from '../../provenance/step';
+import { groupBy } from '../group-by';
+import type { Links } from '../links';
+import { code, inline, text } from '../markdown';
+
+const MAX_STOPS = 14;
+const MAX_STEPS_PER_STOP = 4;
+
+/** The steps of one component. */
+type Stop = [Step, ...Step[]];
+
+/**
+ * The components on the way, sources first. Each appears once, however many routes cross it, and an arrow joins
+ * two only where the first feeds the second. `shown` are the steps whose expressions the hover has already printed.
+ */
+export function pathSection(steps: Step[], shown: Step[], job: string, links: Links): string {
+  const stops = groupBy(steps.toReversed(), stopKey)
+    .map((stop) => stop.reverse() as Stop)
+    .reverse();
+  if (steps.length < 2) return '';
+  const kept = mostTelling(stops);
+  const lines: string[][] = [];
+  kept.forEach((stop, index) => {
+    const previous = kept[index - 1];
+    const continues = previous && isFedOnlyBy(stop, previous) && !previous.some(computes);
+    if (!continues) lines.push([]);
+    lines.at(-1)?.push(renderStop(stop, shown, job, links));
+  });
+  const rendered = lines.map((line) => line.join(' → '));
+  if (rendered.length === 1) return `**Path** ${rendered.join('')}`;
+  const omitted = stops.length - kept.length;
+  const heading = omitted > 0 ? `**Path** (${kept.length} of ${stops.length} components)` : '**Path**';
+  return [heading, ...rendered.map((line, index) => `${index + 1}. ${line}`)].join('\n');
+}
+
+function stopKey(step: Step): string {
+  return `${step.job} ${step.component}`;
+}
+
+/** A long path keeps its two ends, then the components that change the value, nearest first. */
+function mostTelling(stops: Stop[]): Stop[] {
+  const nearestFirst = stops.toReversed();
+  const ranked = new Set([
+    ...nearestFirst.slice(0, 1),
+    ...stops.slice(0, 1),
+    ...nearestFirst.filter((stop) => stop.some((step) => computes(step) || step.gaps?.length)),
+    ...nearestFirst,
+  ]);
+  const kept = new Set([...ranked].slice(0, MAX_STOPS));
+  return stops.filter((stop) => kept.has(stop));
+}
+
+function isFedOnlyBy(stop: Stop, previous: Stop): boolean {
+  const feeders = new Set(stop.flatMap((step) => step.uses.map((use) => stopKey(use.step))));
+  feeders.delete(stopKey(stop[0]));
+  return feeders.size === 1 && feeders.has(stopKey(previous[0]));
+}
+
+function computes(step: Step): boolean {
+  const isCopy = step.uses.length > 0 && step.uses.every((use) => use.kind === 'identity');
+  return step.expression !== undefined && !isCopy;
+}
+
+function renderStop(stop: Stop, shown: Step[], job: string, links: Links): string {
+  const [first] = stop;
+  const distinct = groupBy(stop, (step) => `${step.label} ${step.expression}`).map(([step]) => step);
+  const steps = inline(distinct, MAX_STEPS_PER_STOP, (step) => {
+    const expression = computes(step) && !shown.includes(step) ? step.expression : undefined;
+    return links.to(step.place, step.label) + (expression ? ` = ${code(expression, 90)}` : '');
+  });
+  const component = first.job === job ? first.component : `${first.job} › ${first.component}`;
+  return `*${text(component, 80)}* ${steps}`;
+}

@@ -1,0 +1,70 @@
+import type { JobLineage, ValueLayer, VariableSummary } from '../../lineage/model';
+import type { ContextGroupItem, ContextVariable } from '../../talend/item';
+import { redact } from '../../talend/secrets';
+import type { Links } from '../links';
+import { code, paragraphs, section, text } from '../markdown';
+import { dotted } from '../wording';
+
+const MAX_VALUES = 12;
+const SECRET = 'A secret: its values are never shown.';
+
+const LAYER_NAMES: Record<ValueLayer, string> = {
+  job: "the job's stored value",
+  caller: 'a caller',
+  'context-file': 'a context file',
+  database: 'a database, at run time',
+  java: 'an assignment in Java',
+  'replacement-file': 'contextReplacement.txt',
+  configuration: 'talend-lineage.yaml',
+};
+
+export function variableHover(lineage: JobLineage, variable: VariableSummary, links: Links): string {
+  const title = dotted(`**context.${text(variable.name)}**`, text(variable.type));
+  if (variable.isSecret) return paragraphs(title, SECRET);
+  return paragraphs(
+    title,
+    section('Value', variable.effective, MAX_VALUES, ({ value, layer, place, from }) => {
+      return `${code(value)} from ${links.to(place, LAYER_NAMES[layer])}${from ? ` (${text(from)})` : ''}`;
+    }),
+    storedSection(variable.stored, lineage.contexts.used, links),
+  );
+}
+
+export function groupVariableHover(
+  groupName: string,
+  group: ContextGroupItem,
+  { name, type }: ContextVariable,
+  links: Links,
+): string {
+  const title = dotted(`**context.${text(name)}**`, text(type), `context group ${text(groupName)}`);
+  const definitions = group.contexts.flatMap((context) =>
+    context.variables.filter((each) => each.name === name).map((each) => ({ ...each, context: context.name })),
+  );
+  if (definitions.some((each) => each.isSecret)) return paragraphs(title, SECRET);
+  // A group's values are as they were read, and a URL among them may hold a password.
+  const stored = definitions.map((each) => ({ ...each, value: redact(each.value) }));
+  return paragraphs(title, storedSection(stored, [], links));
+}
+
+const REFERENCE = /\bcontext\.(?:(?:getProperty|get)\(\s*&quot;([\p{L}\d_$.]+)&quot;|([\p{L}\d_$]+))/gu;
+/** Lines can be hundreds of thousands of characters long. */
+const REACH = 200;
+
+export function variableReferenceAt(
+  document: string,
+  offset: number,
+): { name: string; start: number; end: number } | undefined {
+  const from = Math.max(0, offset - REACH);
+  for (const match of document.slice(from, offset + REACH).matchAll(REFERENCE)) {
+    const start = from + match.index;
+    const end = start + match[0].length;
+    if (start <= offset && offset < end) return { name: match[1] ?? match[2] ?? '', start, end };
+  }
+  return undefined;
+}
+
+function storedSection(stored: VariableSummary['stored'], used: string[], links: Links): string {
+  return section('Stored', stored, MAX_VALUES, ({ context, value, place }) => {
+    return `${links.to(place, context)}: ${code(value)}${used.includes(context) ? ' *(context in use)*' : ''}`;
+  });
+}

@@ -1,0 +1,86 @@
+import type { CodeLens, Command } from 'vscode-languageserver';
+import type { ComponentLineage } from '../lineage/model';
+import type { Dataset } from '../provenance/step';
+import type { Place } from '../talend/place';
+import type { Workspace } from '../workspace/workspace';
+import { groupBy } from './group-by';
+import type { Links } from './links';
+import { ClientCommand } from './protocol';
+import { type JobView, whyNotEmitted } from './standing';
+import { traceAll } from './step-graph';
+import { nodeId, type NodeRef } from './tree/node';
+import { uriOf } from './uris';
+import { count, coverage, jobCoverage } from './wording';
+
+interface Lens extends Command {
+  place: Place;
+}
+
+export function lenses(workspace: Workspace, links: Links, file: string): CodeLens[] {
+  const view = workspace.view(file);
+  if (view?.kind !== 'job') return [];
+  const inFile = view.lineage.components.filter(({ place }) => place.file === file);
+  // A joblet that one job uses twice has each of its components twice.
+  const components = groupBy(inFile, ({ place }) => String(place.start)).map(([first]) => first);
+  const all = [
+    ...(view.lineage.place.file === file ? jobLenses(view, file, links) : []),
+    ...components.flatMap((component) => [...datasetLenses(component, links), ...mapperLenses(component, file)]),
+  ];
+  return all.map(({ place, title, ...command }) => ({
+    range: workspace.rangeOf({ ...place, end: place.start }),
+    command: { ...(links.hasClientCommands ? command : { command: '' }), title: withoutIcons(title) },
+  }));
+}
+
+function jobLenses(view: JobView, file: string, links: Links): Lens[] {
+  const { job, place, inputs, outputs } = view.lineage;
+  const result = [
+    pickLens(place, count(inputs.length, 'input'), `Inputs of ${job.name}`, { kind: 'inputs', file }),
+    pickLens(place, count(outputs.length, 'output'), `Outputs of ${job.name}`, { kind: 'outputs', file }),
+  ];
+  if (outputs.some((output) => output.columns.length > 0)) {
+    result.push(pickLens(place, jobCoverage(view.lineage), `Output columns of ${job.name}`, { kind: 'columns', file }));
+  }
+  const reason = whyNotEmitted(view);
+  if (reason) {
+    result.push(explainLens(place, `Not emitted: ${reason}`, links));
+  } else if (links.hasClientCommands) {
+    result.push({ place, title: 'Emit lineage to Marquez', command: ClientCommand.emit, arguments: [uriOf(file)] });
+  }
+  if (view.isProvisional) result.push(explainLens(place, 'Provisional while indexing', links));
+  return result;
+}
+
+function datasetLenses({ place, connection, reads, writes }: ComponentLineage, links: Links): Lens[] {
+  const titles = [
+    connection && `Connects to ${connection.namespace} ${connection.database ?? ''}`.trim(),
+    datasetsTitle('Reads', reads),
+    datasetsTitle('Writes', writes),
+  ];
+  return titles.flatMap((title) => (title ? explainLens(place, title, links) : []));
+}
+
+function datasetsTitle(verb: string, [first, ...others]: Dataset[]): string | undefined {
+  return first && `${verb} ${first.name} (${first.namespace})${others.length > 0 ? ` and ${others.length} more` : ''}`;
+}
+
+function mapperLenses({ name: component, flows }: ComponentLineage, file: string): Lens[] {
+  return flows.flatMap(({ name: flow, role, place, columns }) => {
+    if (role !== 'output' || !place) return [];
+    const title = `${flow}: ${coverage(columns.map(({ steps }) => traceAll(steps)))}`;
+    return pickLens(place, title, `Columns of ${flow} in ${component}`, { kind: 'flow', file, component, flow });
+  });
+}
+
+function pickLens(place: Place, title: string, heading: string, node: NodeRef): Lens {
+  return { place, title, command: ClientCommand.pick, arguments: [heading, nodeId(node)] };
+}
+
+function explainLens(place: Place, title: string, links: Links): Lens {
+  return { place, title, command: ClientCommand.explain, arguments: [links.location(place)] };
+}
+
+/** VS Code draws `$(name)` in a title as an icon. */
+function withoutIcons(title: string): string {
+  return title.replace(/\s+/g, ' ').replace(/\$\([\w~-]+\)/g, '\\$&');
+}

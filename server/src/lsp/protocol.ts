@@ -1,0 +1,96 @@
+/** What the server and its own client say to each other beyond standard LSP. Both sides import this file. */
+import { type Location, NotificationType, RequestType } from 'vscode-languageserver-protocol';
+import type { RunEvent } from '../openlineage/model';
+
+/** The scheme of files inside an export archive. The client reads them with `workspace/textDocumentContent`. */
+export const ARCHIVE_SCHEME = 'talend-archive';
+
+/** Sent as `initializationOptions`, and under `talendLineage` in `workspace/didChangeConfiguration`. */
+export interface ServerSettings {
+  /** Blank: the configuration's choice, else each job's default. */
+  context?: string;
+  contextFolders?: string[];
+  /** Paths of export archives to read besides the workspace's folders. */
+  archives?: string[];
+}
+
+export interface InitializationOptions extends ServerSettings {
+  /** The client implements `ClientCommand`. Without it, links are plain URIs and lenses only inform. */
+  clientCommands?: boolean;
+}
+
+/** Commands that hovers and lenses ask the client to run. */
+export const ClientCommand = {
+  /** Takes a `Location`. */
+  open: 'talendLineage.openLocation',
+  /** Takes a `Location`, and shows the hover there. */
+  explain: 'talendLineage.explainLocation',
+  /** Takes a title and a node's id, and offers that node's children. */
+  pick: 'talendLineage.pickNode',
+  /** Takes a job's URI. */
+  emit: 'talendLineage.emit',
+} as const;
+
+/** Sent by the server whenever indexing starts, advances or ends. */
+export const StatusNotification = new NotificationType<Status>('talendLineage/status');
+
+export interface Status {
+  /** Missing once the index is current. */
+  indexing?: { done: number; total: number };
+  /** Why the index could not be built. */
+  failure?: string;
+  jobCount: number;
+  /** Missing when each job uses its default. */
+  context?: string;
+  contextNames: string[];
+}
+
+/** Sent by the client to fill the side view and its lists. Without a parent, it asks for the projects. */
+export const ChildrenRequest = new RequestType<{ parent?: string }, TreeNode[], void>('talendLineage/children');
+
+/** All of its text is plain. */
+export interface TreeNode {
+  /** Stable and unique. Its content is the server's business. */
+  id: string;
+  kind: TreeNodeKind;
+  label: string;
+  description?: string;
+  detail?: string;
+  location?: Location;
+  children: 'none' | 'collapsed' | 'expanded';
+  /** For a project, a folder or a job: what to give `EventsRequest`. */
+  uri?: string;
+}
+
+export type TreeNodeKind =
+  | 'project'
+  | 'folder'
+  | 'job'
+  | 'inputs'
+  | 'outputs'
+  | 'table'
+  | 'file'
+  | 'topic'
+  | 'endpoint'
+  | 'column'
+  | 'traced'
+  | 'constant'
+  | 'assumed'
+  | 'unknown'
+  | 'source';
+
+/** Sent by the client to emit, preview or export. It is answered once the index is current. */
+export const EventsRequest = new RequestType<EventsParams, EventsResult, void>('talendLineage/events');
+
+export interface EventsParams {
+  /** Jobs, or folders and archives that hold them. Missing: the whole workspace. */
+  uris?: string[];
+  nest: boolean;
+}
+
+export interface EventsResult {
+  /** In the order in which to send them. */
+  events: RunEvent[];
+  /** Files in the scope that gave no events, each as a sentence. */
+  skipped: string[];
+}

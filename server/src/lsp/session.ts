@@ -1,0 +1,74 @@
+import { type ClientCapabilities, CodeLensRefreshRequest, type Connection } from 'vscode-languageserver';
+import type { Workspace } from '../workspace/workspace';
+import { Diagnostics } from './diagnostics';
+import { Indexer } from './indexer';
+import { Links } from './links';
+import { StatusNotification } from './protocol';
+import { count } from './wording';
+
+export interface ClientFeatures {
+  capabilities: ClientCapabilities;
+  hasClientCommands: boolean;
+}
+
+/** One open workspace, and what the client must be told as it changes. */
+export class Session {
+  readonly links: Links;
+  readonly indexer: Indexer;
+  private readonly diagnostics: Diagnostics;
+
+  constructor(
+    readonly workspace: Workspace,
+    private readonly connection: Connection,
+    private readonly client: ClientFeatures,
+  ) {
+    this.links = new Links(workspace, client.hasClientCommands);
+    this.diagnostics = new Diagnostics(workspace, this.links, (params) => connection.sendDiagnostics(params));
+    this.indexer = new Indexer(workspace, {
+      status: (status) => void connection.sendNotification(StatusNotification, status),
+      indexed: (analyses, milliseconds) => this.indexed(analyses, milliseconds),
+      failed: (error) => this.logFailure('Indexing failed', error),
+    });
+  }
+
+  /** `onDiskChange` is called after the index has taken in changes to files. */
+  start(onDiskChange: () => void): void {
+    this.indexer.announce();
+    this.indexer.schedule();
+    this.workspace
+      .watch(() => {
+        this.indexer.schedule();
+        onDiskChange();
+      })
+      .then(
+        () => this.connection.console.info('Watching for changes on disk.'),
+        (error: unknown) => this.logFailure('Changes on disk will not be noticed', error),
+      );
+  }
+
+  setOpenText(file: string, text: string | undefined): void {
+    this.workspace.setOpenText(file, text);
+    this.diagnostics.noteEdit(file);
+    this.indexer.schedule();
+  }
+
+  async close(): Promise<void> {
+    this.indexer.stop();
+    await this.workspace.close();
+  }
+
+  private async indexed(analyses: number, milliseconds: number): Promise<void> {
+    if (analyses > 0)
+      this.connection.console.info(`Analysed ${count(analyses, 'job')} in ${Math.round(milliseconds)} ms.`);
+    await this.diagnostics.publish();
+    if (this.client.capabilities.workspace?.codeLens?.refreshSupport) {
+      this.connection.sendRequest(CodeLensRefreshRequest.type).catch((error: unknown) => {
+        this.logFailure('The editor did not refresh its lenses', error);
+      });
+    }
+  }
+
+  private logFailure(what: string, error: unknown): void {
+    this.connection.console.error(`${what}: ${error instanceof Error ? error.stack : String(error)}`);
+  }
+}

@@ -1,0 +1,77 @@
+import type { JobLineage, OutputColumn, OutputDataset } from '../lineage/model';
+import { trace, type Trace } from '../provenance/origins';
+import { columnKey, type DatasetColumn, type Step } from '../provenance/step';
+import type { Place } from '../talend/place';
+
+/** The given steps and all those behind them, each once, with sources first. */
+export function upstreamSteps(steps: Step[]): Step[] {
+  const seen = new Set<Step>();
+  const ordered: Step[] = [];
+  // A loop, not recursion: a chain of steps can be longer than the stack is deep.
+  const pending = steps.toReversed().map((step) => ({ step, isExpanded: false }));
+  for (let top = pending.pop(); top; top = pending.pop()) {
+    if (top.isExpanded) ordered.push(top.step);
+    if (seen.has(top.step)) continue;
+    seen.add(top.step);
+    pending.push({ step: top.step, isExpanded: true });
+    for (const use of top.step.uses.toReversed()) pending.push({ step: use.step, isExpanded: false });
+  }
+  return ordered;
+}
+
+/** The trace of a column that has a step for each way in which its job is called. */
+export function traceAll(steps: Step[]): Trace {
+  const [first] = steps;
+  if (!first) return { status: 'unknown', origins: [], gaps: [] };
+  if (steps.length === 1) return trace(first);
+  return trace({ ...first, source: undefined, gaps: [], uses: steps.map((step) => ({ step, kind: 'identity' })) });
+}
+
+/** Finds where each source column is read, among steps that `upstreamSteps` gave. */
+export function sourcePlaces(steps: Step[]): (source: DatasetColumn) => Place | undefined {
+  const places = new Map<string, Place>();
+  for (const { source, place } of steps.toReversed()) if (source) places.set(columnKey(source), place);
+  return (source) => places.get(columnKey(source));
+}
+
+export interface Destination {
+  output: OutputDataset;
+  /** The columns that the value arrives in, or only helps to choose. */
+  columns: { column: OutputColumn; isCondition: boolean }[];
+  decidesRows: boolean;
+}
+
+/** Where the values of some steps end up among the job's outputs. */
+export function destinations(lineage: JobLineage, steps: Step[]): Destination[] {
+  const reached = new Set(steps);
+  const carryingValue = new Set(steps);
+  for (const step of stepsBehindOutputs(lineage)) {
+    for (const use of step.uses) {
+      if (reached.has(use.step)) reached.add(step);
+      if (carryingValue.has(use.step) && use.kind !== 'conditional') carryingValue.add(step);
+    }
+  }
+  return lineage.outputs
+    .map((output) => ({
+      output,
+      columns: output.columns
+        .filter((column) => column.steps.some((step) => reached.has(step)))
+        .map((column) => ({ column, isCondition: !column.steps.some((step) => carryingValue.has(step)) })),
+      decidesRows: output.influences.some(({ step }) => reached.has(step)),
+    }))
+    .filter(({ columns, decidesRows }) => columns.length > 0 || decidesRows);
+}
+
+const behindOutputs = new WeakMap<JobLineage, Step[]>();
+
+export function stepsBehindOutputs(lineage: JobLineage): Step[] {
+  const known = behindOutputs.get(lineage);
+  if (known) return known;
+  const ends = lineage.outputs.flatMap((output) => [
+    ...output.columns.flatMap((column) => column.steps),
+    ...output.influences.map(({ step }) => step),
+  ]);
+  const steps = upstreamSteps(ends);
+  behindOutputs.set(lineage, steps);
+  return steps;
+}

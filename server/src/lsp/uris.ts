@@ -1,0 +1,37 @@
+import { statSync } from 'node:fs';
+import { URI } from 'vscode-uri';
+import { ARCHIVE_SCHEME } from './protocol';
+
+/** The workspace's path for a file or an archive's entry. Undefined for any other scheme, such as a git revision. */
+export function pathOf(uri: string): string | undefined {
+  const { scheme, authority, path } = URI.parse(uri);
+  if (scheme !== 'file' && scheme !== ARCHIVE_SCHEME) return undefined;
+  if (authority) return `//${authority}${path}`;
+  // Editors disagree on the case of a drive letter, even with themselves.
+  return path.replace(/^\/([a-z]):/i, (_, drive: string) => `${drive.toLowerCase()}:`);
+}
+
+export function uriOf(path: string): string {
+  return URI.file(path)
+    .with({ scheme: isInArchive(path) ? ARCHIVE_SCHEME : 'file' })
+    .toString();
+}
+
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
+}
+
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+/** A folder may be called `export.zip` too. */
+function isInArchive(path: string): boolean {
+  return [...path.matchAll(/\.zip(?=\/)/gi)].some(({ index }) => {
+    try {
+      return statSync(path.slice(0, index + '.zip'.length)).isFile();
+    } catch {
+      return false;
+    }
+  });
+}

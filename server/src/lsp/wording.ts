@@ -1,0 +1,32 @@
+import type { JobLineage } from '../lineage/model';
+import type { Origin, Trace } from '../provenance/origins';
+import type { Dataset } from '../provenance/step';
+
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+/** Joins the parts of a title or a description. */
+export function dotted(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join(' · ');
+}
+
+/** The kind of an edge, such as `transformation, masked`. */
+export function edgeKind({ kind, masking, conditional }: Pick<Origin, 'kind' | 'masking' | 'conditional'>): string {
+  return [kind, masking && 'masked', conditional && 'condition'].filter(Boolean).join(', ');
+}
+
+/** A constant counts as traced: its lineage is known in full. */
+export function coverage(columns: Pick<Trace, 'gaps'>[]): string {
+  const traced = columns.filter((column) => column.gaps.length === 0).length;
+  return `${traced} of ${count(columns.length, 'column')} traced`;
+}
+
+export function jobCoverage(lineage: JobLineage): string {
+  return coverage(lineage.outputs.flatMap((output) => output.columns));
+}
+
+/** A table without its database and schema, or a file without its folder. */
+export function shortName({ kind, name }: Dataset): string {
+  return name.split(kind === 'table' ? '.' : '/').at(-1) || name;
+}
