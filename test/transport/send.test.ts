@@ -1,0 +1,107 @@
+import { expect, test } from 'vitest';
+import { buildEvents } from '../../server/src/openlineage/events';
+import { sendEvents, type SendResult } from '../../server/src/transport/send';
+import { lineage } from '../openlineage/lineage-builder';
+import { startCollector } from '../support/collector';
+
+const events = buildEvents(['A', 'B', 'C'].map((name) => lineage(name)));
+const one = events.slice(0, 1);
+const apiKey = 'k3y/with+"odd"=parts';
+const statuses = (results: SendResult[]) => results.map((result) => result.status).join(' ');
+
+test('posts each event in order, with the key, and reports progress', async () => {
+  const { url, received } = await startCollector();
+  const steps: string[] = [];
+  const onProgress = (done: number, total: number) => steps.push(`${done}/${total}`);
+  const results = await sendEvents(events, { url, apiKey: ` ${apiKey}\r\n`, onProgress });
+  expect(results).toEqual(events.map((event) => ({ event, status: 'sent' })));
+  expect(received.map(({ event }) => event)).toEqual(events);
+  expect(received[0]).toMatchObject({
+    path: '/api/v1/lineage',
+    headers: { authorization: `Bearer ${apiKey}`, 'content-type': 'application/json' },
+  });
+  expect(steps).toEqual(['1/6', '2/6', '3/6', '4/6', '5/6', '6/6']);
+});
+
+test('a refusal says why and does not stop the rest', async () => {
+  const { url, received } = await startCollector(({ event }, response) =>
+    event.job.name === 'B' ? response.writeHead(422).end('jobType\nmust not be null') : response.writeHead(201).end(),
+  );
+  const results = await sendEvents(events, { url, apiKey: '' });
+  expect(statuses(results)).toBe('sent sent refused refused sent sent');
+  expect(results[2]!.reason).toBe('HTTP 422: jobType must not be null.');
+  expect(received[0]!.headers.authorization).toBeUndefined();
+});
+
+test('an event that would harm Marquez is held back', async () => {
+  const { url, received } = await startCollector();
+  const results = await sendEvents(buildEvents([lineage('A', {}, 'talend://a b'), lineage('B')]), { url });
+  expect(statuses(results)).toBe('invalid invalid sent sent');
+  expect(received.map(({ event }) => event.job.name)).toEqual(['B', 'B']);
+});
+
+test.each([301, 302, 307, 308])('a %i redirect is not followed', async (status) => {
+  const elsewhere = await startCollector();
+  const location = `${elsewhere.url}/login?key=${encodeURIComponent(apiKey)}`;
+  const { url } = await startCollector((_, response) => response.writeHead(status, { location }).end());
+  const [result] = await sendEvents(one, { url, apiKey });
+  expect(result!.reason).toContain(`redirected to ${elsewhere.url}/login. Redirects are not followed`);
+  expect(elsewhere.received).toEqual([]);
+});
+
+test('a key that the server repeats stays out of the reason', async () => {
+  const { url } = await startCollector(({ path, headers }, response) => {
+    response
+      .writeHead(401)
+      .end(`${apiKey} ${encodeURIComponent(apiKey)} ${JSON.stringify(headers.authorization)} ${path}`);
+  });
+  const [result] = await sendEvents(one, { url: `${url}?code=query-secret`, apiKey });
+  expect(result!.reason).toBe('HTTP 401: ••• ••• "Bearer •••" /api/v1/lineage?code=•••. Check the API key.');
+});
+
+test('a key that no header can hold is refused without being repeated', async () => {
+  const { url } = await startCollector();
+  await expect(sendEvents(one, { url, apiKey: 'hunter2\nmore' })).rejects.toThrow(/^(?!.*hunter2).*line break/);
+});
+
+test('a web page is no acceptance', async () => {
+  const { url } = await startCollector((_, response) => response.end('<!DOCTYPE html><title>Sign in</title>'));
+  expect(await sendEvents(one, { url })).toMatchObject([
+    { status: 'refused', reason: expect.stringContaining('web page') },
+  ]);
+});
+
+test('an endless answer is cut short', async () => {
+  const { url } = await startCollector((_, response) => response.writeHead(500).write('x'.repeat(100_000)));
+  expect((await sendEvents(one, { url }))[0]!.reason).toMatch(/^HTTP 500: x{300}…\.$/);
+});
+
+test('a server that is down is given up on', async () => {
+  const { url, stop } = await startCollector();
+  await stop();
+  const results = await sendEvents(events, { url });
+  expect(statuses(results)).toBe('unanswered unanswered unanswered unanswered skipped skipped');
+  expect(results[0]!.reason).toBe(`No answer from ${url}/api/v1/lineage: the connection was refused.`);
+});
+
+test('a connection that breaks now and then costs only those events', async () => {
+  const { url } = await startCollector(({ event }, response) =>
+    event.eventType === 'START' ? response.destroy() : response.writeHead(201).end(),
+  );
+  expect(statuses(await sendEvents([...events, ...events], { url }))).toBe('unanswered sent '.repeat(6).trim());
+});
+
+test('a silent server times out', async () => {
+  const { url } = await startCollector(() => {});
+  expect((await sendEvents(one, { url, timeoutMs: 50 }))[0]!.reason).toContain('timed out after 0.05 s');
+});
+
+test('cancelling ends the request under way and sends no more', async () => {
+  const cancellation = new AbortController();
+  const { url, received } = await startCollector(({ event }, response) =>
+    event.job.name === 'B' ? cancellation.abort() : response.writeHead(201).end(),
+  );
+  const results = await sendEvents(events, { url, signal: cancellation.signal });
+  expect(statuses(results)).toBe('sent sent cancelled cancelled cancelled cancelled');
+  expect(received).toHaveLength(3);
+});
