@@ -34,6 +34,8 @@ export interface SqlIdentifier {
 /** A physical table. The last part is its name; an omitted middle part (`db..t`) has empty text. */
 export interface SqlTable {
   parts: SqlIdentifier[];
+  /** A temporary table that outlives the text, or was made before it: `#t`, or created here and not dropped. */
+  temporary?: boolean;
 }
 
 export type SqlSource =
@@ -98,6 +100,8 @@ export interface SqlWrite extends SqlRows {
   declared?: { name: SqlIdentifier; type: string }[];
   /** For `COPY`, `LOAD DATA`, `BULK INSERT` and the like: the file or URL that is loaded. */
   fromFile?: string;
+  /** For `ALTER TABLE old RENAME TO t` and the like, which is a `create` of `t` from `*` and a `drop` of `old`. */
+  renamedFrom?: SqlTable;
 }
 
 export interface SqlAnalysis {
@@ -107,6 +111,8 @@ export interface SqlAnalysis {
   writes: SqlWrite[];
   /** The rows that the text returns, if it returns any. */
   result?: SqlRows;
+  /** For `COPY … TO`, `UNLOAD`, `INTO OUTFILE` and the like: rows that go to a file or URL. */
+  unloads?: (SqlRows & { toFile: string })[];
   /** Statements whose lineage is missing or known at table level only. */
   gaps: SqlGap[];
 }

@@ -1,0 +1,48 @@
+import type { SqlGap, SqlIdentifier } from './model';
+
+/** Every gap's wording. None takes a literal: a literal may be a secret. */
+export const gaps = {
+  unparsed: (what: string): SqlGap => unknown('unparsed-sql', `${what} could not be read as SQL.`),
+  tablesOnly: (): SqlGap =>
+    unknown('unparsed-sql', 'A statement could not be read as SQL, so at most its tables are known.'),
+  limit: (why: string): SqlGap => unknown('unparsed-sql', `The SQL was not traced, because it ${why}.`),
+  unsupported: (what: string): SqlGap => unknown('unsupported-sql', `${what} is not traced.`),
+  hole: (what: string): SqlGap => unknown('sql-hole', `${what} is known only at run time.`),
+  procedure: (name: SqlIdentifier[] | undefined): SqlGap =>
+    unknown(
+      'procedure',
+      `What ${name ? dotted(name) : 'a procedural block'} reads and writes is known only to the database.`,
+    ),
+  ambiguous: (name: SqlIdentifier, tables: string[]): SqlGap =>
+    unknown(
+      'ambiguous-column',
+      `The column ${name.text} could belong to ${tables.join(' or ')}. Qualify it with its table.`,
+    ),
+  missing: (name: SqlIdentifier[]): SqlGap =>
+    unknown('ambiguous-column', `No table of the statement has the column ${dotted(name)}.`),
+  aliasOrColumn: (name: SqlIdentifier): SqlGap =>
+    assumed('ambiguous-column', `${name.text} is taken for the select list's alias, not for a column of that name.`),
+  firstTarget: (name: SqlIdentifier): SqlGap =>
+    assumed('ambiguous-column', `The UPDATE sets ${name.text} without naming its table, so the first one is taken.`),
+  starByName: (): SqlGap =>
+    assumed('ambiguous-column', 'The order of the columns behind * is not known, so they are matched by name.'),
+  naturalJoin: (): SqlGap =>
+    unknown('ambiguous-column', 'The keys of a NATURAL JOIN depend on columns that the statement does not name.'),
+  insertByName: (): SqlGap =>
+    assumed('insert-without-columns', 'The INSERT has no column list, so the names of the select items are taken.'),
+  insertUnnamed: (): SqlGap =>
+    unknown('insert-without-columns', 'The INSERT has no column list, and the order of its columns is not known.'),
+  countMismatch: (): SqlGap => unknown('unsupported-sql', 'The values do not match the columns in number.'),
+};
+
+export function dotted(parts: SqlIdentifier[]): string {
+  return parts.map((part) => part.text).join('.');
+}
+
+function unknown(reason: SqlGap['reason'], message: string): SqlGap {
+  return { status: 'unknown', reason, message };
+}
+
+function assumed(reason: SqlGap['reason'], message: string): SqlGap {
+  return { status: 'assumed', reason, message };
+}

@@ -1,0 +1,185 @@
+import type { DialectRules } from '../dialects';
+import { LimitError, MAX_DEPTH } from '../limits';
+import { words, type Token } from './tokens';
+
+const SPACE = /[\s\u200B]+|--[^\n\r]*|\/\*[^]*?(?:\*\/|$)/y;
+const HASH_COMMENT = /#[^\n\r]*/y;
+const WORD = /#{0,2}[\p{L}\p{N}_\uE000][\p{L}\p{N}\p{M}_$#\uE000\uE001]*(?:@[\p{L}\uE000][\w.$\uE000\uE001]*)?/uy;
+const NUMBER = /(?:0x[\da-f]+|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)(?:\uE000\d+\uE001)*(?![\p{L}\p{N}_])/iuy;
+const NUMBER_BEFORE_KEYWORD =
+  /\d+(?=(?:and|or|then|else|end|as|from|where|group|order|union|l|d|f)\b)[ldf]?\b|\d+(?=(?:and|or|then|else|end|as|from|where|group|order|union)\b)/iy;
+const VARIABLE = /@{1,2}[\p{L}\p{N}_$#\uE000\uE001]+|:[\p{L}_][\p{L}\p{N}_]*|\$\{[^}\n]{0,200}\}|\$[a-z_]\w*/iuy;
+const PARAMETER = /\?(?![|&](?!\|))|[$:]\d+/y;
+const STRING_PREFIX = /(?:[nexbr]|u&|_utf8\w*|_latin1|_binary)?(?=')/iy;
+const ORACLE_STRING = /n?q'(\S)/iy;
+const DOLLAR_STRING = /\$(?:[a-z_]\w*)?\$/iy;
+const ACCESS_DATE = /#[\d\uE000][\d/:. \uE000\uE001-]*#/y;
+const SYMBOL = /::|:=|=>|<=>|->>?|#>>?|[<>!^]=|<>|\|\||&&|<<|>>|[@<]>|<@|!?~~?\*?|\?[|&]|[*+/-]=|=\*|[^]/y;
+const DOT = /\s*\.\s*/y;
+const GLUED_KEYWORD =
+  /^(?:(select|from|where|and|or|by|in|join|into|set|values|like)\uE000|((?:\uE000\d+\uE001)+)(?:from|where|and|or|order|group|union|limit)$)/i;
+const NO_QUALIFIERS = words('SELECT WHERE AND OR THEN ELSE WHEN BY BETWEEN');
+const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
+const SHORT_FORMS: Record<string, string> = { SEL: 'SELECT', INS: 'INSERT', UPD: 'UPDATE', DEL: 'DELETE' };
+
+/** Never fails on bad SQL: a stray or unclosed bracket or quote becomes a symbol that no reader accepts. */
+export function tokenise(text: string, rules: DialectRules): Token[] {
+  return new Lexer(text, rules).run();
+}
+
+class Lexer {
+  private position = 0;
+  private parameters = 0;
+
+  constructor(
+    private readonly text: string,
+    private readonly rules: DialectRules,
+  ) {}
+
+  run(): Token[] {
+    const top: Token[] = [];
+    const open: Token[] = [];
+    for (let startsLine = this.skipSpace(); this.position < this.text.length; startsLine = this.skipSpace()) {
+      const siblings = open.at(-1)?.children ?? top;
+      const token = this.token();
+      token.startsLine = startsLine;
+      if (this.rules.suffixCasts && (siblings.at(-1)?.word ?? ';').match(/^(;|UNION|ALL|AS)$/))
+        token.word = SHORT_FORMS[token.word] ?? token.word;
+      const group = open.at(-1);
+      if (group && token.word === CLOSERS[group.text]) {
+        close(group, token.end);
+        open.pop();
+        continue;
+      }
+      siblings.push(token);
+      if (token.kind === 'symbol' && token.word in CLOSERS && open.push(token) > MAX_DEPTH)
+        throw new LimitError(`nests brackets more than ${MAX_DEPTH} deep`);
+    }
+    return [...top, ...open.flatMap((unclosed) => unclosed.children.splice(0))];
+  }
+
+  private skipSpace(): boolean {
+    const start = this.position;
+    while (this.match(SPACE) ?? (this.rules.hashComments ? this.match(HASH_COMMENT) : undefined));
+    return start === 0 || /[\n\r]/.test(this.text.slice(start, this.position));
+  }
+
+  private token(): Token {
+    const start = this.position;
+    const content = this.string();
+    if (content !== undefined) return { ...this.made('string', start), text: content };
+    if (this.match(NUMBER) ?? this.match(NUMBER_BEFORE_KEYWORD)) return this.made('number', start);
+    const name = this.name();
+    if (name) return name;
+    if (this.match(VARIABLE)) return this.made('variable', start);
+    const parameter = this.match(PARAMETER);
+    if (parameter) {
+      const index = parameter === '?' ? ++this.parameters : Number(parameter.slice(1));
+      return { ...this.made('parameter', start), value: { kind: 'parameter', index } };
+    }
+    const word = this.match(SYMBOL) ?? '';
+    return { ...this.made('symbol', start), word };
+  }
+
+  private string(): string | undefined {
+    const start = this.position;
+    const oracle = this.match(ORACLE_STRING)?.at(-1);
+    if (oracle) return this.upTo(`${CLOSERS[oracle] ?? (oracle === '<' ? '>' : oracle)}'`, start);
+    const tag = this.match(DOLLAR_STRING);
+    if (tag) return this.upTo(tag, start);
+    if (this.match(ACCESS_DATE)) return this.text.slice(start + 1, this.position - 1);
+    const prefix = this.match(STRING_PREFIX);
+    const escapes = this.rules.backslashEscapes || prefix?.toUpperCase() === 'E';
+    if (prefix !== undefined) return this.quoted("'", escapes) ?? this.quoted("'", false) ?? this.backTo(start);
+    if (this.text[start] !== '"' || !this.rules.doubleQuotedStrings) return undefined;
+    const content = this.quoted('"', escapes);
+    // A dot after it shows a server that runs with ANSI_QUOTES.
+    return this.text[this.position] === '.' ? this.backTo(start) : content;
+  }
+
+  private name(): Token | undefined {
+    const start = this.position;
+    const parts = this.part();
+    const first = parts?.[0];
+    if (!parts || !first) return undefined;
+    const word = first.quoted ? '' : first.text.toUpperCase();
+    for (let end = this.position; !NO_QUALIFIERS.has(word) && this.match(DOT); end = this.position) {
+      if (this.match(DOT)) parts.push({ text: '', quoted: false });
+      if (this.text[this.position] === '*') {
+        this.position++;
+        return { ...this.made('star', start), parts };
+      }
+      const next = this.part();
+      if (!next) {
+        this.position = end;
+        break;
+      }
+      parts.push(...next);
+    }
+    return { ...this.made('name', start), parts, word: parts.length === 1 ? word : '' };
+  }
+
+  private part(): Token['parts'] | undefined {
+    const start = this.position;
+    const quote = this.text[start] ?? '';
+    if (quote === '"' || quote === '`' || (quote === '[' && this.rules.bracketNames)) {
+      const content = this.quoted(CLOSERS[quote] ?? quote, false);
+      const texts = this.rules.pathNames ? content?.split('.') : content === undefined ? undefined : [content];
+      return texts?.map((text) => ({ text, quoted: true }));
+    }
+    const word = this.match(WORD);
+    if (!word) return undefined;
+    const glued = word.includes('\uE000') ? GLUED_KEYWORD.exec(word) : null;
+    const text = glued?.[1] ?? glued?.[2] ?? word;
+    this.position = start + text.length;
+    return [{ text, quoted: false }];
+  }
+
+  private quoted(closer: string, escapes: boolean | undefined): string | undefined {
+    const { text, position: start } = this;
+    for (let at = start + 1; at < text.length; at++) {
+      if (escapes && text[at] === '\\') at++;
+      else if (text[at] === closer && text[at + 1] === closer) at++;
+      else if (text[at] === closer) {
+        this.position = at + 1;
+        const content = text.slice(start + 1, at).replaceAll(closer + closer, closer);
+        return escapes ? content.replace(/\\([\\'"])/g, '$1') : content;
+      }
+    }
+    return undefined;
+  }
+
+  private upTo(closer: string, start: number): string | undefined {
+    const end = this.text.indexOf(closer, this.position);
+    if (end < 0) return this.backTo(start);
+    const content = this.text.slice(this.position, end);
+    this.position = end + closer.length;
+    return content;
+  }
+
+  private backTo(start: number): undefined {
+    this.position = start;
+    return undefined;
+  }
+
+  private match(pattern: RegExp): string | undefined {
+    const start = (pattern.lastIndex = this.position);
+    if (!pattern.test(this.text)) return undefined;
+    this.position = pattern.lastIndex;
+    return this.text.slice(start, this.position);
+  }
+
+  private made(kind: Token['kind'], start: number): Token {
+    const end = this.position;
+    return { kind, word: '', text: this.text.slice(start, end), parts: [], children: [], start, end };
+  }
+}
+
+const JDBC_ESCAPES = words('FN OJ D T TS');
+
+function close(group: Token, end: number): void {
+  if (group.text === '{' && JDBC_ESCAPES.has(group.children[0]?.word ?? '')) group.children.shift();
+  group.kind = group.text === '[' ? 'list' : 'group';
+  group.word = '';
+  group.end = end;
+}

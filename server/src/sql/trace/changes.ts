@@ -1,0 +1,141 @@
+/** `UPDATE`, `DELETE` and `MERGE`. */
+import { gaps } from '../gaps';
+import type { SqlIdentifier } from '../model';
+import { isOnlyHoles } from '../syntax/tokens';
+import type { Assignment, Change, Name, Relation } from '../syntax/tree';
+import { traceExpression } from './expressions';
+import { traceClauses, traceItems, traceQuery } from './queries';
+import { bindRelation, bindRelations, findTable } from './relations';
+import { byPosition, findColumn, presence, type Column, type Field, type Rows } from './rows';
+import { absorb, fieldsOf, findBinding, newScope, type Binding, type Scope } from './scope';
+import type { TableState } from './session';
+import { uniteByName } from './sets';
+import { withGap } from './values';
+import { inTableOrder, usesTable, write } from './writes';
+
+export function traceChange(change: Change, outer: Scope): Rows | undefined {
+  const { session } = outer;
+  const scope = newScope(session, outer);
+  const targets = bindTargets(change, scope);
+  traceClauses(change.clauses, scope);
+  const assigned = new Map<Binding, Column[]>(
+    change.action === 'update' && targets.length > 1 ? [] : targets.map((target) => [target, []]),
+  );
+  for (const assignment of change.assignments) {
+    const columns = traceAssignment(assignment, scope);
+    const target = targetOf(assignment.columns[0] ?? [], targets, scope);
+    assigned.set(target, [...(assigned.get(target) ?? []), ...columns]);
+  }
+  const isRead = change.clauses.length > 0 || scope.bindings.length > 1 || change.returning;
+  for (const { state } of targets) {
+    if (state && !state.contents && (isRead || usesTable([...assigned.values()].flat(), state)))
+      session.reads.add(state.table);
+  }
+  for (const [target, columns] of assigned) {
+    if (target.state) {
+      const fields = [...columns.map((column) => [column]), ...mergedRows(change, target.state, scope)].reduce<Field[]>(
+        uniteByName,
+        [],
+      );
+      write(session, target.state, change.action, { fields, influences: scope.influences });
+    } else {
+      changeThroughQuery(change, target, columns, scope);
+    }
+  }
+  return change.returning && { fields: traceItems(change.returning, scope), influences: scope.influences };
+}
+
+export function traceAssignment({ columns, values, span }: Assignment, scope: Scope): Column[] {
+  const names = columns.map((name) => name.at(-1));
+  const [first] = values;
+  if (first?.kind === 'subquery' && values.length < columns.length) {
+    const rows = traceQuery(first.query, scope);
+    absorb(scope, rows);
+    return byPosition(rows.fields, names);
+  }
+  const traced = values.map((value): Column => ({ kind: 'column', value: traceExpression(value, scope), span }));
+  return byPosition(traced, names).map((column) =>
+    isOnlyHoles(column.name?.text ?? '')
+      ? { ...column, value: withGap(column.value, gaps.hole('The name of a column')) }
+      : column,
+  );
+}
+
+/** The targets come first among the bindings, unless they only repeat a name of the `FROM` clause. */
+function bindTargets({ targets, relations }: Change, scope: Scope): Binding[] {
+  const repeated = targets.map((target) => repeatedRelation(target, relations, scope));
+  const own = targets.map((target, index) => (repeated[index] === -1 ? bindTarget(target, scope) : undefined));
+  const offset = scope.bindings.length;
+  bindRelations(relations, scope);
+  return own.map((binding, index) => binding ?? (scope.bindings[offset + (repeated[index] ?? 0)] as Binding));
+}
+
+function bindTarget(target: Relation, scope: Scope): Binding {
+  if (target.using) bindRelations([target], scope);
+  else if (target.source.kind !== 'table') scope.bindings.push(bindRelation(target, scope));
+  else scope.bindings.push({ ...findTable(target.source.name, scope), ...(target.alias && { name: [target.alias] }) });
+  return scope.bindings.at(-1) as Binding;
+}
+
+function repeatedRelation({ source, alias }: Relation, relations: Relation[], scope: Scope): number {
+  if (source.kind !== 'table' || alias) return -1;
+  const positionAmong = (nameOf: (relation: Relation) => Name): number => {
+    const bindings = relations.map((relation): Binding => ({ name: nameOf(relation), fields: [] }));
+    const fitting = bindings.filter(
+      ({ name }) =>
+        name.length >= source.name.length ||
+        name.at(-1) !== relations[bindings.findIndex((other) => other.name === name)]?.alias,
+    );
+    return bindings.indexOf(findBinding(fitting, source.name) as Binding);
+  };
+  const tableOf = (relation: Relation): Name => (relation.source.kind === 'table' ? relation.source.name : []);
+  const byName = positionAmong((relation) => (relation.alias ? [relation.alias] : tableOf(relation)));
+  // In Transact-SQL, `UPDATE t … FROM t AS a` has one `t`; elsewhere it has two.
+  return byName < 0 && scope.session.rules.equalsAliases ? positionAmong(tableOf) : byName;
+}
+
+/** MySQL updates any of the tables that it joins. */
+function targetOf(column: Name, targets: Binding[], { session }: Scope): Binding {
+  const name = column.at(-1) as SqlIdentifier;
+  const qualified = column.length > 1 ? findBinding(targets, column.slice(0, -1)) : undefined;
+  const tables = targets.filter(({ state }) => state);
+  if (qualified || tables.length < 2) return qualified ?? tables[0] ?? (targets[0] as Binding);
+  const known = tables.find(({ fields }) => presence(fields, name, true) === 'yes');
+  const possible = tables.filter(({ fields }) => presence(fields, name, true) !== 'no');
+  if (!known && possible.length !== 1) session.gaps.push(gaps.firstTarget(name));
+  return known ?? possible[0] ?? (tables[0] as Binding);
+}
+
+function mergedRows({ unnamedRows = [], copiesAll }: Change, state: TableState, scope: Scope): Field[][] {
+  const rows = unnamedRows.map((row) => {
+    const fields = row.map((value): Column => {
+      const name = value.kind === 'inserted' && value.value.kind === 'name' ? value.value.parts.at(-1) : undefined;
+      return { kind: 'column', name, value: traceExpression(value, scope) };
+    });
+    return inTableOrder(fields, state, scope.session);
+  });
+  return copiesAll ? [...rows, fieldsOf(scope.bindings.slice(1))] : rows;
+}
+
+/** A CTE or subquery as the target passes the change on to its table. */
+function changeThroughQuery({ action }: Change, target: Binding, columns: Column[], scope: Scope): void {
+  const { session } = scope;
+  const rows = (fields: Field[]): Rows => ({ fields, influences: scope.influences });
+  const plainSource = (
+    value: Column['value'] | undefined,
+  ): Extract<Column['value']['uses'][number]['source'], { kind: 'column' }>[] =>
+    value?.uses.flatMap(({ source, kind }) => (source.kind === 'column' && kind === 'identity' ? [source] : [])) ?? [];
+  const sources = columns.map(({ name }) => plainSource(name && findColumn(target.fields, name, true)));
+  const behind = columns.length > 0 ? sources.flat().map(({ table }) => table) : (target.tables ?? []);
+  const [table, ...others] = new Set(behind);
+  if (!table || others.length > 0 || sources.some((source) => source.length !== 1)) {
+    session.gaps.push(gaps.unsupported(`The target of this ${action.toUpperCase()}`));
+    return;
+  }
+  write(
+    session,
+    session.table(table.parts),
+    action,
+    rows(columns.map((column, index) => ({ ...column, name: sources[index]?.[0]?.column }))),
+  );
+}

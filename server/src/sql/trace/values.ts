@@ -1,0 +1,56 @@
+import type { SqlGap, SqlIdentifier, SqlSource, SqlUse, SqlValue } from '../model';
+
+const STRENGTH: SqlUse['kind'][] = ['identity', 'transformation', 'aggregation', 'conditional'];
+
+export function nothing(): SqlValue {
+  return { uses: [], gaps: [] };
+}
+
+export function valueOf(source: SqlSource): SqlValue {
+  return { uses: [{ source, kind: 'identity' }], gaps: [] };
+}
+
+export function unknownValue(gap: SqlGap): SqlValue {
+  return { uses: [], gaps: [gap] };
+}
+
+export function withGap(value: SqlValue, gap: SqlGap): SqlValue {
+  return unite([value, unknownValue(gap)]);
+}
+
+/** The value after one more step. The strongest kind on the way wins, and a condition stays a condition. */
+export function through(value: SqlValue, step: SqlUse['kind'], masks = false): SqlValue {
+  const uses = value.uses.map(({ source, kind, masking }): SqlUse => {
+    const strongest = STRENGTH.indexOf(kind) > STRENGTH.indexOf(step) ? kind : step;
+    return (masks || masking) && strongest !== 'conditional'
+      ? { source, kind: strongest, masking: true }
+      : { source, kind: strongest };
+  });
+  return unite([{ uses, gaps: value.gaps }]);
+}
+
+/** Each source once as a value and once as a condition. Sources are shared objects, so they compare by identity. */
+export function unite(values: SqlValue[]): SqlValue {
+  const direct = new Map<SqlSource, SqlUse>();
+  const conditional = new Map<SqlSource, SqlUse>();
+  const gaps = new Map<string, SqlGap>();
+  for (const value of values) {
+    for (const gap of value.gaps) gaps.set(gap.message, gap);
+    for (const use of value.uses) {
+      const uses = use.kind === 'conditional' ? conditional : direct;
+      const other = uses.get(use.source);
+      uses.set(use.source, other ? stronger(other, use) : use);
+    }
+  }
+  return { uses: [...direct.values(), ...conditional.values()], gaps: [...gaps.values()] };
+}
+
+/** Columns and aliases are matched without regard to case: a query that runs has no two that differ in case alone. */
+export function keyOf(name: SqlIdentifier): string {
+  return name.text.toLowerCase();
+}
+
+function stronger(one: SqlUse, other: SqlUse): SqlUse {
+  const { source, kind } = STRENGTH.indexOf(other.kind) > STRENGTH.indexOf(one.kind) ? other : one;
+  return one.masking && other.masking ? { source, kind, masking: true } : { source, kind };
+}
