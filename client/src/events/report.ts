@@ -1,4 +1,4 @@
-import { groupBy } from '../../../server/src/lsp/group-by';
+import { groupsOf } from '../../../server/src/lsp/groups';
 import { count } from '../../../server/src/lsp/wording';
 import type { RunEvent } from '../../../server/src/openlineage/model';
 import type { SendResult } from '../../../server/src/transport/send';
@@ -14,7 +14,7 @@ export interface EmitReport {
 
 /** Says what was sent and what failed. A job counts as sent only if all of its events were. */
 export function emitReport(results: SendResult[], skipped: string[], server: string): EmitReport {
-  const jobs = groupBy(results, ({ event }) => event.run.runId).map((run) => ({
+  const jobs = groupsOf(results, ({ event }) => event.run.runId).map((run) => ({
     event: run[0].event,
     failure: run.find(({ status }) => status !== 'sent'),
   }));

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Diagnostic, DiagnosticSeverity, type PublishDiagnosticsParams } from 'vscode-languageserver';
 import type { Severity } from '../problems/problem';
 import type { ReportedProblem, Workspace } from '../workspace/workspace';
-import { groupBy } from './group-by';
+import { groupsOf } from './groups';
 import type { Links } from './links';
 import { uriOf } from './uris';
 
@@ -32,7 +32,7 @@ export class Diagnostics {
   }
 
   async publish(): Promise<void> {
-    const byFile = groupBy(this.workspace.problems(), (problem) => problem.place.file);
+    const byFile = groupsOf(this.workspace.problems(), (problem) => problem.place.file);
     const gone = new Map(this.published);
     for (const problems of byFile) {
       const { file } = problems[0].place;

@@ -1,9 +1,10 @@
 import type { ProblemCode } from '../problems/problem';
 import { buildEvents } from '../openlineage/events';
+import { isWithin, nameOf } from '../workspace/files/paths';
 import type { Workspace } from '../workspace/workspace';
 import type { EventsParams, EventsResult } from './protocol';
 import { whyNotEmitted } from './standing';
-import { baseName, isWithin, pathOf } from './uris';
+import { pathOf } from './uris';
 
 const UNREADABLE: ProblemCode[] = ['unreadable-file', 'merge-conflict'];
 
@@ -17,11 +18,11 @@ export function eventsIn(workspace: Workspace, { uris, nest }: EventsParams): Ev
   const skipped = new Map<string, string>();
   for (const path of paths ?? []) {
     if (!/\.item$/i.test(path) || jobs.some(({ job }) => job.file === path)) continue;
-    skipped.set(path, `${baseName(path)} is ${describe(workspace, path)}.`);
+    skipped.set(path, `${nameOf(path)} is ${describe(workspace, path)}.`);
   }
   for (const { code, place, message } of workspace.problems()) {
     if (UNREADABLE.includes(code) && isInScope(place.file))
-      skipped.set(place.file, `${baseName(place.file)}: ${message}`);
+      skipped.set(place.file, `${nameOf(place.file)}: ${message}`);
   }
   return { events: buildEvents(jobs, { allJobs, nest }), skipped: [...skipped.values()] };
 }

@@ -3,7 +3,7 @@ import type { ComponentLineage } from '../lineage/model';
 import type { Dataset } from '../provenance/step';
 import type { Place } from '../talend/place';
 import type { Workspace } from '../workspace/workspace';
-import { groupBy } from './group-by';
+import { distinct } from './groups';
 import type { Links } from './links';
 import { ClientCommand } from './protocol';
 import { type JobView, whyNotEmitted } from './standing';
@@ -21,7 +21,7 @@ export function lenses(workspace: Workspace, links: Links, file: string): CodeLe
   if (view?.kind !== 'job') return [];
   const inFile = view.lineage.components.filter(({ place }) => place.file === file);
   // A joblet that one job uses twice has each of its components twice.
-  const components = groupBy(inFile, ({ place }) => String(place.start)).map(([first]) => first);
+  const components = distinct(inFile, ({ place }) => String(place.start));
   const all = [
     ...(view.lineage.place.file === file ? jobLenses(view, file, links) : []),
     ...components.flatMap((component) => [...datasetLenses(component, links), ...mapperLenses(component, file)]),

@@ -1,9 +1,10 @@
 import type { Location } from 'vscode-languageserver';
 import type { Place } from '../talend/place';
+import { nameOf } from '../workspace/files/paths';
 import type { Workspace } from '../workspace/workspace';
 import { text } from './markdown';
 import { ClientCommand } from './protocol';
-import { baseName, uriOf } from './uris';
+import { uriOf } from './uris';
 
 /** Turns places into what a client can open. */
 export class Links {
@@ -26,7 +27,7 @@ export class Links {
     const target = this.hasClientCommands
       ? `command:${ClientCommand.open}?${encodeArguments([location])}`
       : `${location.uri}#L${line + 1},${character + 1}`;
-    const title = `${baseName(place.file).replace(/[^\p{L}\p{N}_. -]/gu, '')}, line ${line + 1}`;
+    const title = `${nameOf(place.file).replace(/[^\p{L}\p{N}_. -]/gu, '')}, line ${line + 1}`;
     return `[${shown}](${target} "${title}")`;
   }
 }

@@ -62,11 +62,12 @@ function openSession(connection: Connection, documents: Documents, params: Initi
   const folderUris = params.workspaceFolders?.map(({ uri }) => uri) ?? (params.rootUri ? [params.rootUri] : []);
   const folders = new Set(folderUris);
   let settings: ServerSettings = initial;
-  const options = (): WorkspaceOptions =>
-    workspaceOptions(
-      [...folders].flatMap((uri) => pathOf(uri) ?? []),
-      settings,
-    );
+  const options = (): WorkspaceOptions => {
+    // In a window with no folder, the open files are all that there is.
+    const looseFiles = documents.keys().filter((uri) => uri.startsWith('file:'));
+    const roots = (folders.size > 0 ? [...folders] : looseFiles).flatMap((uri) => pathOf(uri) ?? []);
+    return workspaceOptions(roots, settings);
+  };
 
   const client = { capabilities: params.capabilities, hasClientCommands: initial.clientCommands === true };
   const session = openWorkspace(options()).then((workspace) => new Session(workspace, connection, client));
@@ -100,6 +101,7 @@ function openSession(connection: Connection, documents: Documents, params: Initi
     settings = changed;
     await applyOptions();
   });
+  for (const event of [documents.onDidOpen, documents.onDidClose]) event(() => folders.size > 0 || applyOptions());
   connection.onShutdown(async () => (await session).close());
   return session;
 }

@@ -35,15 +35,18 @@ export class Session {
   start(onDiskChange: () => void): void {
     this.indexer.announce();
     this.indexer.schedule();
-    this.workspace
-      .watch(() => {
-        this.indexer.schedule();
-        onDiskChange();
-      })
-      .then(
-        () => this.connection.console.info('Watching for changes on disk.'),
-        (error: unknown) => this.logFailure('Changes on disk will not be noticed', error),
+    const onChange = (): void => {
+      this.indexer.schedule();
+      onDiskChange();
+    };
+    const onFailure = (error: Error): void => {
+      this.connection.window.showWarningMessage(
+        `Talend Lineage cannot watch for changes on disk, so only edits in the editor count (${error.message}).`,
       );
+    };
+    this.workspace
+      .watch(onChange, onFailure)
+      .then(() => this.connection.console.info('Watching for changes on disk.'), onFailure);
   }
 
   setOpenText(file: string, text: string | undefined): void {

@@ -1,15 +1,13 @@
 import { homedir } from 'node:os';
 import { isAbsolute } from 'node:path';
-import { URI } from 'vscode-uri';
 import type { WorkspaceOptions } from '../workspace/workspace';
 import type { ServerSettings } from './protocol';
-import { pathOf } from './uris';
 
 /** Settings are typed by hand, in any editor: a value of the wrong type counts as not set. */
-export function workspaceOptions(folders: string[], settings: ServerSettings): WorkspaceOptions {
+export function workspaceOptions(roots: string[], settings: ServerSettings): WorkspaceOptions {
   const { context, contextFolders, archives } = settings;
   return {
-    roots: [...folders, ...absolutePaths(archives)],
+    roots: [...roots, ...absolutePaths(archives)],
     context: (typeof context === 'string' && context.trim()) || undefined,
     contextFolders: absolutePaths(contextFolders),
   };
@@ -20,6 +18,5 @@ function absolutePaths(value: unknown): string[] {
   return (Array.isArray(value) ? (value as unknown[]) : [])
     .filter((each) => typeof each === 'string')
     .map((path) => path.trim().replace(/^~(?=[\\/]|$)/, homedir))
-    .filter((path) => isAbsolute(path))
-    .flatMap((path) => pathOf(URI.file(path).toString()) ?? []);
+    .filter((path) => isAbsolute(path));
 }

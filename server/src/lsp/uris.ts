@@ -17,14 +17,6 @@ export function uriOf(path: string): string {
     .toString();
 }
 
-export function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
-}
-
-export function baseName(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1);
-}
-
 /** A folder may be called `export.zip` too. */
 function isInArchive(path: string): boolean {
   return [...path.matchAll(/\.zip(?=\/)/gi)].some(({ index }) => {

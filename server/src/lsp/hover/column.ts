@@ -1,7 +1,7 @@
 import type { ComponentLineage, FlowColumn, FlowLineage, JobLineage } from '../../lineage/model';
 import type { Trace } from '../../provenance/origins';
 import type { Step } from '../../provenance/step';
-import { groupBy } from '../group-by';
+import { groupsOf } from '../groups';
 import type { Links } from '../links';
 import { codeBlock, inline, paragraphs, section, text } from '../markdown';
 import { type Destination, destinations, sourcePlaces, traceAll, upstreamSteps } from '../step-graph';
@@ -37,7 +37,7 @@ export function flowHover(component: ComponentLineage, flow: FlowLineage, links:
   const traces = flow.columns.map((column) => traceAll(column.steps));
   const origins = traces.flatMap((each) => each.origins);
   const gaps = traces.flatMap((each) => each.gaps);
-  const datasets = groupBy(origins, ({ dataset }) => dataset.key);
+  const datasets = groupsOf(origins, ({ dataset }) => dataset.key);
   return paragraphs(
     dotted(`**${text(flow.name)}**`, text(component.name), coverage(traces)),
     gapSections(gaps, links),
@@ -50,7 +50,7 @@ function sourcesSection({ status, origins }: Trace, steps: Step[], links: Links)
   if (status === 'constant') return '**From** no source column: a literal, a context value, a sequence or the clock';
   const placeOf = sourcePlaces(steps);
   const valuesFirst = origins.toSorted((a, b) => Number(!a.kind) - Number(!b.kind));
-  const groups = groupBy(valuesFirst, (origin) => `${origin.dataset.key}\n${edgeKind(origin)}`);
+  const groups = groupsOf(valuesFirst, (origin) => `${origin.dataset.key}\n${edgeKind(origin)}`);
   return section('From', groups, 8, (group) => {
     const columns = inline(group, 6, (origin) => links.to(placeOf(origin), origin.column));
     return `${columns} in ${datasetName(group[0].dataset)} · *${edgeKind(group[0])}*`;

@@ -1,7 +1,7 @@
 import type { ComponentLineage, InputDataset, JobLineage, OutputDataset } from '../../lineage/model';
 import type { Dataset } from '../../provenance/step';
 import type { Place } from '../../talend/place';
-import { groupBy } from '../group-by';
+import { groupsOf } from '../groups';
 import type { Links } from '../links';
 import { code, codeBlock, inline, paragraphs, section, text } from '../markdown';
 import { dotted, jobCoverage } from '../wording';
@@ -14,7 +14,7 @@ export function componentHover(lineage: JobLineage, component: ComponentLineage,
   const { connection, usesConnection, jobletFile, reads, writes } = component;
   const notes = [...new Set([...reads, ...writes].flatMap((dataset) => dataset.notes))];
   const calls = lineage.calls.filter((call) => call.component === component.name);
-  const children = groupBy(calls, ({ child }) => child.file);
+  const children = groupsOf(calls, ({ child }) => child.file);
   const shared = lineage.components.find(({ name }) => name === usesConnection);
   const queries = [...new Set(component.queries.map((query) => query.text))];
   const body = paragraphs(

@@ -1,5 +1,5 @@
 import type { Step } from '../../provenance/step';
-import { groupBy } from '../group-by';
+import { distinct, groupsOf } from '../groups';
 import type { Links } from '../links';
 import { code, inline, text } from '../markdown';
 
@@ -14,7 +14,7 @@ type Stop = [Step, ...Step[]];
  * two only where the first feeds the second. `shown` are the steps whose expressions the hover has already printed.
  */
 export function pathSection(steps: Step[], shown: Step[], job: string, links: Links): string {
-  const stops = groupBy(steps.toReversed(), stopKey)
+  const stops = groupsOf(steps.toReversed(), stopKey)
     .map((stop) => stop.reverse() as Stop)
     .reverse();
   if (steps.length < 2) return '';
@@ -63,8 +63,8 @@ function computes(step: Step): boolean {
 
 function renderStop(stop: Stop, shown: Step[], job: string, links: Links): string {
   const [first] = stop;
-  const distinct = groupBy(stop, (step) => `${step.label} ${step.expression}`).map(([step]) => step);
-  const steps = inline(distinct, MAX_STEPS_PER_STOP, (step) => {
+  const different = distinct(stop, (step) => `${step.label} ${step.expression}`);
+  const steps = inline(different, MAX_STEPS_PER_STOP, (step) => {
     const expression = computes(step) && !shown.includes(step) ? step.expression : undefined;
     return links.to(step.place, step.label) + (expression ? ` = ${code(expression, 90)}` : '');
   });

@@ -2,7 +2,7 @@ import type { Gap } from '../../provenance/gap';
 import { trace } from '../../provenance/origins';
 import type { Dataset, Influence } from '../../provenance/step';
 import { placeKey } from '../../talend/place';
-import { groupBy } from '../group-by';
+import { distinct, groupsOf } from '../groups';
 import type { Links } from '../links';
 import { code, inline, paragraphs, section, text } from '../markdown';
 import { shortName } from '../wording';
@@ -12,8 +12,8 @@ export function datasetName(dataset: Dataset): string {
 }
 
 export function gapSections(gaps: Gap[], links: Links): string {
-  const distinct = groupBy(gaps, (gap) => `${gap.component} ${gap.message}`).map(([first]) => first);
-  const ofStatus = (status: Gap['status']): Gap[] => distinct.filter((gap) => gap.status === status);
+  const different = distinct(gaps, (gap) => `${gap.component} ${gap.message}`);
+  const ofStatus = (status: Gap['status']): Gap[] => different.filter((gap) => gap.status === status);
   const render = (gap: Gap): string => `at ${links.to(gap.place, gap.component)}: ${text(gap.message, 400)}`;
   return paragraphs(
     section('⚠ Unknown', ofStatus('unknown'), 3, render),
@@ -23,10 +23,10 @@ export function gapSections(gaps: Gap[], links: Links): string {
 
 /** The clauses that shape the rows: a line for each kind of clause at each component. */
 export function rowsSection(influences: Influence[], links: Links): string {
-  const clauses = groupBy(influences, ({ kind, step }) => `${kind} ${step.job} ${step.component}`);
+  const clauses = groupsOf(influences, ({ kind, step }) => `${kind} ${step.job} ${step.component}`);
   return section('Rows', clauses, 6, (group) => {
     const [{ kind, step: first }] = group;
-    const steps = groupBy(group, ({ step }) => `${placeKey(step.place)} ${step.expression}`).map(([{ step }]) => step);
+    const steps = groupsOf(group, ({ step }) => `${placeKey(step.place)} ${step.expression}`).map(([{ step }]) => step);
     const expressions = steps.flatMap((step) => step.expression ?? []);
     const origins = group.flatMap(({ step }) => trace(step).origins);
     const columns = [...new Set(origins.map(({ dataset, column }) => `${shortName(dataset)}.${column}`))];

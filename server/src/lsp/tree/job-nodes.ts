@@ -1,7 +1,7 @@
 import type { InputDataset, JobLineage, OutputColumn, OutputDataset } from '../../lineage/model';
 import type { Trace } from '../../provenance/origins';
 import type { Place } from '../../talend/place';
-import { groupBy } from '../group-by';
+import { groupsOf } from '../groups';
 import type { Links } from '../links';
 import type { TreeNode } from '../protocol';
 import { sourcePlaces, stepsBehindOutputs, traceAll, upstreamSteps } from '../step-graph';
@@ -131,7 +131,7 @@ function sourceNodes({ origins, gaps, steps }: OutputColumn): Draft[] {
     detail: `${origin.dataset.name} (${origin.dataset.namespace})`,
     place: placeOfSource(origin),
   }));
-  const reasons = groupBy(gaps, (gap) => `${gap.component} ${gap.message}`).map(
+  const reasons = groupsOf(gaps, (gap) => `${gap.component} ${gap.message}`).map(
     ([{ status, component, message, place }]): Draft => ({
       kind: status,
       label: component,

@@ -1,10 +1,11 @@
 import type { JobIdentity } from '../../components/host';
 import type { JobLineage } from '../../lineage/model';
+import { nameOf } from '../../workspace/files/paths';
 import type { ProjectSummary, Workspace } from '../../workspace/workspace';
-import { groupBy } from '../group-by';
+import { groupsOf } from '../groups';
 import type { Links } from '../links';
 import type { TreeNode } from '../protocol';
-import { baseName, uriOf } from '../uris';
+import { uriOf } from '../uris';
 import { count, dotted, jobCoverage } from '../wording';
 import { jobChildren } from './job-nodes';
 import { nodeId, parseNodeId } from './node';
@@ -12,7 +13,7 @@ import { nodeId, parseNodeId } from './node';
 /** Projects, their folders and their jobs. Listing them analyses nothing. */
 export function children(workspace: Workspace, links: Links, parent: string | undefined): TreeNode[] {
   if (parent === undefined) {
-    const projects = workspace.projects().filter((project) => project.jobs.length > 0);
+    const projects = workspace.projects();
     return projects.map((project) => projectNode(project, projects));
   }
   const node = parseNodeId(parent);
@@ -33,7 +34,7 @@ function projectNode(project: ProjectSummary, all: ProjectSummary[]): TreeNode {
     id: nodeId({ kind: 'folder', root, folder: top }),
     kind: 'project',
     label: name,
-    description: dotted(count(jobs.length, 'job'), hasNamesake && baseName(root)),
+    description: dotted(count(jobs.length, 'job'), hasNamesake && nameOf(root)),
     detail: root,
     children: all.length === 1 ? 'expanded' : 'collapsed',
     uri: uriOf(root),
@@ -44,7 +45,7 @@ function folderChildren(workspace: Workspace, { root, jobs }: ProjectSummary, fo
   const prefix = folder && `${folder}/`;
   const nextFolder = (job: JobIdentity): string => job.folder.slice(prefix.length).split('/')[0] ?? '';
   const deeper = jobs.filter((job) => job.folder !== folder && job.folder.startsWith(prefix));
-  const folders = groupBy(deeper, nextFolder).map((inside): TreeNode => {
+  const folders = groupsOf(deeper, nextFolder).map((inside): TreeNode => {
     const label = nextFolder(inside[0]);
     return {
       id: nodeId({ kind: 'folder', root, folder: prefix + label }),
