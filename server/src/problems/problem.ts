@@ -7,6 +7,8 @@ export const DEFAULT_SEVERITY = {
   'unreadable-file': 'error',
   'merge-conflict': 'error',
   'not-a-talend-item': 'warning',
+  'missing-item': 'warning',
+  'not-a-current-job': 'information',
   'duplicate-job': 'warning',
   'invalid-configuration': 'error',
   'unused-override': 'warning',

@@ -3,6 +3,7 @@ import type { JobLineage } from '../lineage/model';
 import type { Problem, Severity } from '../problems/problem';
 import type { ContextGroupItem } from '../talend/item';
 import type { Place } from '../talend/place';
+import type { Configuration } from './settings/schema';
 
 /** The one facade that the language server and the command line use. Paths are absolute, with forward slashes. */
 export interface Workspace {
@@ -22,6 +23,8 @@ export interface Workspace {
   contextNames(): string[];
   /** The user's choice, else the configuration's. Undefined: each job's default. */
   readonly context: string | undefined;
+  /** The valid part of the `talend-lineage.yaml` that applies to a file or folder. By default, of the outermost one. */
+  configuration(file?: string): Configuration;
 
   /** Zero-based, in UTF-16 units, as LSP counts. */
   rangeOf(place: Place): TextRange;
@@ -33,12 +36,17 @@ export interface Workspace {
   /** The editor's text stands in for the file until it is set to undefined. */
   setOpenText(file: string, text: string | undefined): void;
   setOptions(options: WorkspaceOptions): void;
-  /** Starts watching the disk. `onChange` is called after changes were taken in, and should call `index`. */
-  watch(onChange: () => void): Promise<void>;
+  /**
+   * Starts watching the disk. `onChange` is called after changes were taken in, and should call `index`.
+   * After `onFailure` (the system is out of watch handles), changes come in only through `filesChanged`.
+   */
+  watch(onChange: () => void, onFailure?: (error: Error) => void): Promise<void>;
   close(): Promise<void>;
 
   /** How many job analyses have run, for logs and tests. */
   readonly analysisCount: number;
+  /** How many items have been parsed, likewise. */
+  readonly parseCount: number;
 }
 
 export interface WorkspaceOptions {

@@ -1,0 +1,52 @@
+import { findTag, findTags } from './properties';
+
+/** What a job may run, found without parsing it. */
+export interface ItemUses {
+  children: { id?: string; project?: string; label?: string; version: string }[];
+  /** Only the catalog can tell which of these are joblets. */
+  components: { type: string; version: string }[];
+}
+
+export type ItemKind = 'job' | 'joblet' | 'context-group' | 'other';
+
+const KIND_BY_ROOT: Record<string, ItemKind> = {
+  ProcessType: 'job',
+  JobletProcess: 'joblet',
+  ContextType: 'context-group',
+};
+
+/** `other` is Talend's too, such as metadata or a routine. Undefined: nothing shows that Talend wrote it. */
+export function sniffKind(text: string): ItemKind | undefined {
+  const root = /<(?:[\w.-]+:)?(ProcessType|JobletProcess|ContextType)[\s>]/.exec(text)?.[1];
+  if (root) return KIND_BY_ROOT[root];
+  return /<Talend\w+:|<[\w:]*(?:Connection|TestContainer)\s|^\s*package\s+routines\b/m.test(text) ? 'other' : undefined;
+}
+
+/** `isJoblet` picks the component types that are worth reporting. Deactivated components do not count. */
+export function scanUses(text: string, isJoblet?: (type: string) => boolean): ItemUses {
+  const uses: ItemUses = { children: [], components: [] };
+  if (!isJoblet && !/["']PROCESS[:"']/.test(text)) return uses;
+  for (const node of text.split(/(?=<node\s)/).slice(1)) {
+    const type = findTag('', node, /<(node)\s/)?.value('componentName') ?? '';
+    const usesJoblet = isJoblet?.(type) ?? false;
+    if (!usesJoblet && !/["']PROCESS[:"']/.test(node)) continue;
+    const tags = findTags('', node.split('</node>', 1)[0] ?? '', /<(elementParameter)\s/g);
+    const settings = new Map(tags.map((tag) => [tag.value('name'), tag]));
+    const setting = (name: string): string => settings.get(name)?.value('value') ?? '';
+    if (setting('ACTIVATE') === 'false') continue;
+    if (usesJoblet) uses.components.push({ type, version: setting('PROCESS_TYPE_VERSION') || 'Latest' });
+    else uses.children.push(...childrenOf(setting));
+  }
+  return uses;
+}
+
+/** A dynamic job lists several ids and labels. */
+function childrenOf(setting: (name: string) => string): ItemUses['children'] {
+  const list = (name: string): string[] => setting(name).split(';');
+  const [ids, labels] = [list('PROCESS:PROCESS_TYPE_PROCESS'), list('PROCESS')];
+  const version = setting('PROCESS:PROCESS_TYPE_VERSION') || 'Latest';
+  return Array.from({ length: Math.max(ids.length, labels.length) }, (_, index) => {
+    const [id, project] = (ids[index] ?? '').trim().split(':').reverse();
+    return { id: id || undefined, project, label: labels[index]?.trim() || undefined, version };
+  });
+}

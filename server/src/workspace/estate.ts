@@ -1,0 +1,36 @@
+import type { Scope } from './files/scope';
+import { Sources } from './files/sources';
+import { Memos } from './memo';
+import { ContextFiles } from './projects/context-files';
+import { Jobs } from './projects/jobs';
+import { Projects } from './projects/projects';
+import { Settings } from './settings/settings';
+
+/** Everything that is known of the workspace without analysing a job. */
+export class Estate {
+  readonly memos = new Memos();
+  readonly sources: Sources;
+  readonly settings: Settings;
+  readonly projects: Projects;
+  readonly jobs: Jobs;
+  readonly contextFiles: ContextFiles;
+  /** The context that the user chose, which outranks the configuration's. */
+  readonly userContext = this.memos.input(() => this.context);
+  readonly ask = this.memos.questions();
+
+  constructor(
+    scope: Scope,
+    private context: string | undefined,
+  ) {
+    this.sources = new Sources(this.memos, scope);
+    this.settings = new Settings(this.memos, this.sources);
+    this.projects = new Projects(this.memos, this.sources);
+    this.jobs = new Jobs(this.memos, this.sources, this.projects, this.settings);
+    this.contextFiles = new ContextFiles(this.memos, this.sources, this.projects);
+  }
+
+  setUserContext(context: string | undefined): void {
+    if (context !== this.context) this.memos.revision++;
+    this.context = context;
+  }
+}

@@ -1,0 +1,117 @@
+import { closeSync, constants, fstatSync, openSync, readdirSync, readSync, realpathSync, statSync } from 'node:fs';
+import type { Stats } from 'node:fs';
+import { isArchiveName, isItemName, isSkippedFile, showsProject } from './folder-names';
+import { causeOf, checkSize, LIMITS, Refusal } from './limits';
+import { childOf, isWithin, normalisePath } from './paths';
+import type { Scope } from './scope';
+
+export interface Listing {
+  files: string[];
+  folders: string[];
+  /** The files among them that are symbolic links. */
+  links: Set<string>;
+  /** Why a name was left out. The blank name is the folder itself. */
+  refusals: Map<string, string>;
+}
+
+const LEADS_OUTSIDE = 'it is a symbolic link that leads outside the workspace';
+
+/** The only access to the disk, besides archives. It keeps symbolic links from leading out of the scope. */
+export class Disk {
+  private readonly bounds: string[];
+
+  constructor(private readonly scope: Scope) {
+    const whole = scope.areas.filter((area) => !area.only).map((area) => area.folder);
+    this.bounds = [...new Set([...whole, ...scope.named])];
+  }
+
+  list(folder: string, only?: Set<string>): Listing {
+    const listing: Listing = { files: [], folders: [], links: new Set(), refusals: new Map() };
+    try {
+      for (const entry of readdirSync(folder, { withFileTypes: true })) {
+        const { name } = entry;
+        if ((only && !only.has(name)) || isSkippedFile(name)) continue;
+        if (entry.isDirectory()) listing.folders.push(name);
+        else if (entry.isFile()) listing.files.push(name);
+        else if (entry.isSymbolicLink()) this.addLink(childOf(folder, name), name, listing);
+      }
+    } catch (error) {
+      listing.refusals.set('', causeOf(error));
+    }
+    return listing;
+  }
+
+  /** `signature` changes when the file does. */
+  read(file: string, isLink: boolean, maxBytes?: number): { bytes: Buffer; signature: string } {
+    if (isLink && !this.staysInside(file)) throw new Refusal(LEADS_OUTSIDE);
+    // The file may have become a link or a pipe since it was listed. Windows has neither flag.
+    const descriptor = openSync(file, constants.O_NONBLOCK | (isLink ? 0 : constants.O_NOFOLLOW));
+    try {
+      const stats = fstatSync(descriptor);
+      checkSize(stats.size, LIMITS.fileBytes);
+      const bytes = Buffer.allocUnsafe(Math.min(stats.size, maxBytes ?? Infinity));
+      let length = 0;
+      for (let count = 1; count > 0 && length < bytes.length; length += count) {
+        count = readSync(descriptor, bytes, length, bytes.length - length, length);
+      }
+      return { bytes: bytes.subarray(0, length), signature: signatureOf(stats) };
+    } finally {
+      closeSync(descriptor);
+    }
+  }
+
+  signature(file: string): string {
+    const stats = statsOf(file);
+    return stats ? signatureOf(stats) : '';
+  }
+
+  /** Whether a folder that was listed before is still there, and not now reached through a link. */
+  isSameFolder(folder: string, realPath: string | undefined): boolean {
+    return realPathOf(folder) === realPath && statsOf(folder)?.isDirectory() === true;
+  }
+
+  leadsToNamed(path: string): boolean {
+    return this.scope.named.some((named) => isWithin(named, path));
+  }
+
+  /** A link to a folder is followed only if the user named it: what it holds inside the scope is found anyway. */
+  private addLink(path: string, name: string, listing: Listing): void {
+    const stats = statsOf(path);
+    if (stats?.isDirectory() && this.leadsToNamed(path)) {
+      listing.folders.push(name);
+    } else if (stats && !this.staysInside(path)) {
+      if (isItemName(name) || isArchiveName(name) || showsProject(name)) listing.refusals.set(name, LEADS_OUTSIDE);
+    } else if (stats?.isFile()) {
+      listing.files.push(name);
+      listing.links.add(name);
+    }
+  }
+
+  private staysInside(path: string): boolean {
+    const target = realPathOf(path);
+    return this.bounds.some((bound) => {
+      const realBound = isWithin(path, bound) ? realPathOf(bound) : undefined;
+      return target !== undefined && realBound !== undefined && isWithin(target, realBound);
+    });
+  }
+}
+
+export function realPathOf(path: string): string | undefined {
+  try {
+    return normalisePath(realpathSync.native(path));
+  } catch {
+    return undefined;
+  }
+}
+
+function statsOf(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+function signatureOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
+  return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+}

@@ -1,0 +1,25 @@
+import type { Problem } from '../../problems/problem';
+import type { Place } from '../../talend/place';
+import type { ItemFault } from '../../talend/read-item';
+import { nameOf } from './paths';
+
+export function startOf(file: string): Place {
+  return { file, start: 0, end: 0 };
+}
+
+/** `cause` is a clause: "it is empty". */
+export function unreadable(file: string, cause: string): Problem {
+  return { code: 'unreadable-file', message: `${nameOf(file)} cannot be read: ${cause}.`, place: startOf(file) };
+}
+
+export function problemOfFault({ kind, message, place }: ItemFault): Problem {
+  const name = nameOf(place.file);
+  if (kind === 'merge-conflict') {
+    return { code: kind, message: `${name} cannot be trusted: ${message}. Finish the merge.`, place };
+  }
+  if (kind === 'not-talend' || (kind === 'not-xml' && name.endsWith('.item') && !message.includes('empty'))) {
+    return { code: 'not-a-talend-item', message: `${name} is left out: ${message}. Move or rename it.`, place };
+  }
+  const advice = 'Restore it from version control, or save it again in Studio.';
+  return { code: 'unreadable-file', message: `${name} cannot be read: ${message}. ${advice}`, place };
+}

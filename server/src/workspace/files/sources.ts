@@ -1,0 +1,146 @@
+import { LRUCache } from 'lru-cache';
+import type { Problem } from '../../problems/problem';
+import type { Item } from '../../talend/item';
+import type { Place } from '../../talend/place';
+import { readItem } from '../../talend/read-item';
+import type { Memos } from '../memo';
+import type { TextRange } from '../workspace';
+import { decode, withoutByteOrderMark } from './decode';
+import { problemOfFault, unreadable } from './file-problems';
+import { FileTree, nextStamp } from './file-tree';
+import { causeOf } from './limits';
+import type { Scope } from './scope';
+
+export type TextResult = { text: string; problem?: undefined } | { text?: undefined; problem: Problem };
+export type ParseResult = { item: Item; problem?: undefined } | { item?: undefined; problem: Problem };
+
+/** Files as the analysis sees them: decoded, with the editor's text in place of the disk's, and every read recorded. */
+export class Sources {
+  /** How many items have been parsed, for logs and tests. */
+  parseCount = 0;
+  readonly scope: () => Scope;
+  private fileTree: FileTree;
+  /** A text has no stamp of its own until it differs from the disk's, so opening a file invalidates nothing. */
+  private readonly openTexts = new Map<string, { text: string; stamp?: number }>();
+  /** Both are keyed by stamp, and sized in characters of the file and in lines. */
+  private readonly parsed = new LRUCache<number, ParseResult>({ max: 64, maxSize: 8_000_000 });
+  private readonly lineStarts = new LRUCache<number, Uint32Array>({ max: 20_000, maxSize: 8_000_000 });
+  private readonly stampOf: (file: string) => number;
+  private readonly listingStamp: () => number;
+  private readonly ask: ReturnType<Memos['questions']>;
+
+  constructor(
+    private readonly memos: Memos,
+    scope: Scope,
+  ) {
+    this.fileTree = this.scan(scope);
+    this.stampOf = memos.input((file) => this.currentStamp(file));
+    this.listingStamp = memos.input(() => this.fileTree.listingStamp);
+    this.scope = memos.input(() => this.fileTree.scope);
+    this.ask = memos.questions();
+  }
+
+  /** Whoever looks at the tree depends on all of its names. */
+  get tree(): FileTree {
+    this.listingStamp();
+    return this.fileTree;
+  }
+
+  /** The file at a relative path, whatever the case of its names. The caller depends on that answer alone. */
+  find(folder: string, path: string): string | undefined {
+    return this.ask(`${folder}\n${path}`, () => this.tree.find(folder, path));
+  }
+
+  setScope(scope: Scope): void {
+    this.fileTree = this.scan(scope);
+    this.memos.revision++;
+  }
+
+  setOpenText(file: string, openText: string | undefined): void {
+    const text = openText === undefined ? undefined : withoutByteOrderMark(openText);
+    const open = this.openTexts.get(file);
+    if (text === open?.text) return;
+    const before = this.currentStamp(file);
+    this.openTexts.delete(file);
+    if (text !== undefined) {
+      const isAsOnDisk = !open && this.load(file).text === text;
+      this.openTexts.set(file, { text, stamp: isAsOnDisk ? undefined : nextStamp() });
+    }
+    if (this.currentStamp(file) === before) return;
+    this.parsed.delete(before);
+    this.lineStarts.delete(before);
+    this.memos.revision++;
+  }
+
+  /** With `maxBytes`, the text may stop early. */
+  read(file: string, maxBytes?: number): TextResult {
+    this.stampOf(file);
+    return this.load(file, maxBytes);
+  }
+
+  parse(file: string): ParseResult {
+    const stamp = this.stampOf(file);
+    const known = this.parsed.get(stamp);
+    if (known) return known;
+    const { text, problem } = this.load(file);
+    if (problem) return { problem };
+    this.parseCount++;
+    const { item, fault } = readItem(file, text);
+    const result = item ? { item } : { problem: problemOfFault(fault) };
+    if (stamp > 0) this.parsed.set(stamp, result, { size: Math.min(text.length + 1, 4_000_000) });
+    return result;
+  }
+
+  rangeOf({ file, start, end }: Place): TextRange {
+    const stamp = this.currentStamp(file);
+    let starts = this.lineStarts.get(stamp);
+    if (!starts) {
+      starts = findLineStarts(this.load(file).text ?? '');
+      if (stamp > 0) this.lineStarts.set(stamp, starts, { size: starts.length });
+    }
+    return { start: positionAt(starts, start), end: positionAt(starts, end) };
+  }
+
+  private load(file: string, maxBytes?: number): TextResult {
+    const open = this.openTexts.get(file);
+    if (open) return { text: open.text };
+    try {
+      return { text: decode(this.fileTree.read(file, maxBytes)) };
+    } catch (error) {
+      return { problem: unreadable(file, causeOf(error)) };
+    }
+  }
+
+  private currentStamp(file: string): number {
+    return this.openTexts.get(file)?.stamp ?? this.fileTree.stampOf(file);
+  }
+
+  private scan(scope: Scope): FileTree {
+    for (const open of this.openTexts.values()) open.stamp ??= nextStamp();
+    return new FileTree(scope, () => {
+      // Once the disk has moved on, a text that mirrored it stands on its own.
+      for (const [file, open] of this.openTexts) {
+        if (open.stamp === undefined && !this.fileTree.wasRead(file)) open.stamp = nextStamp();
+      }
+      this.memos.revision++;
+    });
+  }
+}
+
+/** The last entry is the length of the text. */
+function findLineStarts(text: string): Uint32Array {
+  const starts = [0];
+  for (const match of text.matchAll(/\r\n?|\n/g)) starts.push(match.index + match[0].length);
+  return Uint32Array.from([...starts, text.length]);
+}
+
+function positionAt(starts: Uint32Array, wanted: number): TextRange['start'] {
+  const offset = Math.max(0, Math.min(wanted, starts.at(-1) ?? 0));
+  let [line, after] = [0, starts.length - 1];
+  while (after - line > 1) {
+    const middle = (line + after) >> 1;
+    if ((starts[middle] ?? 0) <= offset) line = middle;
+    else after = middle;
+  }
+  return { line, character: offset - (starts[line] ?? 0) };
+}

@@ -1,0 +1,87 @@
+import { watch, type FSWatcher } from 'chokidar';
+import { runInSlices } from '../index/pace';
+import type { FileTree } from './file-tree';
+import { normalisePath } from './paths';
+
+/** Studio saves an item in several writes, and git changes many files: wait for a pause, but not for ever. */
+const QUIET_MS = 60;
+const LONGEST_WAIT_MS = 1000;
+
+export interface WatchListeners {
+  /** After the tree has taken changes in. */
+  onChange(): void;
+  /** Watching has ended, as when the system runs out of watch handles. */
+  onFailure(error: Error): void;
+}
+
+/** Keeps a tree in step with the disk. */
+export class Watcher {
+  /** Settles once changes are seen, or watching has failed. */
+  readonly ready: Promise<void>;
+  private readonly watcher: FSWatcher;
+  private readonly changed = new Set<string>();
+  private timer?: NodeJS.Timeout;
+  private firstChangeAt = 0;
+  private isClosed = false;
+  private stopWaiting?: () => void;
+
+  constructor(
+    private readonly tree: FileTree,
+    private readonly listeners: WatchListeners,
+  ) {
+    this.watcher = watch(
+      tree.scope.areas.map((area) => area.folder),
+      {
+        ignored: (path, stats) => tree.ignores(normalisePath(path), stats?.isDirectory() ?? false),
+        ignoreInitial: true,
+        ignorePermissionErrors: true,
+        followSymlinks: false,
+        atomic: false,
+      },
+    );
+    this.watcher.on('all', (_, path) => this.note(normalisePath(path)));
+    this.watcher.on('error', (error) => this.fail(error as NodeJS.ErrnoException));
+    this.ready = new Promise<void>((resolve) => {
+      this.stopWaiting = resolve;
+      this.watcher.once('ready', resolve);
+    }).then(() => this.catchUp());
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    clearTimeout(this.timer);
+    this.stopWaiting?.();
+    await this.watcher.close();
+  }
+
+  /** Files may have changed between their discovery and the start of watching. */
+  private async catchUp(): Promise<void> {
+    const { tree } = this;
+    function* reconcileAll(): Generator<void> {
+      for (const folder of tree.allFolders()) yield tree.reconcile(folder);
+    }
+    await runInSlices(reconcileAll(), () => !this.isClosed);
+    if (!this.isClosed) this.listeners.onChange();
+  }
+
+  private note(path: string): void {
+    if (this.changed.size === 0) this.firstChangeAt = performance.now();
+    this.changed.add(path);
+    if (performance.now() - this.firstChangeAt > LONGEST_WAIT_MS) return;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.flush(), QUIET_MS);
+  }
+
+  private flush(): void {
+    this.tree.refresh([...this.changed]);
+    this.changed.clear();
+    this.listeners.onChange();
+  }
+
+  /** Windows reports an error for a watched folder that is deleted, which ends nothing else. */
+  private fail(error: NodeJS.ErrnoException): void {
+    if (this.isClosed || !['ENOSPC', 'EMFILE', 'ENFILE', 'ENOMEM', 'ENOSYS'].includes(error.code ?? '')) return;
+    void this.close();
+    this.listeners.onFailure(error);
+  }
+}

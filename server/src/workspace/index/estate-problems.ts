@@ -1,0 +1,118 @@
+import type { JobLineage } from '../../lineage/model';
+import type { Problem } from '../../problems/problem';
+import { placeKey } from '../../talend/place';
+import { readProperties } from '../../talend/properties';
+import type { Estate } from '../estate';
+import { startOf, unreadable } from '../files/file-problems';
+import { isArchiveName, isItemName } from '../files/folder-names';
+import { childOf, isWithin, nameOf } from '../files/paths';
+import { isListed } from '../files/scope';
+import type { Standing } from '../projects/jobs';
+import { compareVersions, pickVersion } from '../projects/versions';
+
+const WHY_NOT_CURRENT: Record<Exclude<Standing, 'current'>, string> = {
+  'older-version': 'the job has a newer version',
+  recycled: "the job is in Studio's recycle bin",
+  copy: 'it is a copy of another job',
+};
+
+/** The problems that no job's analysis finds: those of the files around the jobs. */
+export class EstateProblems {
+  private readonly ofTree: () => Problem[];
+  private readonly ofProject: (root: string) => Problem[];
+  private readonly ofItem: (file: string) => Problem | undefined;
+  private readonly ofOrphan: (file: string) => Problem | undefined;
+
+  constructor(private readonly estate: Estate) {
+    const { memos, sources } = estate;
+    this.ofTree = memos.derived(() => [...this.findRefusals(), ...this.checkRoots()]);
+    this.ofProject = memos.derived((root) => this.checkProject(root));
+    this.ofItem = memos.derived((file) => sources.parse(file).problem);
+    this.ofOrphan = memos.derived((file) => this.checkOrphan(file));
+  }
+
+  /** Yields wherever the work may be interrupted. */
+  *collect(lineages: JobLineage[]): Generator<void, Problem[]> {
+    const { projects, sources } = this.estate;
+    const lists = [this.ofTree(), this.findUnusedOverrides(lineages)];
+    for (const root of projects.roots().filter((each) => !projects.isBuiltCopy(each))) {
+      const shelves = projects.shelves(root);
+      for (const versions of [...shelves.joblet.items, ...shelves['context-group'].items]) {
+        const file = pickVersion(versions, 'Latest')?.file;
+        const problem = file && isListed(sources.scope(), file) ? this.ofItem(file) : undefined;
+        if (problem) lists.push([problem]);
+        yield;
+      }
+      lists.push(this.ofProject(root));
+      yield;
+    }
+    return lists.flat();
+  }
+
+  private checkProject(root: string): Problem[] {
+    const { projects, jobs, sources } = this.estate;
+    const { items = [], orphans = [] } = projects.layout(root) ?? {};
+    const listed = (file: string): boolean => isListed(sources.scope(), file);
+    const heads = items.filter(({ file }) => listed(file)).map(({ file }) => projects.head(file));
+    return [
+      ...projects.details(root).problems,
+      ...heads.map((head) => (head.kind === 'other' ? undefined : head.problem)),
+      ...heads.map((head) => jobs.duplicateProblem(head.file)),
+      ...orphans.filter(listed).map((file) => this.ofOrphan(file)),
+    ].filter((problem) => problem !== undefined);
+  }
+
+  /** A `.properties` file without its item matters only when it would have been the current job. */
+  private checkOrphan(file: string): Problem | undefined {
+    const { projects, sources } = this.estate;
+    const { properties } = readProperties(file, sources.read(file).text ?? '');
+    if (properties?.type !== 'ProcessItem' || properties.isRecycled) return undefined;
+    const { byId, byLabel } = projects.shelves(projects.rootOf(file)).job;
+    const [newest] = byId.get(properties.id ?? '') ?? byLabel.get(properties.label) ?? [];
+    if (newest && compareVersions(newest.version, properties.version ?? '0') >= 0) return undefined;
+    const effect = newest ? `version ${newest.version} is used in its place` : 'the job is left out';
+    const message = `${nameOf(file)} has no .item file beside it, so ${effect}. Restore the item, or delete this file.`;
+    return { code: 'missing-item', message, place: startOf(file) };
+  }
+
+  /** A folder that cannot be listed matters where jobs could be expected in it. */
+  private findRefusals(): Problem[] {
+    const { tree } = this.estate.sources;
+    return tree.allFolders().flatMap((folder) =>
+      [...folder.refusals].flatMap(([name, cause]) => {
+        const path = name ? childOf(folder.path, name) : folder.path;
+        const matters = name !== '' || folder.isInArchive || folder.holdsItems || tree.scope.named.includes(path);
+        const isOurs = tree.scope.named.some((named) => isWithin(path, named));
+        return matters && isOurs ? [unreadable(path, cause)] : [];
+      }),
+    );
+  }
+
+  /** Says why a file that the user named gives no job. */
+  private checkRoots(): Problem[] {
+    const { sources, jobs, projects } = this.estate;
+    const { tree } = sources;
+    return tree.scope.roots.flatMap((root): Problem[] => {
+      if (tree.folder(root)) return [];
+      if (tree.stampOf(root) === 0) return [unreadable(root, 'it does not exist')];
+      if (isArchiveName(root)) return [];
+      if (!isItemName(root)) return [unreadable(root, 'it is no folder, .zip archive or .item file')];
+      const standing = projects.head(root).kind === 'job' ? jobs.standing(root) : 'current';
+      if (standing === 'current') return [];
+      const message = `${nameOf(root)} is left out: ${WHY_NOT_CURRENT[standing]}.`;
+      return [{ code: 'not-a-current-job', message, place: startOf(root) }];
+    });
+  }
+
+  /** Only for a file inside the roots: one above them also serves jobs that were not analysed. */
+  private findUnusedOverrides(lineages: JobLineage[]): Problem[] {
+    const { settings, sources } = this.estate;
+    const overrides = settings.allOverrides().filter(({ place }) => isListed(sources.scope(), place.file));
+    const used = new Set(overrides.length > 0 ? lineages.flatMap((each) => each.usedOverrides.map(placeKey)) : []);
+    const message =
+      'This override matches no expression. Check its job, its component and the spelling of its expression, or remove it.';
+    return overrides
+      .filter(({ place }) => !used.has(placeKey(place)))
+      .map(({ place }) => ({ code: 'unused-override', message, place }));
+  }
+}

@@ -1,0 +1,185 @@
+import { LRUCache } from 'lru-cache';
+import type { Invocation } from '../../components/invocation';
+import type { JobLineage } from '../../lineage/model';
+import type { Problem } from '../../problems/problem';
+import type { Estate } from '../estate';
+import { compareText } from '../files/paths';
+import { isListed } from '../files/scope';
+import { CallGraph, type CallOrder } from './call-graph';
+import { ColumnCatalog } from './column-catalog';
+import { EstateProblems } from './estate-problems';
+import { JobRecord, type Analyse, type Analysis } from './job-record';
+import { runInSlices } from './pace';
+
+export type Progress = (done: number, total: number) => void;
+
+/** Holds each job's lineage, and brings it up to date in passes that a change restarts and a request interrupts. */
+export class JobIndex {
+  /** Changes whenever `lineages` or `problems` would. */
+  edition = 0;
+  private readonly records = new Map<string, JobRecord>();
+  /** Of items that are looked at but not indexed: old versions, joblets, and jobs whose turn has not come. */
+  private readonly visitors = new LRUCache<string, JobRecord>({ max: 32 });
+  private readonly published = new Map<string, Analysis>();
+  private otherProblems: Problem[] = [];
+  private catalog = new ColumnCatalog();
+  private readonly calls: CallGraph;
+  private readonly estateProblems: EstateProblems;
+  private indexedRevision = -1;
+  private running?: Promise<void>;
+  private readonly listeners = new Set<Progress>();
+  private isClosed = false;
+
+  constructor(
+    private readonly estate: Estate,
+    private readonly analyse: Analyse,
+  ) {
+    this.calls = new CallGraph(estate);
+    this.estateProblems = new EstateProblems(estate);
+  }
+
+  get isCurrent(): boolean {
+    return this.indexedRevision === this.estate.memos.revision && !this.estate.sources.tree.hasUnopenedArchives;
+  }
+
+  async update(onProgress?: Progress): Promise<void> {
+    if (onProgress) this.listeners.add(onProgress);
+    try {
+      while (!this.isCurrent && !this.isClosed) {
+        await (this.running ??= this.runPass().finally(() => (this.running = undefined)));
+      }
+    } finally {
+      if (onProgress) this.listeners.delete(onProgress);
+    }
+  }
+
+  close(): void {
+    this.isClosed = true;
+  }
+
+  /** From the file's present text, with what its callers and other jobs gave when they were last indexed. */
+  analysisOf(file: string): Analysis & { knowsCallers: boolean } {
+    const record = this.records.get(file) ?? this.visitors.get(file) ?? new JobRecord(this.estate, file, this.analyse);
+    if (!this.records.has(file)) this.visitors.set(file, record);
+    return { ...record.final(this.catalog), knowsCallers: record.knowsCallers };
+  }
+
+  lineages(): JobLineage[] {
+    return [...this.published.values()]
+      .flatMap(({ lineage, isJoblet }) => (lineage && !isJoblet ? [lineage] : []))
+      .sort((a, b) => compareText(a.job.namespace, b.job.namespace) || compareText(a.job.name, b.job.name));
+  }
+
+  /** Those of the jobs come in a fixed order, because the first of a cause gives the message. */
+  problems(): Problem[] {
+    const ofJobs = [...this.published.keys()].sort().flatMap((file) => {
+      const { problem, lineage } = this.published.get(file) ?? {};
+      return problem ? [problem] : (lineage?.problems ?? []);
+    });
+    return [...this.otherProblems, ...ofJobs];
+  }
+
+  private async runPass(): Promise<void> {
+    const { memos, sources } = this.estate;
+    await sources.tree.openArchives();
+    const { revision } = memos;
+    await runInSlices(this.pass(), () => memos.revision === revision && !this.isClosed);
+  }
+
+  /** Every step is remembered, so a pass that starts again soon stands where the last one stopped. */
+  private *pass(): Generator<void> {
+    yield* this.survey();
+    const { order, callers } = this.calls.order();
+    const scope = this.estate.sources.scope();
+    const listed = new Set(order.filter((file) => isListed(scope, file)));
+    const needed = withCallers(listed, { order, callers });
+    const firsts = new Map<string, Analysis>();
+    const analyseFirst = (file: string): Analysis => {
+      const record = this.adopt(file);
+      record.setInvocations((callers.get(file) ?? []).flatMap((caller) => invocationsOf(file, firsts.get(caller))));
+      firsts.set(file, record.first());
+      return record.first();
+    };
+
+    const asking: string[] = [];
+    for (const file of needed) {
+      const first = analyseFirst(file);
+      if (listed.has(file) && first.questions.length > 0) asking.push(file);
+      if (listed.has(file) && (first.questions.length === 0 || !this.published.has(file))) this.publish(file, first);
+      for (const listener of this.listeners) listener(firsts.size, needed.length);
+      yield;
+    }
+
+    // Jobs outside the roots matter only for what they know of columns, and a view may ask when no listed job does.
+    const catalog = new ColumnCatalog();
+    for (const file of asking.length > 0 ? order : needed) {
+      const { lineage } = firsts.get(file) ?? analyseFirst(file);
+      if (lineage) catalog.add(lineage.knownColumns);
+      yield;
+    }
+    this.catalog = catalog;
+    for (const file of asking) {
+      this.publish(file, this.adopt(file).final(catalog));
+      yield;
+    }
+
+    const lineages = [...listed].flatMap((file) => this.published.get(file)?.lineage ?? []);
+    this.otherProblems = yield* this.estateProblems.collect(lineages);
+    this.finish(listed, firsts);
+  }
+
+  /** Reads, a file at a time, what ordering the jobs would otherwise read all at once. */
+  private *survey(): Generator<void> {
+    const { projects, jobs } = this.estate;
+    for (const root of projects.roots()) {
+      projects.label(root);
+      yield;
+    }
+    for (const root of projects.roots().filter((each) => !projects.isBuiltCopy(each))) {
+      for (const { file } of projects.layout(root)?.items ?? []) {
+        projects.head(file);
+        yield;
+      }
+    }
+    for (const root of projects.roots()) {
+      for (const file of jobs.currentIn(root)) {
+        this.calls.childrenOf(file);
+        yield;
+      }
+    }
+  }
+
+  private adopt(file: string): JobRecord {
+    const known = this.records.get(file);
+    if (known) return known;
+    const record = this.visitors.get(file) ?? new JobRecord(this.estate, file, this.analyse);
+    this.visitors.delete(file);
+    this.records.set(file, record);
+    return record;
+  }
+
+  private publish(file: string, analysis: Analysis): void {
+    if (this.published.get(file) !== analysis) this.edition++;
+    this.published.set(file, analysis);
+  }
+
+  private finish(listed: Set<string>, analysed: Map<string, Analysis>): void {
+    for (const file of this.records.keys()) if (!analysed.has(file)) this.records.delete(file);
+    for (const file of this.published.keys()) if (!listed.has(file)) this.published.delete(file);
+    this.estate.memos.sweep();
+    this.indexedRevision = this.estate.memos.revision;
+    this.edition++;
+  }
+}
+
+function invocationsOf(child: string, caller: Analysis | undefined): Invocation[] {
+  return (caller?.lineage?.calls ?? []).filter((call) => call.child.file === child).map((call) => call.invocation);
+}
+
+/** The jobs and all that call them, directly or not, in order. */
+function withCallers(jobs: Set<string>, { order, callers }: CallOrder): string[] {
+  if (jobs.size === order.length) return order;
+  const needed = new Set(jobs);
+  for (const job of needed) for (const caller of callers.get(job) ?? []) needed.add(caller);
+  return order.filter((job) => needed.has(job));
+}

@@ -1,0 +1,190 @@
+import type { JobLineage } from '../lineage/model';
+import { DEFAULT_SEVERITY, mergeProblems } from '../problems/problem';
+import type { Place } from '../talend/place';
+import { Estate } from './estate';
+import { isItemName } from './files/folder-names';
+import { compareText, isWithin, normalisePath, parentOf } from './files/paths';
+import { isListed, resolveScope } from './files/scope';
+import { Watcher, type WatchListeners } from './files/watcher';
+import { JobIndex, type Progress } from './index/job-index';
+import type { Analyse } from './index/job-record';
+import { sameData } from './same-data';
+import type { Configuration } from './settings/schema';
+import type { FileView, ProjectSummary, ReportedProblem, TextRange, Workspace, WorkspaceOptions } from './workspace';
+
+export class IndexedWorkspace implements Workspace {
+  analysisCount = 0;
+  private readonly estate: Estate;
+  private readonly jobIndex: JobIndex;
+  private watching?: { watcher: Watcher; listeners: WatchListeners };
+  /** Answers that hold until a file or the index changes. */
+  private answers = { revision: -1, edition: -1, byQuestion: new Map<string, unknown>() };
+
+  constructor(options: WorkspaceOptions, analyse: Analyse) {
+    this.estate = new Estate(resolveScope(options), options.context || undefined);
+    this.jobIndex = new JobIndex(this.estate, (...inputs) => {
+      this.analysisCount++;
+      return analyse(...inputs);
+    });
+  }
+
+  /** `index` does this too. Until then, what archives hold cannot be seen. */
+  openArchives(): Promise<void> {
+    return this.estate.sources.tree.openArchives();
+  }
+
+  index(onProgress?: Progress): Promise<void> {
+    return this.jobIndex.update(onProgress);
+  }
+
+  get isCurrent(): boolean {
+    return this.jobIndex.isCurrent;
+  }
+
+  get parseCount(): number {
+    return this.estate.sources.parseCount;
+  }
+
+  get context(): string | undefined {
+    return this.estate.userContext() ?? this.configuration().context;
+  }
+
+  configuration(file?: string): Configuration {
+    const { settings, sources } = this.estate;
+    const path = file && normalisePath(file);
+    const isInside = path && sources.scope().projectAreas.some(({ folder }) => isWithin(path, folder));
+    return isInside
+      ? settings.configurationIn(sources.tree.folder(path) ? path : parentOf(path))
+      : settings.mainConfiguration();
+  }
+
+  projects(): ProjectSummary[] {
+    const { projects, jobs, sources } = this.estate;
+    const summarise = (root: string): ProjectSummary => ({
+      name: projects.label(root),
+      root,
+      jobs: jobs
+        .currentIn(root)
+        .filter((file) => isListed(sources.scope(), file))
+        .map((file) => jobs.identity(file))
+        .sort((a, b) => compareText(a.name, b.name)),
+    });
+    return this.remember('projects', () =>
+      projects
+        .roots()
+        .map(summarise)
+        .filter((project) => project.jobs.length > 0),
+    );
+  }
+
+  jobs(): JobLineage[] {
+    return this.remember('jobs', () => this.jobIndex.lineages());
+  }
+
+  view(file: string): FileView | undefined {
+    return isItemName(file) ? this.remember(`view ${file}`, () => this.createView(normalisePath(file))) : undefined;
+  }
+
+  problems(): ReportedProblem[] {
+    return this.remember('problems', () => {
+      const rulesByFile = new Map<string, Configuration['rules']>();
+      const reported = mergeProblems([...this.estate.settings.problems(), ...this.jobIndex.problems()]).flatMap(
+        (problem) => {
+          const { file } = problem.place;
+          if (!rulesByFile.has(file)) rulesByFile.set(file, this.configuration(file).rules);
+          const severity = rulesByFile.get(file)?.[problem.code] ?? DEFAULT_SEVERITY[problem.code];
+          return severity === 'off' ? [] : [{ ...problem, severity }];
+        },
+      );
+      return reported.sort(
+        (a, b) =>
+          compareText(a.place.file, b.place.file) || a.place.start - b.place.start || compareText(a.code, b.code),
+      );
+    });
+  }
+
+  /** One spelling of each, since a context is chosen without regard to case. */
+  contextNames(): string[] {
+    return this.remember('contexts', () => {
+      const names = [...new Set(this.jobs().flatMap((job) => job.contexts.available))].sort();
+      const spellings = new Map(names.toReversed().map((name) => [name.toLowerCase(), name]));
+      return [...spellings].sort(([a], [b]) => compareText(a, b)).map(([, name]) => name);
+    });
+  }
+
+  rangeOf(place: Place): TextRange {
+    return this.estate.sources.rangeOf(place);
+  }
+
+  textOf(file: string): string | undefined {
+    return this.estate.sources.read(normalisePath(file)).text;
+  }
+
+  filesChanged(paths: string[]): void {
+    this.estate.sources.tree.refresh(paths.map((path) => normalisePath(path)));
+  }
+
+  setOpenText(file: string, text: string | undefined): void {
+    const { sources } = this.estate;
+    const path = normalisePath(file);
+    // The editor can know of a new file before the watcher does.
+    if (text !== undefined && sources.tree.stampOf(path) === 0) sources.tree.refresh([path]);
+    sources.setOpenText(path, text);
+  }
+
+  setOptions(options: WorkspaceOptions): void {
+    const scope = resolveScope(options);
+    this.estate.setUserContext(options.context || undefined);
+    if (sameData(scope, this.estate.sources.scope())) return;
+    this.estate.sources.setScope(scope);
+    if (this.watching) void this.startWatching(this.watching.listeners);
+  }
+
+  watch(onChange: () => void, onFailure: (error: Error) => void = () => undefined): Promise<void> {
+    return this.startWatching({ onChange: () => this.isCurrent || onChange(), onFailure });
+  }
+
+  async close(): Promise<void> {
+    this.jobIndex.close();
+    await this.watching?.watcher.close();
+    this.watching = undefined;
+  }
+
+  private async startWatching(listeners: WatchListeners): Promise<void> {
+    const previous = this.watching?.watcher;
+    const watcher = new Watcher(this.estate.sources.tree, listeners);
+    this.watching = { watcher, listeners };
+    await Promise.all([previous?.close(), watcher.ready]);
+  }
+
+  private createView(file: string): FileView | undefined {
+    const { sources, projects, jobs } = this.estate;
+    const { kind, label } = projects.head(file);
+    const item = kind === 'job' ? undefined : sources.parse(file).item;
+    if (item?.kind === 'context-group') return { kind: item.kind, name: label, group: item };
+
+    const user = item?.kind === 'joblet' ? this.findUser(file) : undefined;
+    const { lineage, isJoblet, knowsCallers } = user ?? this.jobIndex.analysisOf(file);
+    if (!lineage) return undefined;
+    const standing = user || isJoblet ? 'joblet' : jobs.standing(file);
+    const isPending = standing === 'current' || standing === 'joblet';
+    return { kind: 'job', lineage, standing, isProvisional: isPending && !knowsCallers && !this.isCurrent };
+  }
+
+  private findUser(joblet: string): ReturnType<JobIndex['analysisOf']> | undefined {
+    const uses = (lineage?: JobLineage): boolean => !!lineage?.components.some((each) => each.jobletFile === joblet);
+    const file = this.jobs().find(uses)?.job.file;
+    const analysis = file === undefined ? undefined : this.jobIndex.analysisOf(file);
+    return uses(analysis?.lineage) ? analysis : undefined;
+  }
+
+  private remember<T>(question: string, answer: () => T): T {
+    const [{ revision }, { edition }] = [this.estate.memos, this.jobIndex];
+    if (this.answers.revision !== revision || this.answers.edition !== edition) {
+      this.answers = { revision, edition, byQuestion: new Map() };
+    }
+    const { byQuestion } = this.answers;
+    if (!byQuestion.has(question)) byQuestion.set(question, answer());
+    return byQuestion.get(question) as T;
+  }
+}

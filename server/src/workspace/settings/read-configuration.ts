@@ -1,0 +1,132 @@
+import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument, type Document, type ErrorCode } from 'yaml';
+import type { ManualValue } from '../../components/host';
+import type { Problem } from '../../problems/problem';
+import type { Place } from '../../talend/place';
+import { explainIssues, type Path } from './explain-issues';
+import { configurationSchema, type Configuration } from './schema';
+
+export interface ConfigurationFile {
+  configuration: Configuration;
+  /** `contextValues` in one form, with each value as it was typed. */
+  values: ScopedValues[];
+  problems: Problem[];
+}
+
+export interface ScopedValues {
+  job?: string;
+  context?: string;
+  values: ManualValue[];
+}
+
+/** The parser's own messages can quote the file, secrets included. */
+const SYNTAX_ADVICE: Partial<Record<ErrorCode, string>> = {
+  TAB_AS_INDENT: 'Indent with spaces, not tabs.',
+  DUPLICATE_KEY: 'This key is given twice.',
+  BAD_DQ_ESCAPE: 'A backslash in double quotes starts an escape. Use single quotes or forward slashes.',
+  MISSING_CHAR: 'A colon, a closing quote or a closing bracket is missing.',
+  MULTIPLE_DOCS: 'Only one document is read. Remove this separator.',
+};
+
+/** What is wrong is reported and left out; the rest applies. */
+export function readConfiguration(file: string, text: string): ConfigurationFile {
+  const document = parseDocument(text, { prettyErrors: false, merge: true, logLevel: 'error' });
+  const problems: Problem[] = [];
+  const report = (message: string, [start = 0, end = start]: readonly number[] = []): void => {
+    const lineEnd = start + text.slice(start, end).search(/[\r\n]|$/);
+    const place = { file, start: Math.min(start, text.length), end: Math.min(lineEnd, text.length) };
+    problems.push({ code: 'invalid-configuration', message, place });
+  };
+
+  const data = toData(document, report);
+  // Checking changes nothing but the parts that it removes, so that paths keep pointing into the document.
+  const faults = explainIssues(data);
+  for (const { path, message, isKey } of faults) report(message, rangeAt(document, path, isKey));
+  const valid = without(data, new Set(faults.map(({ discard }) => JSON.stringify(discard))), []);
+  const configuration = configurationSchema.safeParse(compact(valid) ?? {}).data ?? {};
+  const { contextValues } = (valid ?? {}) as Configuration;
+  return { configuration, values: scopeValues(file, document, configuration.contextValues && contextValues), problems };
+}
+
+function toData(document: Document, report: (message: string, range?: readonly number[]) => void): unknown {
+  const { contents, errors } = document;
+  const pairs = isMap(contents) ? contents.items : [];
+  const broken = new Set<unknown>();
+  for (const { code, pos } of errors) {
+    // What follows a slip in indentation could be read as something that was never meant.
+    const section = pairs.findLast(({ key }) => isNode(key) && (key.range?.[0] ?? 0) <= pos[0]);
+    const advice = SYNTAX_ADVICE[code] ?? 'Check the indentation, and quote values that hold : # * or brackets.';
+    if (!broken.has(section)) report(`This is not valid YAML. ${advice}`, pos);
+    broken.add(section);
+  }
+  if (errors.length > 0 && !isMap(contents)) return {};
+  if (isMap(contents)) contents.items = pairs.filter((pair) => !broken.has(pair));
+
+  const data: [string, unknown][] = [];
+  for (const { key, value } of isMap(contents) ? contents.items : []) {
+    try {
+      // A key with nothing under it is one whose entries are all commented out.
+      const parsed: unknown = isNode(value) ? value.toJS(document) : null;
+      if (parsed !== null) data.push([String(key), parsed]);
+    } catch {
+      const message = 'This holds a YAML alias that cannot be resolved. Quote a pattern that starts with *.';
+      report(message, isNode(key) ? (key.range ?? undefined) : undefined);
+    }
+  }
+  return isMap(contents) ? Object.fromEntries(data) : isSeq(contents) ? [] : (document.toJS() ?? {});
+}
+
+/** A removed list entry leaves a hole. */
+function without(data: unknown, discarded: Set<string>, path: Path): unknown {
+  if (discarded.has(JSON.stringify(path))) return undefined;
+  if (Array.isArray(data)) return data.map((each, at) => without(each, discarded, [...path, at]));
+  if (typeof data !== 'object' || data === null) return data;
+  const entries = Object.entries(data).map(([key, each]) => [key, without(each, discarded, [...path, key])]);
+  return Object.fromEntries(entries.filter(([, each]) => each !== undefined));
+}
+
+function compact(data: unknown): unknown {
+  if (Array.isArray(data)) return data.filter((each) => each !== undefined).map(compact);
+  if (typeof data !== 'object' || data === null) return data;
+  return Object.fromEntries(Object.entries(data).map(([key, each]) => [key, compact(each)]));
+}
+
+function scopeValues(file: string, document: Document, data: Configuration['contextValues']): ScopedValues[] {
+  const place = (path: Path): Place => {
+    const [start = 0, end = start] = rangeAt(document, path, false);
+    return { file, start, end };
+  };
+  const toValues = (values: Record<string, unknown>, path: Path): ManualValue[] =>
+    Object.entries(values).map(([name, value]) => {
+      // `007` and `1.10` are text to Talend, whatever YAML makes of them.
+      const { node } = nodeAt(document, [...path, name]);
+      const typed = value !== null && isScalar(node) ? node.source : undefined;
+      return {
+        name: name.replace(/^context\./, ''),
+        value: typed ?? String(value ?? ''),
+        layer: 'configuration',
+        place: place([...path, name]),
+      };
+    });
+  if (!Array.isArray(data)) return data ? [{ values: toValues(data, ['contextValues']) }] : [];
+  return data.flatMap((entry: (typeof data)[number] | undefined, at) =>
+    entry ? [{ ...entry, values: toValues(entry.values, ['contextValues', at, 'values']) }] : [],
+  );
+}
+
+function rangeAt(document: Document, path: Path, isKey: boolean): readonly number[] {
+  const { node, key } = nodeAt(document, path);
+  const isOwnText = !isKey && isScalar(node) && node.value !== null;
+  const target = [isOwnText ? node : key, node].find(isNode);
+  return target?.range ?? (path.length > 0 ? rangeAt(document, path.slice(0, -1), true) : []);
+}
+
+function nodeAt(document: Document, path: Path): { node?: unknown; key?: unknown } {
+  let found: { node?: unknown; key?: unknown } = { node: document.contents };
+  for (const step of path) {
+    const { node } = found;
+    const pair = isMap(node) ? node.items.find(({ key }) => String(key) === String(step)) : undefined;
+    const next = isSeq(node) ? node.items[Number(step)] : pair?.value;
+    found = { node: isAlias(next) ? next.resolve(document) : next, key: pair?.key };
+  }
+  return found;
+}

@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import { DEFAULT_SEVERITY, type ProblemCode } from '../../problems/problem';
+
+const name = z.string().min(1);
+const setting = (description: string): z.ZodOptional<z.ZodString> => name.describe(description).optional();
+const namespace = z
+  .string()
+  .regex(/^[A-Za-z0-9_.:/@+-]{1,500}$/, 'Use only letters, digits and _ . : / @ + -, which Marquez can store.');
+
+const values = z
+  .record(
+    z.string().regex(/^(?:context\.)?[^\s=.:]+$/),
+    z.union([z.string(), z.number(), z.boolean(), z.null()], 'Expected one value, such as a host name.'),
+  )
+  .describe('Values by the name of the context variable.');
+
+const scopedValues = z.strictObject({
+  context: name.describe('Only in this context. Case is ignored.').optional(),
+  job: name.describe('Only for the jobs whose name matches this pattern, such as Load_*.').optional(),
+  values,
+});
+
+const component = z.strictObject({
+  role: z
+    .enum(['reader', 'writer', 'pass-through', 'none'])
+    .describe('What it does with rows. none: it touches no data.'),
+  file: setting("The setting that holds a local file's path."),
+  table: setting("The setting that holds a table's name."),
+  query: setting('The setting that holds a query.'),
+  connection: setting('The setting that names a connection component. CONNECTION by default.'),
+  namespace: name.describe('For any other store: the OpenLineage namespace itself.').optional(),
+  name: setting("For any other store: the setting that holds the dataset's name."),
+});
+
+/** A new key needs only an entry here: errors, completion and `Configuration` follow from it. */
+export const configurationSchema = z
+  .strictObject({
+    context: name.describe('The context in which jobs are resolved. A job that lacks it uses its default.'),
+    jobNamespace: namespace.describe('The OpenLineage namespace of the jobs. talend://<project> by default.'),
+    contextValues: z
+      .union([values, z.array(scopedValues)], 'Expected variables with their values, or a list of entries with values.')
+      .describe('Values of context variables, which replace those from any other source. Later entries win.'),
+    components: z
+      .record(name, component)
+      .describe("The project's own components, by type or by a pattern such as iLog*."),
+    rules: z
+      .partialRecord(
+        z.enum(Object.keys(DEFAULT_SEVERITY) as ProblemCode[]),
+        z.enum(['error', 'warning', 'information', 'off']),
+      )
+      .describe('The severity of problems, by code.'),
+  })
+  .partial()
+  .meta({ title: 'talend-lineage.yaml', description: 'What a team shares about the lineage of its Talend projects.' });
+
+export type Configuration = z.infer<typeof configurationSchema>;
+
+/** What `schemas/talend-lineage.schema.json` holds. */
+export function configurationJsonSchema(): z.core.JSONSchema.BaseSchema {
+  return z.toJSONSchema(configurationSchema, { target: 'draft-7' });
+}

@@ -1,0 +1,114 @@
+import { LRUCache } from 'lru-cache';
+import picomatch from 'picomatch';
+import type { ComponentDescription, ManualValue } from '../../components/host';
+import type { Problem } from '../../problems/problem';
+import { CONFIGURATION_FILE, OVERRIDES_FILE, REPLACEMENT_FILE, SETTINGS_FILES } from '../files/folder-names';
+import { childOf, depthOf, foldName, isWithin, nameOf, parentOf } from '../files/paths';
+import type { Sources } from '../files/sources';
+import type { Memos } from '../memo';
+import { readConfiguration, type ConfigurationFile, type ScopedValues } from './read-configuration';
+import { readOverrides, type JobOverride } from './read-overrides';
+import { readReplacements } from './read-replacements';
+import type { Configuration } from './schema';
+
+type SettingsFile = ConfigurationFile & { overrides: JobOverride[] };
+
+const EMPTY: SettingsFile = { configuration: {}, values: [], overrides: [], problems: [] };
+
+/** The three files in which users tell us what jobs do not. Each applies to the jobs in and below its folder. */
+export class Settings {
+  /** Outermost first. */
+  private readonly files: () => string[];
+  private readonly read: (file: string) => SettingsFile;
+  private readonly applyingIn: (folder: string) => SettingsFile[];
+
+  constructor(memos: Memos, sources: Sources) {
+    const configFile = (): string | undefined => sources.scope().configFile;
+    const kindOf = (file: string): string => (file === configFile() ? CONFIGURATION_FILE : nameOf(file).toLowerCase());
+    this.files = memos.derived(() => {
+      const given = configFile();
+      const found = findSettingsFiles(sources).filter((file) => !given || kindOf(file) !== CONFIGURATION_FILE);
+      return given ? [given, ...found] : found;
+    });
+    this.read = memos.derived((file) => {
+      const { text, problem } = sources.read(file);
+      if (problem) return { ...EMPTY, problems: [problem] };
+      if (kindOf(file) === REPLACEMENT_FILE) return { ...EMPTY, ...readReplacements(file, text) };
+      return { ...EMPTY, ...(kindOf(file) === OVERRIDES_FILE ? readOverrides : readConfiguration)(file, text) };
+    });
+    this.applyingIn = memos.derived((folder) => {
+      const files = this.files().filter((file) => file === configFile() || isWithin(folder, reachOf(file)));
+      const isConfiguration = (file: string): boolean => kindOf(file) === CONFIGURATION_FILE;
+      const [others, nearest] = [files.filter((file) => !isConfiguration(file)), files.findLast(isConfiguration)];
+      return [...others.map((file) => this.read(file)), nearest ? this.read(nearest) : EMPTY];
+    });
+  }
+
+  /** The nearest `talend-lineage.yaml` in or above the folder. */
+  configurationIn(folder: string): Configuration {
+    return this.applyingIn(folder).at(-1)?.configuration ?? {};
+  }
+
+  /** The outermost one that says anything. */
+  mainConfiguration(): Configuration {
+    const all = this.files().map((file) => this.read(file).configuration);
+    return all.find((configuration) => Object.keys(configuration).length > 0) ?? {};
+  }
+
+  /** Later ones win. */
+  manualValues(folder: string, job: string, context: string): ManualValue[] {
+    const applies = (scoped: ScopedValues): boolean =>
+      matches(scoped.job ?? '*', job) && matches(scoped.context ?? '*', context);
+    return this.applyingIn(folder).flatMap((file) => file.values.filter(applies).flatMap(({ values }) => values));
+  }
+
+  overrides(folder: string, job: string): JobOverride[] {
+    return this.applyingIn(folder).flatMap((file) => file.overrides.filter((each) => matches(each.job, job)));
+  }
+
+  /** The type itself comes before patterns, and of those the first that matches. */
+  describedComponent(folder: string, type: string): ComponentDescription | undefined {
+    const entries = Object.entries(this.configurationIn(folder).components ?? {});
+    return (entries.find(([key]) => key === type) ?? entries.find(([key]) => matches(key, type)))?.[1];
+  }
+
+  allOverrides(): JobOverride[] {
+    return this.files().flatMap((file) => this.read(file).overrides);
+  }
+
+  problems(): Problem[] {
+    return this.files().flatMap((file) => this.read(file).problems);
+  }
+}
+
+function findSettingsFiles({ tree }: Sources): string[] {
+  const isInProjectArea = (file: string): boolean =>
+    tree.scope.projectAreas.some(({ folder, only }) =>
+      (only ? [...only] : ['']).some((name) => isWithin(file, childOf(folder, name))),
+    );
+  const files = tree.allFolders().flatMap((folder) => {
+    const names = [...folder.files.keys()].filter((name) => SETTINGS_FILES.includes(name.toLowerCase()));
+    return names.map((name) => childOf(folder.path, name));
+  });
+  return files
+    .filter(isInProjectArea)
+    .sort()
+    .sort((a, b) => depthOf(reachOf(a)) - depthOf(reachOf(b)));
+}
+
+/** A file that is kept with the context files serves the folder above them. */
+function reachOf(file: string): string {
+  const folder = parentOf(file);
+  return nameOf(folder).toLowerCase() === 'context' ? parentOf(folder) : folder;
+}
+
+const matchers = new LRUCache<string, (name: string) => boolean>({ max: 1000 });
+
+/** Ignores case. */
+function matches(pattern: string, name: string): boolean {
+  if (pattern === '*') return true;
+  if (!/[*?{[]/.test(pattern) || pattern.length > 1000) return foldName(pattern) === foldName(name);
+  const matcher = matchers.get(pattern) ?? picomatch(foldName(pattern), { dot: true, noextglob: true });
+  matchers.set(pattern, matcher);
+  return matcher(foldName(name));
+}
