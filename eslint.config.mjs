@@ -10,7 +10,7 @@ const layers = {
   problems: ['talend'],
   java: basics,
   sql: [],
-  naming: [...basics, 'java'],
+  naming: [...basics, 'java', 'sql'],
   components: [...basics, 'java', 'sql', 'naming'],
   lineage: [...basics, 'java', 'sql', 'naming', 'components'],
   workspace: [...basics, 'java', 'sql', 'naming', 'components', 'lineage'],

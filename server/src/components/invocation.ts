@@ -1,4 +1,8 @@
-import type { Place } from '../talend/place';
+import { render, type Value } from '../java/value';
+import type { Connection } from '../naming/connection';
+import { trace } from '../provenance/origins';
+import { columnKey } from '../provenance/step';
+import { placeKey, type Place } from '../talend/place';
 import type { JobIdentity } from './host';
 
 export interface JobCall {
@@ -13,4 +17,41 @@ export interface JobCall {
 export interface Invocation {
   caller: JobIdentity;
   context: string;
+  values: Map<string, Value>;
+  /** The shared connections that are open, by name. */
+  connections: Map<string, Connection>;
+}
+
+/** Equal for two invocations that give the same result in a job with these variables. */
+export function invocationKey(
+  { context, values, connections }: Invocation,
+  variables: Iterable<string> = values.keys(),
+): string {
+  const passed = [...variables].map((name) => {
+    const value = values.get(name);
+    return value && `${name}=${valueKey(value)}`;
+  });
+  const shared = [...connections].map(([name, { host, port, database, schema }]) =>
+    [name, ...[host, port, database, schema].map((part) => part && render(part.pieces))].join(),
+  );
+  return JSON.stringify([context, passed, shared]);
+}
+
+const valueKeys = new WeakMap<Value, string>();
+
+function valueKey(value: Value): string {
+  const known = valueKeys.get(value);
+  if (known !== undefined) return known;
+  // Two empty variables are two problems, so their places count.
+  const causes = value.pieces.map((piece) =>
+    piece.kind === 'hole' && piece.reason === 'empty' && piece.variable ? placeKey(piece.variable.place) : '',
+  );
+  const origins = value.uses.map(({ step, kind }) => {
+    const { origins, gaps } = trace(step);
+    const columns = origins.map((origin) => `${columnKey(origin)} ${kind} ${origin.kind} ${origin.conditional}`);
+    return [...columns, ...gaps.map((gap) => gap.reason)].join();
+  });
+  const key = render(value.pieces) + causes.join('') + origins.join('');
+  valueKeys.set(value, key);
+  return key;
 }

@@ -1,11 +1,15 @@
+import type { DatasetField, Lifecycle } from '../components/access';
 import type { JobIdentity, KnownColumns } from '../components/host';
 import type { JobCall } from '../components/invocation';
+import type { ValueLayer } from '../java/value';
 import type { Problem } from '../problems/problem';
 import type { Gap } from '../provenance/gap';
 import type { RowOrigin, Trace } from '../provenance/origins';
 import type { Dataset, Influence, Step } from '../provenance/step';
 import type { LinkKind } from '../talend/item';
 import type { Place } from '../talend/place';
+
+export type { DatasetField, Lifecycle, ValueLayer };
 
 /** What the index keeps of a job. It holds no XML and no secret. Its parts unite every way the job is called. */
 export interface JobLineage {
@@ -30,21 +34,12 @@ export interface JobLineage {
   knownColumns: Map<string, KnownColumns>;
 }
 
-export interface DatasetField {
-  name: string;
-  /** The database's type if the job stores it, else Talend's. Missing when the job never says. */
-  type?: string;
-  comment?: string;
-}
-
 export interface InputDataset {
   dataset: Dataset;
   columns: DatasetField[];
   /** Empty when its values come from a caller or a child. */
   components: string[];
 }
-
-export type Lifecycle = 'CREATE' | 'OVERWRITE' | 'TRUNCATE' | 'ALTER' | 'DROP';
 
 export interface OutputDataset {
   dataset: Dataset;
@@ -117,8 +112,6 @@ export interface LinkSummary {
   label: string;
   place: Place;
 }
-
-export type ValueLayer = 'job' | 'caller' | 'context-file' | 'database' | 'java' | 'replacement-file' | 'configuration';
 
 export interface VariableSummary {
   name: string;

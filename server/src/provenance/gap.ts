@@ -12,7 +12,7 @@ export type GapReason =
   | 'unknown-variable'
   | 'unset-global'
   | 'dynamic-schema'
-  | 'unknown-dataset'
+  | 'context-not-loaded'
   | 'ambiguous-column'
   | 'unparsed-sql'
   | 'unsupported-sql'

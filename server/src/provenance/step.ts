@@ -15,6 +15,8 @@ export interface Step {
   /** Set where the value is read from a dataset. */
   source?: DatasetColumn;
   gaps?: Gap[];
+  /** For a dynamic column or a record set: the columns inside it, where they are known. */
+  members?: Map<string, Step>;
   /** The name of the job that it lies in: values cross to a child and rows come back from one. */
   job: string;
 }

@@ -1,0 +1,115 @@
+import { flatten, HOLE } from '../java/pieces';
+import { render, textOf } from '../java/value';
+import { causeOf, isUnset, type Part } from '../naming/part';
+import { trace } from '../provenance/origins';
+import type { Step } from '../provenance/step';
+import { readContextLines, type ContextLine } from '../talend/context-file';
+import { textAt, type Place, type PlacedText } from '../talend/place';
+import { redact } from '../talend/secrets';
+import { literalRows } from './flow';
+import { passOn } from './passing';
+import type { TextFileLayout } from './run';
+import type { Site } from './site';
+
+/** The job's implicit context load. `site` stands for the job itself, and has the job's settings. */
+export function loadImplicitContext(site: Site): void {
+  const { settings, run } = site;
+  const usesProject = settings.isOn('IMPLICITCONTEXT_USE_PROJECT_SETTINGS');
+  const setting = (name: string): PlacedText | undefined => {
+    const shared = usesProject ? run.host.projectSetting(name) : undefined;
+    const place =
+      (settings.text(name) ?? settings.text('IMPLICITCONTEXT_USE_PROJECT_SETTINGS'))?.place ?? run.item.place;
+    return shared === undefined ? settings.text(name) : textAt(shared, place);
+  };
+  const flag = setting('IMPLICIT_TCONTEXTLOAD');
+  if (flag?.text !== 'true') return;
+  if (setting('FROM_DATABASE_FLAG_IMPLICIT_CONTEXT')?.text === 'true')
+    return reportUnknowable(site, 'a database', flag.place);
+  const separator = textOf(site.evaluate(setting('FIELDSEPARATOR'))) || ';';
+  const path = site.partOf(setting('IMPLICIT_TCONTEXTLOAD_FILE'));
+  if (isUnset(path) || flatten(path.pieces).endsWith(HOLE)) return reportMissingFile(site, path);
+  loadFile(site, path, (text) => readContextLines(text, { separator }));
+}
+
+/** tContextLoad takes `key` and `value` rows. They can be known if they come from a text file or from the job. */
+export function loadContext(site: Site): void {
+  const { main, run } = site;
+  const [key, value] = [main.field('key') ?? main.fields[0], main.field('value') ?? main.fields[1]];
+  passOn(site);
+  if (!key || !value) return;
+  const [names, values] = [literalRows.get(key.step), literalRows.get(value.step)];
+  if (names && values) {
+    const setting = { layer: 'java', place: value.step.place, from: site.name } as const;
+    names.forEach((name, row) => {
+      const loaded = values[row];
+      if (loaded) run.variables.assign(run.store, render(name.pieces), loaded, setting);
+    });
+    return;
+  }
+  const [keyColumn, valueColumn] = [fileColumn(site, key.step), fileColumn(site, value.step)];
+  if (!keyColumn || keyColumn.layout !== valueColumn?.layout) {
+    return reportUnknowable(
+      site,
+      main.sources.some(({ kind }) => kind === 'table') ? 'a database' : 'rows that only a run can give',
+      site.component.place,
+    );
+  }
+  const { path, separator, headerLines } = keyColumn.layout;
+  loadFile(site, path, (text) =>
+    readContextLines(text, { separator, headerLines, columns: [keyColumn.index, valueColumn.index] }),
+  );
+}
+
+function fileColumn(site: Site, step: Step): { layout: TextFileLayout; index: number } | undefined {
+  const [origin, another] = trace(step).origins.filter(({ kind }) => kind);
+  const layout = origin && !another ? site.run.textFiles.get(origin.dataset.key) : undefined;
+  return origin && layout && { layout, index: layout.columns.indexOf(origin.column) };
+}
+
+function loadFile(site: Site, path: Part, read: (text: string) => ContextLine[]): void {
+  const { run } = site;
+  const name = render(path.pieces).replaceAll('\\', '/');
+  const found = /[^/]*$/.exec(flatten(path.pieces).replaceAll('\\', '/'))?.[0].includes(HOLE)
+    ? undefined
+    : run.host.contextFile(name);
+  if (!found) return reportMissingFile(site, path);
+  for (const { key, value, start, end } of read(found.text)) {
+    run.variables.load(run.store, key, value, {
+      layer: 'context-file',
+      place: { file: found.file, start, end },
+      from: found.file.split('/').at(-1),
+    });
+  }
+}
+
+function reportMissingFile(site: Site, path: Part): void {
+  const name = redact(render(path.pieces));
+  if (flatten(path.pieces).endsWith(HOLE) || !name) {
+    return reportUnknowable(
+      site,
+      `a file whose path${name.startsWith('context.') ? `, ${name},` : ''} is given only at run time`,
+      causeOf(path),
+    );
+  }
+  const advice =
+    'Put a file of that name into a context folder, name its folder with --context-folder or the contextFolders setting, or set the values under contextValues in talend-lineage.yaml.';
+  report(
+    site,
+    `Context values are loaded from ${name}, which was not found, so the job's stored values are used.`,
+    advice,
+    causeOf(path),
+  );
+}
+
+function reportUnknowable(site: Site, source: string, place: Place): void {
+  const advice =
+    'If they differ, set the real ones under contextValues in talend-lineage.yaml, or in contextReplacement.txt.';
+  report(site, `Context values are loaded from ${source}, so the job's stored values are used.`, advice, place);
+}
+
+function report(site: Site, finding: string, advice: string, place: Place): void {
+  // Whoever gave values by hand has done what the message asks.
+  if (site.run.variables.hasManualValues) return;
+  site.gap('assumed', 'context-not-loaded', finding, place);
+  site.report({ code: 'context-not-loaded', message: `${finding} ${advice}`, place });
+}

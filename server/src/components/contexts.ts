@@ -1,0 +1,121 @@
+import { keys, type Store } from '../java/store';
+import { hole, portable, type Value, type ValueSetting, type VariableOrigin } from '../java/value';
+import { findContext } from '../talend/context';
+import type { Context, ContextVariable } from '../talend/item';
+import type { Place } from '../talend/place';
+import { isSecretName } from '../talend/secrets';
+import type { AnalysisHost, JobIdentity } from './host';
+import type { Invocation } from './invocation';
+
+/** A job's context variables during one resolution. Their values live in the store, so that branches can differ. */
+export class ContextVariables {
+  /** The values that each variable had when it was read. */
+  readonly reads = new Map<string, Set<Value>>();
+  readonly declared: Map<string, ContextVariable>;
+  private readonly manual = new Set<string>();
+  private readonly undefinedOnes = new Map<string, Value>();
+
+  constructor(
+    readonly context: Context,
+    private readonly host: AnalysisHost,
+  ) {
+    this.declared = new Map(context.variables.map((variable) => [variable.name, variable]));
+  }
+
+  get hasManualValues(): boolean {
+    return this.manual.size > 0;
+  }
+
+  /** Fills in the layers that do not depend on the job's own course: stored, passed and manual values. */
+  initialise(store: Store, job: JobIdentity, invocation: Invocation | undefined): void {
+    for (const variable of this.declared.values()) {
+      const passed = variable.isSecret ? undefined : invocation?.values.get(variable.name);
+      store.set(keys.context(variable.name), passed ?? this.stored(variable));
+    }
+    for (const { name, value, layer, place } of this.host.manualValues(job.name, this.context.name)) {
+      // A blank given by hand is meant: it is how users say that a prefix really is empty.
+      store.set(keys.context(name), this.fromText(name, value, { layer, place }, { name, place }, true));
+      this.manual.add(name);
+    }
+  }
+
+  read(store: Store, name: string, place: Place): Value {
+    const value = store.get(keys.context(name));
+    if (value) {
+      this.reads.set(name, (this.reads.get(name) ?? new Set<Value>()).add(value));
+      return value;
+    }
+    const missing = this.undefinedOnes.get(name) ?? hole('undefined', [], { name, place });
+    this.undefinedOnes.set(name, missing);
+    return missing;
+  }
+
+  /** Manual values win over whatever the job does. */
+  assign(store: Store, name: string, value: Value, setting: ValueSetting): void {
+    if (!this.manual.has(name)) store.set(keys.context(name), this.asValueOf(name, value, setting));
+  }
+
+  /** A line of a context file. Keys that the job does not declare never become variables. */
+  load(store: Store, name: string, text: string, setting: ValueSetting): void {
+    if (!this.declared.has(name) || this.manual.has(name)) return;
+    store.set(
+      keys.context(name),
+      this.fromText(name, text, setting, { name, place: setting.place, whereEmpty: 'in this context file' }),
+    );
+  }
+
+  /** Makes a computed value that of a variable, here or in a child. */
+  asValueOf(name: string, value: Value, setting: ValueSetting): Value {
+    const variable = { name, place: setting.place };
+    if (this.isSecret(name)) return { ...hole('secret', value.uses, variable), setting };
+    const pieces = portable(value).pieces.map((piece) =>
+      piece.kind === 'hole' && !piece.variable ? { ...piece, variable } : piece,
+    );
+    return { ...value, pieces, setting };
+  }
+
+  private stored(variable: ContextVariable): Value {
+    const { name, value, valuePlace: place } = variable;
+    const origin = value || variable.isSecret ? { name, place } : this.originOfEmpty(variable);
+    return this.fromText(name, value, { layer: 'job', place }, origin);
+  }
+
+  /** Many jobs copy one empty variable from a context group. That is one cause, and it is mended in the group. */
+  private originOfEmpty({ name, groupId, valuePlace: place }: ContextVariable): VariableOrigin {
+    const found = groupId === undefined ? undefined : this.host.contextGroup(groupId);
+    const context = found && findContext(found.group.contexts, this.context.name);
+    const original = context?.variables.find((variable) => variable.name === name);
+    const where = `in context ${this.context.name}`;
+    if (!found || !original) return { name, place, whereEmpty: where };
+    if (original.value)
+      return {
+        name,
+        place,
+        whereEmpty: `${where} of this job (the value in the group ${found.name} was not propagated to it)`,
+      };
+    return { name, place: original.valuePlace, whereEmpty: `${where} of the group ${found.name}` };
+  }
+
+  private fromText(
+    name: string,
+    text: string,
+    setting: ValueSetting,
+    variable: VariableOrigin,
+    isBlankMeant = false,
+  ): Value {
+    if (this.isSecret(name)) return { ...hole('secret', [], variable), setting };
+    if (!text) return { ...(isBlankMeant ? { pieces: [], uses: [] } : hole('empty', [], variable)), setting };
+    const declared = this.declared.get(name)?.type ?? '';
+    const type = declared === 'Boolean' ? 'boolean' : /^(?:Integer|Long|Short)$/.test(declared) ? 'number' : undefined;
+    return {
+      pieces: [{ kind: 'text', text: type === 'boolean' ? text.toLowerCase() : text, variable }],
+      uses: [],
+      type,
+      setting,
+    };
+  }
+
+  private isSecret(name: string): boolean {
+    return this.declared.get(name)?.isSecret ?? isSecretName(name);
+  }
+}

@@ -1,0 +1,70 @@
+import type { Connection } from '../../naming/connection';
+import { DATABASES, type DatabaseStore } from '../../naming/stores';
+import { describeRun } from '../generators';
+import type { Handler, Site } from '../site';
+import { loadBulkFile, unload, writeBulkFile } from './bulk';
+import { connectionOf, openConnection } from './connection';
+import { writeEltTable } from './elt';
+import { readDatabase } from './input';
+import { writeDatabase } from './output';
+import { callProcedure, runStatement } from './row';
+import { writeDimension } from './scd';
+
+type Role = (site: Site, store: DatabaseStore | undefined) => void;
+
+const connected =
+  (handler: (site: Site, connection: Connection) => void): Role =>
+  (site, store) =>
+    handler(site, connectionOf(site, store));
+
+/** What each family's components do, by the end of their names. */
+export const DATABASE_ROLES: Record<string, Role> = {
+  Connection: openConnection,
+  Input: connected(readDatabase),
+  Output: connected(writeDatabase),
+  Row: connected(runStatement),
+  SQLRow: connected(runStatement),
+  SP: callProcedure,
+  SCD: connected(writeDimension),
+  OutputBulk: writeBulkFile,
+  BulkExec: connected(loadBulkFile),
+  // The staging file of the combined component is no dataset.
+  OutputBulkExec: connected(writeDatabase),
+  Unload: connected(unload),
+  TableList: describeRun,
+  ColumnList: describeRun,
+  LastInsertId: describeRun,
+  Commit: describeRun,
+  Rollback: describeRun,
+  Close: describeRun,
+};
+
+const ALIASES: Record<string, string | undefined> = {
+  tGreenplumGPLoad: 'tGreenplumBulkExec',
+  tTeradataFastLoad: 'tTeradataBulkExec',
+  tTeradataMultiLoad: 'tTeradataBulkExec',
+  tTeradataTPump: 'tTeradataBulkExec',
+  tNetezzaNzLoad: 'tNetezzaBulkExec',
+};
+
+/** The handler of `t<Family><Role>` or `tELT<Family><Input|Map|Output>`. Generic ELT components use JDBC. */
+export function databaseHandler(type: string): Handler | undefined {
+  const [, elt, rest = ''] = /^t(ELT)?(.*)$/.exec(ALIASES[type] ?? type) ?? [];
+  const families = [
+    ...DATABASES.flatMap((store) => store.components.map((prefix) => ({ prefix, store }))),
+    { prefix: 'JDBC', store: undefined },
+  ];
+  for (const { prefix, store } of elt ? [...families, { prefix: '', store: undefined }] : families) {
+    const suffix = rest.startsWith(prefix) ? rest.slice(prefix.length) : '';
+    const role = elt ? ELT_ROLES.get(suffix) : Object.hasOwn(DATABASE_ROLES, suffix) && DATABASE_ROLES[suffix];
+    if (role) return (site) => role(site, store);
+  }
+  return undefined;
+}
+
+/** Inputs and maps only describe the statement that an output runs. */
+const ELT_ROLES = new Map<string, Role>([
+  ['Input', () => undefined],
+  ['Map', () => undefined],
+  ['Output', writeEltTable],
+]);

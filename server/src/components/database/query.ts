@@ -1,0 +1,187 @@
+import { render, type Hole, type Piece, type Value } from '../../java/value';
+import type { Connection } from '../../naming/connection';
+import { fold } from '../../naming/stores';
+import { nameTable } from '../../naming/tables';
+import type { Gap } from '../../provenance/gap';
+import type { Dataset, Influence, Step, Use } from '../../provenance/step';
+import { analyseSql } from '../../sql/analyse';
+import { holeMarker, splitAtHoles } from '../../sql/holes';
+import type {
+  SqlAnalysis,
+  SqlGap,
+  SqlIdentifier,
+  SqlRows,
+  SqlSource,
+  SqlSpan,
+  SqlTable,
+  SqlValue,
+} from '../../sql/model';
+import { escapedOffset } from '../../talend/escapes';
+import type { Place, PlacedText } from '../../talend/place';
+import { combineRows, type Rows } from '../flow';
+import type { KnownColumns } from '../host';
+import { sourceStep } from '../records';
+import type { Site } from '../site';
+import { recordWrite } from './sql-writes';
+
+/** Java as it is stored, or SQL that was put together from other settings. */
+export type QueryCode = PlacedText | { value: Value; place: Place };
+
+/** A component's SQL: its Java evaluated, the result analysed, and the answer put in terms of steps and datasets. */
+export class Query {
+  readonly analysis: SqlAnalysis;
+  readonly place: Place;
+  /** Gaps that concern a whole statement. */
+  readonly gaps: Gap[];
+  private readonly pieces: Piece[];
+  private readonly text: string;
+  private readonly holes: Hole[] = [];
+  private readonly datasets = new Map<string, Dataset>();
+  private readonly sources = new Map<string, Step>();
+
+  constructor(
+    readonly site: Site,
+    readonly connection: Connection,
+    code: QueryCode | undefined,
+  ) {
+    this.place = code?.place ?? site.component.place;
+    this.pieces = (code && 'value' in code ? code.value : site.evaluate(code)).pieces;
+    this.text = this.pieces
+      .map((piece) => (piece.kind === 'text' ? piece.text : holeMarker(this.holes.push(piece) - 1)))
+      .join('');
+    this.analysis = analyseSql(this.text, {
+      dialect: connection.store.dialect,
+      columnsOf: (table) => this.knownColumns(table),
+    });
+    this.gaps = this.analysis.gaps.map((gap) => this.gap(gap));
+  }
+
+  /** Records what the statements read and write. `rows` is the flow that makes them run, if one does. */
+  record(rows: Partial<Rows> = {}): void {
+    const { site, analysis } = this;
+    site.showQuery(this.pieces, this.connection.store.dialect, this.place);
+    for (const hole of this.holes) site.dependOn(hole.uses);
+    for (const table of analysis.reads) site.read(this.dataset(table));
+    for (const write of analysis.writes) recordWrite(this, write, rows);
+  }
+
+  dataset(table: SqlTable): Dataset {
+    const key = JSON.stringify(table.parts);
+    const identifiers = table.parts.map(({ text, quoted }) => ({ pieces: this.piecesOf(text), isQuoted: quoted }));
+    const part = { pieces: [], place: this.place, component: this.site.name };
+    const dataset = this.datasets.get(key) ?? nameTable(this.site, this.connection, { identifiers, part });
+    this.datasets.set(key, dataset);
+    const { temporaryTables } = this.site.run;
+    if (table.temporary && !temporaryTables.has(dataset.key)) temporaryTables.set(dataset.key, []);
+    return dataset;
+  }
+
+  columnName({ text, quoted }: SqlIdentifier): string {
+    const { store } = this.connection;
+    return render(
+      this.piecesOf(text).map((piece) =>
+        piece.kind === 'text' ? { ...piece, text: fold(store, piece.text, quoted) } : piece,
+      ),
+    );
+  }
+
+  step(label: string, value: SqlValue, fallback: Place = this.place): Step {
+    const details = {
+      place: (value.span && this.placeOf(value.span)) ?? fallback,
+      expression: value.span && render(this.piecesOf(this.text.slice(value.span.start, value.span.end))),
+      gaps: value.gaps.length > 0 ? value.gaps.map((gap) => this.gap(gap, value.span)) : undefined,
+    };
+    const [only, another] = value.uses;
+    if (only?.source.kind === 'column' && only.kind === 'identity' && !another) {
+      return sourceStep(
+        this.site,
+        label,
+        this.dataset(only.source.table),
+        this.columnName(only.source.column),
+        details,
+      );
+    }
+    const uses = value.uses.flatMap(({ source, kind, masking }): Use[] =>
+      this.stepsOf(source).map((step) => ({ step, kind, masking })),
+    );
+    return this.site.step(label, uses, details);
+  }
+
+  /** What decides the rows of a result or of a write, through temporary tables too. */
+  rowsOf({ influences }: SqlRows): Rows {
+    const own = influences.map((influence): Influence => ({
+      kind: influence.kind,
+      step: this.step(influence.kind, influence),
+    }));
+    const read = this.analysis.reads.map((table): Partial<Rows>[] => {
+      const dataset = this.dataset(table);
+      return this.site.run.temporaryTables.get(dataset.key) ?? [{ sources: [dataset] }];
+    });
+    return combineRows([{ influences: own }, ...read.flat()]);
+  }
+
+  gap({ status, reason, message }: SqlGap, span?: SqlSpan): Gap {
+    return this.site.gap(status, reason, render(this.piecesOf(message)), (span && this.placeOf(span)) ?? this.place);
+  }
+
+  private stepsOf(source: SqlSource): Step[] {
+    const key = JSON.stringify(source);
+    const step = this.sources.get(key) ?? this.stepOf(source);
+    if (step) this.sources.set(key, step);
+    return step ? [step] : [];
+  }
+
+  private stepOf(source: SqlSource): Step | undefined {
+    const { site, place } = this;
+    if (source.kind === 'column') {
+      const column = this.columnName(source.column);
+      return sourceStep(site, column, this.dataset(source.table), column, { place });
+    }
+    const uses = source.kind === 'hole' ? (this.holes[source.index]?.uses ?? []) : this.parameter(source.index);
+    return uses.length > 0
+      ? site.step(source.kind === 'hole' ? 'value in the query' : `parameter ${source.index}`, uses, { place })
+      : undefined;
+  }
+
+  private parameter(index: number): Use[] {
+    const { settings } = this.site;
+    const rows = [...settings.table('SET_PREPAREDSTATEMENT_PARAMETERS'), ...settings.table('preparedStatementTable')];
+    const row = rows.find(
+      (each) => Number((each.PARAMETER_INDEX ?? each.indexs ?? each.indexes)?.text.replaceAll('"', '')) === index,
+    );
+    return this.site.evaluate(row?.PARAMETER_VALUE ?? row?.values).uses;
+  }
+
+  knownColumns(table: SqlTable): KnownColumns | undefined {
+    const { temporaryTables, findings, host } = this.site.run;
+    const dataset = this.dataset(table);
+    const names = temporaryTables.get(dataset.key)?.flatMap(({ columns }) => columns.map(({ name }) => name));
+    return findings.declaredColumns.get(dataset.key) ?? (names ? { names, complete: false } : host.columnsOf(dataset));
+  }
+
+  piecesOf(text: string): Piece[] {
+    return splitAtHoles(text).map((part) =>
+      typeof part === 'string' ? { kind: 'text', text: part } : (this.holes[part] ?? { kind: 'text', text: '' }),
+    );
+  }
+
+  /** Where a range of the SQL starts in the job's file, if it stands in a literal of this component. */
+  private placeOf({ start, end }: SqlSpan): Place | undefined {
+    let [offset, hole] = [0, 0];
+    for (const piece of this.pieces) {
+      const length = piece.kind === 'text' ? piece.text.length : holeMarker(hole++).length;
+      if (start < offset + length)
+        return piece.kind === 'text'
+          ? placeInLiteral(piece, start - offset, Math.min(length, end - offset))
+          : undefined;
+      offset += length;
+    }
+    return undefined;
+  }
+}
+
+function placeInLiteral({ literal }: Piece & { kind: 'text' }, start: number, end: number): Place | undefined {
+  if (!literal) return undefined;
+  const { code } = literal;
+  return code.placeOf(escapedOffset(code.text, literal.start, start), escapedOffset(code.text, literal.start, end));
+}

@@ -1,0 +1,61 @@
+import { withPieces, type Part } from '../naming/part';
+import { connectionFromUrl } from '../naming/connection';
+import { databaseNamed } from '../naming/stores';
+import { nameTable, tableNameOf } from '../naming/tables';
+import type { Dataset } from '../provenance/step';
+import { hadoopFile } from './files';
+import { cells, influenceOf, influenceOfAll, passOn } from './passing';
+import { readRecords, writeRecords } from './records';
+import { nameHadoopFile } from '../naming/paths';
+import type { Handler, Site } from './site';
+import { transfer } from './transfers';
+import { aggregate } from './transforms';
+
+/** HCatalog, Pig and Sqoop. */
+export const HADOOP: Record<string, Handler> = {
+  tHCatalogInput: (site) => readRecords(site, catalogTable(site), { nameOf: ({ name }) => name.toLowerCase() }),
+  tHCatalogOutput: (site) => writeRecords(site, catalogTable(site), { nameOf: ({ name }) => name.toLowerCase() }),
+  tHCatalogLoad: (site) => site.write(catalogTable(site), {}),
+  tPigLoad: (site) => readRecords(site, pigDataset(site, 'LOAD', 'INPUT_FILENAME')),
+  tPigStoreResult: (site) =>
+    site.inputs.length > 0 ? writeRecords(site, pigDataset(site, 'STORE', 'OUTPUT_FILENAME')) : undefined,
+  tPigFilterColumns: passOn,
+  tPigFilterRow: (site) => passOn(site, influenceOf(site, 'filter', cells(site, 'FILTER_CONFIG', 'COLUMN_NAME'))),
+  tPigSort: (site) => passOn(site, influenceOf(site, 'sort', cells(site, 'SORT_KEY', 'INPUT_COLUMN'))),
+  tPigDistinct: (site) => passOn(site, influenceOfAll(site, 'group', site.main.fields)),
+  tPigAggregate: (site) => aggregate(site, 'KEY_FIELDS'),
+  tSqoopImport(site) {
+    const table = nameTable(site, connectionFromUrl(site.part('CONNECTION')), tableNameOf(site.part('TABLE'), false));
+    transfer(site, table, hadoopFile(site, site.part(site.settings.isOn('USE_TARGET') ? 'TARGET' : 'TABLE')));
+  },
+};
+
+function catalogTable(site: Site, host: Part = site.part('TEMPLETON_HOST')): Dataset {
+  const connection = { store: databaseNamed('hive'), host, database: site.part('DATABASE_NAME') };
+  return nameTable(site, connection, tableNameOf(site.part('TABLE_NAME'), false));
+}
+
+/** Only the first component of a Pig script holds the cluster's address. */
+function pigDataset(site: Site, kind: string, file: string): Dataset {
+  if (site.settings.value(kind).startsWith('HCat')) {
+    const server = site.part('THRIFT_SERVER');
+    return catalogTable(
+      site,
+      withPieces(
+        server,
+        server.pieces.map((piece) =>
+          piece.kind === 'text' ? { ...piece, text: piece.text.replace('thrift://', '') } : piece,
+        ),
+      ),
+    );
+  }
+  let first = site.node;
+  for (let steps = site.run.graph.nodes.size; steps > 0 && first.component.type !== 'tPigLoad'; steps--) {
+    first = first.incoming.find((edge) => edge.kind === 'main')?.source ?? first;
+  }
+  return nameHadoopFile(
+    site,
+    (first === site.node ? site : site.run.siteOf(first)).part('FS_DEFAULT_NAME'),
+    site.part(file),
+  );
+}

@@ -1,0 +1,81 @@
+import type { Store } from '../java/store';
+import type { Value } from '../java/value';
+import type { Connection } from '../naming/connection';
+import type { Part } from '../naming/part';
+import type { Problem } from '../problems/problem';
+import type { Gap } from '../provenance/gap';
+import type { Influence, Step } from '../provenance/step';
+import type { JobItem } from '../talend/item';
+import type { Place } from '../talend/place';
+import type { Read, Write } from './access';
+import type { ContextVariables } from './contexts';
+import type { Flow } from './flow';
+import type { Edge, JobGraph, Node } from './graph';
+import type { AnalysisHost, JobIdentity, KnownColumns } from './host';
+import type { Invocation, JobCall } from './invocation';
+import type { Site } from './site';
+
+/** One resolution of a job: what its components share while it is walked, and what they find. */
+export interface JobRun {
+  readonly job: JobIdentity;
+  readonly item: JobItem;
+  readonly host: AnalysisHost;
+  readonly graph: JobGraph;
+  readonly variables: ContextVariables;
+  /** The walk swaps it for a fork while it follows a branch. */
+  store: Store;
+  /** What decides the iterations that the current component runs in. */
+  iterationInfluences: Influence[];
+  isIterating: boolean;
+
+  readonly memory: RunMemory;
+  /** From a first walk, if that read something before it was written. */
+  readonly foresight?: RunMemory;
+  readonly sharedConnections: Map<string, Connection>;
+  /** What was written to temporary tables, which lineage passes through, by dataset key. */
+  readonly temporaryTables: Map<string, Write[]>;
+  /** How to split each delimited file that was read, by dataset key, in case it is loaded as a context. */
+  readonly textFiles: Map<string, TextFileLayout>;
+  readonly findings: Findings;
+
+  /** Follows the link's source first if it has not run yet. */
+  flowOf(edge: Edge): Flow;
+  /** Only if its source has run. */
+  publishedFlow(edge: Edge): Flow | undefined;
+  /** The component as it last ran, so that a connection keeps the values that it was opened with. */
+  siteOf(node: Node): Site;
+  /** The rows that a child puts into its buffer, or why they cannot be known. */
+  rowsFromChild(child: JobIdentity, invocation: Invocation): Flow[] | string;
+}
+
+export interface RunMemory {
+  /** Rows kept by tHashOutput and tBufferOutput, by store. */
+  kept: Map<string, Flow[]>;
+  globals: Map<string, Value>;
+  /** The stores and globals that were read while still empty. */
+  missed: Set<string>;
+}
+
+export interface TextFileLayout {
+  path: Part;
+  /** Absent for a properties file. */
+  separator?: string;
+  headerLines: number;
+  columns: string[];
+}
+
+export interface Findings {
+  reads: Read[];
+  writes: Write[];
+  /** Values that names and queries are built from. */
+  dependencies: Set<Step>;
+  calls: JobCall[];
+  gaps: Gap[];
+  problems: Problem[];
+  usedOverrides: Set<Place>;
+  /** From `CREATE TABLE`, by dataset key. */
+  declaredColumns: Map<string, KnownColumns>;
+}
+
+/** The key of a job's one buffer in `RunMemory.kept`. */
+export const BUFFER = 'buffer';

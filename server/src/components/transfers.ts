@@ -1,0 +1,199 @@
+import { isBlank, joinPath, lastSegment, split, withPieces, type Part } from '../naming/part';
+import { nameAzureBlob, nameFile, nameObject, nameRemoteFile } from '../naming/paths';
+import type { Dataset } from '../provenance/step';
+import { connectionSite } from './existing-connection';
+import { hadoopFile } from './files';
+import { masked } from './iteration';
+import { passOn } from './passing';
+import type { Handler, Site } from './site';
+
+type Store = (path: Part) => Dataset;
+
+/**
+ * Copies of whole files. They have no columns, and join a job's readers and writers by the path alone.
+ */
+export const TRANSFERS: Record<string, Handler> = {
+  tFileCopy: copyFile,
+  tFileArchive(site) {
+    const isFolder = !/^gzip$/.test(site.settings.value('ARCHIVE_FORMAT'));
+    const masks = site.settings.isOn('ALL_FILES')
+      ? []
+      : site.settings.table('MASK').map((row) => site.partOf(row.FILEMASK));
+    const folder = site.part('SOURCE');
+    const sources = isFolder
+      ? (masks.length > 0 ? masks : [blank(folder)]).map((mask) => joinPath(folder, masked(mask)))
+      : [site.part('SOURCE_FILE')];
+    for (const source of sources) transfer(site, nameFile(site, source), nameFile(site, site.part('TARGET')));
+  },
+  tFileUnarchive: (site) =>
+    transfer(site, nameFile(site, site.part('ZIPFILE')), nameFile(site, allIn(site.part('DIRECTORY')))),
+  tXSLT: (site) => transfer(site, nameFile(site, site.part('XML_FILE')), nameFile(site, site.part('OUTPUT_FILE'))),
+
+  tS3Put: (site) => transfer(site, nameFile(site, site.part('FILE')), bucket(site, 's3')(site.part('KEY'))),
+  tS3Get: (site) => transfer(site, bucket(site, 's3')(site.part('KEY')), nameFile(site, site.part('FILE'))),
+  tS3Copy: (site) =>
+    transfer(
+      site,
+      bucket(site, 's3', 'FROM_BUCKET')(site.part('FROM_KEY')),
+      bucket(site, 's3', 'TO_BUCKET')(site.part('TO_KEY')),
+    ),
+  S3Put: (site) =>
+    transfer(
+      site,
+      nameFile(site, kitPart(site, 'file')),
+      nameObject(site, 's3', kitPart(site, 'bucket'), kitPart(site, 'key')),
+    ),
+  S3Get: (site) =>
+    transfer(
+      site,
+      nameObject(site, 's3', kitPart(site, 'bucket'), kitPart(site, 'key')),
+      nameFile(site, kitPart(site, 'file')),
+    ),
+
+  tGSPut: (site) =>
+    transferFiles(
+      site,
+      local(site),
+      site.part('LOCALDIR'),
+      bucket(site, 'gs'),
+      site.part('REMOTEDIR'),
+      site.settings.isOn('USE_FILES_LIST') ? 'FILES' : '',
+    ),
+  tGSGet: getObjects,
+  tGSCopy(site) {
+    const key = site.part('SOURCE_OBJECTKEY');
+    const name = site.settings.isOn('SOURCE_IS_FOLDER')
+      ? masked(blank(key))
+      : site.settings.isOn('RENAME')
+        ? site.part('TARGET_RENAME')
+        : lastSegment(key);
+    const source = site.settings.isOn('SOURCE_IS_FOLDER') ? allIn(key) : key;
+    transfer(
+      site,
+      bucket(site, 'gs', 'SOURCE_BUCKET')(source),
+      bucket(site, 'gs', 'TARGET_BUCKET')(joinPath(site.part('TARGET_FOLDER'), name)),
+    );
+  },
+
+  tAzureStoragePut: (site) =>
+    transferFiles(
+      site,
+      local(site),
+      site.part('localFolder'),
+      container(site),
+      site.part('remoteFolder'),
+      site.settings.isOn('useFileList') ? 'files' : '',
+    ),
+  tAzureStorageGet(site) {
+    for (const { prefix } of site.settings.table('remoteBlobsGet')) {
+      const blobs = startingWith(site.partOf(prefix));
+      transfer(site, container(site)(blobs), nameFile(site, joinPath(site.part('localFolder'), blobs)));
+    }
+  },
+
+  tFTPPut: (site) => transferFiles(site, local(site), site.part('LOCALDIR'), server(site), site.part('REMOTEDIR')),
+  tFTPGet: (site) => transferFiles(site, server(site), site.part('REMOTEDIR'), local(site), site.part('LOCALDIR')),
+  tHDFSPut: (site) =>
+    transferFiles(site, local(site), site.part('LOCALDIR'), (path) => hadoopFile(site, path), site.part('REMOTEDIR')),
+  tHDFSGet: (site) =>
+    transferFiles(site, (path) => hadoopFile(site, path), site.part('REMOTEDIR'), local(site), site.part('LOCALDIR')),
+  tHDFSCopy(site) {
+    const source = site.part('SOURCE_PATH');
+    const name = site.settings.isOn('RENAME') ? site.part('DESTINATION_RENAME') : lastSegment(source);
+    transfer(site, hadoopFile(site, source), hadoopFile(site, joinPath(site.part('DESTINATION'), name)));
+  },
+  tSCPPut(site) {
+    for (const source of site.settings.table('FILELIST').map((row) => site.partOf(row.SOURCE))) {
+      transfer(site, nameFile(site, source), server(site)(joinPath(site.part('REMOTEDIR'), lastSegment(source))));
+    }
+  },
+  tSCPGet(site) {
+    for (const row of site.settings.table('FILELIST'))
+      transfer(site, server(site)(site.partOf(row.SOURCE)), nameFile(site, site.partOf(row.DESTINATION)));
+  },
+};
+
+export function transfer(site: Site, from: Dataset, to: Dataset): void {
+  site.read(from);
+  site.write(to, { sources: [from], influences: site.main.influences });
+  if (site.outputs.length > 0) passOn(site);
+}
+
+export function bucket(site: Site, scheme: 's3' | 'gs', setting = 'BUCKET'): Store {
+  return (key) => nameObject(site, scheme, site.part(setting), key);
+}
+
+export function startingWith(prefix: Part): Part {
+  return withPieces(prefix, [...prefix.pieces, ...masked(blank(prefix)).pieces]);
+}
+
+function copyFile(site: Site): void {
+  const source = site.settings.isOn('ENABLE_COPY_DIRECTORY')
+    ? allIn(site.part('SOURCE_DERECTORY'))
+    : site.part('FILENAME');
+  const isRenamed = site.settings.isOn('RENAME') && !site.settings.isOn('ENABLE_COPY_DIRECTORY');
+  transfer(
+    site,
+    nameFile(site, source),
+    nameFile(
+      site,
+      joinPath(site.part('DESTINATION'), isRenamed ? site.part('DESTINATION_RENAME') : lastSegment(source)),
+    ),
+  );
+}
+
+/** Each row of the table is a mask in one folder, and perhaps a new name in the other. */
+function transferFiles(site: Site, from: Store, fromFolder: Part, to: Store, toFolder: Part, table = 'FILES'): void {
+  const rows = site.settings.table(table);
+  for (const row of rows.length > 0 ? rows : [{}]) {
+    const mask = masked(site.partOf(row.FILEMASK ?? row.fileMask), site.settings.isOn('PERL5_REGEX'));
+    const renamed = site.partOf(row.NEWNAME ?? row.newName);
+    transfer(
+      site,
+      from(joinPath(fromFolder, mask)),
+      to(joinPath(toFolder, isBlank(renamed) ? lastSegment(mask) : renamed)),
+    );
+  }
+}
+
+function getObjects(site: Site): void {
+  const byKey = site.settings.isOn('USE_KEYS_LIST');
+  for (const row of site.settings.table(byKey ? 'KEYS' : 'BUCKETS')) {
+    const key = byKey ? site.partOf(row.KEY) : startingWith(site.partOf(row.OBJECT_PREFIX));
+    const renamed = site.partOf(row.NEW_NAME);
+    const target = joinPath(site.part('DIRECTORY'), isBlank(renamed) ? lastSegment(key) : renamed);
+    transfer(site, nameObject(site, 'gs', site.partOf(row.BUCKET_NAME), key), nameFile(site, target));
+  }
+}
+
+function local(site: Site): Store {
+  return (path) => nameFile(site, path);
+}
+
+function server(site: Site): Store {
+  const host = connectionSite(site).part('HOST');
+  return (path) => nameRemoteFile(site, split(host, /^(?:s?ftps?:\/\/)?(?<host>[^/:]*)/d)?.host ?? host, path);
+}
+
+function container(site: Site): Store {
+  const account = connectionSite(site).part('connection.accountName', 'accountName');
+  return (path) => nameAzureBlob(site, 'wasbs', account, site.part('container'), path);
+}
+
+/** The newest components store Java or bare text, with nothing to say which. */
+export function kitPart(site: Site, name: string): Part {
+  const setting = `configuration.${name}`;
+  const code = site.settings.text(setting);
+  const isJava = /"|\bcontext\.\w|globalMap/.test(code?.text ?? '');
+  return !code || isJava
+    ? site.part(setting)
+    : withPieces({ pieces: [], place: code.place, component: site.name }, code.text);
+}
+
+function allIn(folder: Part): Part {
+  return joinPath(folder, masked(blank(folder)));
+}
+
+function blank(part: Part): Part {
+  return withPieces(part, '');
+}

@@ -1,0 +1,35 @@
+import type { Gap } from '../provenance/gap';
+import { combineRows, use } from './flow';
+import type { Site } from './site';
+
+/** Columns that keep their name are assumed to pass unchanged. Of any other, nothing is known. */
+export function unknownComponent(site: Site): void {
+  const { type } = site.component;
+  if (site.settings.value('FAMILY') === 'Joblets') {
+    const message = `The joblet ${type} is not in the project or in one that it refers to. Add it to the workspace.`;
+    site.report({ code: 'missing-joblet', message, place: site.component.place });
+    return passUnseen(site, 'missing-joblet', `The joblet ${type} was not found`);
+  }
+  const isTalends = /^t[A-Z]/.test(type) || site.settings.has('TACOKIT_COMPONENT_ID');
+  if (isTalends) passUnseen(site, 'unknown-component', `${type} is not supported`);
+  else passUnseen(site, 'custom-component', `${type} is a custom component that talend-lineage.yaml does not describe`);
+}
+
+export function passUnseen(site: Site, reason: Gap['reason'], cause: string): void {
+  const flows = site.inputs.map((edge) => site.run.flowOf(edge));
+  let assumed: Gap | undefined;
+  let unknown: Gap | undefined;
+  const unknownGap = (): Gap =>
+    (unknown ??= site.gap('unknown', reason, `${cause}, so what it reads, computes or writes is not known.`));
+  site.produce(combineRows(flows), (column, label) => {
+    const uses = use(flows.map((flow) => flow.field(column.name)).find(Boolean));
+    if (uses.length === 0) return site.step(label, [], { place: column.place, gaps: [unknownGap()] });
+    assumed ??= site.gap(
+      'assumed',
+      reason,
+      `${cause}; columns that keep their name are assumed to pass through it unchanged.`,
+    );
+    return site.step(label, uses, { place: column.place, gaps: [assumed] });
+  });
+  if (!assumed || site.outputs.length === 0) unknownGap();
+}

@@ -1,0 +1,71 @@
+import { either } from './choose';
+import type { Evaluator } from './evaluator';
+import { computeMethod, computeStatic } from './library';
+import { routineResult } from './routines';
+import { keys } from './store';
+import type { Expression } from './syntax';
+import { asCondition, derivedFrom, hole, NULL, render, textOf, transformed, type Value } from './value';
+
+type Call = Expression & { kind: 'call' };
+
+const OBSCURES = /md5|sha_?\d|hash(?!map|set)|digest|crc|mask|encrypt|anonymi/i;
+const CHANGES_TARGET = /^(?:append|insert|delete\w*|add\w*|put\w*|set\w*|push|offer|update|write)$/;
+
+/** A call depends on its target and its arguments. Its text is computed where the method is known. */
+export function evaluateCall(evaluator: Evaluator, call: Call): Value {
+  const { target, name } = call;
+  const values = evaluator.evaluateAll(call.arguments);
+  if (target?.kind === 'name' && target.name === 'globalMap') return callGlobalMap(evaluator, call, values);
+  if (target?.kind === 'name' && target.name === 'context') return callContext(evaluator, call, values);
+
+  const className = target ? evaluator.classOf(target) : (evaluator.routine?.className ?? '');
+  const owner = target && className === undefined ? evaluator.evaluate(target) : undefined;
+  const computed = owner
+    ? computeMethod(name, owner, values)
+    : (computeStatic(className ?? '', name, values) ?? routineResult(evaluator, className ?? '', name, values));
+  const operands = owner ? [owner, ...values] : values;
+  const masking = OBSCURES.test(name) || className === 'DigestUtils' || className === 'DataMasking';
+  const result =
+    computed && !masking
+      ? { pieces: computed.pieces, type: computed.type, uses: transformed(operands) }
+      : derivedFrom(operands, masking);
+  if (owner && target && CHANGES_TARGET.test(name)) evaluator.assign(holderOf(target), result, call);
+  return result;
+}
+
+/** `a.append(x).append(y)` changes `a`. */
+function holderOf(target: Expression): Expression {
+  const isChained = target.kind === 'call' && target.target && CHANGES_TARGET.test(target.name);
+  return isChained && target.target ? holderOf(target.target) : target;
+}
+
+function callGlobalMap(evaluator: Evaluator, call: Call, [key, value]: Value[]): Value {
+  if (!key) return hole('runtime');
+  const { store, world } = evaluator;
+  const name = render(key.pieces);
+  const place = evaluator.placeOf(call);
+  if (value && call.name.startsWith('put')) {
+    world.writeGlobal(store, name, value, { place, code: evaluator.source(call) });
+    return NULL;
+  }
+  if (!call.name.startsWith('get')) return derivedFrom([key]);
+  const stored = value && !store.get(keys.global(name)) ? value : world.readGlobal(store, name, place);
+  const found = value ? either(stored, value) : stored;
+  return key.uses.length > 0 ? { ...found, uses: [...found.uses, ...asCondition(key)] } : found;
+}
+
+function callContext(evaluator: Evaluator, call: Call, values: Value[]): Value {
+  const { store, world } = evaluator;
+  const [key, value] = values;
+  const place = evaluator.placeOf(call);
+  const name = key && textOf(key);
+  if (name && value && /^(?:setProperty|put)$/.test(call.name)) {
+    // This changes the Properties behind the context, which `getProperty` reads, and not the field `context.name`.
+    store.set(keys.local(`property ${name}`), world.record(name, value, { place, code: evaluator.source(call) }));
+    return NULL;
+  }
+  if (name && /^get(?:Property|StringValue)?$/.test(call.name)) {
+    return store.get(keys.local(`property ${name}`)) ?? world.readContext(store, name, place);
+  }
+  return derivedFrom(values);
+}

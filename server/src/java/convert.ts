@@ -1,0 +1,317 @@
+import type { Node } from 'web-tree-sitter';
+import { unescapeJava } from '../talend/escapes';
+import { ROWS_LABEL, type Expression, type Routine, type Span, type Statement } from './syntax';
+
+export const MAX_JAVA_DEPTH = 400;
+
+const NOTHING: Statement = { kind: 'block', body: [] };
+const IS_NO_VALUE = /comment$|type$|^type_|^dimensions$|^modifiers$|^class_body$/;
+
+/** Turns tree-sitter's nodes, which live in WASM memory, into plain syntax. */
+export class Converter {
+  isTooDeep = false;
+  private depth = 0;
+
+  constructor(
+    private readonly source: string,
+    private readonly prefixLength: number,
+  ) {}
+
+  /** From `Object x={…};`. */
+  wrappedExpression(root: Node): Expression {
+    const list = root.hasError
+      ? undefined
+      : root.firstChild?.childForFieldName('declarator')?.childForFieldName('value');
+    const operands = list ? this.expressions(list) : this.salvage(root);
+    const [only] = operands;
+    return only && operands.length === 1 ? only : { kind: 'operation', operator: ',', operands, ...this.span(root) };
+  }
+
+  routine(root: Node): Routine {
+    const routine: Routine = { constants: new Map(), methods: [] };
+    const members = root.namedChildren.find((child) => child.type === 'class_declaration')?.childForFieldName('body');
+    for (const member of members?.namedChildren ?? []) {
+      const isFinal = /\bfinal\b/.test(this.text(member.firstNamedChild));
+      for (const declarator of member.type === 'field_declaration' && isFinal
+        ? member.childrenForFieldName('declarator')
+        : []) {
+        routine.constants.set(this.name(declarator), this.child(declarator, 'value'));
+      }
+      const body = member.type === 'method_declaration' ? parts(member.childForFieldName('body')) : [];
+      const result = body.length === 1 && body[0]?.type === 'return_statement' ? parts(body[0])[0] : undefined;
+      if (!result) continue;
+      const parameters = parts(member.childForFieldName('parameters')).map((parameter) => this.name(parameter));
+      routine.methods.push({ name: this.name(member), parameters, result: this.expression(result) });
+    }
+    return routine;
+  }
+
+  statement(node: Node | null | undefined): Statement {
+    return node ? this.nested(() => this.convertStatement(node), NOTHING) : NOTHING;
+  }
+
+  private convertStatement(node: Node): Statement {
+    const field = (name: string): Statement => this.statement(node.childForFieldName(name));
+    switch (node.type) {
+      case 'program':
+      case 'block':
+      case 'ERROR':
+      case 'expression_statement':
+      case 'synchronized_statement':
+      case 'switch_block_statement_group':
+      case 'switch_rule':
+      case 'resource_specification':
+      case 'finally_clause':
+        return block(parts(node).map((child) => this.statement(child)));
+      case 'local_variable_declaration':
+        return block(node.childrenForFieldName('declarator').map((declarator) => this.declaration(declarator)));
+      case 'resource':
+        return this.declaration(node);
+      case 'if_statement': {
+        const condition = this.child(node, 'condition');
+        return { kind: 'if', condition, whenTrue: field('consequence'), whenFalse: field('alternative') };
+      }
+      case 'switch_expression': {
+        const groups = parts(node.childForFieldName('body'));
+        const hasDefault = groups.some((group) => this.text(group).startsWith('default'));
+        const cases = groups.filter((group) => group.namedChildCount > 1).map((group) => this.statement(group));
+        return { kind: 'switch', subject: this.child(node, 'condition'), cases, hasDefault };
+      }
+      case 'for_statement': {
+        const each = (name: string): Statement[] => node.childrenForFieldName(name).map((part) => this.statement(part));
+        return block([
+          ...each('init'),
+          { kind: 'loop', body: block([field('condition'), field('body'), ...each('update')]) },
+        ]);
+      }
+      case 'enhanced_for_statement': {
+        const value: Expression = {
+          kind: 'operation',
+          operator: '[]',
+          operands: [this.child(node, 'value')],
+          ...this.span(node),
+        };
+        return block([
+          { kind: 'declaration', name: this.name(node), value, ...this.span(node) },
+          { kind: 'loop', body: field('body') },
+        ]);
+      }
+      case 'while_statement':
+      case 'do_statement':
+        return { kind: 'loop', body: block([field('condition'), field('body')]) };
+      case 'try_statement':
+      case 'try_with_resources_statement':
+        return this.attempt(node);
+      case 'labeled_statement': {
+        const body = this.statement(node.lastNamedChild);
+        return this.text(node.firstNamedChild) === ROWS_LABEL ? { kind: 'rows', body } : body;
+      }
+      case 'return_statement':
+        return { kind: 'return', value: this.expressions(node)[0] };
+      case 'continue_statement':
+        return { kind: 'continue' };
+      default:
+        return /_(?:statement|declaration|label)$|^identifier$/.test(node.type)
+          ? NOTHING
+          : { kind: 'expression', expression: this.expression(node) };
+    }
+  }
+
+  private declaration(node: Node): Statement {
+    const value = node.childForFieldName('value');
+    return {
+      kind: 'declaration',
+      name: this.name(node),
+      value: value ? this.expression(value) : undefined,
+      ...this.span(node),
+    };
+  }
+
+  private attempt(node: Node): Statement {
+    const children = parts(node);
+    const handlers = children
+      .filter((child) => child.type === 'catch_clause')
+      .map((clause) => ({
+        variable: this.name(clause.firstNamedChild),
+        body: this.statement(clause.childForFieldName('body')),
+      }));
+    const body = block(['resources', 'body'].map((name) => this.statement(node.childForFieldName(name))));
+    return {
+      kind: 'try',
+      body,
+      handlers,
+      final: this.statement(children.find((child) => child.type === 'finally_clause')),
+    };
+  }
+
+  private expression(node: Node): Expression {
+    const span = this.span(node);
+    return this.nested(() => this.convertExpression(node, span), {
+      kind: 'operation',
+      operator: '?',
+      operands: [],
+      ...span,
+    });
+  }
+
+  private convertExpression(node: Node, span: Span): Expression {
+    const { type } = node;
+    switch (type) {
+      case 'string_literal':
+      case 'character_literal':
+        return { kind: 'literal', type: 'string', text: unescapeJava(this.text(node).slice(1, -1)), ...span };
+      case 'true':
+      case 'false':
+        return { kind: 'literal', type: 'boolean', text: type, ...span };
+      case 'null_literal':
+        return { kind: 'literal', type: 'null', text: 'null', ...span };
+      case 'decimal_integer_literal':
+      case 'decimal_floating_point_literal':
+        return { kind: 'literal', type: 'number', text: this.text(node).replace(/_|[lfd]$/gi, ''), ...span };
+      case 'identifier':
+      case 'this':
+        return { kind: 'name', name: this.text(node), ...span };
+      case 'parenthesized_expression':
+        return this.expressions(node)[0] ?? { kind: 'operation', operator: '?', operands: [], ...span };
+      case 'field_access':
+        return {
+          kind: 'field',
+          target: this.child(node, 'object'),
+          name: this.text(node.childForFieldName('field')),
+          ...span,
+        };
+      case 'method_invocation': {
+        const owner = node.childForFieldName('object');
+        const values = this.expressions(node.childForFieldName('arguments'));
+        return {
+          kind: 'call',
+          target: owner ? this.expression(owner) : undefined,
+          name: this.name(node),
+          arguments: values,
+          ...span,
+        };
+      }
+      case 'object_creation_expression': {
+        const className = this.text(node.childForFieldName('type')).replace(/<[^]*/, '').split('.').at(-1) ?? '';
+        return {
+          kind: 'new',
+          type: className,
+          arguments: this.expressions(node.childForFieldName('arguments')),
+          ...span,
+        };
+      }
+      case 'cast_expression':
+        return { kind: 'cast', operand: this.child(node, 'value'), ...span };
+      case 'ternary_expression': {
+        const [condition, whenTrue, whenFalse] = [
+          this.child(node, 'condition'),
+          this.child(node, 'consequence'),
+          this.child(node, 'alternative'),
+        ];
+        return { kind: 'choice', condition, whenTrue, whenFalse, ...span };
+      }
+      case 'assignment_expression':
+        return {
+          kind: 'assignment',
+          operator: operatorOf(node),
+          target: this.child(node, 'left'),
+          value: this.child(node, 'right'),
+          ...span,
+        };
+      case 'update_expression': {
+        const target = this.expressions(node)[0] ?? this.child(node, 'operand');
+        const operator = this.text(node).includes('++') ? '+=' : '-=';
+        return {
+          kind: 'assignment',
+          operator,
+          target,
+          value: { kind: 'literal', type: 'number', text: '1', ...span },
+          ...span,
+        };
+      }
+      case 'binary_expression':
+        return this.chain(node, span);
+      case 'unary_expression':
+        return { kind: 'operation', operator: operatorOf(node), operands: [this.child(node, 'operand')], ...span };
+      case 'lambda_expression': {
+        const parameters = this.text(node.childForFieldName('parameters')).match(/\w+(?=\s*(?:[,)]|$))/g) ?? [];
+        const body = node.childForFieldName('body');
+        const statement: Statement =
+          body?.type === 'block' ? this.statement(body) : { kind: 'return', value: this.child(node, 'body') };
+        return { kind: 'lambda', parameters, body: statement, ...span };
+      }
+      case 'method_reference':
+      case 'class_literal':
+        return { kind: 'operation', operator: '?', operands: [], ...span };
+      default:
+        return {
+          kind: 'operation',
+          operator: type === 'array_access' ? '[]' : '?',
+          operands: this.expressions(node),
+          ...span,
+        };
+    }
+  }
+
+  private chain(node: Node, span: Span): Expression {
+    const operator = operatorOf(node);
+    const operands: Expression[] = [];
+    let left: Node | null = node;
+    for (; left?.type === 'binary_expression' && operatorOf(left) === operator; left = left.childForFieldName('left')) {
+      operands.push(this.child(left, 'right'));
+    }
+    if (left) operands.push(this.expression(left));
+    return { kind: 'operation', operator, operands: operands.reverse(), ...span };
+  }
+
+  /** The largest sound expressions inside code that does not parse. */
+  private salvage(node: Node): Expression[] {
+    const isSound = !node.hasError && /_(?:expression|access|invocation|literal)$/.test(node.type);
+    if (isSound) return [this.expression(node)];
+    return this.nested(() => parts(node).flatMap((child) => this.salvage(child)), []);
+  }
+
+  private expressions(parent: Node | null): Expression[] {
+    return parts(parent).map((child) => this.expression(child));
+  }
+
+  private child(parent: Node, field: string): Expression {
+    const node = parent.childForFieldName(field);
+    return node ? this.expression(node) : { kind: 'operation', operator: '?', operands: [], ...this.span(parent) };
+  }
+
+  private nested<T>(convert: () => T, fallback: T): T {
+    if (this.depth >= MAX_JAVA_DEPTH) {
+      this.isTooDeep = true;
+      return fallback;
+    }
+    this.depth++;
+    const result = convert();
+    this.depth--;
+    return result;
+  }
+
+  private name(node: Node | null): string {
+    return this.text(node?.childForFieldName('name'));
+  }
+
+  private text(node: Node | null | undefined): string {
+    return node ? this.source.slice(node.startIndex, node.endIndex) : '';
+  }
+
+  private span(node: Node): Span {
+    return { start: Math.max(0, node.startIndex - this.prefixLength), end: node.endIndex - this.prefixLength };
+  }
+}
+
+function parts(node: Node | null): Node[] {
+  return node?.namedChildren.filter((child) => !IS_NO_VALUE.test(child.type)) ?? [];
+}
+
+function operatorOf(node: Node): string {
+  return node.childForFieldName('operator')?.type ?? '';
+}
+
+function block(body: Statement[]): Statement {
+  return { kind: 'block', body };
+}

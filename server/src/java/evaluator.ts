@@ -1,0 +1,188 @@
+import type { Place, PlacedText } from '../talend/place';
+import { evaluateCall } from './calls';
+import { choose } from './choose';
+import { computeConstructor, CONSTANTS } from './library';
+import { operate } from './operators';
+import { parseExpression } from './parser';
+import { routineConstant } from './routines';
+import { keys, type Store } from './store';
+import type { Expression, Span } from './syntax';
+import { derivedFrom, hole, render, transformed, type Value } from './value';
+import type { JavaWorld } from './world';
+
+/** Evaluates one Java expression by walking its syntax. Nothing of the job is ever run. */
+export function evaluate(code: PlacedText, store: Store, world: JavaWorld): Value {
+  const { tree, hasErrors } = parseExpression(code.text);
+  const replacement = hasErrors ? world.override?.(code.text) : undefined;
+  if (replacement) return evaluateOverride(replacement, store, world);
+  const value = new Evaluator(code, store, world).evaluate(tree);
+  if (!hasErrors) return value;
+  const message = 'The expression is not valid Java, so only the columns that it mentions are known.';
+  return derivedFrom([
+    value,
+    world.unknown({ status: 'assumed', reason: 'unparsed-java', message, place: code.place }),
+  ]);
+}
+
+export class Evaluator {
+  /** Set while a routine's own code is evaluated: its class, and how many calls deep that is. */
+  routine?: { className: string; depth: number };
+
+  constructor(
+    readonly code: PlacedText,
+    public store: Store,
+    readonly world: JavaWorld,
+  ) {}
+
+  evaluate(expression: Expression): Value {
+    const replacement = this.world.override?.(this.source(expression));
+    if (replacement) return evaluateOverride(replacement, this.store, this.world);
+    switch (expression.kind) {
+      case 'literal': {
+        const { text, type, start } = expression;
+        const literal = { code: this.code, start: start + 1 };
+        return {
+          pieces: text ? [{ kind: 'text', text, literal }] : [],
+          uses: [],
+          type: type === 'string' ? undefined : type,
+        };
+      }
+      case 'name':
+        return this.variable(expression.name, expression);
+      case 'field':
+        return this.field(expression);
+      case 'call':
+        return evaluateCall(this, expression);
+      case 'new': {
+        const values = this.evaluateAll(expression.arguments);
+        const computed = computeConstructor(expression.type, values);
+        return computed ? { ...computed, uses: transformed(values) } : derivedFrom(values);
+      }
+      case 'operation':
+        return operate(expression.operator, this.evaluateAll(expression.operands));
+      case 'cast': {
+        const value = this.evaluate(expression.operand);
+        // What comes out of `globalMap` has to be cast, and is not changed by it.
+        return globalKeyOf(expression.operand) ? value : { ...value, uses: transformed([value]) };
+      }
+      case 'choice':
+        return choose(
+          this.evaluate(expression.condition),
+          this.evaluate(expression.whenTrue),
+          this.evaluate(expression.whenFalse),
+        );
+      case 'assignment': {
+        const { operator, target } = expression;
+        const given = this.evaluate(expression.value);
+        const value = operator === '=' ? given : operate(operator.slice(0, -1), [this.evaluate(target), given]);
+        this.assign(target, value, expression);
+        return value;
+      }
+      case 'lambda':
+        return this.lambda(expression);
+    }
+  }
+
+  evaluateAll(expressions: Expression[]): Value[] {
+    return expressions.map((expression) => this.evaluate(expression));
+  }
+
+  assign(target: Expression, value: Value, statement: Span): void {
+    const assignment = { place: this.placeOf(statement), code: this.source(statement) };
+    const globalKey = globalKeyOf(target);
+    const row = target.kind === 'field' ? this.rowOf(target.target) : undefined;
+    if (target.kind === 'name') {
+      this.store.set(keys.local(target.name), this.world.record(target.name, value, assignment));
+    } else if (target.kind === 'cast') {
+      this.assign(target.operand, value, statement);
+    } else if (globalKey) {
+      this.world.writeGlobal(this.store, render(this.evaluate(globalKey).pieces), value, assignment);
+    } else if (target.kind === 'field' && isNamed(target.target, 'context')) {
+      this.world.writeContext(this.store, target.name, value, assignment);
+    } else if (target.kind === 'field' && row) {
+      this.store.set(keys.column(row, target.name), this.world.record(`${row}.${target.name}`, value, assignment));
+    } else {
+      // A field of an object or a cell of an array: the whole now depends on the value too.
+      const whole =
+        target.kind === 'field' ? target.target : target.kind === 'operation' ? target.operands[0] : undefined;
+      if (whole && !this.classOf(whole)) this.assign(whole, derivedFrom([this.evaluate(whole), value]), statement);
+    }
+  }
+
+  /** The class that an expression such as `routines.Util` names, if it names no value. */
+  classOf(expression: Expression): string | undefined {
+    if (expression.kind !== 'name' && expression.kind !== 'field') return undefined;
+    let root: Expression = expression;
+    while (root.kind === 'field') root = root.target;
+    if (root.kind !== 'name' || this.store.get(keys.local(root.name)) || this.world.rowNamed(root.name))
+      return undefined;
+    if (expression.kind === 'field' && (!PACKAGE.test(root.name) || this.classOf(expression.target))) return undefined;
+    const isClass = /^[A-Z]/.test(expression.name) || this.world.routine(expression.name) !== undefined;
+    return isClass ? expression.name : undefined;
+  }
+
+  placeOf({ start, end }: Span): Place {
+    return this.code.placeOf(start, end);
+  }
+
+  source({ start, end }: Span): string {
+    return this.code.text.slice(start, end);
+  }
+
+  private variable(name: string, span: Span): Value {
+    const local = this.store.get(keys.local(name));
+    if (local) return local;
+    if (this.routine) return routineConstant(this, this.routine.className, name) ?? hole('runtime');
+    const row = this.world.rowNamed(name);
+    if (row) return this.world.column(row, undefined, this.placeOf(span));
+    const field = this.world.jobField(name);
+    if (field) return field;
+    const message = `The Java variable ${name} is not declared in code that could be read.`;
+    return this.world.unknown({ status: 'unknown', reason: 'unknown-variable', message, place: this.placeOf(span) });
+  }
+
+  private field(expression: Expression & { kind: 'field' }): Value {
+    const { target, name } = expression;
+    if (isNamed(target, 'context')) return this.world.readContext(this.store, name, this.placeOf(expression));
+    const row = this.rowOf(target);
+    if (row) return this.store.get(keys.column(row, name)) ?? this.world.column(row, name, this.placeOf(expression));
+    if (isNamed(target, 'this')) return this.variable(name, expression);
+    const className = this.classOf(target);
+    if (className)
+      return CONSTANTS[`${className}.${name}`] ?? routineConstant(this, className, name) ?? hole('runtime');
+    return derivedFrom([this.evaluate(target)]);
+  }
+
+  private rowOf(expression: Expression): string | undefined {
+    return expression.kind === 'name' && !this.routine ? this.world.rowNamed(expression.name) : undefined;
+  }
+
+  /** A lambda depends on whatever its body returns. */
+  private lambda({ parameters, body }: Expression & { kind: 'lambda' }): Value {
+    for (const name of parameters) this.store.set(keys.local(name), hole('runtime'));
+    const statements = body.kind === 'block' ? body.body : [body];
+    return derivedFrom(
+      statements.flatMap((each) => (each.kind === 'return' && each.value ? [this.evaluate(each.value)] : [])),
+    );
+  }
+}
+
+export function isNamed(expression: Expression | undefined, name: string): boolean {
+  return expression?.kind === 'name' && expression.name === name;
+}
+
+/** The key of `globalMap.get(key)`. */
+export function globalKeyOf(expression: Expression): Expression | undefined {
+  const isRead =
+    expression.kind === 'call' &&
+    isNamed(expression.target, 'globalMap') &&
+    /^get(?:OrDefault)?$/.test(expression.name);
+  return isRead ? expression.arguments[0] : undefined;
+}
+
+const PACKAGE = /^(?:java|javax|org|com|net|io|routines|sun|[a-z]{2})$/;
+
+function evaluateOverride(replacement: PlacedText, store: Store, world: JavaWorld): Value {
+  // A replacement may quote the expression that it replaces.
+  return evaluate(replacement, store, Object.create(world, { override: { value: undefined } }) as JavaWorld);
+}

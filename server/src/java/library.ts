@@ -1,0 +1,163 @@
+import { mapText, slice, text, trim, flatten, HOLE } from './pieces';
+import { known, textOf, type Piece, type Value } from './value';
+
+/** The JDK's and Talend's methods that names and queries are built with. Each gives text only; the caller adds uses. */
+
+type Computed = Pick<Value, 'pieces' | 'type'> | undefined;
+type Method = (target: Value, ...values: Value[]) => Computed;
+
+export function computeMethod(name: string, target: Value, values: Value[]): Computed {
+  return Object.hasOwn(METHODS, name) ? METHODS[name]?.(target, ...values) : undefined;
+}
+
+export function computeStatic(className: string, name: string, [first, ...rest]: Value[]): Computed {
+  const qualified = `${className}.${name}`;
+  if (qualified === 'System.lineSeparator') return known('\n');
+  return first && Object.hasOwn(STATICS, qualified) ? STATICS[qualified]?.(first, ...rest) : undefined;
+}
+
+export function computeConstructor(className: string, values: Value[]): Computed {
+  const [first, second] = values;
+  if (/^String(?:Builder|Buffer)?$/.test(className)) return first && first.type !== 'number' ? same(first) : known('');
+  if (first && className === 'File') return path(first, ...(second ? [second] : []));
+  return first && /^(?:(?:File|Buffered)(?:In|Out)putStream|URL|Integer|Long)$/.test(className)
+    ? same(first)
+    : undefined;
+}
+
+export const CONSTANTS: Record<string, Value | undefined> = {
+  'File.separator': known('/'),
+  'File.separatorChar': known('/'),
+  'Boolean.TRUE': known('true', 'boolean'),
+  'Boolean.FALSE': known('false', 'boolean'),
+};
+
+const same = ({ pieces }: Value): Computed => ({ pieces });
+const number: Method = (value) =>
+  /^-?\d+$/.test(textOf(value) ?? '') ? { pieces: value.pieces, type: 'number' } : same(value);
+const upper: Method = ({ pieces }) => ({ pieces: mapText(pieces, (each) => each.toUpperCase()) });
+const lower: Method = ({ pieces }) => ({ pieces: mapText(pieces, (each) => each.toLowerCase()) });
+const trimmed: Method = ({ pieces }) => ({ pieces: trim(pieces) });
+const append: Method = (...values) => ({ pieces: values.flatMap((value) => value.pieces) });
+const path: Method = (...values) => ({
+  pieces: values.flatMap((value, index) => [...text(index ? '/' : ''), ...value.pieces]),
+});
+
+/** For a method that needs every operand's whole text. */
+function onText(compute: (...texts: string[]) => string | number | boolean | undefined): Method {
+  return (...values) => {
+    const texts = values.map((value) => (value.type === 'null' ? undefined : textOf(value)));
+    const result = texts.every((each) => each !== undefined) ? compute(...texts) : undefined;
+    if (result === undefined) return undefined;
+    return known(
+      String(result),
+      typeof result === 'string' ? undefined : typeof result === 'number' ? 'number' : 'boolean',
+    );
+  };
+}
+
+const replace: Method = (target, search, replacement) => {
+  const wanted = search && textOf(search);
+  if (!wanted || !replacement) return undefined;
+  const pieces: Piece[] = [];
+  let offset = 0;
+  const parts = flatten(target.pieces).split(wanted);
+  if (parts.length * (1 + flatten(replacement.pieces).length) > 100_000) return undefined;
+  for (const part of parts) {
+    if (offset > 0) pieces.push(...replacement.pieces);
+    pieces.push(...slice(target.pieces, offset, offset + part.length));
+    offset += part.length + wanted.length;
+  }
+  return { pieces };
+};
+
+/** Only patterns that are plain text: a job's regular expression is never run, as it could take for ever. */
+const replaceAll: Method = (target, pattern, replacement) => {
+  const source = pattern && textOf(pattern);
+  if (!source || !replacement || !/^(?:[^\\^$.|?*+()[\]{}]|\\\W)+$/.test(source)) return undefined;
+  if (flatten(replacement.pieces).includes('$')) return undefined;
+  const unescape = (each: string): string => each.replace(/\\(.)/g, '$1');
+  return replace(target, known(unescape(source)), { ...replacement, pieces: mapText(replacement.pieces, unescape) });
+};
+
+const format: Method = (template, ...values) => {
+  const pieces: Piece[] = [];
+  let [offset, next] = [0, 0];
+  for (const found of flatten(template.pieces).matchAll(/%(?:(\d+)\$)?([-#+ 0,(<]*\d*(?:\.\d+)?)([tT]?[a-zA-Z%])/g)) {
+    const [specifier, position, flags, conversion] = found;
+    pieces.push(...slice(template.pieces, offset, found.index));
+    offset = found.index + specifier.length;
+    if (conversion === '%' || conversion === 'n') {
+      pieces.push(...text(conversion === '%' ? '%' : '\n'));
+      continue;
+    }
+    const value = values[position ? Number(position) - 1 : next++];
+    const isPlain = value && !flags && (conversion === 's' || conversion === 'd');
+    pieces.push(...(isPlain ? value.pieces : [{ kind: 'hole', reason: 'runtime', uses: value?.uses ?? [] } as const]));
+  }
+  return { pieces: [...pieces, ...slice(template.pieces, offset)] };
+};
+
+const fileName: Method = ({ pieces }) => {
+  const flat = flatten(pieces);
+  const start = flat.search(/[^/\\]*$/);
+  return start === 0 && flat.includes(HOLE) ? undefined : { pieces: slice(pieces, start) };
+};
+
+const METHODS: Record<string, Method> = {
+  toString: same,
+  intern: same,
+  getPath: same,
+  getAbsolutePath: same,
+  getCanonicalPath: same,
+  getName: fileName,
+  intValue: number,
+  longValue: number,
+  concat: append,
+  append,
+  trim: trimmed,
+  strip: trimmed,
+  toUpperCase: upper,
+  toLowerCase: lower,
+  replace,
+  replaceAll,
+  formatted: format,
+  substring: onText((whole, start, end) => whole.slice(Number(start), end === undefined ? undefined : Number(end))),
+  length: onText((whole) => whole.length),
+  indexOf: onText((whole, part = '', from) => whole.indexOf(part, Number(from ?? 0))),
+  lastIndexOf: onText((whole, part = '', from) => whole.lastIndexOf(part, Number(from ?? Infinity))),
+  isEmpty: onText((whole) => whole === ''),
+  equals: onText((a, b) => a === b),
+  equalsIgnoreCase: onText((a, b) => a.toLowerCase() === b?.toLowerCase()),
+  startsWith: onText((whole, part = '') => whole.startsWith(part)),
+  endsWith: onText((whole, part = '') => whole.endsWith(part)),
+  contains: onText((whole, part = '') => whole.includes(part)),
+};
+
+const STATICS: Record<string, Method> = {
+  'String.valueOf': same,
+  'String.format': format,
+  'String.join': (separator, ...values) =>
+    values.length < 2
+      ? undefined
+      : { pieces: values.flatMap((value, index) => [...(index ? separator.pieces : []), ...value.pieces]) },
+  'Integer.toString': same,
+  'Integer.valueOf': number,
+  'Integer.parseInt': number,
+  'Long.parseLong': number,
+  'Paths.get': path,
+  'Path.of': path,
+  'System.getProperty': onText((name) =>
+    name === 'file.separator' ? '/' : name === 'line.separator' ? '\n' : undefined,
+  ),
+  'StringHandling.UPCASE': upper,
+  'StringHandling.DOWNCASE': lower,
+  'StringHandling.TRIM': trimmed,
+  'StringHandling.CHANGE': replaceAll,
+  'StringHandling.EREPLACE': replaceAll,
+  'StringHandling.LEFT': onText((whole, length) => whole.slice(0, Number(length))),
+  'StringHandling.RIGHT': onText((whole, length) => whole.slice(Math.max(0, whole.length - Number(length)))),
+  'StringHandling.LEN': onText((whole) => whole.length),
+  'StringHandling.SQUOTE': ({ pieces }) => ({ pieces: [...text("'"), ...pieces, ...text("'")] }),
+  'StringHandling.DQUOTE': ({ pieces }) => ({ pieces: [...text('"'), ...pieces, ...text('"')] }),
+};

@@ -1,0 +1,97 @@
+import type * as TreeSitter from 'web-tree-sitter';
+import { unescapeJava } from '../talend/escapes';
+import { Converter } from './convert';
+import type { Expression, Parsed, Routine, Statement } from './syntax';
+
+export const MAX_JAVA_LENGTH = 1_000_000;
+
+let parser: TreeSitter.Parser | undefined;
+let loading: Promise<void> | undefined;
+
+export function loadJavaParser(): Promise<void> {
+  return (loading ??= load());
+}
+
+export function parseExpression(code: string): Parsed<Expression> {
+  const simple = simpleExpression(code);
+  if (simple) return { tree: simple, hasErrors: false };
+  // Studio ends the statement itself, so a stray semicolon compiles.
+  const trimmed = code.replace(/;\s*$/, '');
+  return expressions(trimmed);
+}
+
+export const parseStatements: (code: string) => Parsed<Statement> = cached((code) =>
+  parse('{', code, '\n}', (root, converter) => converter.statement(root)),
+);
+
+export const parseRoutine: (code: string) => Parsed<Routine> = cached((code) =>
+  parse('', code, '', (root, converter) => converter.routine(root)),
+);
+
+const expressions = cached((code) =>
+  // An array initialiser also takes the lists of values that tRowGenerator draws from.
+  parse('Object x={', code, '\n};', (root, converter) => converter.wrappedExpression(root)),
+);
+
+async function load(): Promise<void> {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- its ES module fails inside a CommonJS bundle
+  const { Parser, Language } = require('web-tree-sitter') as typeof TreeSitter;
+  const isBundled = !__filename.endsWith('.ts');
+  const folder = isBundled ? __dirname : `${__dirname}/../../../node_modules/tree-sitter-java`;
+  await Parser.init();
+  const language = await Language.load(`${folder}/tree-sitter-java.wasm`);
+  parser = new Parser().setLanguage(language);
+}
+
+function parse<T>(
+  prefix: string,
+  code: string,
+  suffix: string,
+  convert: (root: TreeSitter.Node, converter: Converter) => T,
+): Parsed<T> {
+  const isTooLong = code.length > MAX_JAVA_LENGTH;
+  const source = prefix + (isTooLong ? '' : code) + suffix;
+  const tree = parser?.parse(source);
+  if (!tree) throw new Error('The Java parser is not loaded.');
+  try {
+    const converter = new Converter(source, prefix.length);
+    const converted = convert(tree.rootNode, converter);
+    return { tree: converted, hasErrors: isTooLong || tree.rootNode.hasError || converter.isTooDeep };
+  } finally {
+    tree.delete();
+  }
+}
+
+/** Most settings and mapper cells are one literal or one `row.column`, which need no parser. */
+function simpleExpression(code: string): Expression | undefined {
+  const text = code.trim();
+  const start = code.indexOf(text);
+  const end = start + text.length;
+  if (/^"[^"\\]*(?:\\.[^"\\]*){0,500}"$/.test(text)) {
+    return { kind: 'literal', type: 'string', text: unescapeJava(text.slice(1, -1)), start, end };
+  }
+  if (/^\d+$/.test(text)) return { kind: 'literal', type: 'number', text, start, end };
+  const [, owner, name] = /^([A-Za-z_]\w*)\.(\w+)$/.exec(text) ?? [];
+  if (!owner || !name) return undefined;
+  return { kind: 'field', target: { kind: 'name', name: owner, start, end: start + owner.length }, name, start, end };
+}
+
+const CACHED_CHARACTERS = 1_000_000;
+
+/** Jobs are copied from one another, and a child is evaluated once for each way it is called. */
+function cached<T>(compute: (code: string) => T): (code: string) => T {
+  const results = new Map<string, T>();
+  let characters = 0;
+  return (code) => {
+    const known = results.get(code);
+    if (known) return known;
+    if (characters > CACHED_CHARACTERS) {
+      results.clear();
+      characters = 0;
+    }
+    const result = compute(code);
+    results.set(code, result);
+    characters += code.length;
+    return result;
+  };
+}

@@ -1,0 +1,50 @@
+/** The part of Java's syntax that decides what a value is made from. Offsets count from the start of the code. */
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export type Expression = Span &
+  (
+    | { kind: 'literal'; type: 'string' | 'number' | 'boolean' | 'null'; text: string }
+    | { kind: 'name'; name: string }
+    | { kind: 'field'; target: Expression; name: string }
+    | { kind: 'call'; target?: Expression; name: string; arguments: Expression[] }
+    | { kind: 'new'; type: string; arguments: Expression[] }
+    /** A chain of one operator is one node, so that a query of a thousand pieces is not a thousand deep. */
+    | { kind: 'operation'; operator: string; operands: Expression[] }
+    | { kind: 'cast'; operand: Expression }
+    | { kind: 'choice'; condition: Expression; whenTrue: Expression; whenFalse: Expression }
+    | { kind: 'assignment'; operator: string; target: Expression; value: Expression }
+    | { kind: 'lambda'; parameters: string[]; body: Statement }
+  );
+
+export type Statement =
+  | { kind: 'block'; body: Statement[] }
+  | { kind: 'expression'; expression: Expression }
+  | ({ kind: 'declaration'; name: string; value?: Expression } & Span)
+  | { kind: 'if'; condition: Expression; whenTrue: Statement; whenFalse?: Statement }
+  | { kind: 'switch'; subject: Expression; cases: Statement[]; hasDefault: boolean }
+  | { kind: 'loop'; body: Statement }
+  /** What a component runs once for each row. */
+  | { kind: 'rows'; body: Statement }
+  | { kind: 'try'; body: Statement; handlers: { variable: string; body: Statement }[]; final?: Statement }
+  | { kind: 'return'; value?: Expression }
+  | { kind: 'continue' };
+
+export interface Parsed<T> {
+  tree: T;
+  /** The tree holds what could be recovered. */
+  hasErrors: boolean;
+}
+
+/** What can be evaluated of a routine class. */
+export interface Routine {
+  constants: Map<string, Expression>;
+  /** Methods that are one `return`. */
+  methods: { name: string; parameters: string[]; result: Expression }[];
+}
+
+/** The label that marks a block as a component's per-row code. */
+export const ROWS_LABEL = '$rows';

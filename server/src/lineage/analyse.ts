@@ -1,0 +1,114 @@
+import type { AnalysisHost, JobIdentity } from '../components/host';
+import { invocationKey, type Invocation } from '../components/invocation';
+import { either } from '../java/choose';
+import { loadJavaParser } from '../java/parser';
+import type { Value } from '../java/value';
+import { mergeProblems, type Problem } from '../problems/problem';
+import type { Gap } from '../provenance/gap';
+import { loadSqlParser } from '../sql/parser';
+import { findContext } from '../talend/context';
+import type { JobItem } from '../talend/item';
+import { placeKey } from '../talend/place';
+import { summariseComponents, summariseLinks } from './component-summary';
+import { summariseDatasets } from './dataset-summary';
+import type { JobLineage } from './model';
+import { Resolver } from './resolve';
+import { summariseVariables } from './variable-summary';
+import type { Walk } from './walk';
+
+/** Past this many distinct ways of being called, the rest are merged into one whose differing values are holes. */
+export const MAX_INVOCATIONS = 1000;
+
+export async function loadParsers(): Promise<void> {
+  await Promise.all([loadJavaParser(), loadSqlParser()]);
+}
+
+/** A job's lineage, united over the ways that it is called; on its own values if nothing calls it. Never throws. */
+export function analyseJob(job: JobIdentity, item: JobItem, invocations: Invocation[], host: AnalysisHost): JobLineage {
+  try {
+    const resolver = new Resolver(job, item, host);
+    const calls = invocations.length > 0 ? distinctInvocations(resolver, invocations) : [undefined];
+    const walks = calls.map((invocation) => resolver.resolve(invocation));
+    const fallbacks = calls.flatMap((invocation) => contextFallback(item, resolver, invocation));
+    return summarise(job, item, walks, fallbacks, []);
+  } catch (error) {
+    const cause =
+      error instanceof RangeError
+        ? 'it is nested too deeply'
+        : `of an internal ${error instanceof Error ? error.name : 'error'}`;
+    const message = `The job could not be analysed, because ${cause}.`;
+    const gap: Gap = { status: 'unknown', reason: 'internal-error', message, component: job.name, place: item.place };
+    return summarise(job, item, [], [{ code: 'unreadable-file', message, place: item.place }], [gap]);
+  }
+}
+
+function summarise(job: JobIdentity, item: JobItem, walks: Walk[], problems: Problem[], ownGaps: Gap[]): JobLineage {
+  const findings = walks.map((walk) => walk.findings);
+  const gaps = distinct(
+    [...ownGaps, ...findings.flatMap((each) => each.gaps)],
+    (gap) => `${gap.component} ${gap.message}`,
+  );
+  const datasets = summariseDatasets(findings);
+  const calls = distinct(
+    findings.flatMap((each) => each.calls),
+    (call) => `${call.child.file} ${call.component} ${invocationKey(call.invocation)}`,
+  );
+  // Values that are not loaded matter only to a job that names datasets or passes them on.
+  const hasUseForValues = calls.length + datasets.inputs.length + datasets.outputs.length > 0;
+  const found = findings
+    .flatMap((each) => each.problems)
+    .filter(({ code }) => hasUseForValues || code !== 'context-not-loaded');
+  return {
+    job,
+    place: item.place,
+    contexts: {
+      available: item.contexts.map(({ name }) => name),
+      used: [...new Set(walks.map((walk) => walk.variables.context.name))],
+    },
+    ...datasets,
+    components: summariseComponents(walks, gaps),
+    links: summariseLinks(walks[0]?.graph),
+    variables: summariseVariables(item, walks),
+    calls,
+    gaps,
+    problems: mergeProblems([...problems, ...found]),
+    usedOverrides: distinct(
+      findings.flatMap((each) => [...each.usedOverrides]),
+      placeKey,
+    ),
+  };
+}
+
+function distinctInvocations(resolver: Resolver, invocations: Invocation[]): Invocation[] {
+  const all = distinct(invocations, (invocation) => {
+    const { name, variables } = resolver.contextFor(invocation);
+    const taken = variables.filter(({ isSecret }) => !isSecret).map((variable) => variable.name);
+    return invocationKey({ ...invocation, context: name }, taken);
+  });
+  const rest = all.splice(MAX_INVOCATIONS);
+  return rest.length > 0 ? [...all, rest.reduce(mergeInvocations)] : all;
+}
+
+function mergeInvocations(a: Invocation, b: Invocation): Invocation {
+  const values = new Map<string, Value>(b.values);
+  for (const [name, value] of a.values) values.set(name, either(value, b.values.get(name) ?? value));
+  return { ...a, values };
+}
+
+function contextFallback(item: JobItem, resolver: Resolver, invocation: Invocation | undefined): Problem[] {
+  const wanted = resolver.wantedContext(invocation);
+  const { name, variables } = resolver.contextFor(invocation);
+  if (findContext(item.contexts, wanted) || wanted === item.defaultContext || variables.length === 0) return [];
+  const asker = invocation ? `, which ${invocation.caller.name} asks for` : '';
+  const message = `The job has no context ${wanted}${asker}, so its context ${name} is used. Add the context if its values should differ.`;
+  return [{ code: 'context-not-found', message, place: item.place }];
+}
+
+function distinct<T>(values: T[], keyOf: (value: T) => string): T[] {
+  const byKey = new Map<string, T>();
+  for (const value of values) {
+    const key = keyOf(value);
+    if (!byKey.has(key)) byKey.set(key, value);
+  }
+  return [...byKey.values()];
+}

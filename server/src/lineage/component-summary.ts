@@ -1,0 +1,119 @@
+import type { JobGraph, Node } from '../components/graph';
+import type { ShownFlow, Site } from '../components/site';
+import { describeDatabase, namespaceOf } from '../naming/connection';
+import { Namer } from '../naming/namer';
+import type { Gap } from '../provenance/gap';
+import { trace } from '../provenance/origins';
+import { columnKey, type Dataset, type Step } from '../provenance/step';
+import { redact } from '../talend/secrets';
+import type { ComponentLineage, FlowColumn, FlowLineage, LinkSummary } from './model';
+import type { Walk } from './walk';
+
+/** What the editor shows of each component, united over every time that it was followed. */
+export function summariseComponents(walks: Walk[], gaps: Gap[]): ComponentLineage[] {
+  const summaries = new Map([...(walks[0]?.graph.nodes.values() ?? [])].map((node) => [node.name, emptySummary(node)]));
+  for (const { visits, findings } of walks) {
+    for (const site of visits) addVisit(summaries.get(site.name) as ComponentLineage, site);
+    for (const { component, dataset } of findings.reads) addDataset(summaries.get(component)?.reads, dataset);
+    for (const { component, dataset } of findings.writes) addDataset(summaries.get(component)?.writes, dataset);
+  }
+  for (const gap of gaps) summaries.get(gap.component)?.gaps.push(gap);
+  return [...summaries.values()];
+}
+
+export function summariseLinks(graph: JobGraph | undefined): LinkSummary[] {
+  return [...(graph?.nodes.values() ?? [])]
+    .flatMap((node) => node.outgoing)
+    .map(({ kind, source, target, link }) => ({
+      kind,
+      source: source.name,
+      target: target.name,
+      label: link.label,
+      place: link.place,
+    }));
+}
+
+const MAX_SHOWN_VARIANTS = 20;
+
+function emptySummary({ name, component, scope, jobletFile }: Node): ComponentLineage {
+  const { type, place, extent, position, settings } = component;
+  const label = settings
+    .value('LABEL')
+    .replace(/<[^>]*>/g, ' ')
+    .trim();
+  return {
+    ...{ name, type, place, extent, position, jobletFile },
+    label: label && !/__\w+__/.test(label) ? redact(label) : undefined,
+    joblet: scope.prefix.slice(0, -1) || undefined,
+    ...{ reads: [], writes: [], queries: [], flows: [], gaps: [] },
+  };
+}
+
+function addVisit(summary: ComponentLineage, site: Site): void {
+  summary.usesConnection ??= site.usesConnection;
+  if (site.connection && !summary.connection) {
+    // An unused connection's faults are nobody's problem.
+    const silent = new Namer({
+      project: site.project,
+      job: site.job,
+      report: () => undefined,
+      dependOn: () => undefined,
+    });
+    summary.connection = {
+      namespace: namespaceOf(site.connection, silent),
+      database: describeDatabase(site.connection),
+    };
+  }
+  for (const query of site.queries) {
+    if (summary.queries.length < MAX_SHOWN_VARIANTS && !summary.queries.some(({ text }) => text === query.text))
+      summary.queries.push(query);
+  }
+  const isFirstVisit = summary.flows.length === 0;
+  site.shown.forEach((shown, index) => {
+    const earlier = isFirstVisit ? undefined : summary.flows[index];
+    if (earlier) addVariant(earlier, shown);
+    else summary.flows.push(summariseFlow(shown));
+  });
+  if (isFirstVisit) addUnusedSchemas(summary.flows, site);
+}
+
+function summariseFlow({ name, role, place, flow, places }: ShownFlow): FlowLineage {
+  const columns = flow.fields.map(({ column, step }): FlowColumn => {
+    // A mapper's input columns are declared upstream, and have their place there.
+    const own = [role === 'input' ? undefined : column.place, places?.get(column.name)].filter(
+      (each) => each !== undefined,
+    );
+    return { name: column.name, type: column.type, places: own, steps: [step] };
+  });
+  return { name, role, place, columns, influences: flow.influences };
+}
+
+function addVariant(earlier: FlowLineage, { flow }: ShownFlow): void {
+  earlier.columns.forEach(({ steps }, index) => {
+    const step = flow.fields[index]?.step;
+    if (step && steps.length < MAX_SHOWN_VARIANTS && !steps.some((each) => outcomeOf(each) === outcomeOf(step)))
+      steps.push(step);
+  });
+}
+
+function outcomeOf(step: Step): string {
+  const { status, origins } = trace(step);
+  return status + origins.map(columnKey).join();
+}
+
+/** A schema that no link uses repeats the main one, so its columns answer for their namesakes. */
+function addUnusedSchemas(flows: FlowLineage[], site: Site): void {
+  const [main] = flows;
+  if (!main || site.component.data) return;
+  const columns = new Map(main.columns.map((column) => [column.name, column]));
+  const placed = new Set(
+    flows.flatMap((flow) => flow.columns.flatMap(({ places }) => places.map(({ start }) => start))),
+  );
+  for (const { name, place } of site.component.schemas.flatMap((schema) => schema.columns)) {
+    if (!placed.has(place.start)) columns.get(name)?.places.push(place);
+  }
+}
+
+function addDataset(datasets: Dataset[] | undefined, dataset: Dataset): void {
+  if (!datasets?.some(({ key }) => key === dataset.key)) datasets?.push(dataset);
+}

@@ -1,0 +1,159 @@
+import type { DatasetField, Lifecycle, Write, WrittenColumn } from '../components/access';
+import type { KnownColumns } from '../components/host';
+import type { Findings } from '../components/run';
+import { rowOrigins, trace } from '../provenance/origins';
+import { columnKey, type Dataset, type DatasetColumn, type Step } from '../provenance/step';
+import type { InputDataset, JobLineage, OutputColumn, OutputDataset } from './model';
+
+/** Unites what a job's components read and write, dataset by dataset. */
+export function summariseDatasets(findings: Findings[]): Pick<JobLineage, 'inputs' | 'outputs' | 'knownColumns'> {
+  const spellings = new Spellings();
+  const inputs = new Inputs(spellings);
+  for (const { dataset, component, columns } of findings.flatMap((each) => each.reads)) {
+    inputs.add(dataset, component);
+    for (const column of columns) inputs.addColumn(dataset, column);
+  }
+  const writes = new Map<string, Write[]>();
+  for (const write of findings.flatMap((each) => each.writes)) append(writes, write.dataset.key, write);
+  const outputs = [...writes.values()].map((each) => summariseOutput(each, spellings));
+
+  // Values also arrive from callers and children, whose sources no component here reads.
+  const dependencies = findings.flatMap((each) => [...each.dependencies]).flatMap((step) => trace(step).origins);
+  const reached = outputs.flatMap((output) => [...output.columns.flatMap((column) => column.origins), ...output.rows]);
+  for (const { dataset, column } of [...reached, ...dependencies]) inputs.addColumn(dataset, { name: column });
+  for (const dataset of outputs.flatMap((output) => output.sources)) inputs.add(dataset);
+
+  const all = { inputs: sorted(inputs.all()), outputs: sorted(outputs) };
+  return { ...all, knownColumns: knownColumnsOf([...all.outputs, ...all.inputs], findings) };
+}
+
+function summariseOutput(writes: Write[], spellings: Spellings): OutputDataset {
+  const dataset = spellings.dataset((writes[0] as Write).dataset);
+  const byColumn = new Map<string, WrittenColumn[]>();
+  for (const column of writes.flatMap((write) => write.columns))
+    append(byColumn, columnKey({ dataset, column: column.name }), column);
+  const columns = [...byColumn.values()].map((written) => summariseColumn(dataset, written, spellings));
+  const influences = [...new Set(writes.flatMap((write) => write.influences))];
+  const rows = rowOrigins(influences).map((origin) => spellings.column(origin));
+  const reached = [...columns.flatMap((column) => column.origins), ...rows].map((origin) => origin.dataset);
+  const sources = new Set(
+    [...writes.flatMap((write) => write.sources), ...reached].map((source) => spellings.dataset(source)),
+  );
+  const components = [...new Set(writes.map((write) => write.component))];
+  return {
+    dataset,
+    columns,
+    components,
+    influences,
+    rows,
+    sources: [...sources].sort(byIdentity),
+    lifecycle: lifecycleOf(writes),
+  };
+}
+
+function summariseColumn(dataset: Dataset, written: WrittenColumn[], spellings: Spellings): OutputColumn {
+  const steps = written.map(({ step }) => step);
+  const [{ name, step: first }] = written as [WrittenColumn];
+  const all: Step =
+    steps.length === 1
+      ? first
+      : { ...first, source: undefined, gaps: undefined, uses: steps.map((step) => ({ step, kind: 'identity' })) };
+  const { status, origins, gaps } = trace(all);
+  return {
+    name: spellings.column({ dataset, column: name }).column,
+    type: written.find(({ type }) => type)?.type,
+    comment: written.find(({ comment }) => comment)?.comment,
+    steps,
+    status,
+    origins: origins.map((origin) => spellings.column(origin)),
+    gaps: [...new Map(gaps.map((gap) => [`${gap.component} ${gap.message}`, gap])).values()],
+  };
+}
+
+/** A table that is emptied or dropped and then filled is overwritten. One that is dropped last is gone. */
+function lifecycleOf(writes: Write[]): Lifecycle | undefined {
+  const changes = writes.flatMap(({ lifecycle }) => lifecycle ?? []);
+  const last = writes.at(-1)?.lifecycle;
+  if (last === 'DROP' || (last === 'TRUNCATE' && writes.every(({ columns }) => columns.length === 0))) return last;
+  return changes.some((change) => change !== 'CREATE' && change !== 'ALTER') ? 'OVERWRITE' : changes[0];
+}
+
+function knownColumnsOf(
+  datasets: { dataset: Dataset; columns: DatasetField[] }[],
+  findings: Findings[],
+): Map<string, KnownColumns> {
+  const known = new Map<string, KnownColumns>();
+  for (const { dataset, columns } of datasets) {
+    const names = [...(known.get(dataset.key)?.names ?? []), ...columns.map(({ name }) => name)].filter(
+      (name) => !name.includes('*'),
+    );
+    if (names.length > 0) known.set(dataset.key, { names: [...new Set(names)], complete: false });
+  }
+  return new Map([...known, ...findings.flatMap((each) => [...each.declaredColumns])]);
+}
+
+/** Where a store ignores case, the job's first spelling of a dataset or column stands for all of them. */
+class Spellings {
+  private readonly datasets = new Map<string, Dataset>();
+  private readonly columns = new Map<string, string>();
+
+  dataset(dataset: Dataset): Dataset {
+    if (!this.datasets.has(dataset.key)) this.datasets.set(dataset.key, dataset);
+    return this.datasets.get(dataset.key) ?? dataset;
+  }
+
+  column<T extends DatasetColumn>(origin: T): T {
+    const key = columnKey(origin);
+    if (!this.columns.has(key)) this.columns.set(key, origin.column);
+    const [dataset, column] = [this.dataset(origin.dataset), this.columns.get(key) ?? origin.column];
+    return dataset === origin.dataset && column === origin.column ? origin : { ...origin, dataset, column };
+  }
+}
+
+class Inputs {
+  private readonly byKey = new Map<
+    string,
+    { dataset: Dataset; components: Set<string>; columns: Map<string, DatasetField> }
+  >();
+
+  constructor(private readonly spellings: Spellings) {}
+
+  add(dataset: Dataset, component?: string): Map<string, DatasetField> {
+    const input = this.byKey.get(dataset.key) ?? {
+      dataset: this.spellings.dataset(dataset),
+      components: new Set(),
+      columns: new Map(),
+    };
+    this.byKey.set(dataset.key, input);
+    if (component) input.components.add(component);
+    return input.columns;
+  }
+
+  addColumn(dataset: Dataset, field: DatasetField): void {
+    const columns = this.add(dataset);
+    const name = this.spellings.column({ dataset, column: field.name }).column;
+    if (!columns.get(name)?.type) columns.set(name, { ...field, name });
+  }
+
+  all(): InputDataset[] {
+    return [...this.byKey.values()].map(({ dataset, components, columns }) => ({
+      dataset,
+      components: [...components],
+      columns: [...columns.values()],
+    }));
+  }
+}
+
+function sorted<T extends { dataset: Dataset }>(values: T[]): T[] {
+  return values.sort((a, b) => byIdentity(a.dataset, b.dataset));
+}
+
+function byIdentity(a: Dataset, b: Dataset): number {
+  return a.key < b.key ? -1 : Number(a.key > b.key);
+}
+
+function append<T>(lists: Map<string, T[]>, key: string, value: T): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
+}

@@ -1,0 +1,113 @@
+import { carriesRows, type Edge, type JobGraph, type Node, type Scope } from '../components/graph';
+import type { AnalysisHost } from '../components/host';
+import { builtInHandler } from '../components/registry';
+import type { Component, Context, JobItem, Link } from '../talend/item';
+
+export const MAX_JOBLET_DEPTH = 20;
+const MAX_NODES = 20_000;
+
+export interface ExpandedJob extends JobGraph {
+  scope: Scope;
+  /** Those of the joblets in use, whose variables the job inherits. */
+  jobletContexts: { contexts: Context[]; defaultContext: string }[];
+}
+
+/** Drops what is deactivated, and puts each joblet's components in the place of its use. */
+export function expandJob(item: JobItem, host: AnalysisHost): ExpandedJob {
+  const job: ExpandedJob = { nodes: new Map(), scope: { prefix: '', rows: new Map() }, jobletContexts: [] };
+  addItem(job, item, job.scope, host, [item.file]);
+  return job;
+}
+
+function addItem(job: ExpandedJob, item: JobItem, scope: Scope, host: AnalysisHost, open: string[]): Node[] {
+  const own = new Map<string, Node>();
+  const insides = new Map<Node, Node[]>();
+  for (const component of item.components) {
+    const isOff = component.settings.value('ACTIVATE') === 'false';
+    if (isOff && !component.settings.isOn('DUMMY')) continue;
+    const role = isOff ? 'bypassed' : component.port && 'port';
+    const node: Node = { name: scope.prefix + component.name, component, scope, incoming: [], outgoing: [], role };
+    own.set(component.name, node);
+    job.nodes.set(node.name, node);
+    const joblet = role ? undefined : jobletOf(component, host);
+    if (!joblet || open.includes(joblet.file) || open.length > MAX_JOBLET_DEPTH || job.nodes.size > MAX_NODES) continue;
+    node.role = 'joblet';
+    node.jobletFile = joblet.file;
+    job.jobletContexts.push(joblet);
+    insides.set(
+      node,
+      addItem(job, joblet, { prefix: `${node.name}_`, parent: scope, rows: new Map() }, host, [...open, joblet.file]),
+    );
+  }
+  for (const link of item.links) {
+    const [source, target] = [own.get(link.source), own.get(link.target)];
+    if (!link.isActive || !source || !target) continue;
+    const edge = connect(
+      link,
+      outputPort(insides.get(source), link) ?? source,
+      inputPort(insides.get(target), target, link) ?? target,
+    );
+    if (carriesRows(edge)) scope.rows.set(link.label, edge);
+  }
+  for (const [use, inside] of insides) startInside(use, inside);
+  return [...own.values()];
+}
+
+function jobletOf({ type, settings }: Component, host: AnalysisHost): JobItem | undefined {
+  const mayBeJoblet = settings.value('FAMILY') === 'Joblets' || !builtInHandler(type);
+  return mayBeJoblet ? host.joblet(type, settings.value('PROCESS_TYPE_VERSION') || 'Latest') : undefined;
+}
+
+function outputPort(inside: Node[] | undefined, link: Link): Node | undefined {
+  const isRows = link.kind === 'main' || link.kind === 'lookup';
+  const ports = inside?.filter(({ component }) => component.port === (isRows ? 'output' : 'trigger-output')) ?? [];
+  return ports.find(({ component }) => component.name === link.connector) ?? (isRows ? ports[0] : undefined);
+}
+
+function inputPort(inside: Node[] | undefined, use: Node, link: Link): Node | undefined {
+  const ports =
+    link.kind === 'main' || link.kind === 'lookup'
+      ? (inside?.filter(({ component }) => component.port === 'input') ?? [])
+      : [];
+  const named = ports.find(
+    ({ component }) => use.component.settings.value(`${component.name}:CONNECTION`) === link.label,
+  );
+  return named ?? ports.find(({ incoming }) => incoming.length === 0);
+}
+
+/** Whatever triggers the use starts the joblet's own subjobs, before the triggers that leave it. */
+function startInside(use: Node, inside: Node[]): void {
+  const starts = inside.filter(
+    ({ incoming, component }) =>
+      incoming.length === 0 && component.port !== 'input' && !/^t(?:Pre|Post)job$|Catcher$/.test(component.type),
+  );
+  const isInFlow = inside.some(({ component, incoming }) => component.port === 'input' && incoming.length > 0);
+  if (isInFlow || use.incoming.length === 0) return;
+  const { settings, place } = use.component;
+  const link: Link = {
+    kind: 'ok',
+    source: use.name,
+    target: '',
+    label: '',
+    connector: '',
+    schemaName: '',
+    order: -1,
+    isActive: true,
+    settings,
+    place,
+  };
+  for (const start of starts) connect(link, use, start);
+}
+
+function connect(link: Link, source: Node, target: Node): Edge {
+  // At a port, the joblet's own link says whether the rows are a lookup.
+  const edge = {
+    link,
+    kind: link.kind === 'lookup' && target.role === 'port' ? 'main' : link.kind,
+    source,
+    target,
+  } as const;
+  source.outgoing.push(edge);
+  target.incoming.push(edge);
+  return edge;
+}

@@ -1,0 +1,81 @@
+import type { Flow } from '../components/flow';
+import type { AnalysisHost, JobIdentity } from '../components/host';
+import { invocationKey, type Invocation } from '../components/invocation';
+import { BUFFER } from '../components/run';
+import { findContext } from '../talend/context';
+import type { Context, JobItem } from '../talend/item';
+import { expandJob, type ExpandedJob } from './expand';
+import { Walk } from './walk';
+
+export const MAX_CALL_DEPTH = 30;
+
+/** Resolves one job in the ways that it is called, and the children whose rows it takes. */
+export class Resolver {
+  readonly graph: ExpandedJob;
+
+  constructor(
+    private readonly job: JobIdentity,
+    private readonly item: JobItem,
+    private readonly host: AnalysisHost,
+    /** The files of the jobs that wait for this one's rows. */
+    private readonly callers: string[] = [],
+    private readonly returnedRows = new Map<string, Flow[] | string>(),
+  ) {
+    this.graph = expandJob(item, host);
+  }
+
+  /** The name of the context that is asked for: the caller's choice, else the user's. */
+  wantedContext(invocation: Invocation | undefined): string {
+    return (invocation ? invocation.context : this.host.chosenContext()) || this.item.defaultContext;
+  }
+
+  contextFor(invocation: Invocation | undefined): Context {
+    const { contexts, defaultContext } = this.item;
+    const own =
+      findContext(contexts, this.wantedContext(invocation)) ?? findContext(contexts, defaultContext) ?? contexts[0];
+    const name = own?.name ?? defaultContext;
+    const inherited = this.graph.jobletContexts.flatMap(
+      (joblet) =>
+        (findContext(joblet.contexts, name) ?? findContext(joblet.contexts, joblet.defaultContext))?.variables ?? [],
+    );
+    return {
+      name,
+      variables: [
+        ...new Map([...inherited, ...(own?.variables ?? [])].map((variable) => [variable.name, variable])).values(),
+      ],
+    };
+  }
+
+  resolve(invocation: Invocation | undefined): Walk {
+    const { job, item, host, graph } = this;
+    const input = {
+      job,
+      item,
+      host,
+      graph,
+      invocation,
+      context: this.contextFor(invocation),
+      rowsFromChild: this.rowsFromChild,
+    };
+    const first = new Walk(input).run();
+    // A loop, or subjobs in no stated order, can read what is written further on. A second walk knows of it.
+    const { missed, globals, kept } = first.memory;
+    return [...missed].some((key) => globals.has(key) || kept.has(key)) ? new Walk(input, first.memory).run() : first;
+  }
+
+  private readonly rowsFromChild = (child: JobIdentity, invocation: Invocation): Flow[] | string => {
+    const callers = [...this.callers, this.job.file];
+    if (callers.includes(child.file)) return `${child.name} calls itself`;
+    if (callers.length > MAX_CALL_DEPTH) return `Rows are returned through more than ${MAX_CALL_DEPTH} jobs`;
+    const key = child.file + invocationKey(invocation);
+    let rows = this.returnedRows.get(key);
+    if (rows === undefined) {
+      const opened = this.host.openJob(child);
+      const walk =
+        opened && new Resolver(child, opened.item, opened.host, callers, this.returnedRows).resolve(invocation);
+      rows = walk ? (walk.memory.kept.get(BUFFER) ?? []) : `${child.name} could not be read`;
+      this.returnedRows.set(key, rows);
+    }
+    return rows;
+  };
+}

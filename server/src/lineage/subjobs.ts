@@ -1,0 +1,51 @@
+import { carriesRows, type Edge, type Node } from '../components/graph';
+
+/** Components that rows or ELT tables link, and so run as one. */
+export interface Subjob {
+  /** Each after the components that feed it. */
+  nodes: Node[];
+  /** The triggers and iterations that start it. */
+  starters: Edge[];
+}
+
+/** In the order in which a job starts them: tPrejob first, catchers and tPostjob last. */
+export function findSubjobs(nodes: Iterable<Node>): Map<Node, Subjob> {
+  const subjobs = new Map<Node, Subjob>();
+  for (const first of [...nodes].sort((a, b) => rank(a) - rank(b))) {
+    if (subjobs.has(first)) continue;
+    const members = new Set([first]);
+    for (const node of members) {
+      for (const edge of [...node.incoming, ...node.outgoing].filter(joinsSubjob))
+        members.add(edge.source).add(edge.target);
+    }
+    const starters = [...members].flatMap((node) => node.incoming.filter((edge) => !joinsSubjob(edge)));
+    const subjob = { nodes: inFlowOrder(members), starters };
+    for (const node of members) subjobs.set(node, subjob);
+  }
+  return subjobs;
+}
+
+export function joinsSubjob(edge: Edge): boolean {
+  return carriesRows(edge) || edge.kind === 'table';
+}
+
+function rank({ component: { type } }: Node): number {
+  return type === 'tPrejob' ? 0 : type === 'tPostjob' ? 3 : type.endsWith('Catcher') ? 2 : 1;
+}
+
+/** Lookups are left for last: they are followed when their mapper, or the subjob's start, asks for them. */
+function inFlowOrder(members: Set<Node>): Node[] {
+  const feeds = (edge: Edge): boolean => joinsSubjob(edge) && edge.kind !== 'lookup';
+  const lookups = new Set([...members].filter((node) => node.outgoing.some(({ kind }) => kind === 'lookup')));
+  for (const node of lookups) for (const edge of node.incoming.filter(joinsSubjob)) lookups.add(edge.source);
+  const waiting = new Map([...members].map((node) => [node, node.incoming.filter(feeds).length]));
+  const ordered = [...members].filter((node) => waiting.get(node) === 0);
+  for (const node of ordered) {
+    for (const { target } of node.outgoing.filter(feeds)) {
+      waiting.set(target, (waiting.get(target) ?? 0) - 1);
+      if (waiting.get(target) === 0) ordered.push(target);
+    }
+  }
+  const all = [...new Set([...ordered, ...members])];
+  return [...all.filter((node) => !lookups.has(node)), ...all.filter((node) => lookups.has(node))];
+}

@@ -1,0 +1,175 @@
+import { flatten, HOLE, trim } from '../java/pieces';
+import { render, type Hole, type Piece } from '../java/value';
+import type { Problem, ProblemCode } from '../problems/problem';
+import { trace } from '../provenance/origins';
+import type { Dataset, Use } from '../provenance/step';
+import { redact } from '../talend/secrets';
+import { causeOf, isUnset, split, type Part } from './part';
+
+/** The job and component that a dataset is named for, and where the findings go. */
+export interface NamingSite {
+  project: string;
+  job: string;
+  report(problem: Problem): void;
+  /** The name depends on these columns, which makes their datasets inputs of the job. */
+  dependOn(uses: Use[]): void;
+}
+
+export interface Identity {
+  namespace: string;
+  name: string;
+  kind: Dataset['kind'];
+  system: string;
+  ignoresCase?: 'columns' | 'all';
+}
+
+/** Marquez cuts longer names when it looks them up. */
+const MAX_NAME_LENGTH = 255;
+const SUPPLY = 'set it under contextValues in talend-lineage.yaml';
+
+/** Builds one dataset's identity, and reports whatever keeps a part of it from being known. */
+export class Namer {
+  private readonly notes = new Set<string>();
+
+  constructor(private readonly site: NamingSite) {}
+
+  /** A part as it stands in a name, with its holes visible. */
+  text(part: Part, pieces: Piece[] = trim(part.pieces)): string {
+    for (const piece of pieces) if (piece.kind === 'hole') this.reportHole(piece, part);
+    return render(pieces);
+  }
+
+  /** `host:port`, or a stand-in that joins nothing by accident. */
+  authority(address: Part, port: Part | undefined, defaultPort?: number): string {
+    const parts = split(address, /^(?<scheme>[a-z]+:\/\/)?(?<host>[^]*?)(?:[:,](?<port>[\d\uE002]+))?\/*$/di);
+    if (parts?.scheme) {
+      this.report(
+        'unconventional-name',
+        address,
+        'A host is a name or an address, not a URL. Remove the scheme before it.',
+      );
+    }
+    const host = this.host(parts?.host ?? address);
+    if (host.startsWith('unresolved.')) return host;
+    const number = this.port(parts?.port ?? port) ?? defaultPort;
+    return number === undefined ? host : `${host}:${number}`;
+  }
+
+  host(part: Part, noun = 'host'): string {
+    const name = this.text(part).toLowerCase();
+    const isKnown = !flatten(part.pieces).includes(HOLE);
+    if (isKnown && /^[a-z\d_][a-z\d_.-]{0,252}$/.test(name)) return name;
+    if (!name) {
+      this.report(
+        'missing-host',
+        part,
+        `No ${noun} is set, so the datasets behind it cannot be named. Enter the ${noun}.`,
+      );
+    } else if (isKnown) {
+      const message = `Marquez cannot store the ${noun} "${redact(render(trim(part.pieces)))}" in a namespace. Use letters, digits, dots, hyphens and underscores only.`;
+      this.report('unstorable-name', part, message);
+    }
+    return this.unresolvedHost(part);
+  }
+
+  unresolvedHost(part: Part, owner?: string): string {
+    const pieces = trim(part.pieces);
+    const variable = (pieces.find((piece) => piece.kind === 'hole') ?? pieces[0])?.variable;
+    this.note('The host is not known.');
+    const name = `unresolved.${this.site.project}.${owner ?? (variable ? `context.${variable.name}` : part.component)}`;
+    return name.toLowerCase().replace(/[^a-z\d_.-]/g, '_');
+  }
+
+  note(sentence: string): void {
+    this.notes.add(sentence);
+  }
+
+  report(code: ProblemCode, part: Part, message: string): void {
+    const place = causeOf(part);
+    const related = place === part.place ? [] : [{ message: this.usedBy(part), place: part.place }];
+    this.site.report({ code, message, place, related });
+  }
+
+  /** Reports a password or a key that is written out in a URL. Names never hold it either way. */
+  checkCredentials(url: Part): void {
+    const visible = flatten(url.pieces)
+      .replace(/:\uE002+@/, '@')
+      .replace(/\/\uE002+@/, '@')
+      .replaceAll(HOLE, '');
+    if (redact(visible) === visible) return;
+    const message =
+      'This URL holds a password or a key in clear text. It is left out of all lineage; move it to a context variable of type Password.';
+    const holder = url.pieces.find((piece) => piece.kind === 'text' && redact(piece.text) !== piece.text);
+    this.report('credentials-in-url', holder ? { ...url, pieces: [holder] } : url, message);
+  }
+
+  /** `last` is the table, file or topic itself. Without any known text in it, the name is scoped to the job. */
+  dataset(identity: Identity, last: Part, segments: string[] = [identity.name]): Dataset {
+    const { namespace, kind, system, ignoresCase } = identity;
+    const pieces = trim(last.pieces);
+    if (pieces.length === 0) {
+      this.report('missing-name', last, `No ${kind === 'endpoint' ? 'address' : kind} is named here. Enter its name.`);
+    }
+    const hasText = pieces.some((piece) => piece.kind === 'text' || piece.reason === 'pattern');
+    const scoped = [
+      'unresolved',
+      this.site.project.toLowerCase(),
+      this.site.job,
+      ...segments,
+      pieces.length ? '' : '*',
+    ];
+    const name = hasText
+      ? identity.name
+      : scoped
+          .filter(Boolean)
+          .join('/')
+          .replace(/\/{2,}/g, '/');
+    if (name.length > MAX_NAME_LENGTH) {
+      const message = `The dataset's name has ${name.length} characters, and Marquez finds none over ${MAX_NAME_LENGTH}. Shorten it.`;
+      this.report('unstorable-name', last, message);
+    }
+    const key = `${namespace}\n${ignoresCase === 'all' ? name.toLowerCase() : name}`;
+    return { namespace, name, key, kind, system, ignoresColumnCase: ignoresCase !== undefined, notes: [...this.notes] };
+  }
+
+  private port(part: Part | undefined): number | undefined {
+    if (!part || isUnset(part)) return undefined;
+    const text = this.text(part);
+    if (/^\d{1,5}$/.test(text)) return Number(text);
+    if (flatten(part.pieces).includes(HOLE)) this.note('The port is not known, so the default is assumed.');
+    else
+      this.report(
+        'unconventional-name',
+        part,
+        'The port is not a number, so the default port is assumed. Enter the port.',
+      );
+    return undefined;
+  }
+
+  private reportHole(hole: Hole, part: Part): void {
+    const { variable, reason } = hole;
+    const related = [{ message: this.usedBy(part), place: part.place }];
+    this.site.dependOn(hole.uses);
+    if (variable && reason === 'empty') {
+      this.note(`context.${variable.name} is empty.`);
+      const message = `context.${variable.name} is empty ${variable.whereEmpty ?? 'here'}, and a dataset's name is built from it. Give it a value, or ${SUPPLY}.`;
+      this.site.report({ code: 'empty-context-variable', message, place: variable.place, related });
+    } else if (variable && reason === 'undefined') {
+      this.note(`context.${variable.name} is not defined.`);
+      const message = `The job has no context variable ${variable.name}, and a dataset's name is built from it. Add the variable, or ${SUPPLY}.`;
+      this.site.report({ code: 'undefined-context-variable', message, place: variable.place, related });
+    } else if (reason === 'runtime') {
+      this.note('* stands for a value that is known only at run time.');
+      for (const gap of hole.uses.flatMap((use) => trace(use.step).gaps)) {
+        if (gap.reason !== 'unset-global' && gap.reason !== 'unknown-variable' && gap.reason !== 'unparsed-java')
+          continue;
+        const message = `${gap.message} A dataset's name is built from it. Correct the expression, or replace it in talendExpressionOverrides.csv.`;
+        this.site.report({ code: 'unresolved-name', message, place: gap.place, related });
+      }
+    }
+  }
+
+  private usedBy(part: Part): string {
+    return `Used by ${part.component} in ${this.site.job}`;
+  }
+}

@@ -1,0 +1,72 @@
+import type { Dialect } from '../sql/model';
+
+/** A family of databases. Adding a row gives it its names, its SQL dialect and all of its components. */
+export interface DatabaseStore {
+  system: string;
+  /** The namespace's scheme, where it is not `system`. */
+  scheme?: string;
+  /** What its components' names start with, after the `t`. */
+  components: string[];
+  /** Its JDBC subprotocols. */
+  jdbc: string[];
+  dialect: Dialect;
+  port?: number;
+  /** What stands before the table in a name. */
+  levels: ('database' | 'schema')[];
+  /** The database is a file, and there is no server. */
+  isFile?: boolean;
+  defaultDatabase?: string;
+  /** `USER` stands for the login. */
+  defaultSchema?: string;
+  /** What becomes of an unquoted name. */
+  fold?: 'lower' | 'upper';
+  foldsQuoted?: boolean;
+  ignoresCase?: 'columns' | 'all';
+  /** Talend's writers quote names for it, so they keep their case. */
+  writersQuote?: boolean;
+}
+
+const BOTH: DatabaseStore['levels'] = ['database', 'schema'];
+const LIKE_POSTGRES = { levels: BOTH, defaultSchema: 'public', fold: 'lower' } as const;
+const LIKE_SYBASE = { levels: BOTH, defaultSchema: 'dbo', ignoresCase: 'all' } as const;
+
+// prettier-ignore
+export const DATABASES: DatabaseStore[] = [
+  { system: 'postgres', components: ['Postgresql', 'PostgresPlus'], jdbc: ['postgresql', 'edb'], dialect: 'postgres', port: 5432, ...LIKE_POSTGRES, writersQuote: true },
+  { system: 'greenplum', scheme: 'postgres', components: ['Greenplum'], jdbc: ['pivotal:greenplum'], dialect: 'greenplum', port: 5432, ...LIKE_POSTGRES, writersQuote: true },
+  { system: 'redshift', components: ['Redshift'], jdbc: ['redshift:iam', 'redshift', 'paraccel'], dialect: 'redshift', port: 5439, ...LIKE_POSTGRES, foldsQuoted: true },
+  { system: 'mysql', components: ['Mysql', 'AmazonMysql', 'AmazonAurora'], jdbc: ['mysql', 'mariadb'], dialect: 'mysql', port: 3306, levels: ['database'], ignoresCase: 'columns' },
+  { system: 'mssql', components: ['MSSql', 'SQLDWH', 'AzureSynapse'], jdbc: ['sqlserver', 'jtds:sqlserver'], dialect: 'mssql', port: 1433, ...LIKE_SYBASE },
+  { system: 'sybase', components: ['Sybase', 'SybaseIQ'], jdbc: ['sybase:tds', 'jtds:sybase'], dialect: 'sybase', port: 5000, ...LIKE_SYBASE },
+  { system: 'oracle', components: ['Oracle', 'AmazonOracle'], jdbc: ['oracle:thin', 'oracle:oci8', 'oracle:oci'], dialect: 'oracle', port: 1521, levels: BOTH, defaultSchema: 'USER', fold: 'upper' },
+  { system: 'db2', components: ['DB2'], jdbc: ['db2'], dialect: 'db2', port: 50000, levels: BOTH, defaultSchema: 'USER', fold: 'upper', writersQuote: true },
+  { system: 'as400', components: ['AS400'], jdbc: ['as400'], dialect: 'db2', levels: ['database'], fold: 'upper' },
+  { system: 'teradata', components: ['Teradata'], jdbc: ['teradata'], dialect: 'teradata', port: 1025, levels: ['database'], ignoresCase: 'all' },
+  { system: 'netezza', components: ['Netezza'], jdbc: ['netezza'], dialect: 'netezza', port: 5480, levels: BOTH, defaultSchema: 'ADMIN', fold: 'upper' },
+  { system: 'hana', components: ['SAPHana'], jdbc: ['sap'], dialect: 'hana', port: 30015, levels: ['schema'], defaultSchema: 'USER', fold: 'upper', writersQuote: true },
+  { system: 'vertica', components: ['Vertica'], jdbc: ['vertica'], dialect: 'postgres', port: 5433, levels: BOTH, defaultSchema: 'public', ignoresCase: 'all' },
+  { system: 'firebird', components: ['Firebird'], jdbc: ['firebirdsql', 'firebird'], dialect: 'generic', port: 3050, levels: ['database'], fold: 'upper' },
+  { system: 'hive', components: ['Hive'], jdbc: ['hive2', 'hive'], dialect: 'hive', port: 10000, levels: ['database'], defaultDatabase: 'default', fold: 'lower', foldsQuoted: true },
+  { system: 'impala', components: ['Impala'], jdbc: ['impala'], dialect: 'hive', port: 21050, levels: ['database'], defaultDatabase: 'default', fold: 'lower', foldsQuoted: true },
+  { system: 'cassandra', components: ['Cassandra'], jdbc: ['cassandra'], dialect: 'generic', port: 9042, levels: ['database'], fold: 'lower' },
+  { system: 'sqlite', components: ['SQLite'], jdbc: ['sqlite'], dialect: 'sqlite', levels: [], isFile: true, ignoresCase: 'columns' },
+  { system: 'access', components: ['Access'], jdbc: ['ucanaccess'], dialect: 'access', levels: [], isFile: true, ignoresCase: 'columns' },
+  { system: 'snowflake', components: ['Snowflake'], jdbc: ['snowflake'], dialect: 'snowflake', levels: BOTH, defaultSchema: 'PUBLIC', fold: 'upper' },
+  { system: 'bigquery', components: ['BigQuery'], jdbc: ['bigquery'], dialect: 'bigquery', levels: BOTH, ignoresCase: 'columns' },
+  // The old generic components, whose only address is the name of an ODBC data source.
+  { system: 'odbc', components: ['DB'], jdbc: ['odbc'], dialect: 'generic', levels: [], isFile: true },
+];
+
+export function databaseNamed(system: string): DatabaseStore {
+  return DATABASES.find((store) => store.system === system) ?? otherStore(system);
+}
+
+/** For a store that has tables or the like, and no row above. */
+export function otherStore(system: string, traits: Partial<DatabaseStore> = {}): DatabaseStore {
+  return { system, components: [], jdbc: [], dialect: 'generic', levels: [], ...traits };
+}
+
+export function fold(store: DatabaseStore, name: string, isQuoted: boolean): string {
+  if (!store.fold || (isQuoted && !store.foldsQuoted)) return name;
+  return store.fold === 'lower' ? name.toLowerCase() : name.toUpperCase();
+}

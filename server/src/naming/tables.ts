@@ -1,0 +1,144 @@
+import { flatten, mapText, slice, trim } from '../java/pieces';
+import type { Piece } from '../java/value';
+import type { Dataset } from '../provenance/step';
+import { redact } from '../talend/secrets';
+import { namespaceOf, option, type Connection } from './connection';
+import { Namer, type NamingSite } from './namer';
+import { firstSet, isBlank, isUnset, split, withPieces, type Part } from './part';
+import { normalisePath } from './paths';
+import { fold } from './stores';
+
+export interface Identifier {
+  pieces: Piece[];
+  isQuoted: boolean;
+}
+
+/** A table as a query or a setting writes it: its name last, after whatever qualifies it. */
+export interface TableName {
+  identifiers: Identifier[];
+  /** The setting that holds it. */
+  part: Part;
+}
+
+/** Splits a setting such as `[dbo].Orders` at its dots. `isQuoted` says whether the component adds quotes itself. */
+export function tableNameOf(part: Part, isQuoted: boolean): TableName {
+  const pieces = trim(part.pieces);
+  const identifiers = [
+    ...flatten(pieces).matchAll(/(?:^|\.)(?:["`[](?<quoted>[^"`\]]*)["`\]](?=\.|$)|(?<bare>[^.]*))/dg),
+  ].map((found) => {
+    const { quoted, bare } = found.indices?.groups ?? {};
+    const [start, end] = quoted ?? bare ?? [0, 0];
+    return { pieces: slice(pieces, start, end), isQuoted: isQuoted || quoted !== undefined };
+  });
+  return { identifiers, part };
+}
+
+export function nameTable(site: NamingSite, connection: Connection, { identifiers, part }: TableName): Dataset {
+  const { store } = connection;
+  const namer = new Namer(site);
+  const written = identifiers.map(({ pieces, isQuoted }) =>
+    withPieces(
+      part,
+      mapText(pieces, (each) => fold(store, each, isQuoted)),
+    ),
+  );
+  const table = written.pop() ?? withPieces(part, '');
+  let namespace = namespaceOf(connection, namer);
+  const qualifiers = store.levels.toReversed().map((level) => {
+    const given = written.pop();
+    if (given && !isBlank(given)) return namer.text(given);
+    return level === 'database' ? databaseOf(connection, namer) : schemaOf(connection, namer, namespace);
+  });
+  if (written.length > 0 && store.levels.length === 2 && store.ignoresCase === 'all') {
+    // A linked server, whose address only the database knows.
+    namespace = `${store.system}://${namer.unresolvedHost(part, written.map((each) => namer.text(each)).join('.'))}`;
+  } else if (written.length > 0) {
+    if (store.levels.length > 0 && store.jdbc.length > 0) {
+      const message = `The table's name has more parts than OpenLineage's ${[...store.levels, 'table'].join('.')}, so it will not join other tools' lineage. Remove the extra part.`;
+      namer.report('unconventional-name', part, message);
+    }
+    qualifiers.push(...written.reverse().map((each) => namer.text(each)));
+  }
+  const segments = [...qualifiers.reverse(), namer.text(table)];
+  const file = store.isFile ? [fileOf(connection, namer)] : [];
+  const name = [...file, segments.join('.')].join('/');
+  const { system, ignoresCase } = store;
+  return namer.dataset({ namespace, name, kind: 'table', system, ignoresCase }, table, [...file, ...segments]);
+}
+
+function databaseOf(connection: Connection, namer: Namer): string {
+  const { store, host } = connection;
+  const database = connection.database && split(connection.database, /^(?<name>[^?;]*)/d)?.name;
+  if (store.defaultDatabase && isUnset(database)) return store.defaultDatabase;
+  if (database && !isBlank(database)) {
+    namer.checkCredentials(connection.database ?? database);
+    // The driver passes a Postgres database's name as it is.
+    const isExact = store.fold === 'lower' && !store.foldsQuoted;
+    return namer.text(
+      database,
+      mapText(unquoted(database), (each) => fold(store, each, isExact || hasQuotes(database))),
+    );
+  }
+  // An untouched connection lacks everything, and its host is the one thing to report.
+  if (!isBlank(host) || store.system === 'bigquery') {
+    namer.report(
+      'missing-database',
+      database ?? host,
+      'No database is set, so the table cannot be named in full. Enter the database.',
+    );
+  }
+  namer.note('The database is not known.');
+  return '*';
+}
+
+function schemaOf(connection: Connection, namer: Namer, namespace: string): string {
+  const { store, options = [], database, schema, user } = connection;
+  const searchPath = option(database ? [...options, database] : options, 'currentSchema|search_?path');
+  const given = firstSet(searchPath, schema);
+  if (given && !isUnset(given)) {
+    const isQuoted = hasQuotes(given) || (store.writersQuote === true && store.fold === 'lower' && given === schema);
+    return namer.text(
+      given,
+      mapText(unquoted(given), (each) => fold(store, each, isQuoted)),
+    );
+  }
+  const isLogin = store.defaultSchema === 'USER';
+  const fallback = isLogin
+    ? user &&
+      !isBlank(user) &&
+      namer.text(
+        user,
+        mapText(trim(user.pieces), (each) => fold(store, each, false)),
+      )
+    : store.defaultSchema;
+  const variable = given?.pieces[0]?.variable;
+  if (fallback && variable && namespace.includes('//unresolved.')) {
+    const message = `context.${variable.name} is empty ${variable.whereEmpty ?? 'here'}, as is the rest of the connection, so the schema ${fallback} is assumed. Give it a value, or set it under contextValues in talend-lineage.yaml.`;
+    namer.report('missing-schema', given, message);
+  }
+  if (!fallback && !isBlank(connection.host)) {
+    const advice = store.system === 'bigquery' ? 'Write the dataset before the table.' : 'Enter the schema.';
+    namer.report(
+      'missing-schema',
+      given ?? connection.host,
+      `No schema is set, so the table cannot be named in full. ${advice}`,
+    );
+  }
+  namer.note(fallback ? `No schema is set, so the default, ${fallback}, is assumed.` : 'The schema is not known.');
+  return fallback || '*';
+}
+
+function fileOf({ database, host }: Connection, namer: Namer): string {
+  if (database && !isBlank(database)) return redact(namer.text(database, normalisePath(database.pieces)));
+  namer.report('missing-database', database ?? host, 'No database file or data source is set. Enter it.');
+  return '*';
+}
+
+function hasQuotes(part: Part): boolean {
+  return /^["[`].*["\]`]$/.test(flatten(trim(part.pieces)));
+}
+
+function unquoted(part: Part): Piece[] {
+  const pieces = trim(part.pieces);
+  return hasQuotes(part) ? slice(pieces, 1, flatten(pieces).length - 1) : pieces;
+}
