@@ -7,7 +7,7 @@ import { groupBy } from '../group-by';
 import type { Memos } from '../memo';
 import type { Settings } from '../settings/settings';
 import type { Projects } from './projects';
-import { compareDepth, pickVersion, type ItemHead } from './versions';
+import { compareDepth, newestOf, pickVersion, type ItemHead } from './versions';
 
 export type Standing = 'current' | 'older-version' | 'recycled' | 'copy';
 
@@ -57,11 +57,12 @@ export class Jobs {
 
   standing(file: string): Standing {
     const root = this.projects.rootOf(file);
-    const [newest] = this.projects.shelves(root).job.byFile.get(file) ?? [];
+    const versions = this.projects.shelves(root).job.byFile.get(file) ?? [];
+    const [newest] = versions;
     const head = this.projects.head(file);
     if (head.isRecycled || newest?.isRecycled) return 'recycled';
     if (!newest || this.projects.isBuiltCopy(root) || this.claimOf(file)?.copyOf) return 'copy';
-    if (newest.file === file) return 'current';
+    if (newestOf(versions).some((each) => each.file === file)) return 'current';
     return newest.version === head.version ? 'copy' : 'older-version';
   }
 
@@ -94,7 +95,7 @@ export class Jobs {
   private newestIn(root: string): string[] {
     if (this.projects.isBuiltCopy(root)) return [];
     const { items } = this.projects.shelves(root).job;
-    return items.flatMap((versions) => pickVersion(versions, 'Latest')?.file ?? []).sort();
+    return items.flatMap((versions) => newestOf(versions).map(({ file }) => file)).sort();
   }
 
   private settle(namespace: string, files: string[]): Map<string, Claim> {

@@ -47,6 +47,14 @@ export function pickVersion(versions: ItemHead[] | undefined, wanted: string): I
   return /^\d/.test(wanted) ? versions.find((head) => compareVersions(head.version, wanted) === 0) : versions[0];
 }
 
+/** The newest version, with any twin: a move that git merged can leave one version in two folders. */
+export function newestOf(versions: ItemHead[]): ItemHead[] {
+  const newest = pickVersion(versions, 'Latest');
+  const isTwin = ({ label, version, isStray, isRecycled }: ItemHead): boolean =>
+    label === newest?.label && version === newest.version && isStray === newest.isStray && !isRecycled;
+  return versions.filter(isTwin);
+}
+
 /** By number, so 0.10 comes after 0.9. */
 export function compareVersions(a: string, b: string): number {
   const [first, second] = [a.split('.'), b.split('.')];

@@ -29,7 +29,9 @@ const SYNTAX_ADVICE: Partial<Record<ErrorCode, string>> = {
 
 /** What is wrong is reported and left out; the rest applies. */
 export function readConfiguration(file: string, text: string): ConfigurationFile {
-  const document = parseDocument(text, { prettyErrors: false, merge: true, logLevel: 'error' });
+  // Old Macs' line ends and pasted no-break spaces. Both replacements keep the offsets.
+  const plain = text.replace(/\r(?!\n)/g, '\n').replaceAll('\u00a0', ' ');
+  const document = parseDocument(plain, { prettyErrors: false, merge: true, logLevel: 'error' });
   const problems: Problem[] = [];
   const report = (message: string, [start = 0, end = start]: readonly number[] = []): void => {
     const lineEnd = start + text.slice(start, end).search(/[\r\n]|$/);
@@ -53,10 +55,13 @@ function toData(document: Document, report: (message: string, range?: readonly n
   const broken = new Set<unknown>();
   for (const { code, pos } of errors) {
     // What follows a slip in indentation could be read as something that was never meant.
-    const section = pairs.findLast(({ key }) => isNode(key) && (key.range?.[0] ?? 0) <= pos[0]);
+    const sections = [pos[0], pos[1]].map((at) =>
+      pairs.findLast(({ key }) => isNode(key) && (key.range?.[0] ?? 0) <= at),
+    );
     const advice = SYNTAX_ADVICE[code] ?? 'Check the indentation, and quote values that hold : # * or brackets.';
-    if (!broken.has(section)) report(`This is not valid YAML. ${advice}`, pos);
-    broken.add(section);
+    if (!broken.has(sections[0])) report(`This is not valid YAML. ${advice}`, pos);
+    broken.add(sections[0]);
+    if (code === 'TAB_AS_INDENT') broken.add(sections[1]);
   }
   if (errors.length > 0 && !isMap(contents)) return {};
   if (isMap(contents)) contents.items = pairs.filter((pair) => !broken.has(pair));

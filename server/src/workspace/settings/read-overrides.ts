@@ -89,8 +89,9 @@ function readRows(file: string, text: string, { delimiter, end }: Header): { row
       record_delimiter: ['\r\n', '\n', '\r'],
       relax_column_count: true,
       relax_quotes: true,
+      ltrim: true,
       on_record: (cells: string[], info) => {
-        rows.push({ cells: cells.map((cell) => cell.trim()), place: takeUpTo(info.bytes) });
+        rows.push({ cells: cells.map((cell) => cell.replaceAll('\u00a0', ' ').trim()), place: takeUpTo(info.bytes) });
         return null;
       },
     });

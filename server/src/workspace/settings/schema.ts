@@ -20,17 +20,23 @@ const scopedValues = z.strictObject({
   values,
 });
 
-const component = z.strictObject({
-  role: z
-    .enum(['reader', 'writer', 'pass-through', 'none'])
-    .describe('What it does with rows. none: it touches no data.'),
-  file: setting("The setting that holds a local file's path."),
-  table: setting("The setting that holds a table's name."),
-  query: setting('The setting that holds a query.'),
-  connection: setting('The setting that names a connection component. CONNECTION by default.'),
-  namespace: name.describe('For any other store: the OpenLineage namespace itself.').optional(),
-  name: setting("For any other store: the setting that holds the dataset's name."),
-});
+const component = z
+  .strictObject({
+    role: z
+      .enum(['reader', 'writer', 'pass-through', 'none'])
+      .describe('What it does with rows. none: it touches no data.'),
+    file: setting("The setting that holds a local file's path."),
+    table: setting("The setting that holds a table's name."),
+    query: setting('The setting that holds a query.'),
+    connection: setting('The setting that names a connection component. CONNECTION by default.'),
+    namespace: name.describe('For any other store: the OpenLineage namespace itself.').optional(),
+    name: setting("For any other store: the setting that holds the dataset's name."),
+  })
+  .refine(
+    ({ role, file, table, query, namespace, name }) =>
+      role === 'none' || role === 'pass-through' || (file ?? table ?? query ?? (namespace && name)) !== undefined,
+    'A reader or writer needs file, table, query, or namespace and name.',
+  );
 
 /** A new key needs only an entry here: errors, completion and `Configuration` follow from it. */
 export const configurationSchema = z
