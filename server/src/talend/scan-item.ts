@@ -35,18 +35,22 @@ export function scanUses(text: string, isJoblet?: (type: string) => boolean): It
     const setting = (name: string): string => settings.get(name)?.value('value') ?? '';
     if (setting('ACTIVATE') === 'false') continue;
     if (usesJoblet) uses.components.push({ type, version: setting('PROCESS_TYPE_VERSION') || 'Latest' });
-    else uses.children.push(...childrenOf(setting));
+    else uses.children.push(...childrenNamedBy(setting));
   }
   return uses;
 }
 
-/** A dynamic job lists several ids and labels. */
-function childrenOf(setting: (name: string) => string): ItemUses['children'] {
-  const list = (name: string): string[] => setting(name).split(';');
+/** The jobs that a tRunJob with these settings names. A dynamic job lists several ids and labels. */
+export function childrenNamedBy(setting: (name: string) => string): ItemUses['children'] {
+  const list = (name: string): string[] =>
+    setting(name)
+      .split(';')
+      .map((each) => each.trim())
+      .filter(Boolean);
   const [ids, labels] = [list('PROCESS:PROCESS_TYPE_PROCESS'), list('PROCESS')];
-  const version = setting('PROCESS:PROCESS_TYPE_VERSION') || 'Latest';
+  const version = (setting('USE_DYNAMIC_JOB') !== 'true' && setting('PROCESS:PROCESS_TYPE_VERSION')) || 'Latest';
   return Array.from({ length: Math.max(ids.length, labels.length) }, (_, index) => {
-    const [id, project] = (ids[index] ?? '').trim().split(':').reverse();
-    return { id: id || undefined, project, label: labels[index]?.trim() || undefined, version };
+    const [id, project] = (ids[index] ?? '').split(':').reverse();
+    return { id: id || undefined, project, label: labels[index]?.split(':').at(-1), version };
   });
 }
