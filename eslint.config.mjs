@@ -13,13 +13,26 @@ const layers = {
   naming: [...basics, 'java', 'sql'],
   components: [...basics, 'java', 'sql', 'naming'],
   lineage: [...basics, 'java', 'sql', 'naming', 'components'],
+  graph: [...basics, 'components', 'lineage'],
+  report: [...basics, 'components', 'lineage', 'graph'],
   workspace: [...basics, 'java', 'sql', 'naming', 'components', 'lineage'],
-  openlineage: [...basics, 'naming', 'components', 'lineage'],
+  openlineage: [...basics, 'naming', 'components', 'lineage', 'graph'],
   transport: ['openlineage'],
-  lsp: [...basics, 'naming', 'components', 'lineage', 'workspace', 'openlineage', 'transport'],
-  cli: [...basics, 'naming', 'components', 'lineage', 'workspace', 'openlineage', 'transport', 'lsp'],
+  lsp: [...basics, 'naming', 'components', 'lineage', 'graph', 'report', 'workspace', 'openlineage', 'transport'],
+  cli: [
+    ...basics,
+    'naming',
+    'components',
+    'lineage',
+    'graph',
+    'report',
+    'workspace',
+    'openlineage',
+    'transport',
+    'lsp',
+  ],
 };
-const pureLayers = [...basics, 'java', 'sql', 'naming', 'components', 'lineage'];
+const pureLayers = [...basics, 'java', 'sql', 'naming', 'components', 'lineage', 'graph'];
 
 function layerRules(layer, allowed) {
   const forbidden = Object.keys(layers).filter((other) => other !== layer && !allowed.includes(other));

@@ -1,0 +1,51 @@
+import type { Step } from '../provenance/step';
+import type { Evidence } from './model';
+
+/** More lines than this help no reader. The hover shows a column's whole path. */
+const MAX_LINES = 12;
+
+/** The given steps and all those behind them, each once, with sources first. */
+export function upstreamSteps(steps: Step[]): Step[] {
+  const seen = new Set<Step>();
+  const ordered: Step[] = [];
+  // A loop, not recursion: a chain of steps can be longer than the stack is deep.
+  const pending = steps.toReversed().map((step) => ({ step, isExpanded: false }));
+  for (let top = pending.pop(); top; top = pending.pop()) {
+    if (top.isExpanded) ordered.push(top.step);
+    if (seen.has(top.step)) continue;
+    seen.add(top.step);
+    pending.push({ step: top.step, isExpanded: true });
+    for (const use of top.step.uses.toReversed()) pending.push({ step: use.step, isExpanded: false });
+  }
+  return ordered;
+}
+
+/** Whether a step computes its value, where most only hand one on. */
+export function isFormula({ expression, source, uses }: Step): boolean {
+  if (expression === undefined || source) return false;
+  return uses.length === 0 || uses.some((use) => use.kind !== 'identity' || use.masking);
+}
+
+/** Of the steps on a value's way, sources first: its formulas, and the best place to look at it. */
+export function evidenceOf(way: Step[]): Omit<Evidence, 'gaps'> {
+  const formulas = way.filter(isFormula);
+  const shown =
+    formulas.at(-1) ??
+    way.findLast((step) => step.uses.some((use) => use.kind !== 'identity')) ??
+    way.findLast((step) => step.expression !== undefined) ??
+    way.at(-1);
+  return { component: shown?.component, expression: describeFormulas(formulas), place: shown?.place };
+}
+
+/** Each line but the last is named, because the later ones refer to it. */
+export function describeFormulas(formulas: Step[]): string | undefined {
+  const named = formulas.map((step, index) => (index < formulas.length - 1 ? asAssignment(step) : step.expression));
+  const lines = [...new Set(named)];
+  const earlier = lines.length - MAX_LINES;
+  if (earlier > 0) lines.splice(0, earlier + 1, `… ${earlier + 1} earlier steps`);
+  return lines.join('\n') || undefined;
+}
+
+function asAssignment({ label, expression = '' }: Step): string {
+  return expression.startsWith(`${label} =`) ? expression : `${label} = ${expression}`;
+}

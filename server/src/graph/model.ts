@@ -1,0 +1,137 @@
+import type { Lifecycle } from '../components/access';
+import type { ColumnStatus } from '../provenance/origins';
+import type { Dataset, InfluenceKind, ValueKind } from '../provenance/step';
+import type { Place } from '../talend/place';
+
+/**
+ * The lineage of many jobs as one graph. It is plain data that survives `JSON.stringify`, and what only a job's file
+ * can give (places, components, expressions) is optional, so that events and catalogs can fill it too.
+ * Ids are opaque: compare them and look them up, but never show or parse them.
+ */
+export interface LineageGraph {
+  datasets: GraphDataset[];
+  jobs: GraphJob[];
+  columnEdges: ColumnEdge[];
+  rowEdges: RowEdge[];
+  tableEdges: TableEdge[];
+}
+
+/** The column that stands for those that are known only at run time. */
+export const DYNAMIC_COLUMN = '*';
+
+/** Its `key` is its id. */
+export interface GraphDataset extends Dataset {
+  /** Every column that any job names: first those that are written, in their order. */
+  columns: GraphColumn[];
+}
+
+export interface GraphColumn {
+  /** Its `columnKey`. */
+  id: string;
+  name: string;
+  type?: string;
+  comment?: string;
+}
+
+export interface GraphJob {
+  /** Its `jobId`. */
+  id: string;
+  namespace: string;
+  name: string;
+  project?: string;
+  /** From the project's root: `process/staging`. */
+  folder?: string;
+  /** The start tag of its item. Missing for a job that is not in the workspace. */
+  place?: Place;
+  reads: JobRead[];
+  writes: JobWrite[];
+  /** In the order in which it makes them. */
+  calls: GraphCall[];
+  /** Every gap, whether or not it reaches a column. */
+  gaps: GraphGap[];
+}
+
+export interface JobRead {
+  dataset: string;
+  /** The ids of the columns that it reads, whether or not they reach an output. */
+  columns: string[];
+  /** Empty when the values come from a caller or a child. */
+  components: string[];
+  place?: Place;
+}
+
+export interface JobWrite {
+  dataset: string;
+  columns: ColumnWrite[];
+  /** What decides which rows arrive, or their order. */
+  clauses: Clause[];
+  components: string[];
+  place?: Place;
+  lifecycle?: Lifecycle;
+}
+
+/** Where a job computes or decides something. */
+export interface Evidence {
+  component?: string;
+  /** Free of secrets. A value that is computed in several steps has a line for each, the last one last. */
+  expression?: string;
+  place?: Place;
+  gaps: GraphGap[];
+}
+
+/** One column as one job writes it. A constant or unknown column has this, though it has no edge. */
+export interface ColumnWrite extends Evidence {
+  column: string;
+  type?: string;
+  status: ColumnStatus;
+}
+
+export interface Clause extends Evidence {
+  kind: InfluenceKind;
+  /** The ids of the source columns that it reads. */
+  columns: string[];
+}
+
+export interface GraphCall {
+  job: string;
+  component?: string;
+  place?: Place;
+}
+
+export interface GraphGap {
+  status: 'assumed' | 'unknown';
+  reason: string;
+  message: string;
+  component: string;
+  place?: Place;
+}
+
+/** From a column to a column. It has a `kind`, is `conditional`, or both. Its gaps are those of its target. */
+export interface ColumnEdge extends Evidence {
+  source: string;
+  target: string;
+  job: string;
+  /** Missing when the source only chooses between values. */
+  kind?: ValueKind;
+  conditional: boolean;
+  masking: boolean;
+}
+
+/** From a column to the dataset whose rows it decides. */
+export interface RowEdge extends Evidence {
+  source: string;
+  target: string;
+  job: string;
+  kinds: InfluenceKind[];
+}
+
+/** From a dataset to a dataset. Every other edge has one, and so has a copied file or an unparsed statement. */
+export interface TableEdge {
+  source: string;
+  target: string;
+  job: string;
+}
+
+export function jobId({ namespace, name }: { namespace: string; name: string }): string {
+  return `${namespace}\n${name}`;
+}
