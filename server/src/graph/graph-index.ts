@@ -99,11 +99,6 @@ export class EdgeIndex<Edge extends { source: string; target: string }> {
   }
 }
 
-/** The end of an edge that lies in a direction. */
-export function farEnd(edge: { source: string; target: string }, direction: Direction): string {
-  return direction === 'upstream' ? edge.source : edge.target;
-}
-
 function found<T>(byId: ReadonlyMap<string, T>, id: string): T {
   const value = byId.get(id);
   if (value === undefined) throw new Error(`The graph refers to ${JSON.stringify(id)}, which it does not hold.`);

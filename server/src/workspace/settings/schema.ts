@@ -38,6 +38,12 @@ const component = z
     'A reader or writer needs file, table, query, or namespace and name.',
   );
 
+const columnTagRule = z.strictObject({
+  dataset: name.describe("A dataset's name, its last parts or a pattern. Every dataset by default.").optional(),
+  column: name.describe("A column's name, or a pattern such as *_email. Case is ignored."),
+  tags: z.array(name).min(1).describe('Such as [pii].'),
+});
+
 /** A new key needs only an entry here: errors, completion and `Configuration` follow from it. */
 export const configurationSchema = z
   .strictObject({
@@ -49,6 +55,7 @@ export const configurationSchema = z
     components: z
       .record(name, component)
       .describe("The project's own components, by type or by a pattern such as iLog*."),
+    columnTags: z.array(columnTagRule).describe('Tags on columns, which "trace --tag" follows downstream.'),
     rules: z
       .partialRecord(
         z.enum(Object.keys(DEFAULT_SEVERITY) as ProblemCode[]),

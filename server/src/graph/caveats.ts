@@ -1,0 +1,111 @@
+import { distinct } from './collections';
+import type { Direction, GraphIndex } from './graph-index';
+import { isCopy, spotOf, type Hop, type Spot } from './hops';
+import { DYNAMIC_COLUMN, type GraphDataset, type GraphGap, type GraphJob, type JobRead, type JobWrite } from './model';
+import { shortName } from './names';
+
+/** A reason why more may lie beyond a spot than a trace shows, or why a hop is only supposed. */
+export interface Caveat extends Omit<GraphGap, 'component'> {
+  job?: string;
+  component?: string;
+}
+
+export function caveatsAt(index: GraphIndex, spot: Spot, hops: Hop[], direction: Direction): Caveat[] {
+  const caveats = [
+    ...hops.flatMap((hop) => hop.gaps.map((gap) => ({ ...gap, job: hop.job }))),
+    ...(direction === 'upstream' ? atWriters(index, spot, hops) : atReaders(index, spot)),
+    ...unresolvedName(index.dataset(spot.dataset)),
+  ];
+  return distinct(caveats, caveatKey);
+}
+
+export function caveatKey({ job, component, message }: Caveat): string {
+  return JSON.stringify([job, component, message]);
+}
+
+/** Such a dataset may be one that other jobs know by its real name. */
+export function hasUnresolvedName({ namespace, name, notes }: GraphDataset): boolean {
+  return notes.length > 0 && /\*|\bcontext\.|\bunresolved[./]/.test(`${namespace} ${name}`);
+}
+
+function unresolvedName(dataset: GraphDataset): Caveat[] {
+  if (!hasUnresolvedName(dataset)) return [];
+  const message = `Other jobs may use ${shortName(dataset)} under another name. ${dataset.notes.join(' ')}`;
+  return [{ status: 'assumed', reason: 'unresolved-name', message }];
+}
+
+function atWriters(index: GraphIndex, spot: Spot, hops: Hop[]): Caveat[] {
+  const dataset = index.dataset(spot.dataset);
+  const writers = index.writersOf(spot.dataset);
+  if (spot.column === undefined) {
+    return writers.flatMap(({ job, write }) => inJob(job, [...gapsOfWrite(write), ...looseGaps(job)]));
+  }
+  const named = index.writersOfColumn(spot.id);
+  const known = new Set([...named.map(({ job }) => job.id), ...hops.map((hop) => hop.job)]);
+  const dynamic = spotOf(dataset, DYNAMIC_COLUMN).id;
+  const silent = writers.filter(({ job }) => !known.has(job.id));
+  return [
+    ...named.flatMap(({ job, write }) => inJob(job, write.gaps)),
+    ...silent.flatMap(({ job, write }) => {
+      const gaps = [
+        ...looseGaps(job).filter((gap) => write.components.includes(gap.component)),
+        ...write.columns.flatMap((each) => (each.column === dynamic ? each.gaps : [])),
+      ];
+      if (gaps.length > 0 || !mayHoldOtherColumns(dataset, job, write, index)) return inJob(job, gaps);
+      const message = `The job writes ${shortName(dataset)}, but names no column ${spot.column} in it.`;
+      return [unnamed(job, write, message)];
+    }),
+  ];
+}
+
+/** A file's columns go by position, and a statement without column edges may still move values. */
+function mayHoldOtherColumns(dataset: GraphDataset, job: GraphJob, write: JobWrite, index: GraphIndex): boolean {
+  if (dataset.kind !== 'table') return true;
+  const isFed = index.tableEdges.from(dataset.key, 'upstream').some((edge) => edge.job === job.id);
+  return isFed && write.columns.length === 0 && write.clauses.length === 0;
+}
+
+function atReaders(index: GraphIndex, spot: Spot): Caveat[] {
+  const dataset = index.dataset(spot.dataset);
+  const dynamic = spotOf(dataset, DYNAMIC_COLUMN).id;
+  return index.readersOf(spot.dataset).flatMap(({ job, read }) => {
+    const fed = index.tableEdges.from(spot.dataset, 'downstream').filter((edge) => edge.job === job.id);
+    if (spot.column === undefined) return inJob(job, looseGaps(job));
+    const writes = job.writes.filter((write) => fed.some((edge) => edge.target === write.dataset));
+    const gaps = inJob(job, [...writes.flatMap(gapsOfWrite), ...looseGaps(job)]);
+    if (spot.id === dynamic || read.columns.includes(spot.id) || read.columns.includes(dynamic)) return gaps;
+    if (fed.some((edge) => isCopy(index, edge))) return [];
+    if (!mayReadUnderAnotherName(dataset, read, index)) return [];
+    const message = `The job reads ${shortName(dataset)}, but names no column ${spot.column} in it.`;
+    return read.columns.length > 0 || gaps.length === 0 ? [unnamed(job, read, message)] : gaps;
+  });
+}
+
+function mayReadUnderAnotherName(dataset: GraphDataset, read: JobRead, index: GraphIndex): boolean {
+  if (read.columns.length === 0) return read.components.length > 0;
+  return dataset.kind === 'file' && read.columns.some((id) => index.writersOfColumn(id).length === 0);
+}
+
+function unnamed(job: GraphJob, { components, place }: JobRead | JobWrite, message: string): Caveat {
+  return { status: 'unknown', reason: 'unnamed-column', message, job: job.id, component: components[0], place };
+}
+
+function gapsOfWrite({ columns, clauses }: JobWrite): GraphGap[] {
+  return [...columns, ...clauses].flatMap((each) => each.gaps);
+}
+
+const loose = new WeakMap<GraphJob, GraphGap[]>();
+
+/** The gaps that reach no column, such as an unknown writer or an unparsed statement: they may hide whole datasets. */
+function looseGaps(job: GraphJob): GraphGap[] {
+  const known = loose.get(job);
+  if (known) return known;
+  const attached = new Set(job.writes.flatMap(gapsOfWrite).map(caveatKey));
+  const gaps = job.gaps.filter((gap) => !attached.has(caveatKey(gap)));
+  loose.set(job, gaps);
+  return gaps;
+}
+
+function inJob(job: GraphJob, gaps: GraphGap[]): Caveat[] {
+  return gaps.map((gap) => ({ ...gap, job: job.id }));
+}

@@ -1,0 +1,78 @@
+import { distance } from 'fastest-levenshtein';
+import type { GraphIndex } from './graph-index';
+import { spotOf, type Spot } from './hops';
+import { DYNAMIC_COLUMN, type GraphDataset } from './model';
+import { fullName, shortName } from './names';
+
+/** A name that fits nothing or too much. Each candidate is a name that would be found. */
+export class NameNotFound extends Error {
+  constructor(
+    message: string,
+    readonly candidates: string[],
+  ) {
+    super(message);
+  }
+}
+
+/** Finds a dataset, or a column of it, by what a user typed. Throws `NameNotFound`. */
+export function findSpot(index: GraphIndex, datasetName: string, columnName?: string): Spot {
+  const dataset = findDataset(index, datasetName);
+  return spotOf(dataset, columnName === undefined ? undefined : findColumn(index, dataset, columnName));
+}
+
+export function findDataset({ graph }: GraphIndex, given: string): GraphDataset {
+  const typed = given.trim().replaceAll('\\', '/');
+  const folded = typed.toLowerCase();
+  const matches = bestMatches(graph.datasets, [
+    (dataset) => fullName(dataset) === typed || `${dataset.namespace} ${dataset.name}` === typed,
+    (dataset) => dataset.name === typed,
+    (dataset) => endings(dataset).some((ending) => ending.toLowerCase() === folded),
+    (dataset) => shortName(dataset).toLowerCase().includes(folded),
+    (dataset) => fullName(dataset).toLowerCase().includes(folded),
+  ]);
+  if (matches.length === 1) return matches[0] as GraphDataset;
+  if (matches.length > 1) throw new NameNotFound(`"${given}" fits ${matches.length} datasets:`, matches.map(fullName));
+  if (graph.datasets.length === 0) throw new NameNotFound('These jobs read and write no dataset.', []);
+  const candidates = nearestFirst(graph.datasets, endings, folded).map(fullName);
+  throw new NameNotFound(`No dataset is named "${given}". The nearest names are:`, candidates);
+}
+
+/** What a dataset may be called: its full name, and each tail of that after a dot or a slash. */
+export function endings(dataset: GraphDataset): string[] {
+  const name = fullName(dataset);
+  const separators = dataset.kind === 'table' ? /[./]/g : /\//g;
+  return [name, dataset.name, ...[...name.matchAll(separators)].map((found) => name.slice(found.index + 1))];
+}
+
+function findColumn(index: GraphIndex, dataset: GraphDataset, given: string): string {
+  const names = dataset.columns.map(({ name }) => name);
+  const folded = given.toLowerCase();
+  // Any name may be a whole column of a dataset whose columns are not all known, so a part of one is not completed.
+  const isOpen = names.length === 0 || index.columnNamed(dataset, DYNAMIC_COLUMN) !== undefined;
+  const matches = bestMatches(names, [
+    (name) => name === given,
+    (name) => name.toLowerCase() === folded,
+    (name) => !isOpen && name.toLowerCase().includes(folded),
+  ]);
+  if (matches.length === 1) return matches[0] as string;
+  if (matches.length > 1)
+    throw new NameNotFound(`"${given}" fits ${matches.length} columns of ${dataset.name}:`, matches);
+  if (isOpen) return given;
+  const candidates = nearestFirst(names, (name) => [name], folded);
+  throw new NameNotFound(`No job names a column "${given}" in ${dataset.name}. The nearest names are:`, candidates);
+}
+
+function bestMatches<T>(values: T[], tests: ((value: T) => boolean)[]): T[] {
+  const test = tests.find((each) => values.some(each));
+  return test ? values.filter(test) : [];
+}
+
+const SUGGESTIONS = 10;
+
+function nearestFirst<T>(values: T[], namesOf: (value: T) => string[], folded: string): T[] {
+  return values
+    .map((value) => ({ value, off: Math.min(...namesOf(value).map((name) => distance(name.toLowerCase(), folded))) }))
+    .sort((a, b) => a.off - b.off)
+    .slice(0, SUGGESTIONS)
+    .map(({ value }) => value);
+}
