@@ -1,14 +1,14 @@
 import { flatten, HOLE } from '../java/pieces';
 import { render, textOf } from '../java/value';
-import { causeOf, isUnset, type Part } from '../naming/part';
+import { causeOf, isBlank, type Part } from '../naming/part';
 import { trace } from '../provenance/origins';
 import type { Step } from '../provenance/step';
 import { readContextLines, type ContextLine } from '../talend/context-file';
 import { textAt, type Place, type PlacedText } from '../talend/place';
 import { redact } from '../talend/secrets';
-import { literalRows } from './flow';
+import { textFileLayouts, type TextFileLayout } from './files';
+import { literalRows, valueOfColumn } from './flow';
 import { passOn } from './passing';
-import type { TextFileLayout } from './run';
 import type { Site } from './site';
 
 /** The job's implicit context load. `site` stands for the job itself, and has the job's settings. */
@@ -27,8 +27,7 @@ export function loadImplicitContext(site: Site): void {
     return reportUnknowable(site, 'a database', flag.place);
   const separator = textOf(site.evaluate(setting('FIELDSEPARATOR'))) || ';';
   const path = site.partOf(setting('IMPLICIT_TCONTEXTLOAD_FILE'));
-  if (isUnset(path) || flatten(path.pieces).endsWith(HOLE)) return reportMissingFile(site, path);
-  loadFile(site, path, (text) => readContextLines(text, { separator }));
+  if (!isBlank(path)) loadFile(site, path, (text) => readContextLines(text, { separator }));
 }
 
 /** tContextLoad takes `key` and `value` rows. They can be known if they come from a text file or from the job. */
@@ -37,33 +36,36 @@ export function loadContext(site: Site): void {
   const [key, value] = [main.field('key') ?? main.fields[0], main.field('value') ?? main.fields[1]];
   passOn(site);
   if (!key || !value) return;
-  const [names, values] = [literalRows.get(key.step), literalRows.get(value.step)];
-  if (names && values) {
+  const names = literalRows.get(key.step);
+  if (names) {
     const setting = { layer: 'java', place: value.step.place, from: site.name } as const;
-    names.forEach((name, row) => {
-      const loaded = values[row];
-      if (loaded) run.variables.assign(run.store, render(name.pieces), loaded, setting);
-    });
+    names.forEach((name, row) =>
+      run.variables.assign(run.store, render(name.pieces), valueOfColumn(value.step, row), setting),
+    );
     return;
   }
-  const [keyColumn, valueColumn] = [fileColumn(site, key.step), fileColumn(site, value.step)];
-  if (!keyColumn || keyColumn.layout !== valueColumn?.layout) {
-    return reportUnknowable(
-      site,
-      main.sources.some(({ kind }) => kind === 'table') ? 'a database' : 'rows that only a run can give',
-      site.component.place,
+  const values = fileColumns(value.step);
+  const keys = fileColumns(key.step);
+  if (keys.size === 0) {
+    const isDatabase = main.sources.some(({ kind }) => kind === 'table');
+    return reportUnknowable(site, isDatabase ? 'a database' : 'rows that only a run can give', site.component.place);
+  }
+  for (const [layout, keyIndex] of keys) {
+    const { path, separator, headerLines } = layout;
+    loadFile(site, path, (text) =>
+      readContextLines(text, { separator, headerLines, columns: [keyIndex, values.get(layout) ?? -1] }),
     );
   }
-  const { path, separator, headerLines } = keyColumn.layout;
-  loadFile(site, path, (text) =>
-    readContextLines(text, { separator, headerLines, columns: [keyColumn.index, valueColumn.index] }),
-  );
 }
 
-function fileColumn(site: Site, step: Step): { layout: TextFileLayout; index: number } | undefined {
-  const [origin, another] = trace(step).origins.filter(({ kind }) => kind);
-  const layout = origin && !another ? site.run.textFiles.get(origin.dataset.key) : undefined;
-  return origin && layout && { layout, index: layout.columns.indexOf(origin.column) };
+/** The text files that a column comes from, with its position in each. */
+function fileColumns(step: Step): Map<TextFileLayout, number> {
+  const columns = new Map<TextFileLayout, number>();
+  for (const { dataset, column, kind } of trace(step).origins) {
+    const layout = kind && textFileLayouts.get(dataset);
+    if (layout) columns.set(layout, layout.columns.indexOf(column));
+  }
+  return columns;
 }
 
 function loadFile(site: Site, path: Part, read: (text: string) => ContextLine[]): void {

@@ -56,6 +56,17 @@ export const FILES: Record<string, Handler> = {
   tFileRowCount: (site) => site.read(fileOf(site)),
 };
 
+export interface TextFileLayout {
+  path: Part;
+  /** Absent for a properties file. */
+  separator?: string;
+  headerLines: number;
+  columns: string[];
+}
+
+/** How each reader splits its file, in case the rows end up in a tContextLoad, here or in a caller. */
+export const textFileLayouts = new WeakMap<Dataset, TextFileLayout>();
+
 export function hadoopFile(site: Site, path: Part): Dataset {
   const storage = site.settings.isOn('DEFINE_STORAGE_CONFIGURATION')
     ? site.find(site.settings.value('STORAGE_CONFIGURATION'))
@@ -73,7 +84,7 @@ function readFile(site: Site): void {
   const { type } = site.component;
   if (type !== 'tFileInputDelimited' && type !== 'tFileInputProperties') return;
   const setting = (name: string): string | undefined => textOf(site.evaluate(site.settings.text(name)));
-  site.run.textFiles.set(dataset.key, {
+  textFileLayouts.set(dataset, {
     path: site.part('FILENAME'),
     separator: type === 'tFileInputDelimited' ? setting('FIELDSEPARATOR') || ';' : undefined,
     headerLines: Number(setting('HEADER')) || 0,

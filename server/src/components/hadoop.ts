@@ -2,10 +2,11 @@ import { withPieces, type Part } from '../naming/part';
 import { connectionFromUrl } from '../naming/connection';
 import { databaseNamed } from '../naming/stores';
 import { nameTable, tableNameOf } from '../naming/tables';
-import type { Dataset } from '../provenance/step';
+import { combineRows, use } from './flow';
+import type { Dataset, Use } from '../provenance/step';
 import { hadoopFile } from './files';
 import { cells, influenceOf, influenceOfAll, passOn } from './passing';
-import { readRecords, writeRecords } from './records';
+import { readRecords, sourceStep, writeRecords } from './records';
 import { nameHadoopFile } from '../naming/paths';
 import type { Handler, Site } from './site';
 import { transfer } from './transfers';
@@ -24,11 +25,32 @@ export const HADOOP: Record<string, Handler> = {
   tPigSort: (site) => passOn(site, influenceOf(site, 'sort', cells(site, 'SORT_KEY', 'INPUT_COLUMN'))),
   tPigDistinct: (site) => passOn(site, influenceOfAll(site, 'group', site.main.fields)),
   tPigAggregate: (site) => aggregate(site, 'KEY_FIELDS'),
+  tPigJoin: (site) => joinFile(site, 'LOOKUP_FILENAME'),
+  tPigCross: (site) => joinFile(site, 'CROSS_FILENAME'),
   tSqoopImport(site) {
     const table = nameTable(site, connectionFromUrl(site.part('CONNECTION')), tableNameOf(site.part('TABLE'), false));
     transfer(site, table, hadoopFile(site, site.part(site.settings.isOn('USE_TARGET') ? 'TARGET' : 'TABLE')));
   },
 };
+
+/** The second relation is a file. Its columns follow those of the flow. */
+function joinFile(site: Site, setting: string): void {
+  const { main } = site;
+  const file = pigDataset(site, '', setting);
+  const declared = site.component.schemas.find(({ connector }) => connector === 'LOOKUP')?.columns;
+  const read = (name: string): Use[] => use({ step: sourceStep(site, name, file, name) });
+  const keys = site.settings
+    .table('JOIN_KEY')
+    .flatMap((row) => [...use(main.field(row.INPUT_COLUMN?.text ?? '')), ...read(row.LOOKUP_COLUMN?.text ?? '')]);
+  site.read(file);
+  site.produce(
+    combineRows([main, { influences: site.influence('join', keys), sources: [file] }]),
+    ({ name, place }, label, index) => {
+      const own = main.fields[index];
+      return site.step(label, own ? use(own) : read(declared?.[index - main.fields.length]?.name ?? name), { place });
+    },
+  );
+}
 
 function catalogTable(site: Site, host: Part = site.part('TEMPLETON_HOST')): Dataset {
   const connection = { store: databaseNamed('hive'), host, database: site.part('DATABASE_NAME') };

@@ -1,5 +1,4 @@
 import { flatten, text } from '../java/pieces';
-import { hole } from '../java/value';
 import { isBlank, joinPath, lastSegment, split, withPieces, type Part } from '../naming/part';
 import { nameEndpoint, nameFile } from '../naming/paths';
 import { nameInNamespace } from '../naming/services';
@@ -87,12 +86,7 @@ function servedEndpoint(site: Site): Dataset {
   const { host, path = address } = split(address, /^(?:\w+:\/\/(?<host>[^/]*))?(?<path>[^?]*)/d) ?? {};
   if (host && !flatten(host.pieces).startsWith('0.0.0.0')) return nameEndpoint(site, address);
   const namespace = `http://unresolved.${site.project}.${site.job}`.toLowerCase().replace(/[^\w.:/-]/g, '_');
-  return nameInNamespace(
-    site,
-    namespace,
-    'endpoint',
-    withPieces(path, isBlank(path) ? hole('runtime').pieces : path.pieces),
-  );
+  return nameInNamespace(site, namespace, 'endpoint', withPieces(path, isBlank(path) ? '/' : path.pieces));
 }
 
 function respond(site: Site, requestType: string): void {

@@ -9,7 +9,7 @@ import { lookUp, type Node } from './graph';
 import type { Site } from './site';
 
 const RUN_TIME_FIELDS =
-  /^(?:pid|rootPid|fatherPid|fatherNode|startTime|endTime|end|errorCode|status|exception|currentComponent|isChildJob|log|resourceMap|globalMap|context|this|System|nb_line_\w+)$/;
+  /^(?:pid|rootPid|fatherPid|fatherNode|startTime|endTime|end|errorCode|status|exception|currentComponent|isChildJob|log|resourceMap|globalMap|context|this|System|parent_part_launcher|resuming_\w+|\w+_t[A-Z]\w*_\d+)$/;
 
 /** The job as one component's Java sees it. */
 export class ComponentWorld implements JavaWorld {
@@ -75,7 +75,9 @@ export class ComponentWorld implements JavaWorld {
       return valueOfStep(this.site.step(`globalMap ${key}`, [], { place, gaps: [gap] }));
     run.memory.missed.add(key);
     // Counts, error messages and the like, which components and the generated job set themselves.
-    if (owner || /^(?:t[A-Z]\w*_\d+|talend[A-Z][a-z]+_[A-Z]+)_|^conn_/.test(key)) return hole('runtime');
+    if (owner || /^(?:t[A-Z]\w*_\d+|talend[A-Z][a-z]+_[A-Z]+|Implicit_Context|conn)_/.test(key)) return hole('runtime');
+    run.memory.hasUnsetGlobal = true;
+    if (!run.foresight) return hole('runtime');
     return this.unknown({
       status: 'unknown',
       reason: 'unset-global',

@@ -113,6 +113,11 @@ class Mapper {
     const schema = this.site.component.schemas.find((each) => each.name === (table.value('isJoinTableOf') || name));
     const columns = new Map(schema?.columns.map((column) => [column.name, column]));
     const fields = entriesOf(table).map((entry) => this.field(name, entry, columns.get(entry.value('name') ?? '')));
+    // A repository schema can gain columns that the mapper has no entry for yet. They stay null.
+    const mapped = new Set(fields.map(({ column }) => column.name));
+    for (const column of schema?.columns.filter((each) => !mapped.has(each.name)) ?? []) {
+      fields.push({ column, step: this.site.step(`${name}.${column.name}`, [], { place: column.place }) });
+    }
     const flow = new Flow(fields, rows);
     this.site.shown.push({ name, role: 'output', place: table.startTag, flow, places: placesOf(table) });
     return flow;

@@ -53,13 +53,29 @@ export const QUALITY: Record<string, Handler> = {
     );
   },
   tMatchGroup(site) {
-    const keys = [...cells(site, 'JOIN_KEY', 'INPUT_COLUMN'), ...cells(site, 'BLOCKING_DEFINITION', 'INPUT_COLUMN')];
+    const rules = site.component.data?.all('ruleMatchers').flatMap((matcher) => matcher.all('joinkeys')) ?? [];
+    const matched = rules.map((rule) =>
+      rule
+        .all('columnMap')
+        .find((entry) => entry.value('key') === 'INPUT_COLUMN')
+        ?.text('value'),
+    );
+    const keys = [
+      ...matched,
+      ...cells(site, 'JOIN_KEY', 'INPUT_COLUMN'),
+      ...cells(site, 'BLOCKING_DEFINITION', 'INPUT_COLUMN'),
+    ];
     const uses = keys.flatMap((cell) => use(site.main.field(cell?.text ?? ''), 'transformation'));
-    const gaps =
-      cells(site, 'JOIN_KEY', 'INPUT_COLUMN').length > 0
-        ? undefined
-        : [site.gap('unknown', 'unknown-component', 'The match rules of tMatchGroup could not be read.')];
-    passOn(site, influenceOf(site, 'group', keys), (_, incoming) => (incoming ? undefined : { uses, gaps }));
+    passOn(site, influenceOf(site, 'group', keys), (_, incoming) => (incoming ? undefined : { uses }));
+  },
+  tRuleSurvivorship(site) {
+    // The rows pass, and each group gains one row whose values the rules pick from its others.
+    const rules = site.settings.table('OPERATIONS');
+    const picked = new Set(rules.map((rule) => (rule.OUTPUT_COLUMN ?? rule.INPUT_COLUMN)?.text));
+    const tested = rules.flatMap((rule) => use(site.main.field(rule.INPUT_COLUMN?.text ?? ''), 'conditional'));
+    passOn(site, influenceOf(site, 'group', [site.settings.text('GRP_ID')]), ({ name }, incoming) =>
+      incoming && !picked.has(name) ? undefined : { uses: incoming ? use(incoming, 'aggregation') : tested },
+    );
   },
 };
 

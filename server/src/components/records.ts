@@ -136,11 +136,17 @@ export function writeRecords(site: Site, dataset: Dataset, options: WriteOptions
   if (site.outputs.length > 0) passOn(site);
 }
 
-export function writtenStep(site: Site, name: string, column: Column, flow: Flow): Step {
+function writtenStep(site: Site, name: string, column: Column, flow: Flow): Step {
   const { place } = column;
   const folded = column.name.toLowerCase();
-  const incoming = flow.field(column.name) ?? flow.fields.find((field) => field.column.name.toLowerCase() === folded);
-  if (incoming) return site.step(name, use(incoming), { place });
+  const incoming =
+    flow.field(column.name) ??
+    flow.fields.find(
+      (field) => field.column.name.toLowerCase() === folded || (flow.fields.length === 1 && site.columns.length === 1),
+    );
+  // Writers with JSON settings take whatever columns arrive, and leave the rest of their schema empty.
+  const isOptional = site.settings !== site.component.settings && flow.fields.length > 0;
+  if (incoming || isOptional) return site.step(name, use(incoming), { place });
   const message = `The flow into ${site.name} has no column ${column.name}.`;
   return site.step(name, [], { place, gaps: [site.gap('unknown', 'missing-column', message, place)] });
 }

@@ -21,7 +21,7 @@ import { SERVICES } from './services';
 import type { Handler, Site } from './site';
 import { TRANSFERS } from './transfers';
 import { TRANSFORMS } from './transforms';
-import { unknownComponent } from './unknown';
+import { opaqueProgram, unknownComponent } from './unknown';
 
 /** Orchestration, messages, and listing, testing or deleting files: none of it reads or writes a dataset. */
 const WITHOUT_DATA = `
@@ -31,7 +31,8 @@ const WITHOUT_DATA = `
   tHCatalogOperation tHBaseConnection tHBaseClose tS3Connection tS3Close tS3Delete tS3BucketExist tS3BucketCreate
   tGSConnection tGSClose tGSDelete tAzureStorageConnection tFTPConnection tFTPClose tFTPDelete tFTPFileExist tSCPConnection
   tSCPClose tKafkaConnection tKafkaCreateTopic tKafkaCommit tMongoDBConnection tMongoDBClose tCosmosDBConnection
-  tSalesforceConnection tMomConnection tDataStewardshipTaskDelete`;
+  tSalesforceConnection tMomConnection tDataStewardshipTaskDelete tWaitForSqlData tDropboxConnection tGoogleDriveConnection
+  tGoogleDriveList tJobLog tJobFailure tLog4J tLog4JCatch tInitLog4J`;
 
 /** Every supported component but the databases', which `databaseHandler` derives from the table of stores. */
 export const COMPONENT_GROUPS: Record<string, Record<string, Handler>> = {
@@ -50,6 +51,9 @@ export const COMPONENT_GROUPS: Record<string, Record<string, Handler>> = {
   'SQL templates': TEMPLATES,
   'Other stores': { ...SALESFORCE, ...MONGODB, ...SERVICES },
   Hadoop: HADOOP,
+  'Commands and scripts': Object.fromEntries(
+    ['tSystem', 'tSSH', 'tGroovy', 'tGroovyFile', 'tPigCode', 'tMongoDBRow'].map((type) => [type, opaqueProgram]),
+  ),
   'No data': Object.fromEntries(
     WITHOUT_DATA.trim()
       .split(/\s+/)

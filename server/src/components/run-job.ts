@@ -44,11 +44,17 @@ function childrenOf(site: Site): JobIdentity[] {
   return named.length > 0 ? named : found;
 }
 
-function reportMissing(site: Site, { label, project }: JobReference): [] {
+function reportMissing(site: Site, { id, label, project }: JobReference): [] {
   const place = site.settings.text('PROCESS')?.place ?? site.component.place;
   const message = `The child job ${label ?? 'of this tRunJob'} is not in ${project && project !== site.project ? `the workspace (it belongs to the project ${project})` : 'the project'}, so its lineage is missing.`;
   site.gap('unknown', 'missing-job', message, place);
-  site.report({ code: 'missing-job', message: `${message} Add it to the workspace, or choose another job.`, place });
+  site.report({
+    code: 'missing-job',
+    message: `${message} Add it to the workspace, or choose another job.`,
+    place,
+    cause: `${site.run.job.projectRoot} ${id ?? label}`,
+    related: [{ message: `Called in ${site.job}`, place }],
+  });
   return [];
 }
 

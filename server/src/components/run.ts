@@ -1,7 +1,6 @@
 import type { Store } from '../java/store';
 import type { Value } from '../java/value';
 import type { Connection } from '../naming/connection';
-import type { Part } from '../naming/part';
 import type { Problem } from '../problems/problem';
 import type { Gap } from '../provenance/gap';
 import type { Influence, Step } from '../provenance/step';
@@ -34,8 +33,6 @@ export interface JobRun {
   readonly sharedConnections: Map<string, Connection>;
   /** What was written to temporary tables, which lineage passes through, by dataset key. */
   readonly temporaryTables: Map<string, Write[]>;
-  /** How to split each delimited file that was read, by dataset key, in case it is loaded as a context. */
-  readonly textFiles: Map<string, TextFileLayout>;
   readonly findings: Findings;
 
   /** Follows the link's source first if it has not run yet. */
@@ -54,14 +51,8 @@ export interface RunMemory {
   globals: Map<string, Value>;
   /** The stores and globals that were read while still empty. */
   missed: Set<string>;
-}
-
-export interface TextFileLayout {
-  path: Part;
-  /** Absent for a properties file. */
-  separator?: string;
-  headerLines: number;
-  columns: string[];
+  /** A global was read that no component accounts for. A second walk tells whether anything sets it. */
+  hasUnsetGlobal?: boolean;
 }
 
 export interface Findings {

@@ -1,5 +1,5 @@
 import { evaluate } from '../java/evaluator';
-import { known, portable, render, type Piece, type Value } from '../java/value';
+import { hole, known, portable, render, type Piece, type Value } from '../java/value';
 import type { Connection } from '../naming/connection';
 import type { NamingSite } from '../naming/namer';
 import type { Part } from '../naming/part';
@@ -116,8 +116,10 @@ export class Site implements NamingSite {
 
   partOf(code: PlacedText | undefined): Part {
     const value = portable(this.evaluate(code));
+    // A variable that is null here gets its value on some path that was not followed.
+    const pieces = value.type !== 'null' ? value.pieces : code?.text.trim() === 'null' ? [] : hole('runtime').pieces;
     return {
-      pieces: value.type === 'null' ? [] : value.pieces,
+      pieces,
       place: code?.place ?? this.component.place,
       component: this.name,
     };

@@ -1,3 +1,5 @@
+import { keys } from '../java/store';
+import { valueOfStep } from '../java/value';
 import type { Influence, Use } from '../provenance/step';
 import type { PlacedText } from '../talend/place';
 import { combineRows, use } from './flow';
@@ -12,7 +14,7 @@ export const TRANSFORMS: Record<string, Handler> = {
   tDummy: passOn,
   tDummyRow: passOn,
   tFlowMeter: passOn,
-  tMemorizeRows: passOn,
+  tMemorizeRows: memorize,
   tReplicate: (site) => passByPosition(site, [site.main]),
   tUnite: (site) =>
     passByPosition(
@@ -58,6 +60,14 @@ function inputRowUses(site: Site, code: PlacedText | undefined): Use[] {
 
 function sortRows(site: Site): void {
   passOn(site, influenceOf(site, 'sort', cells(site, 'CRITERIA', 'COLNAME')));
+}
+
+/** Java reads the remembered rows from arrays named after the columns. */
+function memorize(site: Site): void {
+  for (const { column, step } of site.main.fields) {
+    site.run.store.set(keys.local(`${column.name}_${site.component.name}`), valueOfStep(step));
+  }
+  passOn(site);
 }
 
 function checkCompliance(site: Site): void {

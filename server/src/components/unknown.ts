@@ -7,12 +7,19 @@ export function unknownComponent(site: Site): void {
   const { type } = site.component;
   if (site.settings.value('FAMILY') === 'Joblets') {
     const message = `The joblet ${type} is not in the project or in one that it refers to. Add it to the workspace.`;
-    site.report({ code: 'missing-joblet', message, place: site.component.place });
+    const { place } = site.component;
+    const related = [{ message: `Used in ${site.job}`, place }];
+    site.report({ code: 'missing-joblet', message, place, cause: `${site.run.job.projectRoot} ${type}`, related });
     return passUnseen(site, 'missing-joblet', `The joblet ${type} was not found`);
   }
   const isTalends = /^t[A-Z]/.test(type) || site.settings.has('TACOKIT_COMPONENT_ID');
   if (isTalends) passUnseen(site, 'unknown-component', `${type} is not supported`);
   else passUnseen(site, 'custom-component', `${type} is a custom component that talend-lineage.yaml does not describe`);
+}
+
+/** Runs a program that is not part of the job. */
+export function opaqueProgram(site: Site): void {
+  passUnseen(site, 'opaque-code', `${site.component.type} runs a command or a script that is not followed`);
 }
 
 export function passUnseen(site: Site, reason: Gap['reason'], cause: string): void {

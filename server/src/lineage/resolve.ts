@@ -59,8 +59,9 @@ export class Resolver {
     };
     const first = new Walk(input).run();
     // A loop, or subjobs in no stated order, can read what is written further on. A second walk knows of it.
-    const { missed, globals, kept } = first.memory;
-    return [...missed].some((key) => globals.has(key) || kept.has(key)) ? new Walk(input, first.memory).run() : first;
+    const { missed, globals, kept, hasUnsetGlobal } = first.memory;
+    const needsForesight = hasUnsetGlobal || [...missed].some((key) => globals.has(key) || kept.has(key));
+    return needsForesight ? new Walk(input, first.memory).run() : first;
   }
 
   private readonly rowsFromChild = (child: JobIdentity, invocation: Invocation): Flow[] | string => {

@@ -6,7 +6,7 @@ import type { AnalysisHost, JobIdentity } from '../components/host';
 import type { Invocation } from '../components/invocation';
 import { isReloadedLookup } from '../components/mapper';
 import { followComponent } from '../components/registry';
-import type { Findings, JobRun, RunMemory, TextFileLayout } from '../components/run';
+import type { Findings, JobRun, RunMemory } from '../components/run';
 import type { Write } from '../components/access';
 import { Site } from '../components/site';
 import { passUnseen } from '../components/unknown';
@@ -47,7 +47,6 @@ export class Walk implements JobRun {
   readonly memory: RunMemory = { kept: new Map(), globals: new Map(), missed: new Set() };
   readonly sharedConnections: Map<string, Connection>;
   readonly temporaryTables = new Map<string, Write[]>();
-  readonly textFiles = new Map<string, TextFileLayout>();
   readonly findings: Findings = {
     reads: [],
     writes: [],

@@ -110,7 +110,10 @@ export class Namer {
     if (pieces.length === 0) {
       this.report('missing-name', last, `No ${kind === 'endpoint' ? 'address' : kind} is named here. Enter its name.`);
     }
-    const hasText = pieces.some((piece) => piece.kind === 'text' || piece.reason === 'pattern');
+    // A mask such as `*.*` names every file of a folder, which says something only if the folder is known.
+    const isMask = pieces.some((piece) => piece.kind === 'hole' && piece.reason === 'pattern');
+    const literal = isMask ? identity.name.replace(/context\.\w+/g, '') : flatten(pieces);
+    const hasText = kind === 'endpoint' ? pieces.length > 0 : /[\p{L}\p{N}]/u.test(literal);
     const scoped = [
       'unresolved',
       this.site.project.toLowerCase(),

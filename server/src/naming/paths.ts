@@ -115,5 +115,5 @@ function asKey(path: Part): Part {
 function pathDataset(namer: Namer, namespace: string, system: string, path: Part): Dataset {
   const normal = withPieces(path, normalisePath(path.pieces));
   const name = redact(namer.text(normal));
-  return namer.dataset({ namespace, name, kind: 'file', system }, name === '/' ? normal : lastSegment(normal));
+  return namer.dataset({ namespace, name, kind: 'file', system }, lastSegment(normal));
 }

@@ -1,4 +1,4 @@
-import type { Place } from '../talend/place';
+import { placeKey, type Place } from '../talend/place';
 
 export type Severity = 'error' | 'warning' | 'information';
 
@@ -39,6 +39,8 @@ export interface Problem {
   message: string;
   /** The cause: the setting or context value to change. */
   place: Place;
+  /** For a cause that has no place of its own, such as a missing joblet: equal wherever it shows. */
+  cause?: string;
   /** What suffers from it. */
   related?: { message: string; place: Place }[];
 }
@@ -46,10 +48,14 @@ export interface Problem {
 export function mergeProblems(problems: Iterable<Problem>): Problem[] {
   const merged = new Map<string, { problem: Problem; related: Map<string, { message: string; place: Place }> }>();
   for (const problem of problems) {
-    const key = `${problem.code} ${problem.place.start} ${problem.place.file}`;
+    const key = `${problem.code} ${problem.cause ?? placeKey(problem.place)}`;
     const entry = merged.get(key) ?? { problem, related: new Map() };
     merged.set(key, entry);
-    for (const each of problem.related ?? []) entry.related.set(`${each.place.start} ${each.place.file}`, each);
+    for (const each of problem.related ?? []) entry.related.set(placeKey(each.place), each);
   }
-  return [...merged.values()].map(({ problem, related }) => ({ ...problem, related: [...related.values()] }));
+  const isSaidAlready = ({ code, place }: Problem): boolean =>
+    code === 'missing-schema' && merged.has(`empty-context-variable ${placeKey(place)}`);
+  return [...merged.values()]
+    .filter(({ problem }) => !isSaidAlready(problem))
+    .map(({ problem, related }) => ({ ...problem, related: [...related.values()] }));
 }

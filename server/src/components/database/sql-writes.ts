@@ -27,7 +27,9 @@ export function recordWrite(query: Query, write: SqlWrite, driver: Partial<Rows>
   const columns = write.items.flatMap((item): WrittenColumn[] => {
     if (item.kind === 'star') return starColumns(query, item);
     const name = item.name ? query.columnName(item.name) : '*';
-    return [{ name, step: query.step(name, item) }];
+    const step = query.step(name, item);
+    // A literal for a column that the statement does not name says nothing about any column.
+    return item.name || step.source || step.uses.length > 0 ? [{ name, step }] : [];
   });
   const file =
     write.fromFile === undefined
