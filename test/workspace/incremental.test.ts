@@ -64,7 +64,7 @@ const step = fc.record({
     fc.record({ write: otherFiles }),
     fc.record({ remove: path }),
     fc.record({ rename: fc.constantFrom(['P', 'Q'], ['Q', 'R'], ['P/process/sub', 'P/process/moved'], ['P', 'R']) }),
-    fc.record({ edit: fc.nat(), text: fc.option(jobText, { nil: undefined, freq: 3 }) }),
+    { weight: 3, arbitrary: fc.record({ edit: fc.nat(1), text: fc.option(jobText, { nil: undefined, freq: 5 }) }) },
   ),
   then: fc.constantFrom('index', 'index', 'view', 'nothing'),
 });

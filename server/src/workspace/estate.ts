@@ -30,7 +30,7 @@ export class Estate {
   }
 
   setUserContext(context: string | undefined): void {
-    if (context !== this.context) this.memos.revision++;
+    if (context !== this.context) this.memos.advance();
     this.context = context;
   }
 }

@@ -7,13 +7,21 @@ import { sameData } from './same-data';
 export class Memos {
   /** Advances with every change to the outside world. */
   revision = 0;
+  /** The last revision in which anything changed but a volatile input. Since then, other results need no check. */
+  majorRevision = 0;
   /** What the running computation has read so far. */
   reads?: Map<Memo<unknown>, unknown>;
   private readonly tables: Map<string, Memo<unknown>>[] = [];
 
-  /** A look at the outside world. It is repeated in each revision, so it must be cheap. */
-  input<T>(read: (key: string) => T): (key?: string) => T {
-    return this.table((key) => new Memo(this, () => read(key), 'input'));
+  /** A change that makes an input volatile is itself major. */
+  advance(change: 'major' | 'volatile' = 'major'): void {
+    this.revision++;
+    if (change === 'major') this.majorRevision = this.revision;
+  }
+
+  /** A look at the outside world. It is repeated often, so it must be cheap. A text that is being typed is volatile. */
+  input<T>(read: (key: string) => T, isVolatile?: (key: string) => boolean): (key?: string) => T {
+    return this.table((key) => new Memo(this, () => read(key), 'input', isVolatile && (() => isVolatile(key))));
   }
 
   /** A function of inputs and other results, remembered by its argument. */
@@ -31,10 +39,10 @@ export class Memos {
     };
   }
 
-  /** Forgets what nobody has asked for in this revision, such as the results for deleted files. */
+  /** Forgets what nobody has asked for since the last major change, such as the results for deleted files. */
   sweep(): void {
     for (const table of this.tables) {
-      for (const [key, memo] of table) if (memo.checkedAt !== this.revision) table.delete(key);
+      for (const [key, memo] of table) if (memo.checkedAt < this.majorRevision) table.delete(key);
     }
   }
 
@@ -56,6 +64,7 @@ export class Memos {
 
 export class Memo<T> {
   checkedAt = -1;
+  private isVolatile = false;
   private value!: T;
   private sources: Memo<unknown>[] = [];
   private answers: unknown[] = [];
@@ -65,6 +74,7 @@ export class Memo<T> {
     private readonly memos: Memos,
     private readonly compute: () => T,
     private readonly mode: 'input' | 'compared' | 'plain' = 'plain',
+    private readonly isVolatileInput?: () => boolean,
   ) {}
 
   get(): T {
@@ -74,9 +84,10 @@ export class Memo<T> {
   }
 
   private current(): T {
-    if (this.checkedAt === this.memos.revision) return this.value;
+    if (this.checkedAt >= (this.isVolatile ? this.memos.revision : this.memos.majorRevision)) return this.value;
     if (this.mode === 'input') this.value = this.compute();
     else if (this.checkedAt < 0 || this.sources.some((source, at) => source.current() !== this.answers[at])) this.run();
+    this.isVolatile = this.isVolatileInput?.() ?? this.sources.some((source) => source.isVolatile);
     this.checkedAt = this.memos.revision;
     return this.value;
   }

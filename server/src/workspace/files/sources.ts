@@ -34,7 +34,10 @@ export class Sources {
     scope: Scope,
   ) {
     this.fileTree = this.scan(scope);
-    this.stampOf = memos.input((file) => this.currentStamp(file));
+    this.stampOf = memos.input(
+      (file) => this.currentStamp(file),
+      (file) => this.openTexts.get(file)?.stamp !== undefined,
+    );
     this.listingStamp = memos.input(() => this.fileTree.listingStamp);
     this.scope = memos.input(() => this.fileTree.scope);
     this.ask = memos.questions();
@@ -53,7 +56,7 @@ export class Sources {
 
   setScope(scope: Scope): void {
     this.fileTree = this.scan(scope);
-    this.memos.revision++;
+    this.memos.advance();
   }
 
   setOpenText(file: string, openText: string | undefined): void {
@@ -69,7 +72,7 @@ export class Sources {
     if (this.currentStamp(file) === before) return;
     this.parsed.delete(before);
     this.lineStarts.delete(before);
-    this.memos.revision++;
+    this.memos.advance(open?.stamp !== undefined && text !== undefined ? 'volatile' : 'major');
   }
 
   /** With `maxBytes`, the text may stop early. */
@@ -122,7 +125,7 @@ export class Sources {
       for (const [file, open] of this.openTexts) {
         if (open.stamp === undefined && !this.fileTree.wasRead(file)) open.stamp = nextStamp();
       }
-      this.memos.revision++;
+      this.memos.advance();
     });
   }
 }

@@ -20,11 +20,19 @@ const WHY_NOT_CURRENT: Record<Exclude<Standing, 'current'>, string> = {
 export class EstateProblems {
   private readonly ofTree: () => Problem[];
   private readonly ofProject: (root: string) => Problem[];
+  /** The current joblets and context groups, which no job may happen to read. */
+  private readonly sharedItemsIn: (root: string) => string[];
   private readonly ofItem: (file: string) => Problem | undefined;
   private readonly ofOrphan: (file: string) => Problem | undefined;
 
   constructor(private readonly estate: Estate) {
-    const { memos, sources } = estate;
+    const { memos, sources, projects } = estate;
+    this.sharedItemsIn = memos.derived((root) => {
+      const shelves = projects.shelves(root);
+      return [...shelves.joblet.items, ...shelves['context-group'].items]
+        .flatMap((versions) => pickVersion(versions, 'Latest')?.file ?? [])
+        .filter((file) => isListed(sources.scope(), file));
+    });
     this.ofTree = memos.derived(() => [...this.findRefusals(), ...this.checkRoots()]);
     this.ofProject = memos.derived((root) => this.checkProject(root));
     this.ofItem = memos.derived((file) => sources.parse(file).problem);
@@ -32,17 +40,11 @@ export class EstateProblems {
   }
 
   /** Yields wherever the work may be interrupted. */
-  *collect(lineages: JobLineage[]): Generator<void, Problem[]> {
-    const { projects, sources } = this.estate;
+  *collect(lineages: () => JobLineage[]): Generator<void, Problem[]> {
+    const { projects } = this.estate;
     const lists = [this.ofTree(), this.findUnusedOverrides(lineages)];
     for (const root of projects.roots().filter((each) => !projects.isBuiltCopy(each))) {
-      const shelves = projects.shelves(root);
-      for (const versions of [...shelves.joblet.items, ...shelves['context-group'].items]) {
-        const file = pickVersion(versions, 'Latest')?.file;
-        const problem = file && isListed(sources.scope(), file) ? this.ofItem(file) : undefined;
-        if (problem) lists.push([problem]);
-        yield;
-      }
+      for (const file of this.sharedItemsIn(root)) yield void this.ofItem(file);
       lists.push(this.ofProject(root));
       yield;
     }
@@ -58,6 +60,7 @@ export class EstateProblems {
       ...projects.details(root).problems,
       ...heads.map((head) => (head.kind === 'other' ? undefined : head.problem)),
       ...heads.map((head) => jobs.duplicateProblem(head.file)),
+      ...this.sharedItemsIn(root).map((file) => this.ofItem(file)),
       ...orphans.filter(listed).map((file) => this.ofOrphan(file)),
     ].filter((problem) => problem !== undefined);
   }
@@ -105,10 +108,10 @@ export class EstateProblems {
   }
 
   /** Only for a file inside the roots: one above them also serves jobs that were not analysed. */
-  private findUnusedOverrides(lineages: JobLineage[]): Problem[] {
+  private findUnusedOverrides(lineages: () => JobLineage[]): Problem[] {
     const { settings, sources } = this.estate;
     const overrides = settings.allOverrides().filter(({ place }) => isListed(sources.scope(), place.file));
-    const used = new Set(overrides.length > 0 ? lineages.flatMap((each) => each.usedOverrides.map(placeKey)) : []);
+    const used = new Set(overrides.length > 0 ? lineages().flatMap((each) => each.usedOverrides.map(placeKey)) : []);
     const message =
       'This override matches no expression. Check its job, its component and the spelling of its expression, or remove it.';
     return overrides

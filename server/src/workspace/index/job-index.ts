@@ -5,6 +5,7 @@ import type { Problem } from '../../problems/problem';
 import type { Estate } from '../estate';
 import { compareText } from '../files/paths';
 import { isListed } from '../files/scope';
+import { sameData } from '../same-data';
 import { CallGraph, type CallOrder } from './call-graph';
 import { ColumnCatalog } from './column-catalog';
 import { EstateProblems } from './estate-problems';
@@ -23,7 +24,10 @@ export class JobIndex {
   private readonly published = new Map<string, Analysis>();
   private otherProblems: Problem[] = [];
   private catalog = new ColumnCatalog();
+  private contributions: (JobLineage['knownColumns'] | undefined)[] = [];
   private readonly calls: CallGraph;
+  /** `needed` are the listed jobs and their callers, in order. */
+  private readonly plan: () => CallOrder & { listed: Set<string>; needed: string[] };
   private readonly estateProblems: EstateProblems;
   private indexedRevision = -1;
   private running?: Promise<void>;
@@ -35,6 +39,11 @@ export class JobIndex {
     private readonly analyse: Analyse,
   ) {
     this.calls = new CallGraph(estate);
+    this.plan = estate.memos.derived(() => {
+      const [calls, scope] = [this.calls.order(), estate.sources.scope()];
+      const listed = new Set(calls.order.filter((file) => isListed(scope, file)));
+      return { ...calls, listed, needed: withCallers(listed, calls) };
+    });
     this.estateProblems = new EstateProblems(estate);
   }
 
@@ -72,10 +81,10 @@ export class JobIndex {
 
   /** Those of the jobs come in a fixed order, because the first of a cause gives the message. */
   problems(): Problem[] {
-    const ofJobs = [...this.published.keys()].sort().flatMap((file) => {
-      const { problem, lineage } = this.published.get(file) ?? {};
-      return problem ? [problem] : (lineage?.problems ?? []);
-    });
+    const ofJobs = [...this.published]
+      .filter(([, { problem, lineage }]) => problem ?? lineage?.problems.length)
+      .sort(([a], [b]) => compareText(a, b))
+      .flatMap(([, { problem, lineage }]) => problem ?? lineage?.problems ?? []);
     return [...this.otherProblems, ...ofJobs];
   }
 
@@ -88,44 +97,55 @@ export class JobIndex {
 
   /** Every step is remembered, so a pass that starts again soon stands where the last one stopped. */
   private *pass(): Generator<void> {
-    yield* this.survey();
-    const { order, callers } = this.calls.order();
-    const scope = this.estate.sources.scope();
-    const listed = new Set(order.filter((file) => isListed(scope, file)));
-    const needed = withCallers(listed, { order, callers });
-    const firsts = new Map<string, Analysis>();
-    const analyseFirst = (file: string): Analysis => {
-      const record = this.adopt(file);
-      record.setInvocations((callers.get(file) ?? []).flatMap((caller) => invocationsOf(file, firsts.get(caller))));
-      firsts.set(file, record.first());
-      return record.first();
-    };
+    const { memos } = this.estate;
+    const isAfterMajorChange = this.indexedRevision < memos.majorRevision;
+    if (isAfterMajorChange) yield* this.survey();
+    const { order, callers, listed, needed } = this.plan();
 
     const asking: string[] = [];
-    for (const file of needed) {
-      const first = analyseFirst(file);
+    for (const [at, file] of needed.entries()) {
+      const first = this.analyseFirst(file, callers);
       if (listed.has(file) && first.questions.length > 0) asking.push(file);
       if (listed.has(file) && (first.questions.length === 0 || !this.published.has(file))) this.publish(file, first);
-      for (const listener of this.listeners) listener(firsts.size, needed.length);
+      for (const listener of this.listeners) listener(at + 1, needed.length);
       yield;
     }
 
-    // Jobs outside the roots matter only for what they know of columns, and a view may ask when no listed job does.
-    const catalog = new ColumnCatalog();
-    for (const file of asking.length > 0 ? order : needed) {
-      const { lineage } = firsts.get(file) ?? analyseFirst(file);
-      if (lineage) catalog.add(lineage.knownColumns);
-      yield;
-    }
-    this.catalog = catalog;
-    for (const file of asking) {
-      this.publish(file, this.adopt(file).final(catalog));
-      yield;
-    }
+    // Jobs outside the roots matter only for what they know of columns.
+    const analysed = asking.length > 0 ? order : needed;
+    if (analysed.length > needed.length) for (const file of analysed) yield void this.analyseFirst(file, callers);
+    yield* this.updateCatalog(analysed);
+    for (const file of asking) yield this.publish(file, this.adopt(file).final(this.catalog));
 
-    const lineages = [...listed].flatMap((file) => this.published.get(file)?.lineage ?? []);
-    this.otherProblems = yield* this.estateProblems.collect(lineages);
-    this.finish(listed, firsts);
+    this.otherProblems = yield* this.estateProblems.collect(() => this.lineagesOf(listed));
+    const kept = analysed.length === listed.size ? listed : new Set(analysed);
+    for (const file of this.records.keys()) if (!kept.has(file)) this.records.delete(file);
+    for (const file of this.published.keys()) if (!listed.has(file)) this.published.delete(file);
+    if (isAfterMajorChange) memos.sweep();
+    this.indexedRevision = memos.revision;
+    this.edition++;
+  }
+
+  /** Its callers have had their turn. */
+  private analyseFirst(file: string, callers: CallOrder['callers']): Analysis {
+    const record = this.adopt(file);
+    record.setInvocations(
+      callers.get(file)?.flatMap((caller) => invocationsOf(file, this.adopt(caller).first())) ?? [],
+    );
+    return record.first();
+  }
+
+  /** Most edits change nothing that a job knows of columns, and then the catalog stays. */
+  private *updateCatalog(files: string[]): Generator<void> {
+    const contributions = files.map((file) => this.adopt(file).first().lineage?.knownColumns);
+    const isUnchanged = sameData(contributions, this.contributions);
+    const catalog = isUnchanged ? this.catalog : new ColumnCatalog();
+    if (!isUnchanged) for (const knownColumns of contributions) yield knownColumns && catalog.add(knownColumns);
+    [this.catalog, this.contributions] = [catalog, contributions];
+  }
+
+  private lineagesOf(files: Iterable<string>): JobLineage[] {
+    return [...files].flatMap((file) => this.published.get(file)?.lineage ?? []);
   }
 
   /** Reads, a file at a time, what ordering the jobs would otherwise read all at once. */
@@ -162,18 +182,10 @@ export class JobIndex {
     if (this.published.get(file) !== analysis) this.edition++;
     this.published.set(file, analysis);
   }
-
-  private finish(listed: Set<string>, analysed: Map<string, Analysis>): void {
-    for (const file of this.records.keys()) if (!analysed.has(file)) this.records.delete(file);
-    for (const file of this.published.keys()) if (!listed.has(file)) this.published.delete(file);
-    this.estate.memos.sweep();
-    this.indexedRevision = this.estate.memos.revision;
-    this.edition++;
-  }
 }
 
-function invocationsOf(child: string, caller: Analysis | undefined): Invocation[] {
-  return (caller?.lineage?.calls ?? []).filter((call) => call.child.file === child).map((call) => call.invocation);
+function invocationsOf(child: string, caller: Analysis): Invocation[] {
+  return (caller.lineage?.calls ?? []).filter((call) => call.child.file === child).map((call) => call.invocation);
 }
 
 /** The jobs and all that call them, directly or not, in order. */
