@@ -9,12 +9,25 @@ export interface DialectRules {
   doubleQuotedStrings?: boolean;
   /** `'it\'s'` is one string. */
   backslashEscapes?: boolean;
+  /** `orders!id` is `orders.id`. */
+  bangQualifies?: boolean;
+  /** `$1` is a table's first column, not a parameter. */
+  columnPositions?: boolean;
+  /** `SELECT refresh_sales()` is the usual way to run a procedure. */
+  selectsProcedures?: boolean;
   /** `# text` is a comment. */
   hashComments?: boolean;
   /** `my-project.sales.orders` is a table's name, in one pair of backticks or none. */
   pathNames?: boolean;
-  /** `SELECT total = a + b` names a column. */
-  equalsAliases?: boolean;
+
+  /** Transact-SQL: `total = a + b` names a column, `IF` starts a statement, `CONVERT` takes its type first. */
+  transact?: boolean;
+  /** `HAVING n > 1` means the select item `n`, even if a table has such a column. */
+  havingPrefersAliases?: boolean;
+  /** `INSERT … PARTITION (day = 1)` gives values to columns; elsewhere it names partitions. */
+  partitionValues?: boolean;
+  /** `CREATE TABLE t (a int) AS SELECT b` has both columns; elsewhere the list renames those of the query. */
+  createAddsColumns?: boolean;
   /** Statements need no `;` between them. */
   optionalSemicolons?: boolean;
   /** `DECLARE` opens a block whose variables look like columns. */
@@ -29,6 +42,8 @@ export interface DialectRules {
   noSchemas?: boolean;
   /** `amount (INTEGER)` is a cast. */
   suffixCasts?: boolean;
+  /** `SEL`, `INS`, `UPD` and `DEL`; `INSERT t (1, 2)` without `VALUES`. */
+  shortVerbs?: boolean;
   /** `shipped + 3 DAYS` is date arithmetic, not an alias. */
   labelledDurations?: boolean;
   /** Date parts are strings, so `day` in `date_trunc(day, a)` is a column. */
@@ -41,11 +56,16 @@ export interface DialectRules {
   niladic?: string[];
 }
 
-const postgres: DialectRules = { tableCase: 'lower', quotedDateParts: true, niladic: ['USER'] };
+const postgres: DialectRules = {
+  tableCase: 'lower',
+  selectsProcedures: true,
+  quotedDateParts: true,
+  niladic: ['USER'],
+};
 const transactSql: DialectRules = {
   tableCase: 'ignore',
   bracketNames: true,
-  equalsAliases: true,
+  transact: true,
   optionalSemicolons: true,
   implicitRecursion: true,
   noGroupAliases: true,
@@ -63,7 +83,13 @@ export const dialects: Record<Dialect, DialectRules> = {
   },
   postgres,
   greenplum: postgres,
-  redshift: { ...postgres, quotedDateParts: false, lateralAliases: true, niladic: ['USER', 'SYSDATE'] },
+  redshift: {
+    ...postgres,
+    quotedDateParts: false,
+    selectsProcedures: false,
+    lateralAliases: true,
+    niladic: ['USER', 'SYSDATE'],
+  },
   netezza: { tableCase: 'upper', quotedDateParts: true, lateralAliases: true, niladic: ['USER', 'ROWID'] },
   mysql: {
     tableCase: 'exact',
@@ -71,6 +97,8 @@ export const dialects: Record<Dialect, DialectRules> = {
     backslashEscapes: true,
     hashComments: true,
     noSchemas: true,
+    havingPrefersAliases: true,
+    createAddsColumns: true,
     niladic: ['UTC_DATE', 'UTC_TIME', 'UTC_TIMESTAMP'],
   },
   mssql: transactSql,
@@ -95,13 +123,29 @@ export const dialects: Record<Dialect, DialectRules> = {
     lateralAliases: true,
     noSchemas: true,
     suffixCasts: true,
+    shortVerbs: true,
     niladic: ['USER', 'DATE', 'TIME'],
   },
   sqlite: { tableCase: 'ignore', bracketNames: true, implicitRecursion: true, noSchemas: true },
-  access: { tableCase: 'ignore', bracketNames: true, lateralAliases: true, noSchemas: true },
-  hive: { tableCase: 'ignore', doubleQuotedStrings: true, backslashEscapes: true, noSchemas: true, structFields: true },
+  access: {
+    tableCase: 'ignore',
+    doubleQuotedStrings: true,
+    bangQualifies: true,
+    bracketNames: true,
+    lateralAliases: true,
+    noSchemas: true,
+  },
+  hive: {
+    tableCase: 'ignore',
+    doubleQuotedStrings: true,
+    backslashEscapes: true,
+    noSchemas: true,
+    structFields: true,
+    partitionValues: true,
+  },
   snowflake: {
     tableCase: 'upper',
+    columnPositions: true,
     backslashEscapes: true,
     declareOpensBlock: true,
     implicitRecursion: true,

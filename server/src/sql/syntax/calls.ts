@@ -109,7 +109,7 @@ function keywordArgument(name: string, runs: Token[][], rules: DialectRules): nu
   if (name === 'XMLELEMENT' || KEYWORD_FIRST.has(name) || (KEYWORD_FIRST_OF_THREE.has(name) && runs.length === 3))
     return 0;
   if (name === 'CONVERT') {
-    if (rules.equalsAliases) return 0;
+    if (rules.transact) return 0;
     return TYPES.has(wordAt(1)) && (rules.doubleQuotedStrings || !TYPES.has(wordAt(0)))
       ? 1
       : TYPES.has(wordAt(0)) && runs.length > 1

@@ -3,7 +3,7 @@ import type { DialectRules } from '../dialects';
 import { gaps } from '../gaps';
 import { readTableName } from './from';
 import { readQuery } from './query';
-import { Cursor, identifierOf, isHole, splitAt, startsQuery, words, type Token } from './tokens';
+import { Cursor, identifierOf, isHole, phrases, splitAt, startsQuery, words, type Token } from './tokens';
 import { selectAll, type Create, type Name, type Statement } from './tree';
 
 const MODIFIERS =
@@ -17,20 +17,9 @@ const AFTER_TYPE =
   words(`NOT NULL DEFAULT PRIMARY UNIQUE REFERENCES CHECK CONSTRAINT IDENTITY AUTO_INCREMENT AUTOINCREMENT
   GENERATED COLLATE COMMENT ENCODE AS FORMAT OPTIONS DISTKEY SORTKEY`);
 /** What follows a query, and says how its rows are stored. */
-const STORAGE = [
-  'WITH DATA',
-  'WITH NO',
-  'DISTRIBUTED BY',
-  'DISTRIBUTED RANDOMLY',
-  'DISTRIBUTED REPLICATED',
-  'DISTRIBUTE ON',
-  'ORGANIZE ON',
-  'PRIMARY INDEX',
-  'UNIQUE PRIMARY',
-  'NO PRIMARY',
-  'ON COMMIT',
-  'DEFINITION ONLY',
-].map((phrase) => phrase.split(' '));
+const STORAGE =
+  phrases(`WITH DATA, WITH NO, DISTRIBUTED BY, DISTRIBUTED RANDOMLY, DISTRIBUTED REPLICATED, DISTRIBUTE ON,
+  ORGANIZE ON, PRIMARY INDEX, UNIQUE PRIMARY, NO PRIMARY, ON COMMIT, DEFINITION ONLY`);
 /** What an `ALTER TABLE` does to a table's upkeep, not to its columns or rows. */
 const UPKEEP = words('DISABLE ENABLE NOCHECK CHECK OWNER REBUILD LOGGING NOLOGGING');
 
@@ -46,7 +35,7 @@ export function readCreate(cursor: Cursor, rules: DialectRules): Statement[] {
   // Teradata lists its options before the columns.
   if (cursor.sees(',')) cursor.until(() => cursor.peek()?.kind === 'group' || cursor.sees('AS'));
   const list = startsQuery(cursor.peek()?.children ?? []) ? undefined : cursor.takeKind('group');
-  const definitions = splitAt(list?.children ?? []).filter(isColumn);
+  const definitions = splitAt(withoutTypeArguments(list?.children ?? [])).filter(isColumn);
   if (cursor.take('CLONE')) return [{ ...create, query: selectAll(readTableName(cursor, rules)) }];
 
   const options = cursor.until(
@@ -63,8 +52,7 @@ export function readCreate(cursor: Cursor, rules: DialectRules): Statement[] {
       body.length === 1 && body[0]?.kind === 'name' && !isHole(body[0])
         ? selectAll(body[0].parts)
         : readQuery(body, rules);
-    // MySQL's list adds columns to those of the query; elsewhere it renames them.
-    const renames = definitions.length > 0 && (create.view || !rules.hashComments || rules.pathNames);
+    const renames = definitions.length > 0 && (create.view || !rules.createAddsColumns);
     return [{ ...create, query, columns: renames ? definitions.map(([name]) => identifierOf(name)) : undefined }];
   }
   const partitions = options.findIndex((token) => token.word === 'PARTITIONED');
@@ -133,6 +121,16 @@ function eachTable(action: 'drop' | 'truncate', cursor: Cursor, rules: DialectRu
 /** A bare new name stays in the old schema, except where a database is the schema. */
 function renamed(table: Name, to: Name, rules: DialectRules): Statement {
   return { kind: 'rename', table, to: to.length === 1 && !rules.noSchemas ? [...table.slice(0, -1), ...to] : to };
+}
+
+/** The commas of `map<string, int>` separate no columns. */
+function withoutTypeArguments(tokens: Token[]): Token[] {
+  let depth = 0;
+  return tokens.filter(({ word }) => {
+    const closes = word === '>>' ? 2 : word === '>' ? 1 : 0;
+    depth = Math.max(0, depth + (word === '<' ? 1 : -closes));
+    return depth === 0 && closes === 0;
+  });
 }
 
 function isColumn([first, second, third]: Token[]): boolean {

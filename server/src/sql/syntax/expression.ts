@@ -85,7 +85,7 @@ export function readValueItem(tokens: Token[], rules: DialectRules): ValueItem {
       ? { ...assigned, ...item, variable: first.text.toLowerCase() }
       : { ...assigned, ...item };
   }
-  if (rules.equalsAliases && second?.word === '=' && (first?.kind === 'string' || first?.parts.length === 1))
+  if (rules.transact && second?.word === '=' && (first?.kind === 'string' || first?.parts.length === 1))
     return { ...item, alias: identifierOf(first), value: readExpression(tokens.slice(2), rules) };
   const attributes = tokens.at(-1)?.children ?? [];
   const named = attributes.findIndex((token) => token.word === 'NAMED');

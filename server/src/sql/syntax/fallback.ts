@@ -4,7 +4,7 @@ import type { Name } from './tree';
 
 const BEFORE_TABLE = words('FROM JOIN USING');
 const AFTER_TABLES = words('WHERE GROUP ORDER HAVING SELECT SET UNION LIMIT WHEN');
-const NO_TABLES = words('SELECT WHERE LATERAL TABLE ONLY STDIN JOIN ON FROM GROUP ORDER');
+const NO_TABLES = words('SELECT VALUES WHERE LATERAL TABLE ONLY STDIN JOIN ON FROM GROUP ORDER');
 
 /** The names after `FROM`, `JOIN` and `USING`, less the CTEs. Outside a query, `FROM` belongs to a function. */
 export function tablesIn(tokens: Token[], isQuery = true): Name[] {
@@ -25,7 +25,12 @@ export function tablesIn(tokens: Token[], isQuery = true): Name[] {
       const as = index + (next?.kind === 'group' ? 2 : 1);
       if (run[as]?.word === 'AS' && run[as + 1]?.kind === 'group' && /^(WITH|RECURSIVE|,)$/.test(before))
         ctes.add(token.text.toLowerCase());
-      else if (isTable && !NO_TABLES.has(token.word) && (next?.kind !== 'group' || next.children[0]?.word === 'NOLOCK'))
+      else if (
+        isTable &&
+        !NO_TABLES.has(token.word) &&
+        next?.word !== 'TABLE' &&
+        (next?.kind !== 'group' || next.children[0]?.word === 'NOLOCK')
+      )
         tables.push(token.parts);
     });
   };

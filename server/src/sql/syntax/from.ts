@@ -10,7 +10,7 @@ import { Unreadable, type From, type Name, type Relation, type Source } from './
 
 const JOIN_WORDS = words('NATURAL INNER LEFT RIGHT FULL CROSS OUTER SEMI ANTI ASOF HASH LOOP MERGE REMOTE EXCEPTION');
 const JOINS = words('JOIN APPLY STRAIGHT_JOIN');
-const NO_ALIASES = words('ON USING WITH SET WHERE FOR PIVOT UNPIVOT WHEN FROM SELECT VALUES OUTPUT RETURNING');
+const NO_ALIASES = words('ON USING WITH SET WHERE FOR PIVOT UNPIVOT WHEN FROM SELECT VALUES OUTPUT RETURNING TABLE');
 const RESERVED = words('SELECT FROM WHERE ON JOIN SET AS');
 const LOCK_HINTS =
   words(`NOLOCK HOLDLOCK NOHOLDLOCK READPAST READUNCOMMITTED READCOMMITTED ROWLOCK PAGLOCK TABLOCK TABLOCKX
@@ -68,28 +68,15 @@ export function readFrom(tokens: Token[], rules: DialectRules): From {
 export function readTableName(cursor: Cursor, rules: DialectRules): Name {
   const token = cursor.next();
   if (token.kind === 'variable') return [{ text: token.text, quoted: false }];
-  if (token.kind === 'string')
-    return [{ text: token.text, quoted: true }].filter(() => rules.doubleQuotedStrings || raise());
-  if (token.word === 'IDENTIFIER' && cursor.peek()?.children[0]?.kind === 'string')
-    return (cursor.next().children[0]?.text ?? '')
-      .split('.')
-      .map((text) => ({ text: text.replaceAll('"', ''), quoted: text.startsWith('"') }));
+  if (token.kind === 'string' && rules.doubleQuotedStrings) return [identifierOf(token)];
+  const quotedName = token.word === 'IDENTIFIER' ? cursor.takeKind('group')?.children[0]?.text : undefined;
+  if (quotedName)
+    return quotedName.split('.').map((text) => ({ text: text.replaceAll('"', ''), quoted: text.startsWith('"') }));
   if (token.kind !== 'name' || RESERVED.has(token.word)) throw new Unreadable();
   if (cursor.take('/')) return [...token.parts, identifierOf(cursor.next())];
-  let parts = token.parts;
-  while (rules.pathNames && parts.length === 1 && cursor.take('-')) {
-    const next = cursor.next();
-    // The lexer takes the `123.` of `project-123.sales` for a number.
-    const more =
-      next.kind === 'name'
-        ? next.parts
-        : [
-            { text: next.text.replace(/\.$/, ''), quoted: false },
-            ...(next.text.endsWith('.') ? cursor.next().parts : []),
-          ];
-    parts = [{ text: `${parts[0]?.text}-${more[0]?.text}`, quoted: false }, ...more.slice(1)];
-  }
-  return parts;
+  let path = token.text;
+  while (rules.pathNames && cursor.take('-')) path += `-${cursor.next().text}`;
+  return path === token.text ? token.parts : path.split('.').map((text) => ({ text, quoted: false }));
 }
 
 export function skipHints(cursor: Cursor): void {

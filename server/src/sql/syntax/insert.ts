@@ -44,6 +44,7 @@ export function readInsert(cursor: Cursor, rules: DialectRules): Statement[] {
           rules,
         ),
         rowAlias,
+        seesSource: upsert.tokens[1]?.word === 'DUPLICATE',
       };
     }
   }
@@ -85,8 +86,7 @@ function readTarget(cursor: Cursor, rules: DialectRules): Insert {
   if (cursor.take('AS') || isBareAlias) insert.alias = identifierOf(cursor.next());
   if (cursor.take('PARTITION')) {
     const keys = splitAt(cursor.group().children);
-    // Elsewhere the list names partitions, not columns.
-    if (rules.doubleQuotedStrings && !rules.hashComments)
+    if (rules.partitionValues)
       insert.partition = keys.map((run) => ({
         name: identifierOf(run[0]),
         value: run.length > 2 ? readExpression(run.slice(2), rules) : undefined,
@@ -95,7 +95,7 @@ function readTarget(cursor: Cursor, rules: DialectRules): Insert {
   }
   if (cursor.sees('WITH')) skipHints(cursor);
   const list = cursor.peek();
-  if (list?.kind === 'group' && !startsQuery(list.children) && (cursor.peek(1) || !rules.suffixCasts))
+  if (list?.kind === 'group' && !startsQuery(list.children) && (cursor.peek(1) || !rules.shortVerbs))
     insert.columns = namesIn(cursor.next());
   if (cursor.sees('WITH')) skipHints(cursor);
   if (cursor.take('OVERRIDING')) cursor.position += 2;
@@ -120,7 +120,7 @@ function readSource(cursor: Cursor, rules: DialectRules): Partial<Insert> {
   const tokens = cursor.rest();
   const [first] = tokens;
   // Teradata's `INSERT t (1, 2)` has no `VALUES`.
-  const isBareRow = rules.suffixCasts && first?.kind === 'group' && !startsQuery(first.children);
+  const isBareRow = rules.shortVerbs && first?.kind === 'group' && !startsQuery(first.children);
   return { query: readQuery(isBareRow ? [{ ...first, kind: 'name', word: 'VALUES' }, ...tokens] : tokens, rules) };
 }
 

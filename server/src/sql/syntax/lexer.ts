@@ -1,28 +1,32 @@
 import type { DialectRules } from '../dialects';
 import { LimitError, MAX_DEPTH } from '../limits';
-import { words, type Token } from './tokens';
+import { newToken, words, type Token } from './tokens';
 
 const SPACE = /[\s\u200B]+|--[^\n\r]*|\/\*[^]*?(?:\*\/|$)/y;
 const HASH_COMMENT = /#[^\n\r]*/y;
 const WORD = /#{0,2}[\p{L}\p{N}_\uE000][\p{L}\p{N}\p{M}_$#\uE000\uE001]*(?:@[\p{L}\uE000][\w.$\uE000\uE001]*)?/uy;
-const NUMBER = /(?:0x[\da-f]+|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)(?:\uE000\d+\uE001)*(?![\p{L}\p{N}_])/iuy;
-const NUMBER_BEFORE_KEYWORD =
-  /\d+(?=(?:and|or|then|else|end|as|from|where|group|order|union|l|d|f)\b)[ldf]?\b|\d+(?=(?:and|or|then|else|end|as|from|where|group|order|union)\b)/iy;
+const NUMBER = /(?:0x[\da-f]+|(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)(?:\uE000\d+\uE001)*(?![\p{L}\p{N}_]|\.[a-z_])/iuy;
+const NUMBER_BEFORE_KEYWORD = /\d+(?=(?:and|or|then|else|end|as|from|where|group|order|union)\b)/iy;
 const VARIABLE = /@{1,2}[\p{L}\p{N}_$#\uE000\uE001]+|:[\p{L}_][\p{L}\p{N}_]*|\$\{[^}\n]{0,200}\}|\$[a-z_]\w*/iuy;
 const PARAMETER = /\?(?![|&](?!\|))|[$:]\d+/y;
 const STRING_PREFIX = /(?:[nexbr]|u&|_utf8\w*|_latin1|_binary)?(?=')/iy;
 const ORACLE_STRING = /n?q'(\S)/iy;
 const DOLLAR_STRING = /\$(?:[a-z_]\w*)?\$/iy;
 const ACCESS_DATE = /#[\d\uE000][\d/:. \uE000\uE001-]*#/y;
-const SYMBOL = /::|:=|=>|<=>|->>?|#>>?|[<>!^]=|<>|\|\||&&|<<|>>|[@<]>|<@|!?~~?\*?|\?[|&]|[*+/-]=|=\*|[^]/y;
+const SYMBOL = /::|:=|=>|<=>|->>?|#>>?|[<>!^]=|<>|![<>]|\|\||&&|<<|>>|[@<]>|<@|!?~~?\*?|\?[|&]|[*+/-]=|=\*|[^]/y;
 const DOT = /\s*\.\s*/y;
+const DOT_OR_BANG = /\s*\.\s*|!(?!=)/y;
+const COLUMN_POSITION = /\$\d+/y;
 const GLUED_KEYWORD =
   /^(?:(select|from|where|and|or|by|in|join|into|set|values|like)\uE000|((?:\uE000\d+\uE001)+)(?:from|where|and|or|order|group|union|limit)$)/i;
 const NO_QUALIFIERS = words('SELECT WHERE AND OR THEN ELSE WHEN BY BETWEEN');
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
 const SHORT_FORMS: Record<string, string> = { SEL: 'SELECT', INS: 'INSERT', UPD: 'UPDATE', DEL: 'DELETE' };
 
-/** Never fails on bad SQL: a stray or unclosed bracket or quote becomes a symbol that no reader accepts. */
+/**
+ * A stray or unclosed bracket becomes a symbol that no reader accepts. So does an unclosed quote, with all that
+ * follows it, since that may be a secret.
+ */
 export function tokenise(text: string, rules: DialectRules): Token[] {
   return new Lexer(text, rules).run();
 }
@@ -30,6 +34,8 @@ export function tokenise(text: string, rules: DialectRules): Token[] {
 class Lexer {
   private position = 0;
   private parameters = 0;
+  private isUnclosed = false;
+  private hasEscapes = true;
 
   constructor(
     private readonly text: string,
@@ -43,8 +49,7 @@ class Lexer {
       const siblings = open.at(-1)?.children ?? top;
       const token = this.token();
       token.startsLine = startsLine;
-      if (this.rules.suffixCasts && (siblings.at(-1)?.word ?? ';').match(/^(;|UNION|ALL|AS)$/))
-        token.word = SHORT_FORMS[token.word] ?? token.word;
+      if (this.rules.shortVerbs) token.word = SHORT_FORMS[token.word] ?? token.word;
       const group = open.at(-1);
       if (group && token.word === CLOSERS[group.text]) {
         close(group, token.end);
@@ -67,9 +72,11 @@ class Lexer {
   private token(): Token {
     const start = this.position;
     const content = this.string();
+    if (this.isUnclosed) return this.unclosed(start);
     if (content !== undefined) return { ...this.made('string', start), text: content };
     if (this.match(NUMBER) ?? this.match(NUMBER_BEFORE_KEYWORD)) return this.made('number', start);
     const name = this.name();
+    if (this.isUnclosed) return this.unclosed(start);
     if (name) return name;
     if (this.match(VARIABLE)) return this.made('variable', start);
     const parameter = this.match(PARAMETER);
@@ -84,13 +91,13 @@ class Lexer {
   private string(): string | undefined {
     const start = this.position;
     const oracle = this.match(ORACLE_STRING)?.at(-1);
-    if (oracle) return this.upTo(`${CLOSERS[oracle] ?? (oracle === '<' ? '>' : oracle)}'`, start);
+    if (oracle) return this.upTo(`${CLOSERS[oracle] ?? (oracle === '<' ? '>' : oracle)}'`);
     const tag = this.match(DOLLAR_STRING);
-    if (tag) return this.upTo(tag, start);
+    if (tag) return this.upTo(tag);
     if (this.match(ACCESS_DATE)) return this.text.slice(start + 1, this.position - 1);
     const prefix = this.match(STRING_PREFIX);
-    const escapes = this.rules.backslashEscapes || prefix?.toUpperCase() === 'E';
-    if (prefix !== undefined) return this.quoted("'", escapes) ?? this.quoted("'", false) ?? this.backTo(start);
+    const escapes = this.hasEscapes && (this.rules.backslashEscapes || prefix?.toUpperCase() === 'E');
+    if (prefix !== undefined) return this.quoted("'", escapes);
     if (this.text[start] !== '"' || !this.rules.doubleQuotedStrings) return undefined;
     const content = this.quoted('"', escapes);
     // A dot after it shows a server that runs with ANSI_QUOTES.
@@ -103,7 +110,11 @@ class Lexer {
     const first = parts?.[0];
     if (!parts || !first) return undefined;
     const word = first.quoted ? '' : first.text.toUpperCase();
-    for (let end = this.position; !NO_QUALIFIERS.has(word) && this.match(DOT); end = this.position) {
+    for (
+      let end = this.position;
+      !NO_QUALIFIERS.has(word) && this.match(this.rules.bangQualifies ? DOT_OR_BANG : DOT);
+      end = this.position
+    ) {
       if (this.match(DOT)) parts.push({ text: '', quoted: false });
       if (this.text[this.position] === '*') {
         this.position++;
@@ -114,7 +125,7 @@ class Lexer {
         this.position = end;
         break;
       }
-      parts.push(...next);
+      if (parts.push(...next) > MAX_DEPTH) throw new LimitError(`has a name of more than ${MAX_DEPTH} parts`);
     }
     return { ...this.made('name', start), parts, word: parts.length === 1 ? word : '' };
   }
@@ -127,7 +138,7 @@ class Lexer {
       const texts = this.rules.pathNames ? content?.split('.') : content === undefined ? undefined : [content];
       return texts?.map((text) => ({ text, quoted: true }));
     }
-    const word = this.match(WORD);
+    const word = this.match(WORD) ?? (this.rules.columnPositions ? this.match(COLUMN_POSITION) : undefined);
     if (!word) return undefined;
     const glued = word.includes('\uE000') ? GLUED_KEYWORD.exec(word) : null;
     const text = glued?.[1] ?? glued?.[2] ?? word;
@@ -146,15 +157,27 @@ class Lexer {
         return escapes ? content.replace(/\\([\\'"])/g, '$1') : content;
       }
     }
+    // A path that ends in a backslash shows a server that runs without escapes.
+    if (escapes) {
+      this.hasEscapes = false;
+      return this.quoted(closer, false);
+    }
+    this.isUnclosed = true;
     return undefined;
   }
 
-  private upTo(closer: string, start: number): string | undefined {
+  private upTo(closer: string): string | undefined {
     const end = this.text.indexOf(closer, this.position);
-    if (end < 0) return this.backTo(start);
+    this.isUnclosed = end < 0;
+    if (this.isUnclosed) return undefined;
     const content = this.text.slice(this.position, end);
     this.position = end + closer.length;
     return content;
+  }
+
+  private unclosed(start: number): Token {
+    this.position = this.text.length;
+    return { ...this.made('symbol', start), word: "'" };
   }
 
   private backTo(start: number): undefined {
@@ -171,7 +194,7 @@ class Lexer {
 
   private made(kind: Token['kind'], start: number): Token {
     const end = this.position;
-    return { kind, word: '', text: this.text.slice(start, end), parts: [], children: [], start, end };
+    return newToken(kind, '', { start, end, text: this.text.slice(start, end) });
   }
 }
 

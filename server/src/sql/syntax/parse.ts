@@ -8,7 +8,7 @@ import { constant, Unreadable, type Expression } from './tree';
 /** The parser refuses long chains and deep nesting, so these are parsed in pieces. */
 const LONGEST_RUN = 200;
 const DEEPEST_GROUP = 6;
-const CHAIN_OPERATORS = words('+ OR');
+const CHAIN_OPERATORS = words('+ = OR');
 
 export interface Parsed {
   value: Expression;
@@ -58,7 +58,9 @@ function renderApart(group: Token, placeholders: Token[]): string {
 
 /** Folds all but the last operand of a long chain into one that is read already. */
 function shortened(tokens: Token[]): Token[] {
-  if (tokens.some((token) => token.word === ',')) return tokens;
+  const runs = splitAt(tokens);
+  const comma = tokens.find((token) => token.word === ',');
+  if (comma) return runs.flatMap((run) => [comma, ...(run.length > LONGEST_RUN ? shortened(run) : run)]).slice(1);
   const cursor = new Cursor(tokens);
   const operands: Expression[] = [];
   let inBetween = false;
@@ -118,9 +120,7 @@ function convert(node: ParserNode, placeholders: Token[]): Expression {
     case 'or':
     case 'add':
     case 'eq':
-    case 'not':
     case 'neg':
-    case 'in':
     case 'between':
     case 'tuple':
       return {

@@ -6,7 +6,7 @@ import { tablesIn } from './fallback';
 import { readFrom, readTableName } from './from';
 import { fragment } from './rewrite';
 import { readStatement } from './statement';
-import { Cursor, identifierOf, isHole, namesIn, spanOf, splitAt, words, type Token } from './tokens';
+import { Cursor, identifierOf, isHole, namesIn, phrases, spanOf, splitAt, words, type Token } from './tokens';
 import { orElse, selectAll, Unreadable, type Clause, type Cte, type Into, type Query, type Select } from './tree';
 
 const SET_OPERATORS: Record<string, 'union' | 'intersect' | 'except'> = {
@@ -43,7 +43,7 @@ const CLAUSES: [ClauseKind, string[]][] = (
       WITH RR, WITH NC, WITH ROLLUP, WITH CUBE, WITH CHECK, WITH READ, WITH LOCAL, WITH CASCADED, SKIP LOCKED`,
     ],
   ] as const
-).flatMap(([kind, list]) => list.split(/,\s+/).map((phrase): [ClauseKind, string[]] => [kind, phrase.split(' ')]));
+).flatMap(([kind, list]) => phrases(list).map((phrase): [ClauseKind, string[]] => [kind, phrase]));
 const CLAUSE_WORDS = new Set(CLAUSES.map(([, phrase]) => phrase[0]));
 
 export function readQuery(tokens: Token[], rules: DialectRules): Query {
@@ -205,7 +205,7 @@ function readClause(kind: ClauseKind, opening: Token[], tokens: Token[], select:
       select.clauses.push({
         kind: opening[0]?.word === 'CONNECT' ? 'join' : 'filter',
         value: readExpression(tokens, rules),
-        aliases: kind === 'having' ? aliases : 'none',
+        aliases: kind !== 'having' ? 'none' : rules.havingPrefersAliases ? 'first' : aliases,
         span,
       });
       return;

@@ -8,8 +8,11 @@ const STARTERS =
 /** Reserved in Transact-SQL, but columns or parts of statements elsewhere. */
 const TRANSACT_STARTERS = words('IF ELSE BEGIN END PRINT RETURN USE BULK WHILE');
 const CONTINUATIONS = words('UNION ALL EXCEPT INTERSECT MINUS DISTINCT AS FOR THEN DO KEY ON OR , =');
+const NAMES_STATEMENTS = words('GRANT REVOKE DENY EXPLAIN SHOW');
 const WRITES = words('INSERT UPDATE DELETE MERGE');
 const ROUTINES = words('PROCEDURE PROC FUNCTION TRIGGER PACKAGE MACRO');
+const DEFINERS = words('CREATE ALTER REPLACE');
+const OTHER_OBJECTS = words('TABLE VIEW INDEX INTO');
 const BLOCK_WORDS = words('BEGIN ELSE TRY CATCH ATOMIC EXCEPTION');
 
 export function splitScript(tokens: Token[], rules: DialectRules): Token[][] {
@@ -24,11 +27,9 @@ export function splitScript(tokens: Token[], rules: DialectRules): Token[][] {
 }
 
 export function definesRoutine(tokens: Token[]): boolean {
-  if (!/^(CREATE|ALTER|REPLACE)$/.test(tokens[0]?.word ?? '')) return false;
-  return ROUTINES.has(
-    tokens.slice(1, 10).find((token) => ROUTINES.has(token.word) || /^(TABLE|VIEW|INDEX|INTO)$/.test(token.word))
-      ?.word ?? '',
-  );
+  if (!DEFINERS.has(tokens[0]?.word ?? '')) return false;
+  const object = tokens.slice(1, 10).find(({ word }) => ROUTINES.has(word) || OTHER_OBJECTS.has(word));
+  return ROUTINES.has(object?.word ?? '');
 }
 
 /** `GO` or `/`, alone on its line. */
@@ -45,7 +46,7 @@ function skipControlFlow(cursor: Cursor, rules: DialectRules): boolean {
     return false;
   if (cursor.takeAny(BLOCK_WORDS) || cursor.take('NOT', 'ATOMIC') || cursor.take('DO', 'BEGIN')) return true;
   if (cursor.take('END')) {
-    if (!rules.equalsAliases)
+    if (!rules.transact)
       cursor.until(() => cursor.sees(';') || (rules.optionalSemicolons === true && cursor.peek()?.startsLine === true));
     return true;
   }
@@ -85,66 +86,52 @@ function opensBlock(tokens: Token[], start: number, rules: DialectRules): boolea
   if (head === 'DECLARE') return rules.declareOpensBlock === true;
   if (head === 'FOR' || head === 'LOOP' || (head === 'WHILE' && !rules.optionalSemicolons)) return true;
   if (!definesRoutine(tokens.slice(start, start + 10))) return false;
-  if (rules.equalsAliases || (rules.tableCase === 'upper' && !rules.backslashEscapes)) return true;
-  for (let at = start; at < tokens.length && tokens[at]?.word !== ';'; at++)
+  if (rules.transact) return true;
+  const hasQuotedBody = tokens
+    .slice(start, start + 50)
+    .some((token, index, head) => token.kind === 'string' && head[index - 1]?.word === 'AS');
+  if (rules.declareOpensBlock && !hasQuotedBody) return true;
+  for (let at = start; at < tokens.length && tokens[at]?.word !== ';' && tokens[at]?.word !== 'GO'; at++)
     if (tokens[at]?.word === 'BEGIN') return true;
   return false;
 }
 
+/** Whether the word at the cursor opens a new statement, given the words `seen` in the one that began with `head`. */
 function startsStatement(cursor: Cursor, head: string, seen: Set<string>, rules: DialectRules): boolean {
   const [word, before] = [cursor.word(), cursor.word(-1)];
-  if (
-    !STARTERS.has(word) ||
-    (CONTINUATIONS.has(before) && !(before === 'ON' && head === 'SET') && !(before === 'ALL' && head === 'ALTER'))
-  )
-    return false;
-  if (TRANSACT_STARTERS.has(word) && !rules.equalsAliases) return false;
-  if (/^(GRANT|REVOKE|DENY|EXPLAIN|SHOW)$/.test(head) && !seen.has('TO') && !seen.has('FROM')) return false;
-  const hasSource = seen.has('SELECT') || seen.has('VALUES');
+  if (!STARTERS.has(word) || (TRANSACT_STARTERS.has(word) && !rules.transact)) return false;
+  // `SET NOCOUNT ON` and `ALTER … CONSTRAINT ALL` are complete.
+  const isComplete = (head === 'SET' && before === 'ON') || (head === 'ALTER' && before === 'ALL');
+  if (CONTINUATIONS.has(before) && !isComplete) return false;
+  if (NAMES_STATEMENTS.has(head) && !seen.has('TO') && !seen.has('FROM')) return false;
+
+  const hasSource = seen.has('SELECT') || seen.has('VALUES') || seen.has('EXEC') || seen.has('EXECUTE');
   const awaitsBody = head === 'WITH' && !hasSource && ![...WRITES].some((write) => seen.has(write));
-  const awaitsSource =
-    seen.has('INSERT') && !seen.has('MERGE') && !hasSource && !seen.has('EXEC') && !seen.has('EXECUTE');
+  const awaitsSource = seen.has('INSERT') && !seen.has('MERGE') && !hasSource;
   switch (word) {
-    case 'SELECT':
-      return (
-        !awaitsBody &&
-        !awaitsSource &&
-        !(head === 'CREATE' && !hasSource && seen.has('WITH') && seen.has('AS')) &&
-        !(head === 'INSERT' && (seen.has('ALL') || seen.has('FIRST')) && !seen.has('SELECT'))
-      );
+    case 'SELECT': {
+      const createAwaitsQuery = head === 'CREATE' && !hasSource && (!rules.transact || seen.has('VIEW'));
+      const insertAllAwaitsQuery = head === 'INSERT' && (seen.has('ALL') || seen.has('FIRST')) && !seen.has('SELECT');
+      return !awaitsBody && !awaitsSource && !createAwaitsQuery && !insertAllAwaitsQuery;
+    }
     case 'EXEC':
     case 'EXECUTE':
       return !awaitsSource;
     case 'WITH':
-      return (
-        !awaitsSource && cursor.peek(1)?.kind === 'name' && cursor.word(2) === 'AS' && cursor.peek(3)?.kind === 'group'
-      );
-    case 'SET':
-      return (
-        before !== 'UPDATE' &&
-        before !== 'DELETE' &&
-        before !== 'CHARACTER' &&
-        head !== 'ALTER' &&
-        head !== 'CREATE' &&
-        !(seen.has('UPDATE') && !seen.has('SET')) &&
-        !awaitsSource
-      );
+      return !awaitsSource && cursor.word(2) === 'AS' && cursor.peek(3)?.kind === 'group';
+    case 'SET': {
+      const updateAwaitsSet = before === 'UPDATE' || (seen.has('UPDATE') && !seen.has('SET'));
+      return !updateAwaitsSet && !awaitsSource && head !== 'ALTER' && (rules.transact === true || head !== 'CREATE');
+    }
     case 'IF':
-      return (
-        !(cursor.word(1) === 'EXISTS' && cursor.peek(2)?.kind !== 'group') &&
-        !(cursor.word(2) === 'EXISTS' && cursor.peek(3)?.kind !== 'group')
-      );
+      // `DROP TABLE IF EXISTS t` has no brackets.
+      return ![1, 2].some((offset) => cursor.word(offset) === 'EXISTS' && cursor.peek(offset + 1)?.kind !== 'group');
     case 'ALTER':
     case 'DROP':
-      return head !== 'ALTER' || /^(TABLE|VIEW|INDEX)$/.test(cursor.word(1));
-    case 'MERGE':
-      return !awaitsBody && cursor.word(1) !== 'JOIN';
-    case 'COMMIT':
-      return true;
-    default:
-      return !(
-        WRITES.has(word) &&
-        (awaitsBody || before === 'BULK' || head === 'FROM' || (head === 'MERGE' && cursor.word(1) === 'WHERE'))
-      );
+      return head !== 'ALTER' || ['TABLE', 'VIEW', 'INDEX'].includes(cursor.word(1));
+    default: {
+      const isClause = before === 'BULK' || cursor.word(1) === 'JOIN' || cursor.word(1) === 'WHERE' || head === 'FROM';
+      return !(WRITES.has(word) && (awaitsBody || isClause));
+    }
   }
 }

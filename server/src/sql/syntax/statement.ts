@@ -23,6 +23,7 @@ const NO_LINEAGE =
   PURGE ADD BT ET NOTIFY LISTEN KILL ENABLE DISABLE RAISE BREAK CONTINUE`);
 const REPORTS = words('SHOW DESCRIBE DESC HELP');
 const QUERIES = words('SELECT VALUES TABLE');
+const LOCKED = words('SELECT WITH INSERT UPDATE DELETE MERGE');
 const SCHEMA_SETTINGS = words('SEARCH_PATH SCHEMA CURRENT_SCHEMA');
 const SETTING_SCOPES = words('SESSION LOCAL CURRENT');
 const ACTIONS: Record<string, SqlWrite['action']> = {
@@ -37,22 +38,22 @@ const BEFORE_TARGET = words('INTO FROM TABLE VIEW OR REPLACE IGNORE OVERWRITE ON
 
 const readers: Record<string, Reader> = {
   WITH: readWith,
-  INSERT: (cursor, rules) => readInsert(cursor, rules),
-  UPSERT: (cursor, rules) => readInsert(cursor, rules),
+  INSERT: readInsert,
+  UPSERT: readInsert,
   REPLACE: (cursor, rules) => (cursor.sees('VIEW') ? readCreate(cursor, rules) : readInsert(cursor, rules)),
-  FROM: (cursor, rules) => readMultiInsert(cursor, rules),
+  FROM: readMultiInsert,
   UPDATE: (cursor, rules) => (cursor.sees('STATISTICS') ? [] : readUpdate(cursor, rules)),
-  DELETE: (cursor, rules) => readDelete(cursor, rules),
-  MERGE: (cursor, rules) => readMerge(cursor, rules),
-  CREATE: (cursor, rules) => readCreate(cursor, rules),
+  DELETE: readDelete,
+  MERGE: readMerge,
+  CREATE: readCreate,
   ALTER: (cursor, rules) => (cursor.take('SESSION', 'SET') ? readSet(cursor, rules) : readAlter(cursor, rules)),
-  DROP: (cursor, rules) => readDrop(cursor, rules),
-  TRUNCATE: (cursor, rules) => readTruncate(cursor, rules),
-  RENAME: (cursor, rules) => readRename(cursor, rules),
-  COPY: (cursor, rules) => readCopy(cursor, rules),
-  LOAD: (cursor, rules) => readLoad(cursor, rules),
-  BULK: (cursor, rules) => readBulkInsert(cursor, rules),
-  UNLOAD: (cursor, rules) => readUnload(cursor, rules),
+  DROP: readDrop,
+  TRUNCATE: readTruncate,
+  RENAME: readRename,
+  COPY: readCopy,
+  LOAD: readLoad,
+  BULK: readBulkInsert,
+  UNLOAD: readUnload,
   USE: readUse,
   DATABASE: readUse,
   SET: readSet,
@@ -77,7 +78,7 @@ const readers: Record<string, Reader> = {
 
 export function readStatement(tokens: Token[], rules: DialectRules): Statement[] {
   return orElse(
-    () => readKnownStatement(new Cursor(tokens), rules),
+    () => [...readKnownStatement(new Cursor(tokens), rules), ...outputInto(tokens)],
     () => [tablesOnly(tokens, rules)],
   );
 }
@@ -86,8 +87,8 @@ function readKnownStatement(cursor: Cursor, rules: DialectRules): Statement[] {
   const { tokens } = cursor;
   const first = cursor.next();
   if (definesRoutine(tokens) || NO_LINEAGE.has(first.word)) return [];
-  if (first.text === '{')
-    return readCall(new Cursor(first.children.slice(first.children.findIndex((token) => token.word === 'CALL') + 1)));
+  const call = first.children.findIndex((token) => token.word === 'CALL');
+  if (call >= 0) return readCall(new Cursor(first.children.slice(call + 1)));
   if (first.kind === 'group' || QUERIES.has(first.word)) return [{ kind: 'query', query: readQuery(tokens, rules) }];
   if (Object.hasOwn(readers, first.word)) return readers[first.word]?.(cursor, rules) ?? [];
   if (REPORTS.has(first.word))
@@ -113,9 +114,21 @@ function readKnownStatement(cursor: Cursor, rules: DialectRules): Statement[] {
   throw new Unreadable();
 }
 
+/** Transact-SQL's `OUTPUT inserted.a INTO audit` writes a second table. */
+function outputInto(tokens: Token[]): Statement[] {
+  const output = tokens.findIndex((token) => token.word === 'OUTPUT');
+  const writesMore =
+    output > 1 &&
+    Object.hasOwn(ACTIONS, tokens[0]?.word ?? '') &&
+    tokens.findLastIndex((token) => token.word === 'INTO') > output;
+  return writesMore && !definesRoutine(tokens)
+    ? [{ kind: 'opaque', gap: gaps.unsupported('OUTPUT … INTO'), tables: [] }]
+    : [];
+}
+
 function tablesOnly(tokens: Token[], rules: DialectRules): Statement {
   const cursor = new Cursor(tokens);
-  cursor.until(() => Object.hasOwn(ACTIONS, cursor.word()) || !cursor.tokens[0] || cursor.tokens[0].word !== 'WITH');
+  if (cursor.sees('WITH')) cursor.until(() => Object.hasOwn(ACTIONS, cursor.word()));
   const action = Object.hasOwn(ACTIONS, cursor.word()) ? ACTIONS[cursor.next().word] : undefined;
   if (action === 'create') cursor.until(() => cursor.sees('TABLE') || cursor.sees('VIEW'));
   cursor.skipAll(BEFORE_TARGET);
@@ -188,11 +201,8 @@ function readCondition(cursor: Cursor, rules: DialectRules): Statement[] {
 
 /** Teradata's `LOCKING ROW FOR ACCESS` stands before a statement; other locks stand alone. */
 function readLocking(cursor: Cursor, rules: DialectRules): Statement[] {
-  cursor.until(
-    () => /^(SEL|SELECT|WITH|INSERT|UPDATE|DELETE|MERGE)$/.test(cursor.word()) && cursor.word(-1) !== 'SHARE',
-  );
-  const rest = cursor.rest().map((token) => (token.word === 'SEL' ? { ...token, word: 'SELECT' } : token));
-  return rest.length > 0 ? readStatement(rest, rules) : [];
+  cursor.until(() => LOCKED.has(cursor.word()) && cursor.word(-1) !== 'SHARE');
+  return cursor.done ? [] : readStatement(cursor.rest(), rules);
 }
 
 function readCall(cursor: Cursor): Statement[] {

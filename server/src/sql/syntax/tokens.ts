@@ -11,13 +11,28 @@ export interface Token extends SqlSpan {
   text: string;
   parts: Name;
   children: Token[];
-  startsLine?: boolean;
+  startsLine: boolean;
   /** For a parameter, and for a part that a rewrite has `read` already. */
   value?: Expression;
 }
 
+/** Tokens all have one shape, which keeps them cheap to copy. */
+export function newToken(
+  kind: Token['kind'],
+  word: string,
+  { start, end, text }: SqlSpan & { text: string },
+  value?: Expression,
+): Token {
+  return { kind, word, text, parts: [], children: [], start, end, startsLine: false, value };
+}
+
 export function words(list: string): ReadonlySet<string> {
   return new Set(list.trim().split(/\s+/));
+}
+
+/** `'GROUP BY, HAVING'` as lists of words. */
+export function phrases(list: string): string[][] {
+  return list.split(/,\s+/).map((phrase) => phrase.split(' '));
 }
 
 export function holesIn(text: string): number[] {

@@ -7,6 +7,8 @@ export type Expression =
   | { kind: 'name'; parts: Name }
   /** `isWhole` when one hole is all that it holds; `isType` when it stands for the type of a cast. */
   | { kind: 'literal'; holes: number[]; isWhole?: boolean; isType?: boolean; ordinal?: number }
+  /** `t.*` or `*` as a value. */
+  | { kind: 'row'; qualifier: Name }
   | { kind: 'parameter'; index: number }
   | { kind: 'variable'; name: string }
   | { kind: 'operation'; operator: string; operands: Expression[] }
@@ -115,7 +117,7 @@ export interface Insert {
   /** Hive's `PARTITION (a = 1, b)`: a column without a value takes one of the last select items. */
   partition?: { name: SqlIdentifier; value?: Expression }[];
   query?: Query;
-  upsert?: { assignments: Assignment[]; rowAlias?: SqlIdentifier };
+  upsert?: { assignments: Assignment[]; rowAlias?: SqlIdentifier; seesSource: boolean };
   returning?: Item[];
 }
 

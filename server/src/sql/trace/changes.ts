@@ -1,6 +1,6 @@
 /** `UPDATE`, `DELETE` and `MERGE`. */
 import { gaps } from '../gaps';
-import type { SqlIdentifier } from '../model';
+import type { SqlIdentifier, SqlTable, SqlValue } from '../model';
 import { isOnlyHoles } from '../syntax/tokens';
 import type { Assignment, Change, Name, Relation } from '../syntax/tree';
 import { traceExpression } from './expressions';
@@ -10,13 +10,18 @@ import { byPosition, findColumn, presence, type Column, type Field, type Rows } 
 import { absorb, fieldsOf, findBinding, newScope, type Binding, type Scope } from './scope';
 import type { TableState } from './session';
 import { uniteByName } from './sets';
-import { withGap } from './values';
+import { keyOf, unite, withGap } from './values';
 import { inTableOrder, usesTable, write } from './writes';
 
 export function traceChange(change: Change, outer: Scope): Rows | undefined {
   const { session } = outer;
   const scope = newScope(session, outer);
+  session.spend(change.targets.length * change.relations.length);
   const targets = bindTargets(change, scope);
+  const [only, ...others] = targets;
+  if (others.length === 0)
+    for (const { columns } of change.assignments)
+      for (const name of columns) only?.state?.star.learn(name.at(-1) as SqlIdentifier);
   traceClauses(change.clauses, scope);
   const assigned = new Map<Binding, Column[]>(
     change.action === 'update' && targets.length > 1 ? [] : targets.map((target) => [target, []]),
@@ -24,7 +29,8 @@ export function traceChange(change: Change, outer: Scope): Rows | undefined {
   for (const assignment of change.assignments) {
     const columns = traceAssignment(assignment, scope);
     const target = targetOf(assignment.columns[0] ?? [], targets, scope);
-    assigned.set(target, [...(assigned.get(target) ?? []), ...columns]);
+    if (!assigned.has(target)) assigned.set(target, []);
+    assigned.get(target)?.push(...columns);
   }
   const isRead = change.clauses.length > 0 || scope.bindings.length > 1 || change.returning;
   for (const { state } of targets) {
@@ -33,10 +39,7 @@ export function traceChange(change: Change, outer: Scope): Rows | undefined {
   }
   for (const [target, columns] of assigned) {
     if (target.state) {
-      const fields = [...columns.map((column) => [column]), ...mergedRows(change, target.state, scope)].reduce<Field[]>(
-        uniteByName,
-        [],
-      );
+      const fields = mergedRows(change, target.state, scope).reduce(uniteByName, oncePerName(columns));
       write(session, target.state, change.action, { fields, influences: scope.influences });
     } else {
       changeThroughQuery(change, target, columns, scope);
@@ -79,19 +82,19 @@ function bindTarget(target: Relation, scope: Scope): Binding {
 
 function repeatedRelation({ source, alias }: Relation, relations: Relation[], scope: Scope): number {
   if (source.kind !== 'table' || alias) return -1;
-  const positionAmong = (nameOf: (relation: Relation) => Name): number => {
-    const bindings = relations.map((relation): Binding => ({ name: nameOf(relation), fields: [] }));
-    const fitting = bindings.filter(
-      ({ name }) =>
-        name.length >= source.name.length ||
-        name.at(-1) !== relations[bindings.findIndex((other) => other.name === name)]?.alias,
-    );
-    return bindings.indexOf(findBinding(fitting, source.name) as Binding);
-  };
-  const tableOf = (relation: Relation): Name => (relation.source.kind === 'table' ? relation.source.name : []);
-  const byName = positionAmong((relation) => (relation.alias ? [relation.alias] : tableOf(relation)));
+  const tables = relations.map((relation, position) => ({
+    name: relation.source.kind === 'table' ? relation.source.name : [],
+    alias: relation.alias,
+    position,
+  }));
+  // An alias has one part, so `sales.orders` does not mean the alias `orders`.
+  const visible = tables.map((table) =>
+    table.alias ? { ...table, name: source.name.length === 1 ? [table.alias] : [] } : table,
+  );
   // In Transact-SQL, `UPDATE t … FROM t AS a` has one `t`; elsewhere it has two.
-  return byName < 0 && scope.session.rules.equalsAliases ? positionAmong(tableOf) : byName;
+  const found =
+    findBinding(visible, source.name) ?? (scope.session.rules.transact ? findBinding(tables, source.name) : undefined);
+  return found?.position ?? -1;
 }
 
 /** MySQL updates any of the tables that it joins. */
@@ -106,6 +109,17 @@ function targetOf(column: Name, targets: Binding[], { session }: Scope): Binding
   return known ?? possible[0] ?? (tables[0] as Binding);
 }
 
+/** A merge sets a column in its update, and again in its insert. */
+function oncePerName(columns: Column[]): Column[] {
+  const byName = new Map<string, Column>();
+  for (const column of columns) {
+    const key = column.name ? keyOf(column.name) : '';
+    const earlier = byName.get(key);
+    byName.set(key, earlier ? { ...earlier, value: unite([earlier.value, column.value]) } : column);
+  }
+  return [...byName.values()];
+}
+
 function mergedRows({ unnamedRows = [], copiesAll }: Change, state: TableState, scope: Scope): Field[][] {
   const rows = unnamedRows.map((row) => {
     const fields = row.map((value): Column => {
@@ -118,24 +132,23 @@ function mergedRows({ unnamedRows = [], copiesAll }: Change, state: TableState, 
 }
 
 /** A CTE or subquery as the target passes the change on to its table. */
-function changeThroughQuery({ action }: Change, target: Binding, columns: Column[], scope: Scope): void {
-  const { session } = scope;
-  const rows = (fields: Field[]): Rows => ({ fields, influences: scope.influences });
-  const plainSource = (
-    value: Column['value'] | undefined,
-  ): Extract<Column['value']['uses'][number]['source'], { kind: 'column' }>[] =>
-    value?.uses.flatMap(({ source, kind }) => (source.kind === 'column' && kind === 'identity' ? [source] : [])) ?? [];
-  const sources = columns.map(({ name }) => plainSource(name && findColumn(target.fields, name, true)));
-  const behind = columns.length > 0 ? sources.flat().map(({ table }) => table) : (target.tables ?? []);
-  const [table, ...others] = new Set(behind);
-  if (!table || others.length > 0 || sources.some((source) => source.length !== 1)) {
+function changeThroughQuery(
+  { action }: Change,
+  target: Binding,
+  columns: Column[],
+  { session, influences }: Scope,
+): void {
+  const origins = columns.map(({ name }) => plainColumn(name && findColumn(target.fields, name, true)));
+  const [table, ...others] = new Set(columns.length > 0 ? origins.map((origin) => origin?.table) : target.tables);
+  if (!table || others.length > 0) {
     session.gaps.push(gaps.unsupported(`The target of this ${action.toUpperCase()}`));
     return;
   }
-  write(
-    session,
-    session.table(table.parts),
-    action,
-    rows(columns.map((column, index) => ({ ...column, name: sources[index]?.[0]?.column }))),
-  );
+  const fields = columns.map((column, index) => ({ ...column, name: origins[index]?.column }));
+  write(session, session.table(table.parts), action, { fields, influences });
+}
+
+function plainColumn(value: SqlValue | undefined): { table: SqlTable; column: SqlIdentifier } | undefined {
+  const [use, ...others] = value?.uses ?? [];
+  return use?.kind === 'identity' && use.source.kind === 'column' && others.length === 0 ? use.source : undefined;
 }

@@ -2,11 +2,11 @@ import { gaps } from '../gaps';
 import type { SqlValue } from '../model';
 import { holesIn, isOnlyHoles } from '../syntax/tokens';
 import type { Expression, Name } from '../syntax/tree';
-import { AGGREGATES, AGGREGATES_OF_ONE, COUNTS, EXTREMES, HASHES, isCondition, NILADIC } from './functions';
+import { AGGREGATES, AGGREGATES_OF_ONE, COUNTS, EXTREMES, HASHES, isCondition, NILADIC, TAKE_ROWS } from './functions';
 import { traceQuery } from './queries';
-import { readTable } from './relations';
-import { expand, type Field } from './rows';
-import { absorb, addInfluence, findBinding, resolveName, type Scope } from './scope';
+import { allFields, readTable } from './relations';
+import { presence, wholeRow } from './rows';
+import { absorb, addInfluence, fieldsOf, findBinding, resolveName, type Scope } from './scope';
 import { nothing, through, unite, unknownValue, withGap } from './values';
 
 type Call = Extract<Expression, { kind: 'call' }>;
@@ -47,18 +47,6 @@ export function receiverOf(name: Name, scope: Scope): Expression[] {
   return isMethod ? [{ kind: 'name', parts: name.slice(0, -1) }] : [];
 }
 
-/** Every column of some rows as one value. */
-export function wholeRow(fields: Field[]): SqlValue {
-  const columns = expand(fields);
-  if (columns) return unite(columns.map((column) => column.value));
-  const values = fields.map((field) =>
-    field.kind === 'column' ? field.value : field.value({ text: '*', quoted: false }),
-  );
-  const { gaps: known } = unite(values);
-  const listed = unite(values.filter((_, index) => fields[index]?.kind === 'column'));
-  return { uses: listed.uses, gaps: known.length > 0 ? known : [gaps.unsupported('A * that stands for a value')] };
-}
-
 function trace(expression: Expression, scope: Scope): SqlValue {
   const { session } = scope;
   const holes = (indexes: number[]): SqlValue => unite(indexes.map((index) => session.numbered('hole', index)));
@@ -67,10 +55,18 @@ function trace(expression: Expression, scope: Scope): SqlValue {
       return traceName(expression.parts, scope, holes);
     case 'literal':
       return expression.isWhole ? holes(expression.holes) : through(holes(expression.holes), 'transformation');
+    case 'row': {
+      const fields =
+        expression.qualifier.length > 0 ? findBinding(scope.bindings, expression.qualifier)?.fields : allFields(scope);
+      return fields ? wholeRow(fields) : unknownValue(gaps.missing(expression.qualifier));
+    }
     case 'parameter':
       return session.numbered('parameter', expression.index);
-    case 'variable':
-      return session.variables.get(expression.name) ?? nothing();
+    case 'variable': {
+      const variable = session.variables.get(expression.name);
+      if (variable) absorb(scope, { fields: [], influences: variable.influences });
+      return variable?.value ?? nothing();
+    }
     case 'operation':
       return through(traceAll(expression.operands, scope), 'transformation');
     case 'call':
@@ -83,6 +79,7 @@ function trace(expression: Expression, scope: Scope): SqlValue {
     }
     case 'named-window': {
       const window = scope.windows?.get(expression.name);
+      session.spend(scope.windows?.size ?? 0);
       const windows = new Map([...(scope.windows ?? [])].filter(([name]) => name !== expression.name));
       return window ? traceExpression(window, { ...scope, windows }) : nothing();
     }
@@ -117,16 +114,24 @@ function traceCall(call: Call, scope: Scope): SqlValue {
   const name = functionName(call.name);
   const [first] = call.operands;
   if (name === 'EXISTS' && first?.kind === 'subquery') {
-    absorb(scope, traceQuery(first.query, scope));
-    return nothing();
+    const rows = traceQuery(first.query, scope);
+    absorb(scope, { ...rows, distinctStar: false });
+    return through(unite([...rows.influences]), 'conditional');
   }
   // MySQL's `VALUES(a)` is the value that an upsert would have inserted.
   if (name === 'VALUES' && first?.kind === 'name')
     return resolveName(scope, [{ text: 'excluded', quoted: false }, ...first.parts.slice(-1)]);
+  // An aggregate works on the tables' columns, even if the select list has an item of the same name.
+  const inner: Scope =
+    scope.aliases?.rank === 'first' && isAggregate(call)
+      ? { ...scope, aliases: { ...scope.aliases, rank: 'last' } }
+      : scope;
   const operands = [...receiverOf(call.name, scope), ...call.operands];
   const value = unite(
     operands.map((operand, position) => {
-      const traced = traceExpression(operand, scope);
+      const row = asRow(name, operand, scope);
+      if (row && COUNTS.has(name)) return nothing();
+      const traced = traceExpression(row ?? operand, inner);
       return isCondition(name, position, operands.length) ? through(traced, 'conditional') : traced;
     }),
   );
@@ -137,4 +142,17 @@ function traceCall(call: Call, scope: Scope): SqlValue {
     return unite([through(value, 'transformation'), unknownValue(gaps.procedure(call.name))]);
   }
   return through(value, isAggregate(call) ? 'aggregation' : 'transformation', COUNTS.has(name) || HASHES.has(name));
+}
+
+/** In PostgreSQL's `row_to_json(t)` the bare name of a table stands for its row. */
+function asRow(name: string, operand: Expression, { bindings }: Scope): Expression | undefined {
+  if (operand.kind === 'row') return operand;
+  if (operand.kind !== 'name' || !TAKE_ROWS.has(name)) return undefined;
+  const [alias, ...more] = operand.parts;
+  const isRow =
+    alias &&
+    more.length === 0 &&
+    findBinding(bindings, [alias]) &&
+    presence(fieldsOf(bindings), alias, false) !== 'yes';
+  return isRow ? { kind: 'row', qualifier: [alias] } : undefined;
 }

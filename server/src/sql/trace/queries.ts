@@ -2,9 +2,20 @@ import { gaps } from '../gaps';
 import type { SqlValue } from '../model';
 import { isOnlyHoles } from '../syntax/tokens';
 import type { Clause, Cte, Expression, Item, Query, Select, StarItem, ValueItem } from '../syntax/tree';
-import { isAggregate, traceExpression, wholeRow } from './expressions';
+import { isAggregate, traceExpression } from './expressions';
 import { allFields, bindRelations, readTable } from './relations';
-import { expand, mapValues, namedColumn, openStar, renamed, without, type Column, type Field, type Rows } from './rows';
+import {
+  expand,
+  mapValues,
+  namedColumn,
+  openStar,
+  renamed,
+  wholeRow,
+  without,
+  type Column,
+  type Field,
+  type Rows,
+} from './rows';
 import { addInfluence, findBinding, newScope, type Scope } from './scope';
 import { traceSet } from './sets';
 import { traceStatement } from './statements';
@@ -45,48 +56,36 @@ export function traceItems(items: Item[], scope: Scope, holesAreValues = false):
   for (const item of items) {
     if (item.kind === 'star') for (const field of traceStar(item, scope)) fields.push(field);
     else fields.push(traceItem(item, lateral, holesAreValues));
-    scope.session.spend(1 + (fields.length >> 4));
+    scope.session.spend(item.kind === 'star' ? 4 * fields.length : fields.length / 16);
   }
   return fields;
 }
 
 export function traceClauses(clauses: Clause[], scope: Scope, selected: Field[] = []): void {
   for (const { kind, value, aliases, span } of clauses) {
-    const rank = aliases !== 'none' ? aliases : scope.session.rules.lateralAliases ? 'lateral' : undefined;
-    if (kind === 'filter') {
-      const inner: Scope = { ...scope, aliases: rank && { columns: selected, rank } };
-      const conditions = conjuncts(value).map((condition) => ({
-        isJoin: joinsTables(condition),
-        value: traceExpression(condition, inner),
-      }));
-      addInfluence(
-        scope,
-        'join',
-        unite(conditions.filter(({ isJoin }) => isJoin).map((condition) => condition.value)),
-        span,
-      );
-      addInfluence(
-        scope,
-        'filter',
-        unite(conditions.filter(({ isJoin }) => !isJoin).map((condition) => condition.value)),
-        span,
-      );
-    } else if (value.kind === 'literal' && value.ordinal !== undefined && kind !== 'join') {
+    const seeing = (rank: 'first' | 'last' | 'lateral'): Scope => ({ ...scope, aliases: { columns: selected, rank } });
+    const plain = kind !== 'join' && scope.session.rules.lateralAliases ? seeing('lateral') : scope;
+    if (kind === 'filter' || kind === 'join') {
+      traceCondition({ kind, value, aliases, span }, aliases === 'none' ? plain : seeing(aliases));
+    } else if (value.kind === 'literal' && value.ordinal !== undefined) {
       addInfluence(scope, kind, atOrdinal(selected, value.ordinal), span);
     } else {
       // Only a key that is one bare name prefers the select list.
-      const inner: Scope = {
-        ...scope,
-        aliases: rank && { columns: selected, rank: rank === 'first' && value.kind !== 'name' ? 'last' : rank },
-      };
-      addInfluence(
-        scope,
-        kind,
-        kind === 'join' ? traceExpression(value, scope) : asColumnName(value, traceExpression(value, inner)),
-        span,
-      );
+      const inner = aliases === 'none' ? plain : seeing(value.kind === 'name' ? aliases : 'last');
+      addInfluence(scope, kind, unlessHole(value, traceExpression(value, inner), 'The name of a column'), span);
     }
   }
+}
+
+function traceCondition({ kind, value, span }: Clause, scope: Scope): void {
+  const joins: SqlValue[] = [];
+  const others: SqlValue[] = [];
+  for (const condition of conjuncts(value)) {
+    const traced = unlessHole(condition, traceExpression(condition, scope), 'A condition');
+    (kind === 'join' || joinsTables(condition) ? joins : others).push(traced);
+  }
+  addInfluence(scope, 'join', unite(joins), span);
+  addInfluence(scope, 'filter', unite(others), span);
 }
 
 function traceCte({ name, columns, body, recursive }: Cte, scope: Scope): Rows {
@@ -145,7 +144,13 @@ function traceItem({ value: expression, alias, span }: ValueItem, scope: Scope, 
     expression.kind === 'unknown' ? expression.gap.reason === 'sql-hole' : own !== undefined && isOnlyHoles(own.text);
   if (alias || !isHole) return { kind: 'column', name: alias ?? own ?? castName(expression), value, span };
   if (holesAreValues) return { kind: 'column', value, span };
-  return { kind: 'column', name: own, value: asColumnName(expression, value), span, isOpen: true };
+  return {
+    kind: 'column',
+    name: own,
+    value: unlessHole(expression, value, 'The name of a column'),
+    span,
+    isOpen: true,
+  };
 }
 
 /** PostgreSQL names `a::text` and `CAST(a AS text)` after the column. */
@@ -160,10 +165,10 @@ function castName(expression: Expression): Column['name'] {
   return first.kind === 'name' ? first.parts.at(-1) : castName(first);
 }
 
-/** A hole that is a whole select item or key is likelier a column's name than a value. */
-function asColumnName(expression: Expression, value: SqlValue): SqlValue {
+/** A hole that is a whole select item, key or condition is likelier a piece of SQL than a value. */
+function unlessHole(expression: Expression, value: SqlValue, what: string): SqlValue {
   const isHole = expression.kind === 'name' && isOnlyHoles(expression.parts.at(-1)?.text ?? '');
-  return isHole ? withGap(value, gaps.hole('The name of a column')) : value;
+  return isHole ? withGap(value, gaps.hole(what)) : value;
 }
 
 function traceStar({ qualifier, except, replace, rename, span }: StarItem, scope: Scope): Field[] {

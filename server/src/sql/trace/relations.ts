@@ -101,6 +101,7 @@ function bindFunction(
 function joinOnNames({ names, keeps }: NonNullable<Relation['using']>, right: Binding, scope: Scope): void {
   const left = [...scope.joined, ...fieldsOf(scope.bindings)];
   for (const name of names === 'natural' ? commonNames(left, right.fields, scope) : names) {
+    scope.session.spend(left.length + right.fields.length);
     const sides = [left, right.fields].map(
       (fields) => findColumn(fields, name, true) ?? unknownValue(gaps.missing([name])),
     );
@@ -122,6 +123,7 @@ function commonNames(left: Field[], right: Field[], scope: Scope): SqlIdentifier
 }
 
 function pivot({ aggregates, keys, names }: Extract<Source, { kind: 'pivot' }>, scope: Scope): Field[] {
+  scope.session.spend(names.length * aggregates.length);
   const condition = through(traceAll(keys, scope), 'conditional');
   const made = names.flatMap((name) =>
     aggregates.map(({ value, alias }): Column => ({

@@ -2,7 +2,7 @@
 import { dotted, gaps } from '../gaps';
 import type { SqlGap, SqlIdentifier, SqlInfluence, SqlSpan, SqlTable, SqlValue } from '../model';
 import type { Into } from '../syntax/tree';
-import { keyOf, unite, unknownValue, withGap } from './values';
+import { isSameName, keyOf, unite, unknownValue, withGap } from './values';
 
 export interface Column {
   kind: 'column';
@@ -20,6 +20,8 @@ export interface Star {
   kind: 'star';
   tables: SqlTable[];
   span?: SqlSpan;
+  /** The value of each of its columns, if it is the same for all. */
+  always?: SqlValue;
   value(name: SqlIdentifier): SqlValue;
   /** `ask` allows a look at what is known from elsewhere. */
   has(name: SqlIdentifier, ask: boolean): Presence;
@@ -66,11 +68,11 @@ export function findColumn(fields: Field[], name: SqlIdentifier, isCertain: bool
 }
 
 export function namedColumn(fields: Field[], name: SqlIdentifier): Column | undefined {
-  const key = keyOf(name);
-  const matches = fields.filter(
-    (field) => field.kind === 'column' && field.name && keyOf(field.name) === key,
-  ) as Column[];
-  return matches.find((column) => column.name?.text === name.text) ?? matches[0];
+  const columns = fields.filter((field) => field.kind === 'column');
+  return (
+    columns.find((column) => column.name?.text === name.text) ??
+    columns.find((column) => column.name && isSameName(column.name, name))
+  );
 }
 
 export function presence(fields: Field[], name: SqlIdentifier, ask: boolean): Presence {
@@ -94,11 +96,22 @@ export function expand(fields: Field[]): Column[] | undefined {
   return columns;
 }
 
+/** Every column as one value. */
+export function wholeRow(fields: Field[]): SqlValue {
+  const values = (expand(fields) ?? fields).map((field) =>
+    field.kind === 'column'
+      ? field.value
+      : (field.always ?? unknownValue(gaps.unsupported('A * that stands for all of a row'))),
+  );
+  return unite(values);
+}
+
 /** Columns of any name, all with this value. */
 export function openStar(value: SqlValue, tables: SqlTable[] = []): Star {
   return {
     kind: 'star',
     tables,
+    always: value,
     value: () => value,
     has: () => 'maybe',
     learn: () => undefined,
@@ -181,7 +194,7 @@ export function byPosition(fields: Field[], names: (SqlIdentifier | undefined)[]
     return {
       kind: 'column',
       name,
-      value: value.uses.length > 0 ? withGap(value, gaps.starByName()) : value,
+      value: value.gaps.some((gap) => gap.status === 'unknown') ? value : withGap(value, gaps.starByName()),
       span: loose[0]?.span,
     };
   });

@@ -1,10 +1,11 @@
 /** The names that an expression can see. */
 import { gaps } from '../gaps';
+import { LimitError, MAX_COLUMNS } from '../limits';
 import type { SqlIdentifier, SqlInfluence, SqlSpan, SqlTable, SqlValue } from '../model';
 import type { Expression, Name } from '../syntax/tree';
-import { findColumn, namedColumn, presence, type Column, type Field, type Rows } from './rows';
+import { findColumn, namedColumn, presence, wholeRow, type Column, type Field, type Rows } from './rows';
 import type { Session, TableState } from './session';
-import { keyOf, nothing, through, unknownValue, withGap } from './values';
+import { isSameName, keyOf, nothing, through, unknownValue, withGap } from './values';
 
 export interface Binding {
   /** Its alias, or else its table's name. */
@@ -41,8 +42,11 @@ export function addInfluence(scope: Scope, kind: SqlInfluence['kind'], value: Sq
 
 /** What shapes the rows of an inner query shapes those of the outer one. */
 export function absorb(scope: Scope, rows: Rows): void {
-  scope.session.spend(rows.influences.size + rows.fields.length);
+  if (rows.fields.length > MAX_COLUMNS)
+    throw new LimitError(`has a query of more than ${MAX_COLUMNS.toLocaleString('en')} columns`);
+  scope.session.spend(rows.influences.size / 4 + rows.fields.length);
   for (const influence of rows.influences) scope.influences.add(influence);
+  if (rows.distinctStar) addInfluence(scope, 'group', wholeRow(rows.fields));
 }
 
 export function fieldsOf(bindings: Binding[]): Field[] {
@@ -50,10 +54,13 @@ export function fieldsOf(bindings: Binding[]): Field[] {
 }
 
 /** `s.t` fits the table `t` and `t` fits `s.t`, but neither fits `u.t`. */
-export function findBinding(bindings: Binding[], qualifier: Name): Binding | undefined {
+export function findBinding<T extends { name: Name }>(bindings: T[], qualifier: Name): T | undefined {
   const fitting = bindings.filter(({ name }) => name.length > 0 && fits(name, qualifier));
-  const exact = fitting.filter(({ name }) => name.length === qualifier.length);
-  return exact.find(({ name }) => name.at(-1)?.text === qualifier.at(-1)?.text) ?? exact[0] ?? fitting[0];
+  if (fitting.length < 2) return fitting[0];
+  const closeness = ({ name }: T): number =>
+    Number(name.length === qualifier.length) +
+    qualifier.filter((part, index) => name.at(index - qualifier.length)?.text === part.text).length;
+  return fitting.reduce((best, other) => (closeness(other) > closeness(best) ? other : best));
 }
 
 export function resolveName(scope: Scope, parts: Name): SqlValue {
@@ -63,11 +70,12 @@ export function resolveName(scope: Scope, parts: Name): SqlValue {
 }
 
 function resolveBare(scope: Scope, name: SqlIdentifier): SqlValue | undefined {
+  scope.session.spend((scope.aliases?.columns.length ?? 0) / 16);
   const alias = resolveAlias(scope, name);
   if (alias) return alias;
   for (let level: Scope | undefined = scope; level; level = level.parent) {
     const fields = [...level.joined, ...fieldsOf(level.bindings)];
-    scope.session.spend(fields.length >> 4);
+    scope.session.spend(fields.length / 4);
     const whole = findBinding(level.bindings, [name])?.whole;
     const value = whole ?? findColumn(fields, name, !seesTables(level.parent));
     if (value) return value;
@@ -96,7 +104,9 @@ function resolveQualified(scope: Scope, parts: Name): SqlValue | undefined {
   // What follows the column, in `t.address.city`, is a field of its value.
   for (let length = parts.length - 1; length > 0; length--) {
     for (let level: Scope | undefined = scope; level; level = level.parent) {
+      scope.session.spend(level.bindings.length);
       const binding = findBinding(level.bindings, parts.slice(0, length));
+      scope.session.spend((binding?.fields.length ?? 0) / 16);
       const value = binding && (findColumn(binding.fields, parts[length] as SqlIdentifier, true) ?? binding.whole);
       if (value) return length === parts.length - 1 ? value : through(value, 'transformation');
     }
@@ -113,7 +123,13 @@ function seesTables(scope: Scope | undefined): boolean {
 function fits(name: Name, qualifier: Name): boolean {
   return qualifier.every((part, index) => {
     const other = name[index + name.length - qualifier.length];
-    return !other || !other.text || !part.text || unnumbered(other) === unnumbered(part);
+    return (
+      !other ||
+      !other.text ||
+      !part.text ||
+      isSameName(other, part) ||
+      (other.text.includes('\uE000') && unnumbered(other) === unnumbered(part))
+    );
   });
 }
 

@@ -1,10 +1,19 @@
 /** What one pass over a text knows: its tables, variables and current schema, and what it has found so far. */
 import type { DialectRules } from '../dialects';
 import { LimitError, MAX_STEPS } from '../limits';
-import type { SqlGap, SqlIdentifier, SqlOptions, SqlSource, SqlTable, SqlValue, SqlWrite } from '../model';
+import type {
+  SqlGap,
+  SqlIdentifier,
+  SqlInfluence,
+  SqlOptions,
+  SqlSource,
+  SqlTable,
+  SqlValue,
+  SqlWrite,
+} from '../model';
 import type { Name } from '../syntax/tree';
 import type { Presence, Rows, Star } from './rows';
-import { keyOf, valueOf } from './values';
+import { keyOf, nothing, unite, valueOf } from './values';
 
 /** For each table, the columns that the text proves it to have. */
 export type Evidence = Map<string, Set<string>>;
@@ -20,7 +29,7 @@ export interface TableState {
 
 export class Session {
   readonly reads = new Set<SqlTable>();
-  readonly variables = new Map<string, SqlValue>();
+  readonly variables = new Map<string, { value: SqlValue; influences: Set<SqlInfluence> }>();
   readonly gaps: SqlGap[] = [];
   readonly unloads: { rows: Rows; path: string }[] = [];
   writes: (Omit<SqlWrite, 'items' | 'influences'> & { rows: Rows })[] = [];
@@ -57,6 +66,16 @@ export class Session {
   /** After a temporary table is dropped, its name is free for another table. */
   forget(state: TableState): void {
     this.tables.delete(this.keyOf(state.table.parts));
+  }
+
+  /** An earlier value may still hold, since the assignment may stand in a branch. */
+  assign(variable: string, value: SqlValue, influences: Set<SqlInfluence>): void {
+    const earlier = this.variables.get(variable);
+    this.spend(earlier?.influences.size ?? 0);
+    this.variables.set(variable, {
+      value: unite([earlier?.value ?? nothing(), value]),
+      influences: new Set([...(earlier?.influences ?? []), ...influences]),
+    });
   }
 
   numbered(kind: 'hole' | 'parameter', index: number): SqlValue {

@@ -2,9 +2,19 @@
 import { gaps } from '../gaps';
 import type { SqlIdentifier, SqlValue } from '../model';
 import type { Query } from '../syntax/tree';
-import { wholeRow } from './expressions';
+
 import { traceQuery } from './queries';
-import { byPosition, expand, findColumn, namedColumn, starOver, tablesOf, type Field, type Rows } from './rows';
+import {
+  byPosition,
+  expand,
+  findColumn,
+  namedColumn,
+  starOver,
+  tablesOf,
+  wholeRow,
+  type Field,
+  type Rows,
+} from './rows';
 import { absorb, addInfluence, newScope, type Scope } from './scope';
 import { keyOf, unite, unknownValue, withGap } from './values';
 
@@ -17,11 +27,12 @@ export function traceSet({ branches }: Extract<Query, { kind: 'set' }>, outer: S
     absorb(scope, rows);
     into ??= rows.into;
     if (fields && operator !== 'union') addInfluence(scope, 'filter', unite([wholeRow(fields), wholeRow(rows.fields)]));
+    if (byName) outer.session.spend(((fields?.length ?? 0) + rows.fields.length) ** 2 / 16);
     if (!fields) fields = rows.fields;
     else if (operator !== 'except')
       fields = byName ? uniteByName(fields, rows.fields) : uniteByPosition(fields, rows.fields);
     outer.session.spend(
-      fields.reduce((sum, field) => sum + (field.kind === 'column' ? field.value.uses.length : 0), 0) >> 2,
+      fields.reduce((sum, field) => sum + (field.kind === 'column' ? field.value.uses.length : 0), 0) / 4,
     );
   }
   return { fields: fields ?? [], influences: scope.influences, into };

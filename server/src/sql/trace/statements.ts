@@ -1,13 +1,14 @@
 import { gaps } from '../gaps';
-import type { Statement } from '../syntax/tree';
+import type { Name, Query, Statement } from '../syntax/tree';
 import { traceChange } from './changes';
-import { traceExpression } from './expressions';
+import { functionName, traceExpression } from './expressions';
+import { BUILT_IN } from './functions';
 import { traceQuery, withCtes } from './queries';
 import { readTable } from './relations';
-import { mapValues, openStar, type Column, type Rows } from './rows';
+import { mapValues, type Column, type Rows } from './rows';
 import { newScope, type Scope } from './scope';
 import type { Session } from './session';
-import { nothing, unite, unknownValue } from './values';
+import { unite, unknownValue } from './values';
 import { createTable, noRows, traceCreate, traceInsert, write } from './writes';
 
 type Of<Kind> = Extract<Statement, { kind: Kind }>;
@@ -17,6 +18,7 @@ export function traceStatement(statement: Statement, scope: Scope): Rows | undef
   const { session } = scope;
   switch (statement.kind) {
     case 'query':
+      if (session.rules.selectsProcedures) session.gaps.push(...proceduresOf(statement.query).map(gaps.procedure));
       return deliver(traceQuery(statement.query, scope), session);
     case 'with': {
       const inner = withCtes(statement.ctes, scope);
@@ -48,16 +50,19 @@ export function traceStatement(statement: Statement, scope: Scope): Rows | undef
       session.schema = statement.level === 'schema' ? statement.name : [];
       break;
     case 'evaluate': {
-      const value = traceExpression(statement.value, newScope(session, scope));
-      // An earlier value may still hold, since the statement may stand in a branch.
-      if (statement.variable)
-        session.variables.set(
-          statement.variable,
-          unite([session.variables.get(statement.variable) ?? nothing(), value]),
-        );
+      const value = traceExpression(statement.value, scope);
+      if (statement.variable) session.assign(statement.variable, value, scope.influences);
     }
   }
   return undefined;
+}
+
+function proceduresOf(query: Query): Name[] {
+  if (query.kind !== 'select' || query.relations.length > 0) return [];
+  const calls = query.items.flatMap((item) =>
+    item.kind === 'value' && item.value.kind === 'call' ? [item.value.name] : [],
+  );
+  return calls.filter((name) => !BUILT_IN.has(functionName(name)) && !/^(PG|ST)_/.test(functionName(name)));
 }
 
 function deliver(rows: Rows, session: Session): Rows | undefined {
@@ -102,11 +107,8 @@ function rename({ table, to }: Of<'rename'>, outer: Scope): void {
 
 function load({ table, columns = [], path, overwrite }: Of<'load'>, session: Session): void {
   const state = session.table(table);
-  const fields = columns.map((name): Column => ({
-    kind: 'column',
-    name,
-    value: unknownValue(gaps.unsupported('A column that is loaded from a file')),
-  }));
+  const value = unknownValue(gaps.unsupported('A column that is loaded from a file'));
+  const fields = columns.map((name): Column => ({ kind: 'column', name, value }));
   write(
     session,
     state,
@@ -114,10 +116,5 @@ function load({ table, columns = [], path, overwrite }: Of<'load'>, session: Ses
     { ...noRows(), fields },
     path === undefined ? {} : { fromFile: path },
   );
-  if (!state.contents) return;
-  const loaded = unknownValue(gaps.unsupported('A column that is loaded from a file'));
-  state.contents.fields =
-    state.contents.fields.length > 0
-      ? mapValues(state.contents.fields, (value) => unite([value, loaded]))
-      : [openStar(loaded)];
+  if (state.contents) state.contents.fields = mapValues(state.contents.fields, (held) => unite([held, value]));
 }

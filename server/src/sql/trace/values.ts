@@ -45,9 +45,13 @@ export function unite(values: SqlValue[]): SqlValue {
   return { uses: [...direct.values(), ...conditional.values()], gaps: [...gaps.values()] };
 }
 
-/** Columns and aliases are matched without regard to case: a query that runs has no two that differ in case alone. */
+/** Columns and aliases are matched without regard to case, unless one fits exactly. */
 export function keyOf(name: SqlIdentifier): string {
   return name.text.toLowerCase();
+}
+
+export function isSameName(one: SqlIdentifier, other: SqlIdentifier): boolean {
+  return one.text.length === other.text.length && (one.text === other.text || keyOf(one) === keyOf(other));
 }
 
 function stronger(one: SqlUse, other: SqlUse): SqlUse {

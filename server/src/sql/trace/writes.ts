@@ -11,7 +11,7 @@ import { byPosition, expand, mapValues, renamed, starOver, without, type Column,
 import { newScope, type Scope } from './scope';
 import type { Session, TableState } from './session';
 import { uniteByName } from './sets';
-import { unite, unknownValue, withGap } from './values';
+import { nothing, unite, withGap } from './values';
 
 type Details = Pick<SqlWrite, 'declared' | 'fromFile' | 'renamedFrom'>;
 
@@ -27,13 +27,16 @@ export function write(
   details: Details = {},
 ): void {
   session.writes.push({ table: state.table, action, rows, ...details });
-  for (const field of rows.fields)
-    if (field.kind === 'column' && field.name && field.value.gaps.length === 0) state.star.learn(field.name);
+
   const { contents } = state;
   if (!contents || action === 'create' || action === 'create-view') return;
-  session.spend(contents.influences.size + contents.fields.length * (1 + (rows.fields.length >> 4)));
+  session.spend(
+    contents.influences.size +
+      (contents.fields.length * (rows.fields.length + contents.fields.length)) / 8 +
+      4 * contents.fields.length,
+  );
   const isEmptied = action === 'truncate' || action === 'overwrite';
-  const kept = isEmptied ? mapValues(contents.fields, () => unite([])) : contents.fields;
+  const kept = isEmptied ? mapValues(contents.fields, () => nothing()) : contents.fields;
   const unnamed = rows.fields.flatMap((field) => (field.kind === 'column' && !field.name ? field.value.gaps : []));
   const fields =
     rows.fields.length > 0
@@ -51,14 +54,16 @@ export function write(
 export function traceInsert(insert: Insert, outer: Scope): Rows | undefined {
   const { session } = outer;
   const state = session.table(insert.table);
+  for (const name of insert.columns ?? []) state.star.learn(name);
   const rows = insert.query ? traceQuery(insert.query, outer) : noRows();
   const scope = { ...newScope(session, outer), influences: new Set(rows.influences) };
   let fields = insert.query ? insertedFields(insert, rows.fields, state, scope) : [];
   const target = { name: insert.alias ? [insert.alias] : insert.table, fields: state.contents?.fields ?? [state.star] };
   if (insert.upsert) {
-    const proposed = newScope(session, outer);
-    proposed.bindings = [{ name: [insert.upsert.rowAlias ?? { text: 'excluded', quoted: false }], fields }];
-    const inner = { ...scope, parent: withSourceTables(insert, proposed), bindings: [target] };
+    const inner = { ...scope, parent: newScope(session, outer), bindings: [target] };
+    inner.parent.bindings.push({ name: [insert.upsert.rowAlias ?? { text: 'excluded', quoted: false }], fields });
+    // MySQL's `ON DUPLICATE KEY UPDATE a = s.a` may name the tables of the select.
+    if (insert.upsert.seesSource && insert.query?.kind === 'select') bindRelations(insert.query.relations, inner);
     const updates = insert.upsert.assignments.flatMap((assignment) => traceAssignment(assignment, inner));
     if (usesTable(updates, state)) session.reads.add(state.table);
     fields = uniteByName(fields, updates);
@@ -105,14 +110,11 @@ export function selectInto({ into, items }: Select, rows: Rows, { session }: Sco
   const variables =
     into?.kind === 'variables' ? into.names : items.map((item) => (item.kind === 'value' ? item.variable : undefined));
   if (!variables.some(Boolean)) return into ? { ...rows, into } : rows;
-  variables.forEach((name, index) => {
-    const field = rows.fields[index];
-    if (name)
-      session.variables.set(
-        name,
-        field?.kind === 'column' ? field.value : unknownValue(gaps.unsupported('A variable that is set from *')),
-      );
-  });
+  const columns = byPosition(
+    rows.fields,
+    variables.map(() => undefined),
+  );
+  variables.forEach((name, index) => name && session.assign(name, columns[index]?.value ?? nothing(), rows.influences));
   return { ...rows, into: { kind: 'variables', names: [] } };
 }
 
@@ -120,7 +122,7 @@ export function createTable(create: Omit<Create, 'kind'>, rows: Rows, session: S
   const found = session.table(create.table);
   const isTemporary = create.temporary || /^[#@]/.test(create.table.at(-1)?.text ?? '');
   const state = isTemporary && !found.table.temporary ? session.temporaryTable(create.table) : found;
-  const declared = create.declared?.map(({ name }): Column => ({ kind: 'column', name, value: unite([]) }));
+  const declared = create.declared?.map(({ name }): Column => ({ kind: 'column', name, value: nothing() }));
   const fields = declared ?? rows.fields;
   const names = fields.flatMap((field) =>
     field.kind === 'column' && field.name && !isOnlyHoles(field.name.text) ? [field.name] : [],
@@ -182,12 +184,4 @@ function asValues(fields: Field[], count: number): Field[] {
       ? { ...field, isOpen: true, value: withGap(field.value, gaps.hole('The list of values')) }
       : field,
   );
-}
-
-/** MySQL's `ON DUPLICATE KEY UPDATE a = s.a` may name the tables of the select. */
-function withSourceTables({ query }: Insert, scope: Scope): Scope {
-  if (query?.kind !== 'select') return scope;
-  const inner = newScope(scope.session, scope);
-  bindRelations(query.relations, inner);
-  return inner;
 }
