@@ -14,7 +14,7 @@ const layers = {
   components: [...basics, 'java', 'sql', 'naming'],
   lineage: [...basics, 'java', 'sql', 'naming', 'components'],
   graph: [...basics, 'components', 'lineage'],
-  report: [...basics, 'components', 'lineage', 'graph'],
+  report: [...basics, 'components', 'lineage', 'graph', 'workspace'],
   workspace: [...basics, 'java', 'sql', 'naming', 'components', 'lineage'],
   openlineage: [...basics, 'naming', 'components', 'lineage', 'graph'],
   transport: ['openlineage'],

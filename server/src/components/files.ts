@@ -1,5 +1,5 @@
 import { textOf } from '../java/value';
-import type { Part } from '../naming/part';
+import { joinPath, withPieces, type Part } from '../naming/part';
 import { nameFile, nameHadoopFile } from '../naming/paths';
 import type { Dataset } from '../provenance/step';
 import type { Lifecycle } from './access';
@@ -132,5 +132,9 @@ function writePivot(site: Site): void {
 function fileOf(site: Site): Dataset {
   const { settings } = site;
   if (settings.isOn('USEURL')) return nameFile(site, site.part('URLPATH'));
-  return hadoopFile(site, settings.isOn('USESTREAM') ? site.part('STREAMNAME') : site.part('FILENAME', 'FILE_NAME'));
+  if (!settings.isOn('USESTREAM')) return hadoopFile(site, site.part('FILENAME', 'FILE_NAME'));
+  const stream = site.part('STREAMNAME');
+  // A stream that leads to no file must not be taken for another unknown file of the job.
+  const isNameless = stream.pieces.every(({ kind }) => kind === 'hole');
+  return nameFile(site, isNameless ? joinPath(withPieces(stream, site.name), stream) : stream);
 }

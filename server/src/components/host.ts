@@ -101,4 +101,6 @@ export interface KnownColumns {
   names: string[];
   /** All of the dataset's columns, in order, as a `CREATE TABLE` declares them. */
   complete: boolean;
+  /** A job inserts whole rows into it, so it probably has no other columns. */
+  isLoaded?: boolean;
 }

@@ -66,6 +66,8 @@ export interface Findings {
   usedOverrides: Set<Place>;
   /** From `CREATE TABLE`, by dataset key. */
   declaredColumns: Map<string, KnownColumns>;
+  /** The keys of the tables that a writer inserts whole rows into. */
+  loadedTables: Set<string>;
 }
 
 /** The key of a job's one buffer in `RunMemory.kept`. */

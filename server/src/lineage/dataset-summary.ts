@@ -87,7 +87,8 @@ function knownColumnsOf(
     const names = [...(known.get(dataset.key)?.names ?? []), ...columns.map(({ name }) => name)].filter(
       (name) => !name.includes('*'),
     );
-    if (names.length > 0) known.set(dataset.key, { names: [...new Set(names)], complete: false });
+    const isLoaded = findings.some(({ loadedTables }) => loadedTables.has(dataset.key));
+    if (names.length > 0) known.set(dataset.key, { names: [...new Set(names)], complete: false, isLoaded });
   }
   return new Map([...known, ...findings.flatMap((each) => [...each.declaredColumns])]);
 }

@@ -56,6 +56,7 @@ export class Walk implements JobRun {
     problems: [],
     usedOverrides: new Set(),
     declaredColumns: new Map(),
+    loadedTables: new Set(),
   };
   /** Every time that a component was followed. */
   readonly visits: Site[] = [];

@@ -102,7 +102,7 @@ export function option(options: Part[] | undefined, names: string): Part | undef
 }
 
 const SERVER_URL =
-  /^(?:[a-z]+:)*(?:\/\/)?(?:https?:\/\/)?(?:[^?;]*@)?(?<host>[^/?;]*)(?:\/(?<path>[^?;:]*))?(?<options>[^]*)/di;
+  /^(?:(?:[a-z]+:)*\/\/)?(?:https?:\/\/)?(?:[^?;]*@)?(?<host>[^/?;]*)(?:\/(?<path>[^?;:]*))?(?<options>[^]*)/di;
 
 /** An `org-account` name stands alone. A locator is completed with its region and cloud, as other producers do. */
 function snowflakeAccount({ host, region }: Connection, namer: Namer): string {

@@ -67,6 +67,10 @@ export function bindRows(site: Site, query: Query): void {
 /** The select list as one value, whose members are its items. */
 export function resultAsOne(query: Query, label: string, items: SqlRows['items']): Step {
   const { site, place } = query;
+  const [table, another] = query.analysis.reads;
+  const isBuiltList =
+    items.length === 1 && items[0]?.kind === 'column' && items[0].gaps.some(({ reason }) => reason === 'sql-hole');
+  if (isBuiltList && table && !another) return dynamicSource(site, query.dataset(table), label, place);
   const named = items
     .filter((item) => item.kind === 'column')
     .map((item, index): [string, Step] => {

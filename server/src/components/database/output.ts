@@ -67,6 +67,7 @@ export function writeDatabase(site: Site, connection: Connection): void {
     lifecycle,
   });
   declareColumns(site, dataset, nameOf);
+  if (keys.length === 0 && written.length > 0) site.run.findings.loadedTables.add(dataset.key);
 }
 
 /** A component that creates its table tells all of its columns, in order. */

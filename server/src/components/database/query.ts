@@ -4,7 +4,6 @@ import { fold } from '../../naming/stores';
 import { nameTable } from '../../naming/tables';
 import type { Gap } from '../../provenance/gap';
 import type { Dataset, Influence, Step, Use } from '../../provenance/step';
-import { analyseSql } from '../../sql/analyse';
 import { holeMarker, splitAtHoles } from '../../sql/holes';
 import type {
   SqlAnalysis,
@@ -22,6 +21,7 @@ import { combineRows, type Rows } from '../flow';
 import type { KnownColumns } from '../host';
 import { sourceStep } from '../records';
 import type { Site } from '../site';
+import { analyseWithLoadedTables } from './loaded-tables';
 import { recordWrite } from './sql-writes';
 
 /** Java as it is stored, or SQL that was put together from other settings. */
@@ -49,10 +49,7 @@ export class Query {
     this.text = this.pieces
       .map((piece) => (piece.kind === 'text' ? piece.text : holeMarker(this.holes.push(piece) - 1)))
       .join('');
-    this.analysis = analyseSql(this.text, {
-      dialect: connection.store.dialect,
-      columnsOf: (table) => this.knownColumns(table),
-    });
+    this.analysis = analyseWithLoadedTables(this.text, connection.store.dialect, (table) => this.knownColumns(table));
     this.gaps = this.analysis.gaps.map((gap) => this.gap(gap));
   }
 
@@ -101,8 +98,14 @@ export class Query {
         details,
       );
     }
+    // A hole that names a column chooses the value, and is not the value.
+    const namesColumn = value.gaps.some(({ reason }) => reason === 'sql-hole');
     const uses = value.uses.flatMap(({ source, kind, masking }): Use[] =>
-      this.stepsOf(source).map((step) => ({ step, kind, masking })),
+      this.stepsOf(source).map((step) => ({
+        step,
+        kind: namesColumn && source.kind === 'hole' ? 'conditional' : kind,
+        masking,
+      })),
     );
     return this.site.step(label, uses, details);
   }
