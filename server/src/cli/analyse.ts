@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import picomatch from 'picomatch';
 import type { JobLineage } from '../lineage/model';
 import { openWorkspace } from '../workspace/open';
-import type { Workspace } from '../workspace/workspace';
+import type { Workspace, WorkspaceOptions } from '../workspace/workspace';
 import { describeFinding, fileFindings } from './findings';
 import { absolutePath } from './location';
 import { progress, tell } from './output';
@@ -24,12 +24,8 @@ const LISTED_NAMES = 12;
 
 /** Indexes the paths. Throws, with advice, when the arguments leave nothing to work on. */
 export async function analyse(paths: string[], flags: AnalysisFlags): Promise<Analysis> {
-  const workspace = await openWorkspace({
-    roots: [...new Set(paths.map((each) => existing(each)))],
-    context: flags.context,
-    configFile: flags.config === undefined ? undefined : existing(flags.config, 'file'),
-    contextFolders: flags.contextFolder?.map((each) => existing(each, 'folder')),
-  });
+  const roots = [...new Set(paths.map((each) => existing(each)))];
+  const workspace = await openWorkspace({ roots, ...sharedOptions(flags) });
   await workspace.index(progress('Analysing jobs'));
 
   const allJobs = workspace.jobs();
@@ -50,6 +46,14 @@ export async function analyse(paths: string[], flags: AnalysisFlags): Promise<An
   }
 }
 
+export function sharedOptions(flags: AnalysisFlags): Omit<WorkspaceOptions, 'roots'> {
+  return {
+    context: flags.context,
+    configFile: flags.config === undefined ? undefined : existing(flags.config, 'file'),
+    contextFolders: flags.contextFolder?.map((each) => existing(each, 'folder')),
+  };
+}
+
 function existing(given: string, kind?: 'file' | 'folder'): string {
   const stats = statSync(given, { throwIfNoEntry: false });
   if (!stats) throw new Error(`"${given}" does not exist.`);
@@ -58,14 +62,14 @@ function existing(given: string, kind?: 'file' | 'folder'): string {
 }
 
 /** Every job would fall back to its default, and a misspelt `Prod` would publish development names. */
-function checkContext(workspace: Workspace): void {
+export function checkContext(workspace: Workspace): void {
   const { context } = workspace;
   const names = workspace.contextNames();
   if (context === undefined || names.some((name) => name.toLowerCase() === context.toLowerCase())) return;
   throw new Error(`No job has a context named "${context}". The contexts are: ${listed(names)}.`);
 }
 
-function select(jobs: JobLineage[], globs: string[]): JobLineage[] {
+export function select(jobs: JobLineage[], globs: string[]): JobLineage[] {
   const selected = new Set(
     globs.flatMap((glob) => {
       const matching = glob === '' ? [] : jobs.filter(matcher(glob));

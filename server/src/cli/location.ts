@@ -33,7 +33,7 @@ export function absolutePath(file: string): string {
   return withForwardSlashes(path.resolve(file));
 }
 
-function shownPath(file: string): string {
+export function shownPath(file: string): string {
   const relative = withForwardSlashes(path.relative(process.cwd(), file));
   return relative === '' || relative.split('/')[0] === '..' || path.isAbsolute(relative) ? file : relative;
 }

@@ -1,9 +1,14 @@
 import { Command, CommanderError, Option } from 'commander';
 import { description, version } from '../../../package.json';
 import type { CheckFlags } from './check';
+import type { DiffFlags } from './diff';
 import type { EmitFlags } from './emit';
 import type { ExportFlags } from './export';
 import { EXIT, messageOf, tell, type ExitCode } from './output';
+import type { ReportFlags } from './report';
+import type { TraceFlags } from './trace';
+
+const PATH_HELP = 'a project, a folder of projects, a Studio export .zip or one .item';
 
 /** Each command imports its code when it runs, so that `--help` does not wait for the analysis to load. */
 function createProgram(): Command {
@@ -30,6 +35,31 @@ function createProgram(): Command {
     .addOption(new Option('--format <format>', 'how to print them').choices(['text', 'json', 'sarif']).default('text'))
     .action(async (paths: string[], flags: CheckFlags) => finish((await import('./check')).runCheck(paths, flags)));
 
+  withSharedFlags(program.command('trace').description('list what lies upstream or downstream of a dataset or column'))
+    .argument('<path>', PATH_HELP)
+    .argument('[dataset]', 'its name, or a part of it')
+    .argument('[column]', 'its name, or a part of it')
+    .option('--downstream', 'what it feeds, in place of where it comes from')
+    .option('--tag <tag>', 'follow the columns that have this tag downstream')
+    .option('--no-rows', 'leave out joins, filters and whatever else decides rows')
+    .addOption(formatOption('tree', 'json', 'mermaid'))
+    .action(async (path: string, dataset: string | undefined, column: string | undefined, flags: TraceFlags) =>
+      finish((await import('./trace')).runTrace(path, dataset, column, flags)),
+    );
+
+  withSharedFlags(program.command('diff').description('show what changed in the lineage'))
+    .argument('<old>', 'a folder, an export .zip or a git revision')
+    .argument('<new>', 'likewise; . for the working folder as it is')
+    .addOption(formatOption('text', 'markdown', 'json'))
+    .option('--fail-on-breaking', 'exit with 1 when a column that another job reads disappears')
+    .action(async (old: string, current: string, flags: DiffFlags) =>
+      finish((await import('./diff')).runDiff(old, current, flags)),
+    );
+
+  analysisCommand(program, 'report', 'write the source-to-target mapping and an inventory')
+    .requiredOption('--out <file>', 'an .xlsx, .csv or .html file')
+    .action(async (paths: string[], flags: ReportFlags) => finish((await import('./report')).runReport(paths, flags)));
+
   program
     .command('lsp')
     .description('run the language server')
@@ -43,14 +73,19 @@ function createProgram(): Command {
 }
 
 function analysisCommand(program: Command, name: string, summary: string): Command {
-  return program
-    .command(name)
-    .description(summary)
-    .argument('<path...>', 'a project, a folder of projects, a Studio export .zip or one .item')
+  return withSharedFlags(program.command(name).description(summary).argument('<path...>', PATH_HELP));
+}
+
+function withSharedFlags(command: Command): Command {
+  return command
     .option('--context <name>', "the Talend context to use in place of each job's default")
     .option('--job <glob>', 'only jobs whose name or folder/name matches (repeatable)', collect)
     .option('--config <file>', 'use this file in place of talend-lineage.yaml')
     .option('--context-folder <dir>', 'also look here for context files (repeatable)', collect);
+}
+
+function formatOption(...formats: string[]): Option {
+  return new Option('--format <format>', 'how to print it').choices(formats).default(formats[0]);
 }
 
 function nestOption(): Option {

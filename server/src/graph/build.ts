@@ -3,7 +3,7 @@ import { trace } from '../provenance/origins';
 import { columnKey, type Dataset, type Influence, type Step } from '../provenance/step';
 import type { Place } from '../talend/place';
 import { append, distinct } from './collections';
-import { describeFormulas, evidenceOf, isFormula, upstreamSteps } from './formulas';
+import { describeClause, evidenceOf, upstreamSteps } from './formulas';
 import {
   jobId,
   type Clause,
@@ -132,8 +132,9 @@ class PartBuilder {
 
 function clauseOf({ kind, step }: Influence): Clause {
   const { origins, gaps } = trace(step);
-  const formulas = upstreamSteps([step]).filter((each) => (each === step ? each.expression : isFormula(each)));
-  const expression = step.expression === undefined ? undefined : describeFormulas(formulas);
+  // A mapper's filter may be no more than `Var.keep`.
+  const isOwn = (each: Step): boolean => each.component === step.component && (kind === 'join' || kind === 'filter');
+  const expression = describeClause(step, isOwn);
   return { kind, columns: origins.map(columnKey), component: step.component, expression, place: step.place, gaps };
 }
 

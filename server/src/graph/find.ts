@@ -67,7 +67,7 @@ function bestMatches<T>(values: T[], tests: ((value: T) => boolean)[]): T[] {
   return test ? values.filter(test) : [];
 }
 
-const SUGGESTIONS = 10;
+const SUGGESTIONS = 8;
 
 function nearestFirst<T>(values: T[], namesOf: (value: T) => string[], folded: string): T[] {
   return values

@@ -37,15 +37,36 @@ export function evidenceOf(way: Step[]): Omit<Evidence, 'gaps'> {
   return { component: shown?.component, expression: describeFormulas(formulas), place: shown?.place };
 }
 
+/** A clause's text, after those of the formulas behind it that are wanted. */
+export function describeClause(clause: Step, isWanted: (formula: Step) => boolean = () => true): string | undefined {
+  if (clause.expression === undefined) return undefined;
+  return describeFormulas(
+    upstreamSteps([clause]).filter((step) => step === clause || (isFormula(step) && isWanted(step))),
+  );
+}
+
 /** Each line but the last is named, because the later ones refer to it. */
-export function describeFormulas(formulas: Step[]): string | undefined {
-  const named = formulas.map((step, index) => (index < formulas.length - 1 ? asAssignment(step) : step.expression));
-  const lines = [...new Set(named)];
+function describeFormulas(formulas: Step[]): string | undefined {
+  const named = formulas.map((step, index) => (index < formulas.length - 1 ? asAssignment(step) : withoutAlias(step)));
+  const lines = [...new Set(named.map(inOneLine))];
   const earlier = lines.length - MAX_LINES;
   if (earlier > 0) lines.splice(0, earlier + 1, `… ${earlier + 1} earlier steps`);
   return lines.join('\n') || undefined;
 }
 
-function asAssignment({ label, expression = '' }: Step): string {
-  return expression.startsWith(`${label} =`) ? expression : `${label} = ${expression}`;
+function asAssignment(step: Step): string {
+  const expression = withoutAlias(step);
+  return /^[\w.]+\s*=(?!=)/.test(expression) ? expression : `${step.label} = ${expression}`;
+}
+
+/** An item of a select list ends in its name, which is no part of the formula. */
+export function withoutAlias({ expression = '' }: Step): string {
+  return expression.replace(/(?<=\S)\s+as\s+(?:\w+|"[^"]+"|\[[^\]]+\]|`[^`]+`)$/i, '');
+}
+
+/** A comment that ends at a line break must not swallow the code after it. */
+function inOneLine(code: string): string {
+  const parts = /("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|(?:\/\/|--(?=\s))(.*)(?=[\r\n])/g;
+  const closed = code.replace(parts, (_, literal?: string, comment = '') => literal ?? `/*${comment} */`);
+  return closed.replace(/\s*[\r\n]\s*/g, ' ');
 }

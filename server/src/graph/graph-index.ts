@@ -20,7 +20,7 @@ export interface PlacedColumn {
   column: GraphColumn;
 }
 
-/** Looks things up in a graph by their ids. An id that the graph itself gave is always found. */
+/** Looks things up in a graph by their ids. An id that an edge, a read or a write gives is always found. */
 export class GraphIndex {
   readonly columnEdges: EdgeIndex<ColumnEdge>;
   readonly rowEdges: EdgeIndex<RowEdge>;

@@ -93,6 +93,7 @@ export interface Clause extends Evidence {
 }
 
 export interface GraphCall {
+  /** In a graph of some jobs only, the child may not be among them. */
   job: string;
   component?: string;
   place?: Place;

@@ -41,7 +41,10 @@ export function traceGraph(index: GraphIndex, starts: Spot[], { direction, rows 
   for (const spot of pending.values()) {
     const influences = finder.influences(spot);
     const [values, tables] = [finder.values(spot), finder.tables(spot)];
-    const hops = [...values, ...(followsInfluences ? influences : []), ...tables];
+    // A source that is named with its deciding columns is named again only if more lies behind it.
+    const isNews = ({ source }: Hop): boolean =>
+      index.writersOf(source.dataset).length > 0 || !influences.some((hop) => hop.source.dataset === source.dataset);
+    const hops = followsInfluences ? [...values, ...influences, ...tables.filter(isNews)] : [...values, ...tables];
     const readers = direction === 'downstream' ? idleReaders(index, spot, [...values, ...influences, ...tables]) : [];
     stops.set(spot.id, { ...spot, hops, readers, caveats: caveatsAt(index, spot, hops, direction) });
     for (const next of hops.map((hop) => farSpot(hop, direction)))

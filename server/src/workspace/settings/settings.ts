@@ -105,7 +105,7 @@ function reachOf(file: string): string {
 const matchers = new LRUCache<string, (name: string) => boolean>({ max: 1000 });
 
 /** Ignores case. */
-function matches(pattern: string, name: string): boolean {
+export function matches(pattern: string, name: string): boolean {
   if (pattern === '*') return true;
   if (!/[*?{[]/.test(pattern) || pattern.length > 1000) return foldName(pattern) === foldName(name);
   const matcher = matchers.get(pattern) ?? picomatch(foldName(pattern), { dot: true, noextglob: true });

@@ -1,0 +1,19 @@
+import type { ColumnEdge, GraphGap } from './model';
+
+/** Such as `transformation, masked`. */
+export function describeKind({
+  kind,
+  masking,
+  conditional,
+}: Pick<ColumnEdge, 'kind' | 'masking' | 'conditional'>): string {
+  return [kind, masking && 'masked', conditional && 'condition'].filter(Boolean).join(', ');
+}
+
+export function statusOf(gaps: Pick<GraphGap, 'status'>[]): 'traced' | 'assumed' | 'unknown' {
+  if (gaps.length === 0) return 'traced';
+  return gaps.some((gap) => gap.status === 'unknown') ? 'unknown' : 'assumed';
+}
+
+export function columnName(dataset: string, column: string | undefined): string {
+  return column === undefined ? dataset : `${dataset}:${column}`;
+}

@@ -1,0 +1,116 @@
+import type { PlacedColumn } from '../../graph/graph-index';
+import { isCopy } from '../../graph/hops';
+import type { Clause, ColumnEdge, ColumnWrite, Evidence, GraphDataset, GraphJob, JobWrite } from '../../graph/model';
+import { describeKind, statusOf } from '../../graph/wording';
+import { oneLine } from '../text';
+import type { Subject } from './subject';
+import { tableOf, type Table } from './table';
+
+/** One source of one written column. Without columns: one source of a dataset that is written as a whole. */
+export interface MappingRow {
+  job: GraphJob;
+  write: JobWrite;
+  target: { dataset: GraphDataset; column?: string; id?: string; type?: string };
+  source?: { dataset: GraphDataset; column?: string; id?: string; type?: string };
+  kind: string;
+  status: string;
+  evidence: Evidence;
+}
+
+export function mappingRows(subject: Subject): MappingRow[] {
+  const { index } = subject;
+  return index.graph.jobs.flatMap((job) =>
+    job.writes.flatMap((write) => {
+      const rows = write.columns.flatMap((column) => columnRows(subject, job, write, column));
+      return rows.length > 0 ? rows : wholeRows(subject, job, write);
+    }),
+  );
+}
+
+export function mappingTable(subject: Subject, rows: MappingRow[]): Table {
+  const clauses = new Map(
+    [...new Set(rows.map(({ write }) => write))].map((write) => [write, describeClauses(subject, write)]),
+  );
+  const tagsOf = ({ source, target }: MappingRow): string[] =>
+    [source?.id, target.id].flatMap((id = '') => subject.tagged.get(id)?.tags ?? []);
+  return tableOf('Mapping', 'A row for each source of each column that a job writes.', rows, [
+    ['Target dataset', ({ target }) => target.dataset.name],
+    ['Target column', ({ target }) => target.column],
+    ['Target type', ({ target }) => target.type],
+    ['Source dataset', ({ source }) => source?.dataset.name],
+    ['Source column', ({ source }) => source?.column],
+    ['Source type', ({ source }) => source?.type],
+    ['Kind', ({ kind }) => kind],
+    ['Expression', ({ evidence }) => evidence.expression, 'code'],
+    ['Status', ({ status }) => status, 'status'],
+    ['Job', ({ job }) => subject.jobName(job)],
+    ['Component', ({ evidence }) => evidence.component],
+    ['Joins and filters', ({ write }) => clauses.get(write)],
+    ['Notes', ({ evidence }) => describeGaps(evidence)],
+    ['Tags', (row) => [...new Set(tagsOf(row))].join(', ')],
+    ['Target system', ({ target }) => target.dataset.namespace],
+    ['Source system', ({ source }) => source?.dataset.namespace],
+    ['Project', ({ job }) => job.project],
+    ['Location', ({ evidence }) => subject.where(evidence.place)],
+  ]);
+}
+
+export function clauseTable(subject: Subject): Table {
+  const rows = subject.index.graph.jobs.flatMap((job) =>
+    job.writes.flatMap((write) => write.clauses.map((clause) => ({ job, write, clause }))),
+  );
+  return tableOf('Joins and filters', 'What decides which rows arrive in each target, or their order.', rows, [
+    ['Target dataset', ({ write }) => subject.datasetName(write.dataset)],
+    ['Kind', ({ clause }) => clause.kind],
+    ['Expression', ({ clause }) => clause.expression, 'code'],
+    ['Source columns', ({ clause }) => clause.columns.map((id) => subject.columnName(id)).join('\n'), 'prose'],
+    ['Status', ({ clause }) => statusOf(clause.gaps), 'status'],
+    ['Job', ({ job }) => subject.jobName(job)],
+    ['Component', ({ clause }) => clause.component],
+    ['Notes', ({ clause }) => describeGaps(clause)],
+    ['Location', ({ clause }) => subject.where(clause.place)],
+  ]);
+}
+
+function columnRows({ index }: Subject, job: GraphJob, write: JobWrite, column: ColumnWrite): MappingRow[] {
+  const written = endOf(index.column(column.column));
+  const row = { job, write, target: { ...written, type: column.type ?? written.type }, status: column.status };
+  const edges = index.columnEdges.from(column.column, 'upstream').filter((edge) => edge.job === job.id);
+  if (edges.length === 0) return [{ ...row, kind: column.status === 'unknown' ? '' : 'constant', evidence: column }];
+  // The whole formula of a column stands beside each of its sources.
+  const evidenceOf = (edge: ColumnEdge): Evidence => ({ ...edge, expression: column.expression });
+  return edges.map((edge) => ({
+    ...row,
+    source: endOf(index.column(edge.source)),
+    kind: describeKind(edge),
+    evidence: evidenceOf(edge),
+  }));
+}
+
+function wholeRows({ index }: Subject, job: GraphJob, write: JobWrite): MappingRow[] {
+  const gaps = job.gaps.filter(({ component }) => write.components.includes(component));
+  const evidence = { component: write.components.join(', '), place: write.place, gaps };
+  const row = { job, write, target: { dataset: index.dataset(write.dataset) }, status: statusOf(gaps), evidence };
+  const edges = index.tableEdges.from(write.dataset, 'upstream').filter((edge) => edge.job === job.id);
+  const action = write.lifecycle && write.lifecycle !== 'OVERWRITE' ? ` (${write.lifecycle.toLowerCase()})` : '';
+  if (edges.length === 0) return [{ ...row, kind: `no columns${action}` }];
+  return edges.map((edge) => ({
+    ...row,
+    source: { dataset: index.dataset(edge.source) },
+    kind: isCopy(index, edge) ? 'whole file' : `no columns${action}`,
+  }));
+}
+
+function endOf({ dataset, column }: PlacedColumn): MappingRow['target'] {
+  return { dataset, column: column.name, id: column.id, type: column.type };
+}
+
+function describeClauses(subject: Subject, { clauses }: JobWrite): string {
+  const describe = ({ kind, expression, columns }: Clause): string =>
+    `${kind}: ${expression?.replaceAll('\n', ', ') ?? columns.map((id) => subject.index.column(id).column.name).join(', ')}`;
+  return oneLine([...new Set(clauses.map(describe))].join('; '));
+}
+
+function describeGaps({ gaps }: Evidence): string {
+  return [...new Set(gaps.map(({ component, message }) => `${component}: ${oneLine(message)}`))].join(' ');
+}

@@ -1,0 +1,86 @@
+import { grouped } from '../../graph/collections';
+import type { JobLineage } from '../../lineage/model';
+import { placeKey, type Place } from '../../talend/place';
+import { isSecretName, redact, redactLiterals } from '../../talend/secrets';
+import { CONFIGURATION_FILE } from '../../workspace/files/folder-names';
+import { readOverrides } from '../../workspace/settings/read-overrides';
+import { matches } from '../../workspace/settings/settings';
+import { listed } from '../text';
+import type { Subject } from './subject';
+import { tableOf, type Table } from './table';
+
+/** Something that a person stated, in place of what a job says. */
+export interface ManualOverride {
+  kind: 'context value' | 'expression' | 'component description';
+  what: string;
+  value: string;
+  location: string;
+}
+
+const MAX_NAMES = 200;
+
+/** The overrides that took effect in each job. */
+export function overridesByJob(subject: Subject): Map<JobLineage, ManualOverride[]> {
+  const expressionAt = expressionFinder(subject);
+  return new Map(
+    subject.jobs.map((job) => [
+      job,
+      [...contextValues(subject, job), ...job.usedOverrides.map(expressionAt), ...descriptions(subject, job)],
+    ]),
+  );
+}
+
+export function overrideTable(subject: Subject, byJob: Map<JobLineage, ManualOverride[]>): Table {
+  const uses = [...byJob].flatMap(([{ job }, overrides]) => overrides.map((override) => ({ job, override })));
+  const rows = [...grouped(uses, ({ override }) => JSON.stringify(override)).values()].map((all) => ({
+    ...(all[0]?.override as ManualOverride),
+    jobs: listed([...new Set(all.map(({ job }) => subject.jobName(job)))], MAX_NAMES),
+  }));
+  return tableOf('Overrides', 'What people stated in place of what the jobs say, where it took effect.', rows, [
+    ['Kind', ({ kind }) => kind],
+    ['Replaces', ({ what }) => what, 'code'],
+    ['With', ({ value }) => value, 'code'],
+    ['Jobs', ({ jobs }) => jobs, 'prose'],
+    ['Location', ({ location }) => location],
+  ]);
+}
+
+function contextValues(subject: Subject, { variables }: JobLineage): ManualOverride[] {
+  return variables.flatMap(({ name, effective }) =>
+    effective
+      .filter(({ layer }) => layer === 'configuration' || layer === 'replacement-file')
+      .map(({ value, place }) => ({
+        kind: 'context value',
+        what: `context.${name}`,
+        value,
+        location: subject.where(place),
+      })),
+  );
+}
+
+function expressionFinder(subject: Subject): (place: Place) => ManualOverride {
+  const files = new Set(subject.jobs.flatMap((job) => job.usedOverrides.map(({ file }) => file)));
+  const all = [...files].flatMap((file) => readOverrides(file, subject.workspace.textOf(file) ?? '').overrides);
+  const byPlace = new Map(all.map((override) => [placeKey(override.place), override]));
+  return (place) => {
+    const { expression = '', replacement = '' } = byPlace.get(placeKey(place)) ?? {};
+    const isSecret = expression.split(/[^\w]+/).some(isSecretName);
+    const value = isSecret ? redactLiterals(replacement) : redact(replacement);
+    return { kind: 'expression', what: redact(expression), value, location: subject.where(place) };
+  };
+}
+
+function descriptions({ workspace }: Subject, { job, components }: JobLineage): ManualOverride[] {
+  return Object.entries(workspace.configuration(job.file).components ?? {})
+    .filter(([pattern]) => components.some(({ type }) => matches(pattern, type)))
+    .map(([pattern, description]) => ({
+      kind: 'component description',
+      what: pattern,
+      value: redact(
+        Object.entries(description)
+          .map(([key, value]) => `${key}: ${value}`)
+          .join(', '),
+      ),
+      location: CONFIGURATION_FILE,
+    }));
+}

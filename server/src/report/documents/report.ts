@@ -1,0 +1,86 @@
+import { jobId } from '../../graph/model';
+import { count } from '../text';
+import { inventoryTables } from './inventory';
+import { clauseTable, mappingRows, mappingTable, type MappingRow } from './mapping';
+import { overridesByJob, overrideTable } from './overrides';
+import type { Stamp } from './stamp';
+import type { Subject } from './subject';
+import { tableOf, type Table } from './table';
+
+/** Everything that a report says, whatever its format. */
+export interface Report {
+  title: string;
+  stamp: Stamp;
+  /** The rows of `mapping`, in the same order. */
+  rows: MappingRow[];
+  mapping: Table;
+  /** The mapping, then the stamp and the inventory. */
+  tables: Table[];
+  /** For each job's id: its context, and where the overrides that took effect in it are stated. */
+  jobStamps: Map<string, { context: string; overrides: string }>;
+}
+
+const LEGEND: [string, string][] = [
+  ['Kind: identity', 'The value arrives unchanged.'],
+  ['Kind: transformation', 'A function, operator, conversion or branch lies on its way.'],
+  ['Kind: aggregation', 'It is aggregated on its way.'],
+  ['Kind: masked', 'Only a hash, a count or a masked form of it arrives.'],
+  ['Kind: condition', 'It is read to choose between values.'],
+  ['Kind: whole file', 'The file is copied, moved, packed or unpacked.'],
+  ['Kind: no columns', 'The job changes the dataset, but no column is known to be written: a delete, for example.'],
+  ['Status: traced', 'Every source of the column is known.'],
+  ['Status: constant', 'It has no source column: a literal, a context value, a sequence or the clock.'],
+  ['Status: assumed', 'Its sources rest on an assumption, which Notes gives.'],
+  ['Status: unknown', 'It may have sources that are not shown. Notes says why.'],
+  ['* in a name', 'A part, or a set of columns, that is known only at run time.'],
+];
+
+export function buildReport(subject: Subject, stamp: Stamp): Report {
+  const rows = mappingRows(subject);
+  const mapping = mappingTable(subject, rows);
+  const byJob = overridesByJob(subject);
+  const overrides = overrideTable(subject, byJob);
+  const projects = [...new Set(subject.jobs.map(({ job }) => job.project))];
+  const about = aboutTable(subject, stamp, projects, overrides.rows.length);
+  const jobStamps = [...byJob].map(([{ job, contexts }, all]) => {
+    const shown = all.map(({ what, value, location }) => `${what} → ${value} (${location})`);
+    return [jobId(job), { context: contexts.used.join(', '), overrides: shown.join('; ') }] as const;
+  });
+  return {
+    title: `Lineage of ${projects.length > 3 ? count(projects.length, 'project') : projects.join(', ')}`,
+    stamp,
+    rows,
+    mapping,
+    tables: [mapping, clauseTable(subject), ...inventoryTables(subject), overrides, about],
+    jobStamps: new Map(jobStamps),
+  };
+}
+
+function aboutTable({ jobs, workspace, index }: Subject, stamp: Stamp, projects: string[], overrides: number): Table {
+  const columns = jobs.flatMap((job) => job.outputs.flatMap((output) => output.columns));
+  const statuses = ['traced', 'constant', 'assumed', 'unknown'].map(
+    (status) => `${columns.filter((column) => column.status === status).length.toLocaleString('en')} ${status}`,
+  );
+  const all = workspace.jobs().length;
+  const facts: [string, string][] = [
+    ['Projects', projects.join(', ')],
+    ['Commit', stamp.commit],
+    ['Context', stamp.context],
+    ['Made by', stamp.program],
+    ['Made at', stamp.time],
+    ['Manual overrides', overrides > 0 ? `${overrides}, listed under Overrides` : 'none'],
+    ['Jobs', jobs.length < all ? `${jobs.length}, selected from ${all}` : String(all)],
+    ['Datasets', String(index.graph.datasets.length)],
+    ['Columns written', `${columns.length.toLocaleString('en')}: ${statuses.join(', ')}`],
+    ['Method', "Read from the jobs' design files. No job was run and no database was asked."],
+  ];
+  return tableOf(
+    'About',
+    'What this report was made from, and what its words mean.',
+    [...facts, ...LEGEND],
+    [
+      ['Item', ([item]) => item],
+      ['Value', ([, value]) => value, 'prose'],
+    ],
+  );
+}

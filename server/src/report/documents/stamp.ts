@@ -1,0 +1,42 @@
+import { name, version } from '../../../../package.json';
+import { nameOf } from '../../workspace/files/paths';
+import { findCheckout, findCommit, git } from '../git';
+import type { Subject } from './subject';
+
+/** What lets a reader make the same report again. */
+export interface Stamp {
+  commit: string;
+  context: string;
+  program: string;
+  /** In UTC. */
+  time: string;
+}
+
+export async function stampOf({ roots, workspace }: Subject, time: Date): Promise<Stamp> {
+  const commits = await Promise.all(roots.map(describeCommit));
+  const isOne = new Set(commits).size === 1;
+  return {
+    commit: isOne ? (commits[0] as string) : roots.map((root, at) => `${nameOf(root)}: ${commits[at]}`).join('; '),
+    context: workspace.context ?? "each job's default",
+    program: `${name} ${version}`,
+    time: `${time.toISOString().slice(0, 16).replace('T', ' ')} UTC`,
+  };
+}
+
+async function describeCommit(root: string): Promise<string> {
+  try {
+    const { top, path } = await findCheckout(root);
+    const commit = await findCommit(top, 'HEAD');
+    const isCommitted = commit && (await git(top, ['ls-tree', commit, '--', path || '.']));
+    if (!isCommitted) return 'none: not committed';
+    // The configuration, or a joblet of a single job, may lie outside the root.
+    const status = await git(top, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all']);
+    const changed = status.split('\0').filter((entry) => entry && !REPORT_FILE.test(entry));
+    return changed.length > 0 ? `${commit}, with uncommitted changes` : commit;
+  } catch {
+    return 'none: not read from a git repository';
+  }
+}
+
+/** An earlier report, and the lock file of the program that has it open. */
+const REPORT_FILE = /^\?\? .*\.(?:xlsx|html?)#?$/i;

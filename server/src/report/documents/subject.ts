@@ -1,0 +1,52 @@
+import { buildGraph } from '../../graph/build';
+import { GraphIndex } from '../../graph/graph-index';
+import { datasetNamer, jobNamer } from '../../graph/names';
+import { taggedColumns, type TaggedColumn } from '../../graph/tags';
+import { columnName } from '../../graph/wording';
+import type { JobLineage } from '../../lineage/model';
+import type { Place } from '../../talend/place';
+import { isWithin, nameOf, parentOf, relativeTo } from '../../workspace/files/paths';
+import type { Workspace } from '../../workspace/workspace';
+import type { JobName } from '../location';
+
+/** What a report is about, and how it names things. */
+export class Subject {
+  readonly index: GraphIndex;
+  readonly tagged: Map<string, TaggedColumn>;
+  readonly jobName: (job: JobName) => string;
+  private readonly nameOfDataset: (dataset: JobName) => string;
+  private readonly bases: string[];
+
+  constructor(
+    readonly workspace: Workspace,
+    readonly jobs: JobLineage[],
+    readonly roots: string[],
+  ) {
+    this.index = new GraphIndex(buildGraph(jobs));
+    this.tagged = taggedColumns(this.index, ({ place }) => workspace.configuration(place?.file).columnTags ?? []);
+    this.jobName = jobNamer(workspace.jobs().map(({ job }) => job));
+    this.nameOfDataset = datasetNamer(this.index.graph.datasets);
+    const projects = workspace.projects().map(({ root }) => root);
+    const outermost = (root: string): string => projects.find((project) => isWithin(root, project)) ?? root;
+    this.bases = roots.map(outermost).map((base) => (roots.length > 1 ? parentOf(base) : base));
+  }
+
+  datasetName(key: string): string {
+    return this.nameOfDataset(this.index.dataset(key));
+  }
+
+  columnName(id: string): string {
+    const { dataset, column } = this.index.column(id);
+    return columnName(this.nameOfDataset(dataset), column.name);
+  }
+
+  /** A report leaves the machine, so it holds no absolute path. */
+  fileName(file: string): string {
+    const base = this.bases.find((each) => isWithin(file, each) && file !== each);
+    return base === undefined ? nameOf(file) : relativeTo(base, file);
+  }
+
+  where(place: Place | undefined): string {
+    return place ? `${this.fileName(place.file)}:${this.workspace.rangeOf(place).start.line + 1}` : '';
+  }
+}

@@ -1,0 +1,154 @@
+import { grouped } from '../../graph/collections';
+import { datasetNamer, jobNamer } from '../../graph/names';
+import { columnName } from '../../graph/wording';
+import type { JobName } from '../location';
+import { count, listed, oneLine } from '../text';
+import type { TraceAnswer, TraceEdge, TraceGap, TraceNode } from './answer';
+import { edgeLabel, EXPOSURES } from './labels';
+
+const MAX_EXPRESSION = 160;
+const MAX_NAMES = 6;
+
+/** A trace for people: a tree for each start, then the totals and the gaps. */
+export function traceTree(answer: TraceAnswer): string[] {
+  return new Tree(answer).lines().map((line) => line.replace(/\p{Cc}+/gu, ' '));
+}
+
+interface Branch {
+  node: number;
+  edges: TraceEdge[];
+  prefix: string;
+  isLast: boolean;
+  above: number[];
+}
+
+class Tree {
+  private readonly datasetName: (node: TraceNode) => string;
+  private readonly jobName: (job: JobName) => string;
+  private readonly edgesAt: Map<string, TraceEdge[]>;
+  private readonly isOfColumns: boolean;
+  private readonly shown = new Set<number>();
+
+  constructor(private readonly answer: TraceAnswer) {
+    this.datasetName = datasetNamer(answer.nodes);
+    this.jobName = jobNamer(answer.jobs);
+    this.edgesAt = grouped(answer.edges, (edge) => String(answer.direction === 'upstream' ? edge.target : edge.source));
+    this.isOfColumns = answer.nodes.some((node) => node.column !== undefined);
+  }
+
+  lines(): string[] {
+    const { starts, gaps } = this.answer;
+    const trees = starts.flatMap((start) => [...this.tree(start), '']);
+    const warning = gaps.length > 0 ? ['', 'This may be incomplete:', ...gaps.map((gap, at) => this.gap(gap, at))] : [];
+    return [...trees, ...this.exposures(), this.totals(), ...warning];
+  }
+
+  private tree(start: number): string[] {
+    const lines: string[] = [];
+    // A loop, not recursion: a path can be longer than the stack is deep.
+    const pending: Branch[] = [{ node: start, edges: [], prefix: '', isLast: true, above: [] }];
+    for (let branch = pending.pop(); branch; branch = pending.pop()) {
+      const { node, edges, prefix, isLast, above } = branch;
+      const isRoot = above.length === 0;
+      const [children, leaves] = [this.children(node), this.leaves(this.node(node))];
+      const isRepeat = this.shown.has(node) && children.length + leaves.length > 0;
+      const repeat = above.includes(node) ? '(cycle)' : isRepeat && '(see above)';
+      const head = isRoot ? '' : `${prefix}${isLast ? '└─' : '├─'} `;
+      lines.push(head + [this.title(this.node(node), isRoot), this.way(edges), repeat].filter(Boolean).join('  '));
+      if (repeat) continue;
+
+      this.shown.add(node);
+      const inner = isRoot ? '' : `${prefix}${isLast ? '   ' : '│  '}`;
+      leaves.forEach((leaf, at) => {
+        lines.push(`${inner}${children.length === 0 && at === leaves.length - 1 ? '└─' : '├─'} ${leaf}`);
+      });
+      const path = [...above, node];
+      children.toReversed().forEach(([child, ways], at) => {
+        pending.push({ node: Number(child), edges: ways, prefix: inner, isLast: at === 0, above: path });
+      });
+    }
+    return lines;
+  }
+
+  private children(node: number): [string, TraceEdge[]][] {
+    const isUpstream = this.answer.direction === 'upstream';
+    const all = this.edgesAt.get(String(node)) ?? [];
+    return [...grouped(all, (edge) => String(isUpstream ? edge.source : edge.target))];
+  }
+
+  private leaves({ setBy = [], readBy = [] }: TraceNode): string[] {
+    const set = [...grouped(setBy, ({ status, expression }) => `${status} ${expression}`).values()].map((jobs) => {
+      const [{ status, expression }] = jobs as [(typeof setBy)[number]];
+      return withExpression(`${status} in ${this.jobs(jobs)}`, expression);
+    });
+    return readBy.length > 0 ? [...set, `read by ${this.jobs(readBy)}, and handed to no dataset`] : set;
+  }
+
+  private title(node: TraceNode, isRoot: boolean): string {
+    const { namespace, name, column, tags = [], exposure, gaps } = node;
+    const shown = this.datasetName(node);
+    return [
+      column === undefined && this.isOfColumns ? `rows of ${shown}` : columnName(shown, column),
+      isRoot && shown === name && namespace !== 'file' && `(${namespace})`,
+      ...tags.map((tag) => `#${tag}`),
+      !isRoot && exposure && column !== undefined && `<${EXPOSURES[exposure]}>`,
+      gaps.length > 0 &&
+        `[${listed(
+          gaps.map((at) => String(at + 1)),
+          MAX_NAMES,
+        )}]`,
+    ]
+      .filter(Boolean)
+      .join(' ');
+  }
+
+  private way(edges: TraceEdge[]): string {
+    const ways = [...grouped(edges, edgeLabel)].map(([label, alike]) => {
+      const jobs = this.jobs(alike.map(({ job }) => job));
+      return label ? `${label} in ${jobs}` : `by ${jobs}`;
+    });
+    const expressions = new Set(edges.map((edge) => edge.expression));
+    return withExpression(ways.join('; '), expressions.size === 1 ? edges[0]?.expression : undefined);
+  }
+
+  private jobs(jobs: JobName[]): string {
+    return listed([...new Set(jobs.map(this.jobName))], MAX_NAMES);
+  }
+
+  private exposures(): string[] {
+    const { tag, nodes, starts } = this.answer;
+    if (tag === undefined) return [];
+    const reached = nodes.filter((node, at) => node.column !== undefined && !starts.includes(at));
+    const counts = Object.entries(EXPOSURES).map(
+      ([exposure, label]) => `${reached.filter((node) => node.exposure === exposure).length} ${label}`,
+    );
+    return [`${count(starts.length, 'column')} with the tag ${tag}. Columns reached: ${counts.join(', ')}.`];
+  }
+
+  private totals(): string {
+    const { direction, nodes, starts, jobs } = this.answer;
+    const reached = nodes.filter((_, at) => !starts.includes(at));
+    if (reached.length + jobs.length === 0) {
+      return direction === 'upstream' ? 'No job is known to write it.' : 'No job is known to read it.';
+    }
+    const columns = reached.filter((node) => node.column !== undefined);
+    const datasets = count(new Set(reached.map(this.datasetName)).size, 'dataset');
+    const ofColumns = columns.length > 0 ? `${count(columns.length, 'column')} and ` : '';
+    const what = reached.length > 0 ? ofColumns + datasets : 'no dataset';
+    return `${direction === 'upstream' ? 'Upstream' : 'Downstream'}: ${what}, through ${count(jobs.length, 'job')}.`;
+  }
+
+  private gap({ status, message, job, component, location }: TraceGap, at: number): string {
+    const where = [job && this.jobName(job), component].filter(Boolean).join(', ');
+    const place = location ? ` (${location.file}:${location.line}:${location.column})` : '';
+    return `  [${at + 1}] ${where ? `${status} at ${where}: ` : ''}${oneLine(message)}${place}`;
+  }
+
+  private node(at: number): TraceNode {
+    return this.answer.nodes[at] as TraceNode;
+  }
+}
+
+function withExpression(text: string, expression: string | undefined): string {
+  return expression ? `${text}: ${oneLine(expression.replaceAll('\n', '; '), MAX_EXPRESSION)}` : text;
+}
