@@ -233,6 +233,12 @@ describe('a Row component', () => {
     expect(datasets(lineage)).toEqual(['< mssql://db:1433 shop.dbo.t', '> file /out']);
   });
 
+  it('loads a file and unloads a query', () =>
+    check(job().node('tPostgresqlRow_1', { ...PG, QUERY: `"copy (select a from t) to '/dump'"` }), 'dump.a <- t.a'));
+
+  it('does not take the rows of a procedure for constants', () =>
+    check(from('tMSSqlInput', { ...PG, QUERY: '"exec report"' }, 'rest:Dynamic'), 'out.* <- [unknown: procedure]'));
+
   it('hands a record set to tParseRecordSet', () =>
     check(
       writing(

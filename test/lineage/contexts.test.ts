@@ -5,13 +5,11 @@ import { complaints, item, type Files } from '../workspace/support';
 
 const reader = (builder: JobBuilder) => from('tFileInputRaw', { FILENAME: 'context.dir + "/a"' }, 'a', builder);
 const implicit = (builder: JobBuilder = job()) =>
-  builder
-    .context({ dir: '/stored' })
-    .settings({
-      IMPLICIT_TCONTEXTLOAD: true,
-      IMPLICIT_TCONTEXTLOAD_FILE: '"/etc/etl/load.cfg"',
-      FIELDSEPARATOR: '"=>"',
-    });
+  builder.context({ dir: '/stored' }).settings({
+    IMPLICIT_TCONTEXTLOAD: true,
+    IMPLICIT_TCONTEXTLOAD_FILE: '"/etc/etl/load.cfg"',
+    FIELDSEPARATOR: '"=>"',
+  });
 
 async function outcome(builder: JobBuilder, files: Files = {}) {
   const { inputs, variables, problems } = await analyse(reader(builder), files);

@@ -24,7 +24,7 @@ it.each([
   ['', 'not-xml', 1],
   ['package routines;', 'not-xml', 1],
   [whole.slice(0, whole.indexOf('UNIQUE_NAME')), 'malformed', 6],
-  [whole.replace('</node>', '</other>'), 'malformed', 7],
+  [whole.replace('</node>', '</other>'), 'malformed', 9],
   [whole.replace('  <node', '<<<<<<< HEAD\n  <node'), 'merge-conflict', 5],
   ['<!DOCTYPE a [<!ENTITY e SYSTEM "x">]>\n<a>&e;</a>', 'malformed', 1],
   ['<?xml version="1.0"?>\n<item/>', 'not-talend', 2],

@@ -1,5 +1,6 @@
 import { keys } from '../java/store';
 import { textOf, type Value } from '../java/value';
+import { childrenNamedBy } from '../talend/scan-item';
 import type { JobIdentity, JobReference } from './host';
 import type { Invocation } from './invocation';
 import { passByPosition, passOn } from './passing';
@@ -26,18 +27,7 @@ export function runJob(site: Site): void {
 function childrenOf(site: Site): JobIdentity[] {
   const { settings } = site;
   const isDynamic = settings.isOn('USE_DYNAMIC_JOB');
-  const list = (name: string): string[] =>
-    settings
-      .value(name)
-      .split(';')
-      .map((each) => each.trim())
-      .filter(Boolean);
-  const [ids, labels] = [list('PROCESS:PROCESS_TYPE_PROCESS'), list('PROCESS')];
-  const version = (!isDynamic && settings.value('PROCESS:PROCESS_TYPE_VERSION')) || 'Latest';
-  const references = Array.from({ length: Math.max(ids.length, labels.length) }, (_, index): JobReference => {
-    const [, project, id] = /^(?:(.*):)?(.*)$/.exec(ids[index] ?? '') ?? [];
-    return { id: id || undefined, project, label: labels[index]?.replace(/^.*:/, ''), version };
-  });
+  const references = childrenNamedBy((name) => settings.value(name));
   const chosen = isDynamic ? textOf(site.evaluate(settings.text('CONTEXT_JOB'))) : undefined;
   const found = references.flatMap((reference) => site.run.host.findJob(reference) ?? reportMissing(site, reference));
   const named = found.filter((child) => child.name === chosen);

@@ -8,9 +8,9 @@ import { use } from '../flow';
 import { sourceStep, writeRecords } from '../records';
 import type { Site } from '../site';
 import { bucket, startingWith } from '../transfers';
-import { resultAsOne } from './input';
 import { targetOf } from './output';
 import { Query } from './query';
+import { recordUnload } from './sql-writes';
 
 /** The first half of a bulk load: rows into a file. */
 export function writeBulkFile(site: Site): void {
@@ -41,13 +41,11 @@ export function loadBulkFile(site: Site, connection: Connection): void {
 export function unload(site: Site, connection: Connection): void {
   const query = new Query(site, connection, site.settings.text('QUERY'));
   query.record();
-  const { result } = query.analysis;
-  const whole = result && resultAsOne(query, '*', result.items);
-  const columns = whole ? [...(whole.members ?? [['*', whole] as const])].map(([name, step]) => ({ name, step })) : [];
-  site.write(bucket(site, 's3')(startingWith(site.part('OBJECTS_PREFIX'))), {
-    columns,
-    ...query.rowsOf(result ?? { items: [], influences: [] }),
-  });
+  recordUnload(
+    query,
+    query.analysis.result ?? { items: [], influences: [] },
+    bucket(site, 's3')(startingWith(site.part('OBJECTS_PREFIX'))),
+  );
 }
 
 function bulkFile(site: Site): Dataset {

@@ -9,9 +9,10 @@ import type { Column } from '../../talend/item';
 import { fieldOf } from '../access';
 import { combineRows, use } from '../flow';
 import { influenceOfAll, isErrorColumn } from '../passing';
-import { bundle, dynamicSource, isStray } from '../records';
+import { isStray } from '../records';
 import type { Site } from '../site';
 import { Query, type QueryCode } from './query';
+import { resultAsOne } from './whole-result';
 
 /** Only the query runs: an input's TABLE setting is a leftover. */
 export function readDatabase(site: Site, connection: Connection): void {
@@ -62,31 +63,6 @@ export function bindRows(site: Site, query: Query): void {
       steps.get(column.name) ??
       site.step(name, isErrorColumn(column) ? [] : use(site.main.field(column.name)), { place: column.place }),
   );
-}
-
-/** The select list as one value, whose members are its items. */
-export function resultAsOne(query: Query, label: string, items: SqlRows['items']): Step {
-  const { site, place } = query;
-  const [table, another] = query.analysis.reads;
-  const isBuiltList =
-    items.length === 1 && items[0]?.kind === 'column' && items[0].gaps.some(({ reason }) => reason === 'sql-hole');
-  if (isBuiltList && table && !another) return dynamicSource(site, query.dataset(table), label, place);
-  const named = items
-    .filter((item) => item.kind === 'column')
-    .map((item, index): [string, Step] => {
-      const name = item.name ? query.columnName(item.name) : `column ${index + 1}`;
-      return [name, query.step(name, item)];
-    });
-  const stars = items
-    .filter((item) => item.kind === 'star')
-    .flatMap(({ tables }) => tables.map((table) => dynamicSource(site, query.dataset(table), label, place)));
-  const [only] = stars;
-  if (only && stars.length === 1 && named.length === 0) return only;
-  const members = new Map([
-    ...stars.flatMap((star): [string, Step][] => (star.members ? [...star.members] : [['*', star]])),
-    ...named,
-  ]);
-  return bundle(site, label, place, members);
 }
 
 function boundStep(query: Query, { items }: SqlRows, columns: Column[], index: number, label: string): Step {

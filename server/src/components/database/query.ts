@@ -22,7 +22,7 @@ import type { KnownColumns } from '../host';
 import { sourceStep } from '../records';
 import type { Site } from '../site';
 import { analyseWithLoadedTables } from './loaded-tables';
-import { recordWrite } from './sql-writes';
+import { fileNamed, recordUnload, recordWrite } from './sql-writes';
 
 /** Java as it is stored, or SQL that was put together from other settings. */
 export type QueryCode = PlacedText | { value: Value; place: Place };
@@ -35,7 +35,8 @@ export class Query {
   readonly gaps: Gap[];
   private readonly pieces: Piece[];
   private readonly text: string;
-  private readonly holes: Hole[] = [];
+  private readonly holes = new Map<Hole, number>();
+  private holeList?: Hole[];
   private readonly datasets = new Map<string, Dataset>();
   private readonly sources = new Map<string, Step>();
 
@@ -47,7 +48,7 @@ export class Query {
     this.place = code?.place ?? site.component.place;
     this.pieces = (code && 'value' in code ? code.value : site.evaluate(code)).pieces;
     this.text = this.pieces
-      .map((piece) => (piece.kind === 'text' ? piece.text : holeMarker(this.holes.push(piece) - 1)))
+      .map((piece) => (piece.kind === 'text' ? piece.text : holeMarker(this.indexOf(piece))))
       .join('');
     this.analysis = analyseWithLoadedTables(this.text, connection.store.dialect, (table) => this.knownColumns(table));
     this.gaps = this.analysis.gaps.map((gap) => this.gap(gap));
@@ -57,9 +58,10 @@ export class Query {
   record(rows: Partial<Rows> = {}): void {
     const { site, analysis } = this;
     site.showQuery(this.pieces, this.connection.store.dialect, this.place);
-    for (const hole of this.holes) site.dependOn(hole.uses);
+    for (const hole of this.holes.keys()) site.dependOn(hole.uses);
     for (const table of analysis.reads) site.read(this.dataset(table));
     for (const write of analysis.writes) recordWrite(this, write, rows);
+    for (const unload of analysis.unloads ?? []) recordUnload(this, unload, fileNamed(this, unload.toFile));
   }
 
   dataset(table: SqlTable): Dataset {
@@ -127,6 +129,17 @@ export class Query {
     return this.site.gap(status, reason, render(this.piecesOf(message)), (span && this.placeOf(span)) ?? this.place);
   }
 
+  /** One variable is one hole, so that a table named by it twice is one table. */
+  private indexOf(hole: Hole): number {
+    const index = this.holes.get(hole) ?? this.holes.size;
+    this.holes.set(hole, index);
+    return index;
+  }
+
+  private holeAt(index: number): Hole | undefined {
+    return (this.holeList ??= [...this.holes.keys()])[index];
+  }
+
   private stepsOf(source: SqlSource): Step[] {
     const key = JSON.stringify(source);
     const step = this.sources.get(key) ?? this.stepOf(source);
@@ -140,7 +153,7 @@ export class Query {
       const column = this.columnName(source.column);
       return sourceStep(site, column, this.dataset(source.table), column, { place });
     }
-    const uses = source.kind === 'hole' ? (this.holes[source.index]?.uses ?? []) : this.parameter(source.index);
+    const uses = source.kind === 'hole' ? (this.holeAt(source.index)?.uses ?? []) : this.parameter(source.index);
     return uses.length > 0
       ? site.step(source.kind === 'hole' ? 'value in the query' : `parameter ${source.index}`, uses, { place })
       : undefined;
@@ -164,15 +177,15 @@ export class Query {
 
   piecesOf(text: string): Piece[] {
     return splitAtHoles(text).map((part) =>
-      typeof part === 'string' ? { kind: 'text', text: part } : (this.holes[part] ?? { kind: 'text', text: '' }),
+      typeof part === 'string' ? { kind: 'text', text: part } : (this.holeAt(part) ?? { kind: 'text', text: '' }),
     );
   }
 
   /** Where a range of the SQL starts in the job's file, if it stands in a literal of this component. */
   private placeOf({ start, end }: SqlSpan): Place | undefined {
-    let [offset, hole] = [0, 0];
+    let offset = 0;
     for (const piece of this.pieces) {
-      const length = piece.kind === 'text' ? piece.text.length : holeMarker(hole++).length;
+      const length = piece.kind === 'text' ? piece.text.length : holeMarker(this.indexOf(piece)).length;
       if (start < offset + length)
         return piece.kind === 'text'
           ? placeInLiteral(piece, start - offset, Math.min(length, end - offset))

@@ -3,8 +3,9 @@ import type { Connection } from '../../naming/connection';
 import type { Gap } from '../../provenance/gap';
 import { cells, passOn } from '../passing';
 import type { Site } from '../site';
-import { bindRows, resultAsOne } from './input';
+import { bindRows } from './input';
 import { Query } from './query';
+import { resultAsOne } from './whole-result';
 
 /** Runs any SQL, once or for each incoming row. */
 export function runStatement(site: Site, connection: Connection): void {

@@ -1,9 +1,10 @@
 import { nameFile } from '../../naming/paths';
-import type { SqlStar, SqlWrite } from '../../sql/model';
+import type { Dataset } from '../../provenance/step';
+import type { SqlRows, SqlStar, SqlWrite } from '../../sql/model';
 import type { Lifecycle, WrittenColumn } from '../access';
 import { combineRows, use, type Rows } from '../flow';
-import { dynamicSource } from '../records';
 import type { Query } from './query';
+import { resultAsOne } from './whole-result';
 
 const LIFECYCLES: Partial<Record<SqlWrite['action'], Lifecycle>> = {
   overwrite: 'OVERWRITE',
@@ -25,39 +26,38 @@ export function recordWrite(query: Query, write: SqlWrite, driver: Partial<Rows>
     });
   }
   const columns = write.items.flatMap((item): WrittenColumn[] => {
-    if (item.kind === 'star') return starColumns(query, item);
+    if (item.kind === 'star') return starColumns(query, item, write);
     const name = item.name ? query.columnName(item.name) : '*';
     const step = query.step(name, item);
     // A literal for a column that the statement does not name says nothing about any column.
     return item.name || step.source || step.uses.length > 0 ? [{ name, step }] : [];
   });
-  const file =
-    write.fromFile === undefined
-      ? []
-      : [nameFile(site, { pieces: query.piecesOf(write.fromFile), place: query.place, component: site.name })];
+  const file = write.fromFile === undefined ? [] : [fileNamed(query, write.fromFile)];
   for (const each of file) site.read(each);
   const movesRows = !['truncate', 'drop', 'alter'].includes(write.action) && !(write.declared && columns.length === 0);
   const rows = movesRows ? combineRows([query.rowsOf(write), driver, { sources: file }]) : {};
   site.write(dataset, { columns, lifecycle: LIFECYCLES[write.action], ...rows });
 }
 
+/** A query's result written to a file. */
+export function recordUnload(query: Query, rows: SqlRows, file: Dataset): void {
+  const whole = resultAsOne(query, '*', rows.items);
+  const columns = [...(whole.members ?? [['*', whole] as const])].map(([name, step]) => ({ name, step }));
+  query.site.write(file, { columns, ...query.rowsOf(rows) });
+}
+
+export function fileNamed(query: Query, path: string): Dataset {
+  return nameFile(query.site, { pieces: query.piecesOf(path), place: query.place, component: query.site.name });
+}
+
 /** `INSERT … SELECT *`: by name where the source's columns are known, else as one `*`. */
-function starColumns(query: Query, star: SqlStar): WrittenColumn[] {
-  const { site } = query;
-  return star.tables.flatMap((table) => {
-    const whole = dynamicSource(site, query.dataset(table), '*', query.place);
-    if (!whole.members) return [{ name: '*', step: whole }];
-    const gaps = [
-      site.gap(
-        'assumed',
-        'insert-without-columns',
-        "The statement copies *, so the target's columns are assumed to be named like the source's.",
-        query.place,
-      ),
-    ];
-    return [...whole.members].map(([name, step]) => ({
-      name,
-      step: site.step(name, use({ step }), { place: query.place, gaps }),
-    }));
-  });
+function starColumns(query: Query, star: SqlStar, write: SqlWrite): WrittenColumn[] {
+  const { site, place } = query;
+  const whole = resultAsOne(query, '*', [star]);
+  if (!whole.members) return [{ name: '*', step: whole }];
+  const message = "The statement copies *, so the target's columns are assumed to be named like the source's.";
+  const gaps = write.action.startsWith('create')
+    ? undefined
+    : [site.gap('assumed', 'insert-without-columns', message, place)];
+  return [...whole.members].map(([name, step]) => ({ name, step: site.step(name, use({ step }), { place, gaps }) }));
 }
