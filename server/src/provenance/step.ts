@@ -54,6 +54,8 @@ export interface Dataset {
   ignoresColumnCase: boolean;
   /** Parts of the name that are not known, or were supposed, each as a sentence. */
   notes: string[];
+  /** The identity before any alias, mapping, stated name or namespace override. Set when it differs. */
+  physical?: { namespace: string; name: string };
 }
 
 export function columnKey({ dataset, column }: DatasetColumn): string {
