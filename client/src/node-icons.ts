@@ -7,6 +7,7 @@ export const NODE_ICONS: Record<TreeNodeKind, ThemeIcon> = {
   job: new ThemeIcon('type-hierarchy-sub'),
   inputs: new ThemeIcon('sign-in'),
   outputs: new ThemeIcon('sign-out'),
+  calls: new ThemeIcon('call-outgoing'),
   table: new ThemeIcon('database'),
   file: new ThemeIcon('symbol-file'),
   topic: new ThemeIcon('broadcast'),

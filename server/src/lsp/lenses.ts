@@ -10,7 +10,7 @@ import { type JobView, whyNotEmitted } from './standing';
 import { traceAll } from './step-graph';
 import { nodeId, type NodeRef } from './tree/node';
 import { uriOf } from './uris';
-import { count, coverage, jobCoverage } from './wording';
+import { count, coverage, jobCoverage, withNamespace } from './wording';
 
 interface Lens extends Command {
   place: Place;
@@ -38,6 +38,12 @@ function jobLenses(view: JobView, file: string, links: Links): Lens[] {
     pickLens(place, count(inputs.length, 'input'), `Inputs of ${job.name}`, { kind: 'inputs', file }),
     pickLens(place, count(outputs.length, 'output'), `Outputs of ${job.name}`, { kind: 'outputs', file }),
   ];
+  const children = distinct(view.lineage.calls, ({ child }) => child.file);
+  if (children.length > 0) {
+    result.push(
+      pickLens(place, count(children.length, 'child job'), `Jobs run by ${job.name}`, { kind: 'calls', file }),
+    );
+  }
   if (outputs.some((output) => output.columns.length > 0)) {
     result.push(pickLens(place, jobCoverage(view.lineage), `Output columns of ${job.name}`, { kind: 'columns', file }));
   }
@@ -61,7 +67,10 @@ function datasetLenses({ place, connection, reads, writes }: ComponentLineage, l
 }
 
 function datasetsTitle(verb: string, [first, ...others]: Dataset[]): string | undefined {
-  return first && `${verb} ${first.name} (${first.namespace})${others.length > 0 ? ` and ${others.length} more` : ''}`;
+  return (
+    first &&
+    `${verb} ${withNamespace(first.name, first.namespace)}${others.length > 0 ? ` and ${others.length} more` : ''}`
+  );
 }
 
 function mapperLenses({ name: component, flows }: ComponentLineage, file: string): Lens[] {

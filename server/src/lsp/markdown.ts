@@ -5,20 +5,21 @@ const MAX_BLOCK = { lines: 40, characters: 2500 };
 
 /** One line of text that stays text: no emphasis, HTML, link, bare address or icon. */
 export function text(value: string, limit = MAX_TEXT): string {
-  return oneLine(value, limit).replace(/[\\`*_[\]<>|~&$#@]|:(?=\/\/)|(?<=www)\./gi, '\\$&');
+  // Inside a link's label, VS Code's parser unescapes brackets and parses again, so the parenthesis counts too.
+  return oneLine(value, limit).replace(/[\\`*_[\]<>|~&$#@]|(?<=])\(|:(?=\/\/)|(?<=www)\./gi, '\\$&');
 }
 
 export function code(value: string, limit = MAX_TEXT): string {
   const line = oneLine(value, limit);
   if (line === '') return '*empty*';
-  const fence = fenceFor(line, 1);
-  return fence.length > 1 ? `${fence} ${line} ${fence}` : `\`${line}\``;
+  // Parsers disagree on where a span ends if it holds a backtick, an escaped cell border or half a link.
+  return /`|\\\||]\(/.test(line) ? text(line, limit) : `\`${line}\``;
 }
 
 export function codeBlock(language: 'java' | 'sql', source: string): string {
   const whole = source.trim().replace(/\s*[\r\n](?:[ \t]*[\r\n])*/g, '\n');
   const shown = whole.slice(0, MAX_BLOCK.characters).split('\n').slice(0, MAX_BLOCK.lines).join('\n');
-  const fence = fenceFor(shown, 3);
+  const fence = '`'.repeat(Math.max(3, ...(shown.match(/`+/g) ?? []).map((run) => run.length + 1)));
   return `${fence}${language}\n${shown}${shown.length < whole.length ? '\n…' : ''}\n${fence}`;
 }
 
@@ -28,12 +29,25 @@ export function inline<T>(items: T[], limit: number, render: (item: T) => string
   return items.slice(0, limit).map(render).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }
 
-/** A heading with its items: on the heading's line if there is only one, else as a list of at most `limit`. */
-export function section<T>(heading: string, items: T[], limit: number, render: (item: T) => string): string {
+/** A heading and its lines of Markdown. */
+export interface Section {
+  heading: string;
+  lines: string[];
+}
+
+/** Renders no more than `limit` items, a line each, and counts the rest. */
+export function section<T>(heading: string, items: T[], limit: number, render: (item: T) => string): Section {
   const lines = items.slice(0, limit).map(render);
   if (items.length > limit) lines.push(`*and ${items.length - limit} more*`);
-  if (lines.length <= 1) return lines.map((line) => `**${heading}** ${line}`).join('');
-  return [`**${heading}**`, ...lines.map((line) => `- ${line}`)].join('\n');
+  return { heading, lines };
+}
+
+/** Headings beside their lines, not above them: an editor shows only a dozen lines of a hover before it scrolls. */
+export function table(...sections: Section[]): string {
+  const rows = sections.flatMap(({ heading, lines }) =>
+    lines.map((line, index) => `| ${index === 0 ? `**${heading}**` : ''} | ${line.replace(/(?<!\\)\|/g, '\\|')} |`),
+  );
+  return rows.length === 0 ? '' : ['| | |', '|:-|:-|', ...rows].join('\n');
 }
 
 export function paragraphs(...parts: (string | false | undefined)[]): string {
@@ -43,9 +57,4 @@ export function paragraphs(...parts: (string | false | undefined)[]): string {
 function oneLine(value: string, limit: number): string {
   const line = value.replace(/\s+/g, ' ').trim();
   return line.length > limit ? `${line.slice(0, limit - 1).replace(/\p{Surrogate}$/u, '')}…` : line;
-}
-
-function fenceFor(content: string, shortest: number): string {
-  const runs = content.match(/`+/g) ?? [];
-  return '`'.repeat(Math.max(shortest, ...runs.map((run) => run.length + 1)));
 }

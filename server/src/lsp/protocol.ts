@@ -68,6 +68,7 @@ export type TreeNodeKind =
   | 'job'
   | 'inputs'
   | 'outputs'
+  | 'calls'
   | 'table'
   | 'file'
   | 'topic'

@@ -30,3 +30,12 @@ export function jobCoverage(lineage: JobLineage): string {
 export function shortName({ kind, name }: Dataset): string {
   return name.split(kind === 'table' ? '.' : '/').at(-1) || name;
 }
+
+export function shortColumn(dataset: Dataset, column: string): string {
+  return `${shortName(dataset)}${dataset.kind === 'table' ? '.' : ' › '}${column}`;
+}
+
+/** Local files all have the namespace `file`, which tells a reader nothing. */
+export function withNamespace(name: string, namespace: string): string {
+  return namespace === 'file' ? name : `${name} (${namespace})`;
+}

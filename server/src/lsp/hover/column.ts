@@ -3,7 +3,7 @@ import type { Trace } from '../../provenance/origins';
 import type { Step } from '../../provenance/step';
 import { groupsOf } from '../groups';
 import type { Links } from '../links';
-import { codeBlock, inline, paragraphs, section, text } from '../markdown';
+import { codeBlock, inline, paragraphs, type Section, section, table, text } from '../markdown';
 import { type Destination, destinations, sourcePlaces, traceAll, upstreamSteps } from '../step-graph';
 import { coverage, dotted, edgeKind } from '../wording';
 import { pathSection } from './path';
@@ -15,20 +15,23 @@ export interface ColumnAt {
   column: FlowColumn;
 }
 
-/** An editor shows about a dozen lines before it scrolls, so the two ends come before the way between them. */
+/** Gaps come first, then the two ends, then the way between them. */
 export function columnHover(lineage: JobLineage, { component, flow, column }: ColumnAt, links: Links): string {
   const traced = traceAll(column.steps);
   const steps = upstreamSteps(column.steps);
   const own = column.steps.filter((step) => step.component === component.name);
-  const expression = own.find((step) => step.expression)?.expression;
+  const expression = own.find((step) => step.expression && !step.source)?.expression;
+  const status = traced.gaps.length > 0 ? `⚠ **${traced.status}**` : traced.status;
   return paragraphs(
-    dotted(`**${text(`${flow.name}.${column.name}`)}**`, text(column.type), text(component.name), traced.status),
+    dotted(`**${text(`${flow.name}.${column.name}`)}**`, text(column.type), text(component.name), status),
     expression && codeBlock(component.queries.length > 0 && flow.role === 'output' ? 'sql' : 'java', expression),
-    gapSections(traced.gaps, links),
-    sourcesSection(traced, steps, links),
-    destinationsSection(destinations(lineage, column.steps), links),
-    pathSection(steps, own, lineage.job.name, links),
-    rowsSection(flow.influences, links),
+    table(
+      ...gapSections(traced.gaps, links),
+      sourcesSection(traced, steps, links),
+      destinationsSection(destinations(lineage, column.steps), links),
+      pathSection(steps, own, lineage.job.name, links),
+      rowsSection(flow.influences, links),
+    ),
   );
 }
 
@@ -40,14 +43,16 @@ export function flowHover(component: ComponentLineage, flow: FlowLineage, links:
   const datasets = groupsOf(origins, ({ dataset }) => dataset.key);
   return paragraphs(
     dotted(`**${text(flow.name)}**`, text(component.name), coverage(traces)),
-    gapSections(gaps, links),
-    section('From', datasets, 8, ([{ dataset }]) => datasetName(dataset)),
-    rowsSection(flow.influences, links),
+    table(
+      ...gapSections(gaps, links),
+      section('From', datasets, 8, ([{ dataset }]) => datasetName(dataset)),
+      rowsSection(flow.influences, links),
+    ),
   );
 }
 
-function sourcesSection({ status, origins }: Trace, steps: Step[], links: Links): string {
-  if (status === 'constant') return '**From** no source column: a literal, a context value, a sequence or the clock';
+function sourcesSection({ status, origins }: Trace, steps: Step[], links: Links): Section {
+  if (status === 'constant') return { heading: 'From', lines: ['no source column'] };
   const placeOf = sourcePlaces(steps);
   const valuesFirst = origins.toSorted((a, b) => Number(!a.kind) - Number(!b.kind));
   const groups = groupsOf(valuesFirst, (origin) => `${origin.dataset.key}\n${edgeKind(origin)}`);
@@ -57,8 +62,8 @@ function sourcesSection({ status, origins }: Trace, steps: Step[], links: Links)
   });
 }
 
-function destinationsSection(reached: Destination[], links: Links): string {
-  if (reached.length === 0) return "**To** none of this job's outputs";
+function destinationsSection(reached: Destination[], links: Links): Section {
+  if (reached.length === 0) return { heading: 'To', lines: ["none of this job's outputs"] };
   return section('To', reached, 5, ({ output, columns, decidesRows }) => {
     const targets = inline(columns, 6, ({ column, isCondition }) => {
       return links.to(column.steps[0]?.place, column.name) + (isCondition ? ' *(condition)*' : '');

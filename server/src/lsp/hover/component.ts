@@ -1,9 +1,9 @@
 import type { ComponentLineage, InputDataset, JobLineage, OutputDataset } from '../../lineage/model';
 import type { Dataset } from '../../provenance/step';
 import type { Place } from '../../talend/place';
-import { groupsOf } from '../groups';
+import { distinct } from '../groups';
 import type { Links } from '../links';
-import { code, codeBlock, inline, paragraphs, section, text } from '../markdown';
+import { code, codeBlock, inline, paragraphs, section, table, text } from '../markdown';
 import { dotted, jobCoverage } from '../wording';
 import { datasetName, gapSections } from './sections';
 
@@ -14,21 +14,24 @@ export function componentHover(lineage: JobLineage, component: ComponentLineage,
   const { connection, usesConnection, jobletFile, reads, writes } = component;
   const notes = [...new Set([...reads, ...writes].flatMap((dataset) => dataset.notes))];
   const calls = lineage.calls.filter((call) => call.component === component.name);
-  const children = groupsOf(calls, ({ child }) => child.file);
-  const shared = lineage.components.find(({ name }) => name === usesConnection);
+  const children = distinct(calls, ({ child }) => child.file);
+  const shared = lineage.components.filter(({ name }) => name === usesConnection);
   const queries = [...new Set(component.queries.map((query) => query.text))];
   const body = paragraphs(
-    connection &&
-      `**Connects to** ${dotted(code(connection.namespace), connection.database && code(connection.database))}`,
-    section('Reads', reads, MAX_DATASETS, identity),
-    section('Writes', writes, MAX_DATASETS, identity),
-    section('Note', notes, 4, (note) => `*${text(note)}*`),
-    shared && `**Connection** ${links.to(shared.place, shared.name)}`,
-    section('Runs', children, MAX_DATASETS, ([{ child, invocation }]) => {
-      return `${links.to(startOf(child.file), child.name)} in the context ${code(invocation.context)}`;
-    }),
-    jobletFile && `**Joblet** ${links.to(startOf(jobletFile), component.type)}`,
-    gapSections(component.gaps, links),
+    table(
+      section('Opens', connection ? [connection] : [], 1, ({ namespace, database }) => {
+        return dotted(code(namespace), database && code(database));
+      }),
+      section('Reads', reads, MAX_DATASETS, identity),
+      section('Writes', writes, MAX_DATASETS, identity),
+      section('Note', notes, 4, (note) => text(note)),
+      section('Connection', shared, 1, ({ place, name }) => links.to(place, name)),
+      section('Runs', children, MAX_DATASETS, ({ child, invocation }) => {
+        return `${links.to(startOf(child.file), child.name)} in the context ${code(invocation.context)}`;
+      }),
+      section('Joblet', jobletFile ? [jobletFile] : [], 1, (file) => links.to(startOf(file), component.type)),
+      ...gapSections(component.gaps, links),
+    ),
     ...queries.slice(0, 3).map((query) => codeBlock('sql', query)),
     queries.length > 3 && `*and ${queries.length - 3} more queries*`,
   );
@@ -39,6 +42,7 @@ export function componentHover(lineage: JobLineage, component: ComponentLineage,
 
 export function jobHover(lineage: JobLineage, links: Links): string {
   const { job, contexts } = lineage;
+  const children = distinct(lineage.calls, ({ child }) => child.file);
   const render = ({ dataset, components }: InputDataset | OutputDataset): string => {
     const users = lineage.components.filter(({ name }) => components.includes(name));
     return dotted(
@@ -48,10 +52,13 @@ export function jobHover(lineage: JobLineage, links: Links): string {
   };
   return paragraphs(
     dotted(`**${text(job.name)}**`, text(job.version), code(job.namespace), jobCoverage(lineage)),
-    contexts.used.length > 0 && `**Context** ${inline(contexts.used, 5, (name) => code(name))}`,
-    section('Reads', lineage.inputs, MAX_DATASETS, render),
-    section('Writes', lineage.outputs, MAX_DATASETS, render),
-    gapSections(lineage.gaps, links),
+    table(
+      { heading: 'Context', lines: [inline(contexts.used, 5, (name) => text(name))].filter(Boolean) },
+      section('Reads', lineage.inputs, MAX_DATASETS, render),
+      section('Writes', lineage.outputs, MAX_DATASETS, render),
+      section('Runs', children, MAX_DATASETS, ({ child }) => links.to(startOf(child.file), child.name)),
+      ...gapSections(lineage.gaps, links),
+    ),
   );
 }
 

@@ -1,7 +1,7 @@
 import type { Step } from '../../provenance/step';
 import { distinct, groupsOf } from '../groups';
 import type { Links } from '../links';
-import { code, inline, text } from '../markdown';
+import { code, inline, type Section, text } from '../markdown';
 
 const MAX_STOPS = 14;
 const MAX_STEPS_PER_STOP = 4;
@@ -13,11 +13,11 @@ type Stop = [Step, ...Step[]];
  * The components on the way, sources first. Each appears once, however many routes cross it, and an arrow joins
  * two only where the first feeds the second. `shown` are the steps whose expressions the hover has already printed.
  */
-export function pathSection(steps: Step[], shown: Step[], job: string, links: Links): string {
+export function pathSection(steps: Step[], shown: Step[], job: string, links: Links): Section {
+  if (steps.length < 2) return { heading: 'Path', lines: [] };
   const stops = groupsOf(steps.toReversed(), stopKey)
     .map((stop) => stop.reverse() as Stop)
     .reverse();
-  if (steps.length < 2) return '';
   const kept = mostTelling(stops);
   const lines: string[][] = [];
   kept.forEach((stop, index) => {
@@ -27,10 +27,8 @@ export function pathSection(steps: Step[], shown: Step[], job: string, links: Li
     lines.at(-1)?.push(renderStop(stop, shown, job, links));
   });
   const rendered = lines.map((line) => line.join(' → '));
-  if (rendered.length === 1) return `**Path** ${rendered.join('')}`;
-  const omitted = stops.length - kept.length;
-  const heading = omitted > 0 ? `**Path** (${kept.length} of ${stops.length} components)` : '**Path**';
-  return [heading, ...rendered.map((line, index) => `${index + 1}. ${line}`)].join('\n');
+  if (kept.length < stops.length) rendered.push(`*${kept.length} of ${stops.length} components shown*`);
+  return { heading: 'Path', lines: rendered };
 }
 
 function stopKey(step: Step): string {
@@ -58,7 +56,7 @@ function isFedOnlyBy(stop: Stop, previous: Stop): boolean {
 
 function computes(step: Step): boolean {
   const isCopy = step.uses.length > 0 && step.uses.every((use) => use.kind === 'identity');
-  return step.expression !== undefined && !isCopy;
+  return step.expression !== undefined && !isCopy && !step.source;
 }
 
 function renderStop(stop: Stop, shown: Step[], job: string, links: Links): string {
@@ -66,8 +64,8 @@ function renderStop(stop: Stop, shown: Step[], job: string, links: Links): strin
   const different = distinct(stop, (step) => `${step.label} ${step.expression}`);
   const steps = inline(different, MAX_STEPS_PER_STOP, (step) => {
     const expression = computes(step) && !shown.includes(step) ? step.expression : undefined;
-    return links.to(step.place, step.label) + (expression ? ` = ${code(expression, 90)}` : '');
+    return links.to(step.place, step.label) + (expression ? ` ${code(expression, 90)}` : '');
   });
   const component = first.job === job ? first.component : `${first.job} › ${first.component}`;
-  return `*${text(component, 80)}* ${steps}`;
+  return `${text(component, 80)}: ${steps}`;
 }

@@ -1,40 +1,36 @@
 import type { Gap } from '../../provenance/gap';
 import { trace } from '../../provenance/origins';
 import type { Dataset, Influence } from '../../provenance/step';
-import { placeKey } from '../../talend/place';
 import { distinct, groupsOf } from '../groups';
 import type { Links } from '../links';
-import { code, inline, paragraphs, section, text } from '../markdown';
-import { shortName } from '../wording';
+import { code, inline, type Section, section, text } from '../markdown';
+import { shortName, withNamespace } from '../wording';
 
 export function datasetName(dataset: Dataset): string {
-  return `${code(dataset.name)} (${text(dataset.namespace, 80)})`;
+  return withNamespace(code(dataset.name), text(dataset.namespace, 80));
 }
 
-export function gapSections(gaps: Gap[], links: Links): string {
+export function gapSections(gaps: Gap[], links: Links): Section[] {
   const different = distinct(gaps, (gap) => `${gap.component} ${gap.message}`);
   const ofStatus = (status: Gap['status']): Gap[] => different.filter((gap) => gap.status === status);
   const render = (gap: Gap): string => `at ${links.to(gap.place, gap.component)}: ${text(gap.message, 400)}`;
-  return paragraphs(
-    section('⚠ Unknown', ofStatus('unknown'), 3, render),
-    section('⚠ Assumed', ofStatus('assumed'), 3, render),
-  );
+  return [section('Unknown', ofStatus('unknown'), 3, render), section('Assumed', ofStatus('assumed'), 3, render)];
 }
 
 /** The clauses that shape the rows: a line for each kind of clause at each component. */
-export function rowsSection(influences: Influence[], links: Links): string {
+export function rowsSection(influences: Influence[], links: Links): Section {
   const clauses = groupsOf(influences, ({ kind, step }) => `${kind} ${step.job} ${step.component}`);
   return section('Rows', clauses, 6, (group) => {
     const [{ kind, step: first }] = group;
-    const steps = groupsOf(group, ({ step }) => `${placeKey(step.place)} ${step.expression}`).map(([{ step }]) => step);
-    const expressions = steps.flatMap((step) => step.expression ?? []);
+    const expressions = [...new Set(group.flatMap(({ step }) => step.expression ?? []))];
     const origins = group.flatMap(({ step }) => trace(step).origins);
-    const columns = [...new Set(origins.map(({ dataset, column }) => `${shortName(dataset)}.${column}`))];
-    return [
-      `${kind} at ${links.to(first.place, first.component)}`,
-      inline(expressions, 2, (expression) => code(expression, 70)),
-      columns.length > 0 && `on ${inline(columns, 4, (column) => text(column, 60))}`,
-    ]
+    const datasets = groupsOf(origins, ({ dataset }) => dataset.key);
+    const sources = inline(datasets, 4, (read) => {
+      const columns = inline([...new Set(read.map(({ column }) => column))], 3, (column) => text(column, 60));
+      return `${text(shortName(read[0].dataset), 60)} (${columns})`;
+    });
+    const clause = inline(expressions, 2, (expression) => code(expression, 70));
+    return [`${kind} at ${links.to(first.place, first.component)}`, clause, sources && `on ${sources}`]
       .filter(Boolean)
       .join(' ');
   });

@@ -2,7 +2,7 @@ import type { JobLineage, ValueLayer, VariableSummary } from '../../lineage/mode
 import type { ContextGroupItem, ContextVariable } from '../../talend/item';
 import { redact } from '../../talend/secrets';
 import type { Links } from '../links';
-import { code, paragraphs, section, text } from '../markdown';
+import { code, paragraphs, type Section, section, table, text } from '../markdown';
 import { dotted } from '../wording';
 
 const MAX_VALUES = 12;
@@ -23,10 +23,12 @@ export function variableHover(lineage: JobLineage, variable: VariableSummary, li
   if (variable.isSecret) return paragraphs(title, SECRET);
   return paragraphs(
     title,
-    section('Value', variable.effective, MAX_VALUES, ({ value, layer, place, from }) => {
-      return `${code(value)} from ${links.to(place, LAYER_NAMES[layer])}${from ? ` (${text(from)})` : ''}`;
-    }),
-    storedSection(variable.stored, lineage.contexts.used, links),
+    table(
+      section('Value', variable.effective, MAX_VALUES, ({ value, layer, place, from }) => {
+        return `${code(value)} from ${links.to(place, LAYER_NAMES[layer])}${from ? ` (${text(from)})` : ''}`;
+      }),
+      storedSection(variable.stored, lineage.contexts.used, links),
+    ),
   );
 }
 
@@ -43,7 +45,7 @@ export function groupVariableHover(
   if (definitions.some((each) => each.isSecret)) return paragraphs(title, SECRET);
   // A group's values are as they were read, and a URL among them may hold a password.
   const stored = definitions.map((each) => ({ ...each, value: redact(each.value) }));
-  return paragraphs(title, storedSection(stored, [], links));
+  return paragraphs(title, table(storedSection(stored, [], links)));
 }
 
 const REFERENCE = /\bcontext\.(?:(?:getProperty|get)\(\s*&quot;([\p{L}\d_$.]+)&quot;|([\p{L}\d_$]+))/gu;
@@ -63,7 +65,7 @@ export function variableReferenceAt(
   return undefined;
 }
 
-function storedSection(stored: VariableSummary['stored'], used: string[], links: Links): string {
+function storedSection(stored: VariableSummary['stored'], used: string[], links: Links): Section {
   return section('Stored', stored, MAX_VALUES, ({ context, value, place }) => {
     return `${links.to(place, context)}: ${code(value)}${used.includes(context) ? ' *(context in use)*' : ''}`;
   });

@@ -1,11 +1,12 @@
 import type { InputDataset, JobLineage, OutputColumn, OutputDataset } from '../../lineage/model';
 import type { Trace } from '../../provenance/origins';
 import type { Place } from '../../talend/place';
-import { groupsOf } from '../groups';
+import { distinct } from '../groups';
 import type { Links } from '../links';
 import type { TreeNode } from '../protocol';
 import { sourcePlaces, stepsBehindOutputs, traceAll, upstreamSteps } from '../step-graph';
-import { coverage, dotted, edgeKind, shortName } from '../wording';
+import { uriOf } from '../uris';
+import { coverage, dotted, edgeKind, shortColumn, shortName, withNamespace } from '../wording';
 import { type JobPart, nodeId } from './node';
 
 type Draft = Omit<TreeNode, 'id' | 'location' | 'children'> & {
@@ -27,9 +28,22 @@ export function jobChildren(lineage: JobLineage, parent: JobPart, links: Links):
 function drafts(lineage: JobLineage, parent: JobPart): Draft[] {
   const { file } = parent;
   const { inputs, outputs } = lineage;
+  const calls = distinct(lineage.calls, ({ child }) => child.file);
   switch (parent.kind) {
     case 'job':
-      return [groupNode('inputs', 'Inputs', inputs, file), groupNode('outputs', 'Outputs', outputs, file)];
+      return [
+        groupNode('inputs', 'Inputs', inputs.length, file),
+        groupNode('outputs', 'Outputs', outputs.length, file),
+        ...(calls.length > 0 ? [groupNode('calls', 'Runs', calls.length, file)] : []),
+      ];
+    case 'calls':
+      return calls.map(({ child, component }) => ({
+        kind: 'job',
+        label: child.name,
+        description: component,
+        place: { file: child.file, start: 0, end: 0 },
+        uri: uriOf(child.file),
+      }));
     case 'inputs':
       return inputs.map((input) => datasetNode(lineage, 'input', input, file));
     case 'outputs':
@@ -47,7 +61,7 @@ function drafts(lineage: JobLineage, parent: JobPart): Draft[] {
       return outputs
         .flatMap(({ dataset, columns }) => columns.map((column) => ({ dataset, column })))
         .sort((a, b) => Number(b.column.gaps.length > 0) - Number(a.column.gaps.length > 0))
-        .map(({ dataset, column }) => columnNode(`${shortName(dataset)}.${column.name}`, column, placeOf(column)));
+        .map(({ dataset, column }) => columnNode(shortColumn(dataset, column.name), column, placeOf(column)));
     case 'flow':
       return lineage.components
         .filter(({ name }) => name === parent.component)
@@ -61,9 +75,9 @@ function isDataset(key: string): (candidate: InputDataset) => boolean {
   return ({ dataset }) => dataset.key === key;
 }
 
-function groupNode(kind: 'inputs' | 'outputs', label: string, datasets: InputDataset[], file: string): Draft {
-  if (datasets.length === 0) return { kind, label, description: 'none' };
-  return { kind, label, description: String(datasets.length), part: { kind, file } };
+function groupNode(kind: 'inputs' | 'outputs' | 'calls', label: string, size: number, file: string): Draft {
+  if (size === 0) return { kind, label, description: 'none' };
+  return { kind, label, description: String(size), part: { kind, file } };
 }
 
 function datasetNode(
@@ -77,7 +91,7 @@ function datasetNode(
   return {
     kind: dataset.kind,
     label: shortName(dataset),
-    description: `${dataset.name} (${dataset.namespace})`,
+    description: withNamespace(dataset.name, dataset.namespace),
     detail: [dotted(components.join(', '), traced), ...dataset.notes].join('\n'),
     place: lineage.components.find(({ name }) => name === components[0])?.place,
     part: columns.length > 0 ? { kind, file, dataset: dataset.key } : undefined,
@@ -109,7 +123,7 @@ function placeOf(column: OutputColumn): Place | undefined {
 }
 
 function columnNode(label: string, { status, origins, gaps }: Trace, place: Place | undefined): Draft {
-  const named = origins.slice(0, 3).map(({ dataset, column }) => `${shortName(dataset)}.${column}`);
+  const named = origins.slice(0, 3).map(({ dataset, column }) => shortColumn(dataset, column));
   const rest = origins.length - named.length;
   const sources = named.length > 0 && `← ${named.join(', ')}${rest > 0 ? ` and ${rest} more` : ''}`;
   const [gap] = gaps;
@@ -126,13 +140,13 @@ function sourceNodes({ origins, gaps, steps }: OutputColumn): Draft[] {
   const placeOfSource = sourcePlaces(upstreamSteps(steps));
   const sources = origins.map((origin): Draft => ({
     kind: 'source',
-    label: `${shortName(origin.dataset)}.${origin.column}`,
+    label: shortColumn(origin.dataset, origin.column),
     description: edgeKind(origin),
-    detail: `${origin.dataset.name} (${origin.dataset.namespace})`,
+    detail: withNamespace(origin.dataset.name, origin.dataset.namespace),
     place: placeOfSource(origin),
   }));
-  const reasons = groupsOf(gaps, (gap) => `${gap.component} ${gap.message}`).map(
-    ([{ status, component, message, place }]): Draft => ({
+  const reasons = distinct(gaps, (gap) => `${gap.component} ${gap.message}`).map(
+    ({ status, component, message, place }): Draft => ({
       kind: status,
       label: component,
       description: message,

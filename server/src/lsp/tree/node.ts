@@ -2,7 +2,7 @@
 export type NodeRef = { kind: 'folder'; root: string; folder: string } | JobPart;
 
 export type JobPart = { file: string } & (
-  | { kind: 'job' | 'inputs' | 'outputs' }
+  | { kind: 'job' | 'inputs' | 'outputs' | 'calls' }
   /** Every output column of the job. Only lists ask for this and for `flow`. */
   | { kind: 'columns' }
   | { kind: 'flow'; component: string; flow: string }

@@ -67,12 +67,18 @@ function jobNode({ file, name, version }: JobIdentity, lineage: JobLineage | und
     id: nodeId({ kind: 'job', file }),
     kind: 'job',
     label: name,
-    description: lineage && dotted(`${lineage.inputs.length} in`, `${lineage.outputs.length} out`),
+    description: lineage && summaryOf(lineage),
     detail: dotted(`Version ${version}`, lineage && jobCoverage(lineage)),
     location: { uri: uriOf(file), range: { start, end: start } },
     children: 'collapsed',
     uri: uriOf(file),
   };
+}
+
+function summaryOf({ inputs, outputs, calls }: JobLineage): string {
+  const children = new Set(calls.map(({ child }) => child.file)).size;
+  const onlyRuns = children > 0 && inputs.length + outputs.length === 0;
+  return dotted(!onlyRuns && `${inputs.length} in · ${outputs.length} out`, children > 0 && `runs ${children}`);
 }
 
 const collator = new Intl.Collator('en', { numeric: true });

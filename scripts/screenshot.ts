@@ -1,0 +1,42 @@
+/** Redoes docs/images/hover.png from the example project. Needs CODE_SERVER_PREFIX and Chromium. */
+import { rmSync } from 'node:fs';
+import path from 'node:path';
+import { startEditor } from '../test/editor/support/code-server';
+import { AMOUNT_ENTRY, copyOfExamples, lineOf, LOAD_SALES } from '../test/editor/support/example';
+import { Workbench } from '../test/editor/support/workbench';
+
+async function main(): Promise<void> {
+  const folder = copyOfExamples();
+  const editor = await startEditor({
+    install: true,
+    viewport: { width: 1400, height: 760 },
+    scale: 1.5,
+    settings: {
+      'workbench.colorTheme': 'Dark Modern',
+      'window.commandCenter': false,
+      'editor.hover.above': false,
+      'editor.stickyScroll.enabled': false,
+      'breadcrumbs.enabled': false,
+    },
+  });
+  try {
+    const ui = new Workbench(editor.page);
+    const file = `${folder}/${LOAD_SALES}`;
+    await editor.open(folder, { openFile: file });
+    await ui.waitUntilIndexed();
+    await ui.openSideView();
+    await ui.expand('warehouse', 'LoadSales', 'fact_sales', 'amount_eur');
+    await ui.goToLine(lineOf(file, AMOUNT_ENTRY) + 5);
+    await ui.find('.codelens-decoration', 'sales: ').waitFor();
+    await ui.enlarge(await ui.hover(AMOUNT_ENTRY, 'amount_eur'));
+    await editor.page.screenshot({ path: 'docs/images/hover.png', animations: 'disabled' });
+  } finally {
+    await editor.close();
+    rmSync(path.dirname(folder), { recursive: true, force: true });
+  }
+}
+
+main().catch((error: unknown) => {
+  console.error(error);
+  process.exitCode = 1;
+});

@@ -1,0 +1,98 @@
+import type { Locator, Page } from 'playwright-core';
+
+/** What a user does in the editor's window. */
+export class Workbench {
+  constructor(private readonly page: Page) {}
+
+  find(selector: string, hasText?: string | RegExp): Locator {
+    return this.page.locator(selector, { hasText }).first();
+  }
+
+  async waitUntilIndexed(): Promise<void> {
+    await this.find('.statusbar-item', /Talend: (?!indexing)/).waitFor();
+  }
+
+  async run(command: string): Promise<void> {
+    await this.quickOpen(`>${command}`);
+    await this.pick(command);
+  }
+
+  async goToLine(line: number): Promise<void> {
+    await this.quickOpen(`:${line}`);
+    await this.find('.quick-input-list .monaco-list-row', String(line)).waitFor();
+    await this.page.keyboard.press('Enter');
+  }
+
+  async pick(label: string): Promise<void> {
+    await this.find('.quick-input-list .monaco-list-row', label).click();
+  }
+
+  /** Answers the input box that has this title. */
+  async answer(title: string, value: string): Promise<void> {
+    await this.find('.quick-input-title', title).waitFor();
+    await this.find('.quick-input-box input').fill(value);
+    await this.page.keyboard.press('Enter');
+  }
+
+  /** Points at a word of the visible line that holds `line`. The editor drops a hover whenever it lays out again. */
+  async hover(line: string, word: string): Promise<Locator> {
+    const target = this.find('.view-line', line).locator('span span', { hasText: word }).first();
+    const hover = this.find('.monaco-editor .monaco-hover:not(.hidden)', /\S/);
+    await retry(async () => {
+      await this.page.mouse.move(0, 0);
+      await target.hover({ timeout: 10_000 });
+      await hover.locator('strong').first().waitFor({ timeout: 10_000 });
+    });
+    return hover;
+  }
+
+  /** Drags the lower right corner of a hover, which then grows to fit its content. */
+  async enlarge(hover: Locator): Promise<void> {
+    const box = await hover.boundingBox();
+    if (!box) throw new Error('The hover has gone.');
+    const [right, bottom] = [box.x + box.width, box.y + box.height];
+    const { mouse } = this.page;
+    await mouse.move(box.x + 40, box.y + 10);
+    await mouse.move(right, bottom);
+    await mouse.down();
+    await mouse.move(right + 200, bottom + 300, { steps: 8 });
+    await mouse.up();
+    await mouse.move(box.x + box.width - 40, box.y + 10);
+  }
+
+  treeRow(label: string | RegExp): Locator {
+    const name = this.page.locator('.label-name', { hasText: label });
+    return this.page.locator('.sidebar .monaco-list-row', { has: name }).first();
+  }
+
+  async expand(...labels: (string | RegExp)[]): Promise<void> {
+    for (const label of labels) await this.treeRow(label).locator('.monaco-tl-twistie').click();
+  }
+
+  async openSideView(): Promise<void> {
+    await this.find('.activitybar a[aria-label^="Talend Lineage"]').click();
+  }
+
+  notification(text: string | RegExp): Locator {
+    return this.find('.notification-list-item', text);
+  }
+
+  /** The key is lost while the workbench is still starting. */
+  private async quickOpen(text: string): Promise<void> {
+    await retry(async () => {
+      await this.page.keyboard.press('F1');
+      await this.find('.quick-input-box input').fill(text, { timeout: 10_000 });
+    });
+  }
+}
+
+async function retry(action: () => Promise<void>, attempts = 6): Promise<void> {
+  for (let left = attempts - 1; left > 0; left--) {
+    const succeeded = await action().then(
+      () => true,
+      () => false,
+    );
+    if (succeeded) return;
+  }
+  await action();
+}

@@ -1,0 +1,166 @@
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import path from 'node:path';
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { CODE_SERVER_PREFIX, type Editor, startEditor } from './support/code-server';
+import { AMOUNT_ENTRY, copyOfExamples, lineOf, LOAD_SALES } from './support/example';
+import { Workbench } from './support/workbench';
+
+const { MARQUEZ_URL } = process.env;
+
+/** One user's sitting, in order: each test goes on from the window as the one before left it. */
+describe.runIf(CODE_SERVER_PREFIX)('the installed .vsix', () => {
+  let editor: Editor;
+  let ui: Workbench;
+  let folder: string;
+
+  beforeAll(async () => {
+    folder = copyOfExamples();
+    // A repository must not be able to say where its lineage is sent.
+    mkdirSync(`${folder}/.vscode`);
+    writeFileSync(`${folder}/.vscode/settings.json`, '{ "talendLineage.marquez.url": "not an address://" }');
+    editor = await startEditor({ install: true, asksForTrust: true });
+    ui = new Workbench(editor.page);
+  });
+
+  afterEach(async ({ task }) => {
+    if (task.result?.state === 'fail') await editor.page.screenshot({ path: `out/${task.name}.png` });
+  });
+
+  afterAll(async () => {
+    await editor?.close();
+    rmSync(path.dirname(folder), { recursive: true, force: true, maxRetries: 5 });
+  });
+
+  async function emitOpenJob(): Promise<void> {
+    await ui.run('Clear All Notifications');
+    await ui.run('Emit lineage to Marquez');
+    await ui.pick('The open job');
+  }
+
+  test('explains itself in a folder with no Talend project', async () => {
+    const empty = path.join(folder, '../empty');
+    mkdirSync(empty);
+    await editor.open(empty);
+    await ui.openSideView();
+    await ui.find('.welcome-view-content', 'No Talend job was found').waitFor();
+    await ui.run('Preview events');
+    await ui.notification('No Talend job was found').waitFor();
+  });
+
+  test('leads from the side view to a column and its sources', async () => {
+    await editor.open(folder);
+    await ui.waitUntilIndexed();
+    await ui.openSideView();
+    await ui.expand('warehouse');
+    await ui.treeRow('LoadSales').click();
+    await ui.find('.codelens-decoration', '12 of 12 columns traced').waitFor();
+    if ((await ui.treeRow('LoadSales').getAttribute('aria-expanded')) !== 'true') await ui.expand('LoadSales');
+    await ui.expand('fact_sales', 'amount_eur');
+    expect(await ui.treeRow('order_lines.unit_price').innerText()).toContain('transformation');
+  });
+
+  test('shows the hover, and follows a link in it', async () => {
+    const file = `${folder}/${LOAD_SALES}`;
+    await ui.goToLine(lineOf(file, AMOUNT_ENTRY));
+    const hover = await ui.hover(AMOUNT_ENTRY, 'amount_eur');
+    expect(await hover.innerText()).toMatch(/unit_price in shop\.sales\.order_lines[^]*analytics\.dw\.fact_sales/);
+    await hover.getByText('Var.amount', { exact: true }).and(editor.page.locator('a')).click();
+    await ui.find('.statusbar-item', `Ln ${lineOf(file, 'name="amount" expression')},`).waitFor();
+  });
+
+  test("lists a table's columns from its lens", async () => {
+    await ui.find('.codelens-decoration a', 'sales: 8 of 8').click();
+    await ui.pick('country');
+    await ui.find('.monaco-hover:not(.hidden)', 'sales.country').waitFor();
+  });
+
+  test('shows the problem, which goes in another context', async () => {
+    await ui.run('Focus on Problems View');
+    await ui.find('.markers-panel .marker-message-line', 'mailing_host').waitFor();
+    await ui.find('.statusbar-item', 'Talend: default context').click();
+    await ui.pick('Prod');
+    await ui.find('.markers-panel', 'No problems have been detected').waitFor();
+    await ui.find('.statusbar-item', 'Talend: Prod').click();
+    await ui.pick("Each job's default");
+    await ui.find('.markers-panel .marker-message-line', 'mailing_host').waitFor();
+  });
+
+  test('exports events', async () => {
+    const out = path.join(folder, '../events');
+    mkdirSync(out);
+    await ui.run('Export events to a folder');
+    await ui.pick('The whole workspace');
+    await ui.find('.quick-input-list .monaco-list-row', 'RETAIL_DW').waitFor();
+    await ui.find('.quick-input-box input').fill(`${out}/`);
+    await ui.find('.quick-input-list .monaco-list-row', 'RETAIL_DW').waitFor({ state: 'hidden' });
+    await ui.find('.quick-input-widget .monaco-button', 'Export').click();
+    await ui.notification('Wrote 10 events of 5 jobs').waitFor();
+    expect(readdirSync(out)).toHaveLength(10);
+  });
+
+  test('sends nothing until the workspace is trusted', async () => {
+    await ui.run('Emit lineage to Marquez');
+    await ui.notification('untrusted workspace').getByRole('button', { name: 'Manage trust' }).click();
+    await editor.page
+      .getByRole('button', { name: /^Trust\b/ })
+      .first()
+      .click();
+    await ui.find('.workspace-trust-editor', 'You trust this folder').waitFor();
+    await ui.find('.monaco-modal-editor-block .modal-editor-header .codicon-close').click();
+    await ui.waitUntilIndexed();
+  });
+
+  test('asks for the address once, and gives a key to its own server only', async () => {
+    const [first, second] = [await recordingServer(), await recordingServer()];
+    await emitOpenJob();
+    await ui.answer("Marquez's API", first.url);
+    await ui.answer('API key', 'key-of-the-first');
+    await ui.notification('Sent the lineage of LoadSales').waitFor();
+    expect(first.keys).toEqual(['Bearer key-of-the-first', 'Bearer key-of-the-first']);
+
+    await setAddress(second.url);
+    await emitOpenJob();
+    await ui.notification('Sent the lineage of LoadSales').waitFor();
+    expect(second.keys).toEqual([undefined, undefined]);
+  });
+
+  test.runIf(MARQUEZ_URL)('emits to Marquez, and links to the job', async () => {
+    const started = Date.now();
+    await setAddress(`${MARQUEZ_URL}/api/v1/lineage`);
+    await emitOpenJob();
+    const result = ui.notification('Sent the lineage of LoadSales');
+    await result.waitFor();
+    const job = 'talend%3A%2F%2Fretail_dw';
+    const stored = await (await fetch(`${MARQUEZ_URL}/api/v1/namespaces/${job}/jobs/LoadSales`)).json();
+    expect(Date.parse(stored.latestRun.endedAt)).toBeGreaterThan(started);
+    expect(stored.outputs.map(({ name }: { name: string }) => name)).toContain('analytics.dw.fact_sales');
+
+    // The web UI is not running, so the address is only recorded.
+    await editor.page.evaluate('window.open = (url) => { window.opened = url; }');
+    await result.getByRole('button', { name: 'Open in Marquez' }).click();
+    await ui.answer("Marquez's web UI", 'http://localhost:3001');
+    await expect
+      .poll(() => editor.page.evaluate('window.opened'))
+      .toBe(`http://localhost:3001/lineage/job/${job}/LoadSales`);
+  });
+
+  async function setAddress(url: string): Promise<void> {
+    await ui.run("Set Marquez's address");
+    await ui.answer("Marquez's API", url);
+    await ui.answer('API key', '');
+  }
+});
+
+/** Marquez ignores keys, so it cannot show which one arrived. */
+async function recordingServer(): Promise<{ url: string; keys: (string | undefined)[] }> {
+  const keys: (string | undefined)[] = [];
+  const server = createServer((request, response) => {
+    keys.push(request.headers.authorization);
+    request.resume().on('end', () => response.writeHead(201).end());
+  });
+  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+  onTestFinished(() => void server.close());
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, keys };
+}

@@ -1,0 +1,40 @@
+import { expect, test } from 'vitest';
+import type { EventsResult } from '../../server/src/lsp/protocol';
+import { openFiles } from './support/client';
+import { copyJob, FAMILY } from './support/jobs';
+
+const files = {
+  ...FAMILY,
+  'SHOP/process/subway/Other_0.1.item': copyJob('"/a"').xml(),
+  'SHOP/process/subway/Other_0.2.item': copyJob('"/b"').xml(),
+  'SHOP/process/subway/Cut_0.1.item': copyJob('"/c"').xml().slice(0, 500),
+};
+
+async function check(scope: string[] | undefined, nest = false) {
+  const client = await openFiles(files);
+  const params = { uris: scope?.map((file) => client.uri(file)), nest };
+  const { events, skipped } = await client.connection.sendRequest<EventsResult>('talendLineage/events', params);
+  return { jobs: events.filter(({ eventType }) => eventType === 'START').map(({ job }) => job.name), skipped };
+}
+
+test('gives the whole workspace, and says what it could not read', async () => {
+  expect(await check(undefined)).toEqual({
+    jobs: ['Child', 'Other', 'Parent'],
+    skipped: [expect.stringContaining('Cut_0.1.item')],
+  });
+});
+
+test('gives a folder, and not its neighbour with a longer name', async () => {
+  expect(await check(['SHOP/process/sub'])).toEqual({ jobs: ['Child'], skipped: [] });
+});
+
+test('adds the parents of a nested job', async () => {
+  expect((await check(['SHOP/process/sub/Child_0.1.item'], true)).jobs).toEqual(['Parent', 'Child']);
+});
+
+test('says why a file has no events', async () => {
+  expect(await check(['SHOP/process/subway/Other_0.1.item'])).toEqual({
+    jobs: [],
+    skipped: ['Other_0.1.item is an older version of its job.'],
+  });
+});
