@@ -28,7 +28,7 @@ async function main(): Promise<void> {
     await ui.expand('warehouse', 'LoadSales', 'fact_sales', 'amount_eur');
     await ui.goToLine(lineOf(file, AMOUNT_ENTRY) + 5);
     await ui.find('.codelens-decoration', 'sales: ').waitFor();
-    await ui.enlarge(await ui.hover(AMOUNT_ENTRY, 'amount_eur'));
+    await ui.hover(AMOUNT_ENTRY, 'amount_eur');
     await editor.page.screenshot({ path: 'docs/images/hover.png', animations: 'disabled' });
   } finally {
     await editor.close();

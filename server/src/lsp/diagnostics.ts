@@ -11,8 +11,8 @@ const SEVERITIES: Record<Severity, DiagnosticSeverity> = {
   warning: DiagnosticSeverity.Warning,
   information: DiagnosticSeverity.Information,
 };
-/** One empty variable can spoil a thousand components. */
-const MAX_RELATED = 20;
+/** One empty variable can spoil a thousand components, and the Problems panel shows each one unfolded. */
+const MAX_RELATED = 5;
 
 /** Publishes the whole workspace's problems, but only for the files where they changed. */
 export class Diagnostics {

@@ -46,20 +46,6 @@ export class Workbench {
     return hover;
   }
 
-  /** Drags the lower right corner of a hover, which then grows to fit its content. */
-  async enlarge(hover: Locator): Promise<void> {
-    const box = await hover.boundingBox();
-    if (!box) throw new Error('The hover has gone.');
-    const [right, bottom] = [box.x + box.width, box.y + box.height];
-    const { mouse } = this.page;
-    await mouse.move(box.x + 40, box.y + 10);
-    await mouse.move(right, bottom);
-    await mouse.down();
-    await mouse.move(right + 200, bottom + 300, { steps: 8 });
-    await mouse.up();
-    await mouse.move(box.x + box.width - 40, box.y + 10);
-  }
-
   treeRow(label: string | RegExp): Locator {
     const name = this.page.locator('.label-name', { hasText: label });
     return this.page.locator('.sidebar .monaco-list-row', { has: name }).first();
