@@ -32,6 +32,7 @@ async function bundle(entry: string, name: string, banner = ''): Promise<void> {
     format: 'cjs',
     target: 'node20',
     external: ['vscode'],
+    loader: { '.java': 'text' },
     banner: { js: banner },
     logLevel: 'warning',
     write: false,

@@ -6,11 +6,14 @@ export const RUN_EVENT_SCHEMA = 'https://openlineage.io/spec/2-0-2/OpenLineage.j
 
 /** The parts of OpenLineage 2-0-2 that we emit. Plain data, so it crosses from the server to the extension host. */
 export interface RunEvent {
-  eventType: 'START' | 'COMPLETE';
+  eventType: 'START' | 'COMPLETE' | 'FAIL' | 'ABORT';
   eventTime: string;
   producer: string;
   schemaURL: string;
-  run: { runId: string; facets: { parent?: Facet<ParentRun>; extractionError?: Facet<ExtractionError> } };
+  run: {
+    runId: string;
+    facets: { parent?: Facet<ParentRun>; extractionError?: Facet<ExtractionError>; errorMessage?: Facet<ErrorMessage> };
+  };
   job: Identity & { facets: { jobType: Facet<JobType> } };
   inputs: EventDataset[];
   outputs: EventDataset[];
@@ -23,6 +26,9 @@ export interface Identity {
 
 export interface EventDataset extends Identity {
   facets: { dataSource: Facet<DataSource>; schema?: Facet<Schema>; columnLineage?: Facet<ColumnLineage> };
+  /** These two only in the last event of a real run. */
+  inputFacets?: { inputStatistics: Facet<Statistics> };
+  outputFacets?: { outputStatistics: Facet<Statistics> };
 }
 
 export type Facet<Body> = { _producer: string; _schemaURL: string } & Body;
@@ -40,6 +46,16 @@ export interface ExtractionError {
   totalTasks: number;
   failedTasks: number;
   errors: { errorMessage: string; task: string }[];
+}
+
+export interface ErrorMessage {
+  message: string;
+  programmingLanguage: string;
+}
+
+export interface Statistics {
+  rowCount?: number;
+  size?: number;
 }
 
 export interface JobType {
@@ -89,8 +105,11 @@ export interface Transformation {
 interface FacetBodies {
   ColumnLineageDatasetFacet: ColumnLineage;
   DatasourceDatasetFacet: DataSource;
+  ErrorMessageRunFacet: ErrorMessage;
   ExtractionErrorRunFacet: ExtractionError;
+  InputStatisticsInputDatasetFacet: Statistics;
   JobTypeJobFacet: JobType;
+  OutputStatisticsOutputDatasetFacet: Statistics;
   ParentRunFacet: ParentRun;
   SchemaDatasetFacet: Schema;
 }
@@ -98,8 +117,11 @@ interface FacetBodies {
 const FACET_VERSIONS: Record<keyof FacetBodies, string> = {
   ColumnLineageDatasetFacet: '1-2-0',
   DatasourceDatasetFacet: '1-0-1',
+  ErrorMessageRunFacet: '1-0-1',
   ExtractionErrorRunFacet: '1-1-2',
+  InputStatisticsInputDatasetFacet: '1-0-0',
   JobTypeJobFacet: '2-0-4',
+  OutputStatisticsOutputDatasetFacet: '1-0-2',
   ParentRunFacet: '1-2-0',
   SchemaDatasetFacet: '1-2-0',
 };

@@ -7,7 +7,7 @@ import { compareText, isWithin, normalisePath, parentOf } from './files/paths';
 import { isListed, resolveScope } from './files/scope';
 import { Watcher, type WatchListeners } from './files/watcher';
 import { JobIndex, type Progress } from './index/job-index';
-import type { Analyse } from './index/job-record';
+import type { Analyse, Circumstances } from './index/job-record';
 import { sameData } from './same-data';
 import type { Configuration } from './settings/schema';
 import type { FileView, ProjectSummary, ReportedProblem, TextRange, Workspace, WorkspaceOptions } from './workspace';
@@ -83,6 +83,10 @@ export class IndexedWorkspace implements Workspace {
 
   view(file: string): FileView | undefined {
     return isItemName(file) ? this.remember(`view ${file}`, () => this.createView(normalisePath(file))) : undefined;
+  }
+
+  resolve(file: string, circumstances: Circumstances): JobLineage | undefined {
+    return this.jobIndex.resolve(normalisePath(file), circumstances);
   }
 
   problems(): ReportedProblem[] {

@@ -3,6 +3,7 @@ import type { JobLineage } from '../lineage/model';
 import type { Problem, Severity } from '../problems/problem';
 import type { ContextGroupItem } from '../talend/item';
 import type { Place } from '../talend/place';
+import type { Circumstances } from './index/job-record';
 import type { Configuration } from './settings/schema';
 
 /** The one facade that the language server and the command line use. Paths are absolute, with forward slashes. */
@@ -17,6 +18,8 @@ export interface Workspace {
   jobs(): JobLineage[];
   /** Answers at once, for any `.item`, indexed or not. Undefined if it is no readable job, joblet or context group. */
   view(file: string): FileView | undefined;
+  /** A job as one run would resolve it. Analyses it anew and leaves the index as it is. */
+  resolve(file: string, circumstances: Circumstances): JobLineage | undefined;
   /** Merged by cause, sorted by file and offset. */
   problems(): ReportedProblem[];
   /** Every context name that a job has. */

@@ -9,7 +9,7 @@ import { sameData } from '../same-data';
 import { CallGraph, type CallOrder } from './call-graph';
 import { ColumnCatalog } from './column-catalog';
 import { EstateProblems } from './estate-problems';
-import { JobRecord, type Analyse, type Analysis } from './job-record';
+import { JobRecord, type Analyse, type Analysis, type Circumstances } from './job-record';
 import { runInSlices } from './pace';
 
 export type Progress = (done: number, total: number) => void;
@@ -71,6 +71,10 @@ export class JobIndex {
     const record = this.records.get(file) ?? this.visitors.get(file) ?? new JobRecord(this.estate, file, this.analyse);
     if (!this.records.has(file)) this.visitors.set(file, record);
     return { ...record.final(this.catalog), knowsCallers: record.knowsCallers };
+  }
+
+  resolve(file: string, circumstances: Circumstances): JobLineage | undefined {
+    return this.records.get(file)?.resolve(this.catalog, circumstances);
   }
 
   lineages(): JobLineage[] {

@@ -1,4 +1,4 @@
-import type { AnalysisHost, JobIdentity, KnownColumns } from '../../components/host';
+import type { AnalysisHost, JobIdentity, KnownColumns, ManualValue } from '../../components/host';
 import type { Invocation } from '../../components/invocation';
 import type { JobLineage } from '../../lineage/model';
 import type { Problem } from '../../problems/problem';
@@ -18,6 +18,15 @@ export interface Analysis {
   problem?: Problem;
   /** What it asked about datasets' columns, and was told. */
   questions: ColumnQuestion[];
+}
+
+/** How one run differs from what the index assumes. */
+export interface Circumstances {
+  context: string;
+  /** No job called it, so it has its own values. */
+  isAlone?: boolean;
+  /** Context values that outrank all others. */
+  values?: Map<string, string>;
 }
 
 interface ColumnQuestion {
@@ -71,6 +80,28 @@ export class JobRecord {
       this.second = { first, memo: new Memo(this.estate.memos, () => this.run(this.catalog)) };
     }
     return this.second.memo.get();
+  }
+
+  resolve(catalog: ColumnCatalog, { context, isAlone, values = new Map() }: Circumstances): JobLineage | undefined {
+    const { item } = this.estate.sources.parse(this.file);
+    if (item?.kind !== 'job') return undefined;
+    const job = this.estate.jobs.identity(this.file);
+    const host = createHost(this.estate, job, ({ key, ignoresColumnCase }) =>
+      catalog.columnsOf(key, ignoresColumnCase),
+    );
+    const given = [...values].map(([name, value]): ManualValue => ({
+      name,
+      value,
+      layer: 'configuration',
+      place: item.place,
+    }));
+    const calls = isAlone ? [] : (this.invocations ?? []);
+    const inContext = calls.filter((call) => call.context.toLowerCase() === context.toLowerCase());
+    return this.analyse(job, item, inContext.length > 0 ? inContext : calls.map((call) => ({ ...call, context })), {
+      ...host,
+      chosenContext: () => context,
+      manualValues: (...question) => [...host.manualValues(...question), ...given],
+    });
   }
 
   private run(catalog?: ColumnCatalog): Analysis {
