@@ -46,6 +46,15 @@ export async function analyse(paths: string[], flags: AnalysisFlags): Promise<An
   }
 }
 
+/** Opens the same paths again, in a context that some job has. */
+export function inContext(paths: string[], flags: AnalysisFlags): (context: string) => Promise<Workspace> {
+  return async (context) => {
+    const workspace = await openWorkspace({ roots: paths.map(absolutePath), ...sharedOptions(flags), context });
+    await workspace.index(progress(`Analysing jobs in ${context}`));
+    return workspace;
+  };
+}
+
 export function sharedOptions(flags: AnalysisFlags): Omit<WorkspaceOptions, 'roots'> {
   return {
     context: flags.context,
@@ -54,7 +63,7 @@ export function sharedOptions(flags: AnalysisFlags): Omit<WorkspaceOptions, 'roo
   };
 }
 
-function existing(given: string, kind?: 'file' | 'folder'): string {
+export function existing(given: string, kind?: 'file' | 'folder'): string {
   const stats = statSync(given, { throwIfNoEntry: false });
   if (!stats) throw new Error(`"${given}" does not exist.`);
   if (kind && stats.isDirectory() !== (kind === 'folder')) throw new Error(`"${given}" is not a ${kind}.`);

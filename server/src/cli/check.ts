@@ -1,14 +1,16 @@
+import { staleSidecars } from '../kit/stale';
 import type { JobLineage } from '../lineage/model';
 import type { Problem, Severity } from '../problems/problem';
 import { placeKey } from '../talend/place';
 import type { ReportedProblem } from '../workspace/workspace';
-import { analyse, type AnalysisFlags } from './analyse';
+import { analyse, existing, inContext, type AnalysisFlags } from './analyse';
 import { describeFinding, hasErrors, isFileProblem, toFinding, type Finding } from './findings';
 import { describeLocation } from './location';
 import { counted, EXIT, print, printJson, tell, type ExitCode } from './output';
 import { sarifLog } from './sarif';
 
 export interface CheckFlags extends AnalysisFlags {
+  sidecars?: string[];
   format: keyof typeof WRITERS;
 }
 
@@ -21,7 +23,9 @@ const WRITERS = {
 export async function runCheck(paths: string[], flags: CheckFlags): Promise<ExitCode> {
   const { workspace, jobs } = await analyse(paths, flags);
   const problems = flags.job ? concerning(jobs, workspace.problems()) : workspace.problems();
-  const findings = problems.map((problem) => toFinding(problem, workspace));
+  const folders = [...paths, ...(flags.sidecars ?? []).map((folder) => existing(folder, 'folder'))];
+  const stale = await staleSidecars(workspace, jobs, folders, inContext(paths, flags));
+  const findings = [...problems, ...stale].map((problem) => toFinding(problem, workspace));
   WRITERS[flags.format](findings);
 
   const count = (severity: Severity): number => findings.filter((finding) => finding.severity === severity).length;

@@ -4,8 +4,10 @@ import type { CheckFlags } from './check';
 import type { DiffFlags } from './diff';
 import type { EmitFlags } from './emit';
 import type { ExportFlags } from './export';
+import type { KitFlags } from './kit';
 import { EXIT, messageOf, tell, type ExitCode } from './output';
 import type { ReportFlags } from './report';
+import type { RunsFlags } from './runs';
 import type { TraceFlags } from './trace';
 
 const PATH_HELP = 'a project, a folder of projects, a Studio export .zip or one .item';
@@ -32,6 +34,7 @@ function createProgram(): Command {
     .action(async (paths: string[], flags: EmitFlags) => finish((await import('./emit')).runEmit(paths, flags)));
 
   analysisCommand(program, 'check', 'list the problems that the editor shows')
+    .option('--sidecars <dir>', "also look here for the kit's sidecars, and report stale ones (repeatable)", collect)
     .addOption(new Option('--format <format>', 'how to print them').choices(['text', 'json', 'sarif']).default('text'))
     .action(async (paths: string[], flags: CheckFlags) => finish((await import('./check')).runCheck(paths, flags)));
 
@@ -60,6 +63,24 @@ function createProgram(): Command {
     .requiredOption('--out <file>', 'an .xlsx, .csv or .html file')
     .action(async (paths: string[], flags: ReportFlags) => finish((await import('./report')).runReport(paths, flags)));
 
+  withLogFlags(
+    analysisCommand(program, 'runs', "turn Talend's Stats & Logs into real runs; lists them by default"),
+    true,
+  )
+    .option('--url <url>', "send the events to Marquez's API")
+    .option('--out <dir>', 'write the events to this folder')
+    .option('--follow', 'keep reading as the files grow or rotate')
+    .option('--state <file>', 'go on from where this file says, and update it (--follow: talend-lineage-runs.state)')
+    .addHelpText(
+      'after',
+      '\nHere --context and --job choose runs, by the job at their top. Each keeps its own context.',
+    )
+    .action(async (paths: string[], flags: RunsFlags) => finish((await import('./runs')).runRuns(paths, flags)));
+
+  analysisCommand(program, 'kit', 'write the routine, joblet and sidecars with which jobs report their own runs')
+    .requiredOption('--out <dir>', 'the folder for openlineage-kit.zip and the sidecars')
+    .action(async (paths: string[], flags: KitFlags) => finish((await import('./kit')).runKit(paths, flags)));
+
   program
     .command('lsp')
     .description('run the language server')
@@ -82,6 +103,18 @@ function withSharedFlags(command: Command): Command {
     .option('--job <glob>', 'only jobs whose name or folder/name matches (repeatable)', collect)
     .option('--config <file>', 'use this file in place of talend-lineage.yaml')
     .option('--context-folder <dir>', 'also look here for context files (repeatable)', collect);
+}
+
+function withLogFlags(command: Command, isRequired = false): Command {
+  const stats = new Option('--stats <file>', 'stats_file.txt, or its table as CSV (repeatable; the name may hold *)');
+  return command
+    .addOption(stats.argParser(collect).makeOptionMandatory(isRequired))
+    .option('--logs <file>', 'logs_file.txt, for error messages (likewise)', collect)
+    .option('--meter <file>', 'meter_file.txt, for row counts (likewise)', collect)
+    .option('--time-zone <zone>', "of the times in the files, such as Europe/Paris (default: this machine's)")
+    .option('--encoding <name>', 'of the files, if not UTF-8, UTF-16, ISO-8859-15 or Windows-1252')
+    .addOption(new Option('--date-order <order>', 'for dates such as 01/02/2024').choices(['dmy', 'mdy']))
+    .option('--abort-after <time>', 'a run with no row for this long counts as aborted (default: 24h)');
 }
 
 function formatOption(...formats: string[]): Option {

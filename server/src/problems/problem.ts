@@ -28,6 +28,7 @@ export const DEFAULT_SEVERITY = {
   'unstorable-name': 'error',
   'credentials-in-url': 'warning',
   'conflicting-table-name': 'warning',
+  'stale-sidecar': 'warning',
 } as const satisfies Record<string, Severity>;
 
 export type ProblemCode = keyof typeof DEFAULT_SEVERITY;

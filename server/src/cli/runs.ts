@@ -1,0 +1,152 @@
+import { Delivery, pause } from '../runs/delivery';
+import { Designs, findLoggedJob } from '../runs/designs';
+import type { Run, RunStatus } from '../runs/model';
+import { RunReader } from '../runs/reader';
+import { runEvent } from '../runs/run-events';
+import { readState, writeState } from '../runs/state';
+import { describeDuration } from '../runs/wording';
+import type { RunEvent } from '../openlineage/model';
+import { lineageUrl } from '../transport/address';
+import { checkedApiKey } from '../transport/send';
+import { analyse, inContext, type AnalysisFlags } from './analyse';
+import { describeFinding, fileFindings } from './findings';
+import { Faults, missingFiles, readerOptions, type LogFlags } from './log-flags';
+import { counted, EXIT, print, tell, type ExitCode } from './output';
+
+export interface RunsFlags extends AnalysisFlags, LogFlags {
+  url?: string;
+  out?: string;
+  follow?: boolean;
+  state?: string;
+}
+
+const POLL_MS = 1000;
+const SAVE_EVERY_MS = 2000;
+const DEFAULT_STATE = 'talend-lineage-runs.state';
+
+export async function runRuns(paths: string[], flags: RunsFlags): Promise<ExitCode> {
+  const isListing = flags.url === undefined && flags.out === undefined;
+  // A listing that kept a state by default would hide its runs from the command that is to send them.
+  const stateFile = flags.state ?? (flags.follow && !isListing ? DEFAULT_STATE : undefined);
+  const faults = new Faults();
+  const options = readerOptions(flags, faults, stateFile !== undefined || flags.follow);
+  const state = stateFile === undefined ? undefined : readState(stateFile);
+  for (const file of missingFiles(Object.values(options.files).flat())) {
+    if (!flags.follow && !state) throw new Error(`"${file}" does not exist.`);
+    tell(`warning: "${file}" does not exist yet.`);
+  }
+  const stop = new AbortController();
+  const { signal } = stop;
+  const delivery = new Delivery(
+    {
+      url: flags.url === undefined ? undefined : lineageUrl(flags.url),
+      apiKey: checkedApiKey(process.env.OPENLINEAGE_API_KEY),
+      folder: flags.out,
+      refusedFolder: stateFile && `${stateFile}.refused`,
+      isPatient: !!flags.follow,
+      signal,
+      tell,
+    },
+    state?.setAside,
+  );
+  const eventOf = await prepareEvents(paths, flags);
+  const reader = new RunReader(options, state?.reader);
+  const totals: Record<RunStatus, number> = { running: 0, completed: 0, failed: 0, aborted: 0 };
+  const pending = state?.pending ?? [];
+  let saved = { at: 0, text: '' };
+
+  const save = (): void => {
+    if (stateFile === undefined) return;
+    const next = { reader: reader.state(), pending, setAside: delivery.runsSetAside };
+    // An idle follower leaves the disk alone.
+    const text = JSON.stringify([
+      Object.values(next.reader.cursors).map(({ fingerprint }) => fingerprint),
+      totals,
+      pending.length,
+    ]);
+    if (text !== saved.text) writeState(stateFile, next);
+    saved = { at: Date.now(), text };
+  };
+  const deliverPending = async (): Promise<boolean> => {
+    for (let run = pending[0]; run && !signal.aborted; run = pending[0]) {
+      const event = await eventOf(run);
+      if (event && !(await delivery.deliver(event, run))) return false;
+      if (event && isListing && run.status !== 'running') print([describe(run, event)]);
+      if (event) totals[run.status]++;
+      pending.shift();
+      if (Date.now() - saved.at > SAVE_EVERY_MS) save();
+    }
+    // Lets a signal in, and standard output drain.
+    await new Promise((resolve) => process.stdout.write('', () => setImmediate(resolve)));
+    return !signal.aborted;
+  };
+  const catchUp = async (): Promise<boolean> => {
+    if (!(await deliverPending())) return false;
+    for (const batch of reader.read()) {
+      pending.push(...batch);
+      if (!(await deliverPending())) return false;
+    }
+    return true;
+  };
+
+  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => stop.abort());
+  let isCaughtUp: boolean;
+  do {
+    try {
+      isCaughtUp = await catchUp();
+    } finally {
+      faults.sumUp();
+      save();
+    }
+    if (flags.follow) await pause(POLL_MS, signal);
+  } while (flags.follow && !signal.aborted);
+
+  if (isListing) {
+    for (const run of reader.state().open)
+      print([(await eventOf(run)) ?? []].flat().map((event) => describe(run, event)));
+  }
+  const { running: started, completed, failed, aborted } = totals;
+  tell(`${counted(started, 'run')} started; ${completed} completed, ${failed} failed, ${aborted} aborted.`);
+  if (delivery.refusedCount > 0) tell(`error: ${counted(delivery.refusedCount, 'event')} could not be sent.`);
+  if (flags.follow) return EXIT.done;
+  if (!isCaughtUp) tell('Stopped before the end of the logs. Run the command again: it makes no second run.');
+  if (isCaughtUp && faults.count + delivery.refusedCount === 0) return EXIT.done;
+  return started + completed + failed + aborted > 0 || !isCaughtUp ? EXIT.failures : EXIT.nothingDone;
+}
+
+/** The function gives no event for a run that `--job` leaves out. */
+async function prepareEvents(paths: string[], flags: RunsFlags): Promise<(run: Run) => Promise<RunEvent | undefined>> {
+  const { workspace, jobs } = await analyse(paths, flags);
+  fileFindings(workspace).map(describeFinding).forEach(tell);
+  const warnings = new Set<string>();
+  const designs = new Designs(workspace, inContext(paths, flags), (message) => {
+    if (!warnings.has(message)) tell(`warning: ${message}`);
+    warnings.add(message);
+  });
+  const wanted = flags.context?.toLowerCase();
+  return async (run) => {
+    const [root = run] = run.ancestors;
+    if (wanted !== undefined && root.context.toLowerCase() !== wanted) return undefined;
+    // Marquez would make up a parent that it has not been sent, so a run is chosen with all that is below it.
+    if (flags.job && !findLoggedJob(jobs, root)) return undefined;
+    return runEvent(run, designs, workspace.configuration().jobNamespace);
+  };
+}
+
+function describe(run: Run, { job, outputs, run: { facets } }: RunEvent): string {
+  const counts = outputs.flatMap(({ name, outputFacets }) => {
+    const count = outputFacets?.outputStatistics.rowCount;
+    return count === undefined ? [] : `${name}: ${counted(count, 'row')}`;
+  });
+  return [
+    new Date(run.startTime).toISOString().replace('.000', ''),
+    run.status.padEnd(9),
+    [facets.parent?.job.name, job.name].filter(Boolean).join('.'),
+    run.context,
+    run.durationMs !== undefined && describeDuration(run.durationMs),
+    ...counts,
+    facets.errorMessage?.message,
+  ]
+    .filter(Boolean)
+    .join('  ');
+}

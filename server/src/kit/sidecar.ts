@@ -1,0 +1,189 @@
+import type { JobLineage, VariableSummary } from '../lineage/model';
+import { PRODUCER, type EventDataset } from '../openlineage/model';
+import type { Dataset } from '../provenance/step';
+import { designsOf, findDataset, type Design } from '../runs/design';
+import type { Workspace } from '../workspace/workspace';
+import { datasetsOf, findTemplate, soleValue, type Hole, type Template } from './holes';
+
+/** What the routine needs to know of one job. Adding a key keeps the format's version; any other change raises it. */
+export interface Sidecar {
+  formatVersion: 1;
+  producer: string;
+  project: string;
+  job: string;
+  namespace: string;
+  /** Its name under `emit --nest`. */
+  path: string;
+  /** The job loads context values as it runs, so its datasets are known only at its end. */
+  loadsContext: boolean;
+  /** Their values are blanked out of error messages. */
+  secretVariables: string[];
+  jobFacets: object;
+  runFacets: object;
+  /** The routine takes the first of the run's context that fits. */
+  variants: Variant[];
+}
+
+export interface Variant {
+  context: string;
+  /** It fits if the live context has these values. */
+  when: Record<string, string>;
+  /** By their text in the datasets: `{{db_host:lower}}`. */
+  holes: Record<string, Hole>;
+  inputs: SidecarDataset[];
+  outputs: SidecarDataset[];
+}
+
+export interface SidecarDataset {
+  /** Set if its name is a path, to be tidied once it is filled in. */
+  path?: 'file' | 'key';
+  /** The components whose `NB_LINE` values add up to its row count. */
+  writers?: string[];
+  dataset: EventDataset;
+}
+
+export const SIDECAR_SUFFIX = '.sidecar.json';
+
+/** Where the routine looks for it, below its folder of sidecars. */
+export function sidecarPath({ project, job }: Pick<Sidecar, 'project' | 'job'>): string {
+  const fileName = (label: string): string => label.replace(/[^\w-]/gu, '_');
+  return `${fileName(project).toUpperCase()}/${fileName(job)}${SIDECAR_SUFFIX}`;
+}
+
+/** By the job's file. `openIn` gives the same projects, indexed in another context. */
+export async function buildSidecars(
+  workspace: Workspace,
+  jobs: JobLineage[],
+  openIn: (context: string) => Promise<Workspace>,
+): Promise<Map<string, Sidecar>> {
+  const sidecars = new Map(designsOf(jobs, workspace.jobs()).map((each) => [each.lineage.job.file, frameOf(each)]));
+  const contextsOf = ({ contexts }: JobLineage): string[] =>
+    contexts.available.length > 0 ? contexts.available : ['Default'];
+  const contexts = new Map(jobs.flatMap(contextsOf).map((name) => [name.toLowerCase(), name]));
+  for (const [key, context] of [...contexts].sort(([a], [b]) => (a < b ? -1 : 1))) {
+    const having = jobs.filter((job) => contextsOf(job).some((name) => name.toLowerCase() === key));
+    const isIndexed = having.every((job) => job.contexts.used.every((name) => name.toLowerCase() === key));
+    const indexed = isIndexed ? workspace : await openIn(context);
+    const resolved = [];
+    for (const job of having) {
+      resolved.push(resolveIn(indexed, job, context));
+      // The language server answers requests meanwhile.
+      await new Promise(setImmediate);
+    }
+    const exacts = designsOf(
+      resolved.map(({ exact }) => exact),
+      indexed.jobs(),
+    );
+    const templates = designsOf(
+      resolved.map(({ template }) => template.lineage),
+      indexed.jobs(),
+    );
+    for (const [index, { exact, template }] of resolved.entries()) {
+      const variants = variantsOf(exacts[index] as Design, templates[index] as Design, template);
+      sidecars.get(exact.job.file)?.variants.push(...variants);
+    }
+    if (indexed !== workspace) await indexed.close();
+  }
+  return sidecars;
+}
+
+function frameOf({ lineage, path, job, runFacets }: Design): Sidecar {
+  return {
+    formatVersion: 1,
+    producer: PRODUCER,
+    project: lineage.job.project,
+    job: lineage.job.name,
+    namespace: job.namespace,
+    path,
+    loadsContext: lineage.components.some(({ type }) => type === 'tContextLoad'),
+    secretVariables: lineage.variables.filter(({ isSecret }) => isSecret).map(({ name }) => name),
+    jobFacets: job.facets,
+    runFacets,
+    variants: [],
+  };
+}
+
+function resolveIn(workspace: Workspace, job: JobLineage, context: string): { exact: JobLineage; template: Template } {
+  const resolve = (values?: Map<string, string>): JobLineage =>
+    workspace.resolve(job.job.file, { context, values }) ?? job;
+  const exact = resolve();
+  const files = new Set([job.job.file, ...job.components.flatMap(({ jobletFile }) => jobletFile ?? [])]);
+  const text = [...files].map((file) => workspace.textOf(file)).join('');
+  const mentions = text.matchAll(/context\s*\.\s*(?:get\w*\(\s*&quot;)?([\p{L}\d_$]+)/gu);
+  const used = new Set([...mentions].map(([, name]) => name));
+  const variables = exact.variables.filter((variable) => used.has(variable.name) && mayBeHole(variable, exact));
+  return { exact, template: findTemplate(exact, datasetsOf(exact).length > 0 ? variables : [], resolve) };
+}
+
+/** What the job computes, such as a date in a file's name, stays a `*` as in the design, or each run would add a dataset. */
+function mayBeHole({ isSecret, type, effective }: VariableSummary, { components }: JobLineage): boolean {
+  const isLoader = (name?: string): boolean =>
+    components.some((each) => each.name === name && each.type === 'tContextLoad');
+  const isComputed = effective.some(
+    ({ layer, value, from }) => (layer === 'java' && !isLoader(from)) || (layer === 'caller' && value.includes('*')),
+  );
+  return !isSecret && !isComputed && /^(?:String|Directory|File|Integer|Long|Short|List Of Value|Object)$/.test(type);
+}
+
+/** The exact one is what `emit` gives for the stored values. The other serves any values. */
+function variantsOf(exact: Design, marked: Design, { holes, pinned }: Template): Variant[] {
+  const valuesOf = (names: string[]): Record<string, string> | undefined => {
+    const variables = exact.lineage.variables.filter(({ name }) => names.includes(name));
+    const entries = variables.map((variable) => [variable.name, soleValue(variable)]);
+    return entries.every(([, value]) => value !== undefined) ? Object.fromEntries(entries) : undefined;
+  };
+  const context = exact.lineage.contexts.used[0] ?? 'Default';
+  const stored = valuesOf([...pinned, ...[...holes.values()].map(({ variable }) => variable)]);
+  const decisive = valuesOf(pinned);
+  return [
+    ...(stored ? [{ context, when: stored, holes: {}, ...datasetsIn(exact) }] : []),
+    ...(holes.size > 0 && decisive ? [{ context, when: decisive, ...withHoles(datasetsIn(marked), holes) }] : []),
+  ];
+}
+
+type Sides = Pick<Variant, 'inputs' | 'outputs'>;
+
+function datasetsIn({ lineage, inputs, outputs }: Design): Sides {
+  const repeated = repeatedComponents(lineage);
+  const writesOne = (name: string): boolean =>
+    lineage.components.some((each) => each.name === name && each.writes.length === 1);
+  return {
+    inputs: inputs.map((dataset) => {
+      const input = lineage.inputs.find((each) => findDataset(inputs, each.dataset) === dataset);
+      return { path: pathKind(input?.dataset), dataset };
+    }),
+    outputs: outputs.map((dataset) => {
+      const output = lineage.outputs.find((each) => findDataset(outputs, each.dataset) === dataset);
+      const writers = output?.components ?? [];
+      // In a loop, NB_LINE holds the last round's count only.
+      const isCountable = writers.every((name) => writesOne(name) && !repeated.has(name));
+      return { path: pathKind(output?.dataset), writers: isCountable ? writers : [], dataset };
+    }),
+  };
+}
+
+function repeatedComponents({ links, components }: JobLineage): Set<string> {
+  const repeated = new Set(links.filter(({ kind }) => kind === 'iterate').map(({ target }) => target));
+  for (const name of repeated) {
+    // It gathers the rounds into one flow, whose writer opens and closes once.
+    if (components.some((each) => each.name === name && /^t(?:IterateToFlow|Unite)$/.test(each.type))) continue;
+    for (const { source, target } of links) if (source === name) repeated.add(target);
+  }
+  return repeated;
+}
+
+function pathKind(dataset: Dataset | undefined): SidecarDataset['path'] {
+  if (dataset?.kind === 'file') return /^(?:s3|gs|azure)$/.test(dataset.system) ? 'key' : 'file';
+  return dataset?.kind === 'endpoint' || (dataset?.kind === 'table' && dataset.name.includes('/')) ? 'file' : undefined;
+}
+
+function withHoles(sides: Sides, byMarker: Map<string, Hole>): Sides & Pick<Variant, 'holes'> {
+  const holes: Variant['holes'] = {};
+  const text = JSON.stringify(sides).replace(new RegExp([...byMarker.keys()].join('|'), 'g'), (marker) => {
+    const hole = byMarker.get(marker) as Hole;
+    const name = `{{${[hole.variable, hole.group > 1 && hole.group, hole.case].filter(Boolean).join(':')}}}`;
+    holes[name] = hole;
+    return name;
+  });
+  return { holes, ...(JSON.parse(text) as Sides) };
+}

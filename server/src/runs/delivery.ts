@@ -1,0 +1,105 @@
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import type { RunEvent } from '../openlineage/model';
+import { sendEvents, type SendResult } from '../transport/send';
+import type { Run } from './model';
+
+export interface DeliveryOptions {
+  url?: string;
+  apiKey?: string;
+  /** Gets every event. */
+  folder?: string;
+  /** Gets the events that the server will not take. Without it, they are only reported. */
+  refusedFolder?: string;
+  /** Wait out an outage, in place of giving up. */
+  isPatient: boolean;
+  signal: AbortSignal;
+  tell(message: string): void;
+}
+
+const FIRST_PAUSE_MS = 500;
+const LONGEST_PAUSE_MS = 30_000;
+/** Marquez answers 500 both when its database is down and to an event that it will never take. About five minutes. */
+const TRIES_AFTER_500 = 15;
+const REFUSALS_IN_A_ROW = 20;
+const MAX_SET_ASIDE = 1000;
+
+/** Hands events over one at a time, and never lets one overtake another of its run. */
+export class Delivery {
+  refusedCount = 0;
+  private refusedInARow = 0;
+  private readonly setAside: Set<string>;
+
+  constructor(
+    private readonly options: DeliveryOptions,
+    setAside: string[] = [],
+  ) {
+    this.setAside = new Set(setAside);
+  }
+
+  get runsSetAside(): string[] {
+    return [...this.setAside].slice(-MAX_SET_ASIDE);
+  }
+
+  /** False if the event must be offered again, because the server is away or we were told to stop. */
+  async deliver(event: RunEvent, run: Run): Promise<boolean> {
+    const { url, folder, isPatient, signal, tell } = this.options;
+    if (folder !== undefined) writeEvent(folder, event, run);
+    if (url === undefined) return true;
+    if (this.setAside.has(run.id)) return this.refuse(event, run);
+
+    for (let tries = 1; !signal.aborted; tries++) {
+      // An event under way is finished even after a signal, or we could not know whether it arrived.
+      const [result] = (await sendEvents([event], { url, apiKey: this.options.apiKey })) as [SendResult];
+      if (result.status === 'sent') {
+        if (tries > 1) tell('The server takes events again.');
+        this.refusedInARow = 0;
+        return true;
+      }
+      const status = Number(/^HTTP (\d+)/.exec(result.reason)?.[1]);
+      const isHopeless = status === 500 && (!isPatient || tries >= TRIES_AFTER_500);
+      const isRefused = result.status === 'invalid' || [400, 413, 422].includes(status) || isHopeless;
+      if (isRefused && (isPatient || ++this.refusedInARow <= REFUSALS_IN_A_ROW)) {
+        tell(`error: ${event.eventType} of ${event.job.name} at ${event.eventTime}: ${result.reason}`);
+        return this.refuse(event, run);
+      }
+      if (tries === 1)
+        tell(isPatient ? `warning: ${result.reason} Trying again until it works.` : `error: ${result.reason}`);
+      if (!isPatient) break;
+      await pause(Math.min(FIRST_PAUSE_MS * 2 ** (tries - 1), LONGEST_PAUSE_MS), signal);
+    }
+    return false;
+  }
+
+  private refuse(event: RunEvent, run: Run): true {
+    const { refusedFolder, tell } = this.options;
+    if (refusedFolder !== undefined) {
+      writeEvent(refusedFolder, event, run);
+      if (this.refusedCount === 0) tell(`Refused events are kept in ${refusedFolder}, which "emit" can send later.`);
+    }
+    this.refusedCount++;
+    if (run.status === 'running') this.setAside.add(run.id);
+    else this.setAside.delete(run.id);
+    return true;
+  }
+}
+
+export async function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
+  await setTimeout(milliseconds, undefined, { signal }).catch(() => undefined);
+}
+
+/** The names sort in the order of sending: by time, then parents start first and end last. */
+function writeEvent(folder: string, event: RunEvent, run: Run): void {
+  const depth = run.ancestors.length;
+  const rank = String(run.status === 'running' ? depth : 999 - depth).padStart(3, '0');
+  const name = `${event.eventTime.replace(/[-:.]/g, '')}-${rank}-${run.id}.${event.eventType.toLowerCase()}.json`;
+  const file = path.join(folder, name);
+  try {
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(`${file}.draft`, `${JSON.stringify(event, undefined, 2)}\n`);
+    renameSync(`${file}.draft`, file);
+  } catch (error) {
+    throw new Error(`Could not write to the folder "${folder}": ${(error as Error).message}`, { cause: error });
+  }
+}

@@ -1,0 +1,38 @@
+import type { JobLineage } from '../lineage/model';
+import { buildEvents } from '../openlineage/events';
+import { storableName } from '../openlineage/limits';
+import { identityKey, type EventDataset, type RunEvent } from '../openlineage/model';
+import type { Dataset } from '../provenance/step';
+
+/** What `emit --nest` says of a job. A real run repeats it, so that both land on one job and the same datasets. */
+export interface Design {
+  lineage: JobLineage;
+  /** Dotted, from the root: the name that Marquez gives the job. */
+  path: string;
+  /** Without what belongs to the design's own run. */
+  runFacets: RunEvent['run']['facets'];
+  job: RunEvent['job'];
+  inputs: EventDataset[];
+  outputs: EventDataset[];
+}
+
+/** One for each lineage, which stands in for its job among `allJobs`. */
+export function designsOf(lineages: JobLineage[], allJobs: JobLineage[]): Design[] {
+  const events = new Map(buildEvents(lineages, { allJobs, nest: true }).map((each) => [identityKey(each.job), each]));
+  return lineages.flatMap((lineage) => {
+    const event = events.get(identityKey({ ...lineage.job, name: storableName(lineage.job.name) }));
+    if (!event) return [];
+    const { parent, ...runFacets } = event.run.facets;
+    const path = parent ? `${parent.job.name}.${event.job.name}` : event.job.name;
+    return { lineage, path, runFacets, job: event.job, inputs: event.inputs, outputs: event.outputs };
+  });
+}
+
+/** Where a store ignores case, an event spells a dataset as the first job does. */
+export function findDataset(datasets: EventDataset[], dataset: Dataset): EventDataset | undefined {
+  const key = identityKey({ namespace: dataset.namespace, name: storableName(dataset.name) });
+  return (
+    datasets.find((each) => identityKey(each) === key) ??
+    datasets.find((each) => identityKey(each).toLowerCase() === key.toLowerCase())
+  );
+}

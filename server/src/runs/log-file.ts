@@ -1,0 +1,128 @@
+import { createHash } from 'node:crypto';
+import { closeSync, fstatSync, openSync } from 'node:fs';
+import { Layout, type Table } from './layout';
+import { readBytes, readLines, textFormOf, type Line, type TextForm } from './lines';
+import { MINUTE, parseMoment, type DateOrder, type TimeZone } from './moment';
+import { toRow, type Row } from './rows';
+
+export interface ReadOptions {
+  timeZone: TimeZone;
+  /** By default UTF-16, UTF-8, ISO-8859-15 or Windows-1252, whichever the bytes show. */
+  encoding?: string;
+  dateOrder?: DateOrder;
+  /** The files will be read again from where this reading stops, so a last line without a line break can wait. */
+  isResumable: boolean;
+  /** For a row or a file that is left out. */
+  onFault(file: string, line: number | undefined, reason: string): void;
+}
+
+/** How far a file has been read. */
+export interface Position {
+  offset: number;
+  line: number;
+  /** Of the last row. It settles the hour that the clocks show twice. */
+  time: number;
+}
+
+export const START: Position = { offset: 0, line: 0, time: 0 };
+
+const HEAD_LINES = 20;
+const FINGERPRINT_BYTES = 512;
+const MAX_ROW_LENGTH = 256 * 1024;
+/** Jobs that run at once write their rows slightly out of order. */
+const DISORDER = 5 * MINUTE;
+
+/** One open file. What is appended after it was opened is left for the next reading. */
+export class LogFile {
+  readonly size: number;
+  private readonly descriptor: number;
+
+  constructor(
+    readonly path: string,
+    private readonly table: Table,
+    private readonly options: ReadOptions,
+  ) {
+    this.descriptor = openSync(path, 'r');
+    this.size = fstatSync(this.descriptor).size;
+  }
+
+  /** Of the bytes before an offset. It tells whether this is still the file that was read so far, under any name. */
+  fingerprint(offset: number): string {
+    const start = Math.max(0, offset - FINGERPRINT_BYTES);
+    const bytes = readBytes(this.descriptor, start, offset - start);
+    return createHash('sha256').update(bytes).digest('hex').slice(0, 16);
+  }
+
+  /** Each row with the position after it. A row that is of no use gives its position alone. */
+  *rows(from: Position, isGrowing: boolean): Generator<{ row?: Row; position: Position }> {
+    if (from.offset >= this.size) return;
+    const form = textFormOf(this.descriptor, this.options.encoding);
+    const layout = new Layout(this.table, this.head(form, isGrowing));
+    let { time } = from;
+    for (const { text, first, last, end, isWhole } of this.records(form, layout, from)) {
+      if (!isWhole && isGrowing) return;
+      const isRow = last > layout.headLines && !layout.isFiller(text);
+      const row = isRow ? this.parse(text, layout, time) : undefined;
+      if (typeof row === 'string') {
+        if (isWhole) this.options.onFault(this.path, first, `The row is left out: ${row}.`);
+      } else if (row) time = row.time;
+      yield { row: typeof row === 'string' ? undefined : row, position: { offset: end, line: last, time } };
+    }
+  }
+
+  close(): void {
+    closeSync(this.descriptor);
+  }
+
+  private head(form: TextForm, isGrowing: boolean): string[] {
+    const head: string[] = [];
+    for (const { text, isEnded } of readLines(this.descriptor, form, 0, this.size)) {
+      if (head.length === HEAD_LINES || (isGrowing && !isEnded)) break;
+      head.push(text);
+    }
+    return head;
+  }
+
+  private *records(form: TextForm, layout: Layout, from: Position): Generator<RecordText> {
+    let number = from.line;
+    let record: (Line & Pick<RecordText, 'first' | 'last'>) | undefined;
+    for (const line of readLines(this.descriptor, form, from.offset, this.size)) {
+      number++;
+      // A new row that is half written looks like the rest of a message.
+      const isTorn = !line.isEnded && record && layout.isWhole(record.text);
+      if (record && record.first > layout.headLines && !isTorn && layout.continues(record.text, line.text)) {
+        const isFiller = layout.isFiller(line.text) && layout.isWhole(record.text);
+        const text = isFiller ? record.text : `${record.text.slice(0, MAX_ROW_LENGTH)}\n${line.text}`;
+        record = { ...line, text, first: record.first, last: number };
+        continue;
+      }
+      if (record) yield { ...record, isWhole: true };
+      record = { text: line.text, end: line.end, isEnded: line.isEnded, first: number, last: number };
+    }
+    if (!record) return;
+    // Only a message has further lines to wait for.
+    yield { ...record, isWhole: record.isEnded && (this.table !== 'logs' || layout.isWhole(record.text)) };
+  }
+
+  private parse(text: string, layout: Layout, previousTime: number): Row | string | undefined {
+    const fields = layout.fieldsOf(text);
+    // Spreadsheets drop the empty fields at the end of a row.
+    if (fields.length < layout.width - 2) {
+      return `it has ${fields.length} of the ${layout.width} fields of the ${this.table} table`;
+    }
+    const moment = parseMoment(layout.field(fields, 'moment'), this.options.dateOrder);
+    if (typeof moment === 'string') return moment;
+    const [earlier, later = earlier] = this.options.timeZone.instantsOf(moment);
+    const time = earlier >= previousTime - DISORDER ? earlier : later;
+    return toRow(this.table, (column) => layout.field(fields, column), time, moment.wall);
+  }
+}
+
+interface RecordText {
+  text: string;
+  /** Line numbers. */
+  first: number;
+  last: number;
+  end: number;
+  isWhole: boolean;
+}

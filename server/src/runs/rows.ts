@@ -1,0 +1,89 @@
+import { redact } from '../talend/secrets';
+import type { Table } from './layout';
+
+/** What the three tables say, cut down to what a run is made from. */
+export type Row = StatsRow | Detail;
+export type Detail = ErrorRow | MeterRow;
+
+interface Dated {
+  pid: string;
+  time: number;
+}
+
+export interface StatsRow extends Dated {
+  /** `alive` is a component's own row, or a warning. */
+  kind: 'begin' | 'success' | 'failure' | 'alive';
+  /** The time on the job's own clock, which no choice of time zone changes. */
+  wall: number;
+  fatherPid: string;
+  systemPid: string;
+  project: string;
+  job: string;
+  jobId: string;
+  version: string;
+  context: string;
+  durationMs?: number;
+}
+
+export interface ErrorRow extends Dated {
+  kind: 'error';
+  /** Free of secrets. */
+  message: string;
+}
+
+export interface MeterRow extends Dated {
+  kind: 'meter';
+  origin: string;
+  label: string;
+  count: number;
+}
+
+type Fields = (column: string) => string;
+
+const MAX_MESSAGE_LENGTH = 4000;
+
+/** The row, a sentence on what is wrong with it, or undefined if it is of no use to us. */
+export function toRow(table: Table, field: Fields, time: number, wall: number): Row | string | undefined {
+  const pid = field('pid');
+  if (!pid) return 'it has no pid';
+  if (table === 'stats') return statsRow(field, { pid, time }, wall);
+  if (table === 'logs') {
+    if (!/^\d*$/.test(field('priority'))) return 'its priority is not a number, so it is not of the logs table';
+    if (field('type').toLowerCase() === 'twarn') return undefined;
+    const text = redact(field('message').slice(0, 2 * MAX_MESSAGE_LENGTH)).slice(0, MAX_MESSAGE_LENGTH);
+    return { kind: 'error', pid, time, message: [field('origin'), text || field('type')].filter(Boolean).join(': ') };
+  }
+  const count = wholeNumber(field('count'));
+  if (count === undefined) return 'its count is not a whole number';
+  return { kind: 'meter', pid, time, origin: field('origin'), label: redact(field('label').slice(0, 255)), count };
+}
+
+function statsRow(field: Fields, { pid, time }: Dated, wall: number): StatsRow | string {
+  const [type, outcome] = [field('message_type').toLowerCase(), field('message').toLowerCase()];
+  if (type !== 'begin' && type !== 'end') return 'its message_type is neither begin nor end';
+  if (!field('job')) return 'it names no job';
+  const kind = field('origin') ? 'alive' : type === 'begin' ? type : outcome;
+  if (kind !== 'alive' && kind !== 'begin' && kind !== 'success' && kind !== 'failure') {
+    return 'it ends a job with neither success nor failure';
+  }
+  return {
+    kind,
+    pid,
+    time,
+    wall,
+    fatherPid: field('father_pid') || pid,
+    systemPid: String(wholeNumber(field('system_pid')) ?? ''),
+    project: field('project'),
+    job: field('job'),
+    jobId: field('job_repository_id'),
+    version: field('job_version').replace(',', '.'),
+    context: field('context'),
+    durationMs: wholeNumber(field('duration')),
+  };
+}
+
+/** Spreadsheets and SQL clients group the digits, or add zero decimals. */
+function wholeNumber(text: string): number | undefined {
+  const digits = /^(\d+|\d{1,3}(?:[,.'\s]\d{3})+)(?:[.,]0{1,2})?$/.exec(text)?.[1];
+  return digits === undefined ? undefined : Number(digits.replace(/\D/g, ''));
+}
