@@ -97,7 +97,7 @@ function gapsOfWrite({ columns, clauses }: JobWrite): GraphGap[] {
 const loose = new WeakMap<GraphJob, GraphGap[]>();
 
 /** The gaps that reach no column, such as an unknown writer or an unparsed statement: they may hide whole datasets. */
-function looseGaps(job: GraphJob): GraphGap[] {
+export function looseGaps(job: GraphJob): GraphGap[] {
   const known = loose.get(job);
   if (known) return known;
   const attached = new Set(job.writes.flatMap(gapsOfWrite).map(caveatKey));

@@ -28,13 +28,14 @@ export function isFormula({ expression, source, uses }: Step): boolean {
 
 /** Of the steps on a value's way, sources first: its formulas, and the best place to look at it. */
 export function evidenceOf(way: Step[]): Omit<Evidence, 'gaps'> {
-  const formulas = way.filter(isFormula);
+  // A value may start in a caller, but it is shown in the job that writes it.
+  const own = way.filter((step) => step.job === way.at(-1)?.job);
   const shown =
-    formulas.at(-1) ??
-    way.findLast((step) => step.uses.some((use) => use.kind !== 'identity')) ??
-    way.findLast((step) => step.expression !== undefined) ??
-    way.at(-1);
-  return { component: shown?.component, expression: describeFormulas(formulas), place: shown?.place };
+    own.findLast(isFormula) ??
+    own.findLast((step) => step.uses.some((use) => use.kind !== 'identity')) ??
+    own.findLast((step) => step.expression !== undefined) ??
+    own.at(-1);
+  return { component: shown?.component, expression: describeFormulas(way.filter(isFormula)), place: shown?.place };
 }
 
 /** A clause's text, after those of the formulas behind it that are wanted. */

@@ -1,3 +1,4 @@
+import { looseGaps } from '../../graph/caveats';
 import type { PlacedColumn } from '../../graph/graph-index';
 import { isCopy } from '../../graph/hops';
 import type { Clause, ColumnEdge, ColumnWrite, Evidence, GraphDataset, GraphJob, JobWrite } from '../../graph/model';
@@ -22,7 +23,14 @@ export function mappingRows(subject: Subject): MappingRow[] {
   return index.graph.jobs.flatMap((job) =>
     job.writes.flatMap((write) => {
       const rows = write.columns.flatMap((column) => columnRows(subject, job, write, column));
-      return rows.length > 0 ? rows : wholeRows(subject, job, write);
+      const named = new Set([
+        ...rows.map(({ source }) => source?.dataset.key),
+        ...write.clauses.flatMap(({ columns }) => columns.map((id) => index.column(id).dataset.key)),
+      ]);
+      // A statement that could not be followed may feed the same table as a flow that could.
+      const isMissing = ({ source, status }: MappingRow): boolean =>
+        rows.length === 0 || (source ? !named.has(source.dataset.key) : status === 'unknown');
+      return [...rows, ...wholeRows(subject, job, write).filter(isMissing)];
     }),
   );
 }
@@ -88,7 +96,7 @@ function columnRows({ index }: Subject, job: GraphJob, write: JobWrite, column: 
 }
 
 function wholeRows({ index }: Subject, job: GraphJob, write: JobWrite): MappingRow[] {
-  const gaps = job.gaps.filter(({ component }) => write.components.includes(component));
+  const gaps = looseGaps(job).filter(({ component }) => write.components.includes(component));
   const evidence = { component: write.components.join(', '), place: write.place, gaps };
   const row = { job, write, target: { dataset: index.dataset(write.dataset) }, status: statusOf(gaps), evidence };
   const edges = index.tableEdges.from(write.dataset, 'upstream').filter((edge) => edge.job === job.id);

@@ -27,7 +27,10 @@ const LEGEND: [string, string][] = [
   ['Kind: masked', 'Only a hash, a count or a masked form of it arrives.'],
   ['Kind: condition', 'It is read to choose between values.'],
   ['Kind: whole file', 'The file is copied, moved, packed or unpacked.'],
-  ['Kind: no columns', 'The job changes the dataset, but no column is known to be written: a delete, for example.'],
+  [
+    'Kind: no columns',
+    'No column is known to pass: a delete, an unused lookup, or a statement that was not understood.',
+  ],
   ['Status: traced', 'Every source of the column is known.'],
   ['Status: constant', 'It has no source column: a literal, a context value, a sequence or the clock.'],
   ['Status: assumed', 'Its sources rest on an assumption, which Notes gives.'],
