@@ -12,7 +12,8 @@ export class ContextVariables {
   /** The values that each variable had when it was read. */
   readonly reads = new Map<string, Set<Value>>();
   readonly declared: Map<string, ContextVariable>;
-  private readonly manual = new Set<string>();
+  /** The names of those that the configuration gives a value, declared or not. */
+  readonly manual = new Set<string>();
   private readonly undefinedOnes = new Map<string, Value>();
 
   constructor(

@@ -37,6 +37,8 @@ export class Flow implements Rows {
 }
 
 export function combineRows(parts: Partial<Rows>[]): Rows {
+  const [only, another] = parts.filter(({ influences, sources }) => influences?.length || sources?.length);
+  if (!another) return { influences: only?.influences ?? [], sources: only?.sources ?? [] };
   return {
     influences: [...new Set(parts.flatMap((part) => part.influences ?? []))],
     sources: [

@@ -1,3 +1,4 @@
+import type { NamingRules } from '../naming/rules';
 import type { Dataset } from '../provenance/step';
 import type { ContextGroupItem, JobItem } from '../talend/item';
 import type { Place } from '../talend/place';
@@ -27,6 +28,8 @@ export interface AnalysisHost {
   /** A file of the project by its path from the project's root, ignoring case: `Maps/Jobs/Load/tHMap_1.xml`. */
   projectFile(path: string): TextFile | undefined;
   describedComponent(type: string): ComponentDescription | undefined;
+  /** What the configuration says of the datasets in a namespace. */
+  namingRules(namespace: string): NamingRules | undefined;
   /** What other jobs know of a dataset's columns. Asked only when the job alone leaves a question open. */
   columnsOf(dataset: Dataset): KnownColumns | undefined;
 }

@@ -196,7 +196,7 @@ function columnOf(entry: XmlElement): Column {
     databaseType: '',
     isKey: false,
     comment: '',
-    defaultValue: '',
+
     place: entry.startTag,
   };
 }

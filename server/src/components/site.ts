@@ -3,7 +3,10 @@ import { hole, known, portable, render, type Piece, type Value } from '../java/v
 import type { Connection } from '../naming/connection';
 import type { NamingSite } from '../naming/namer';
 import type { Part } from '../naming/part';
+import type { NamingRules } from '../naming/rules';
+import { statedBeside, type StatedValue } from '../naming/stated';
 import type { Problem } from '../problems/problem';
+import { compact } from '../provenance/compact';
 import type { Gap, GapReason } from '../provenance/gap';
 import type { Dataset, Influence, InfluenceKind, Step, Use } from '../provenance/step';
 import { componentSettings, type ComponentSettings } from '../talend/component-settings';
@@ -74,6 +77,22 @@ export class Site implements NamingSite {
     return this.run.job.name;
   }
 
+  get context(): string {
+    return this.run.variables.context.name;
+  }
+
+  namingRules(namespace: string): NamingRules | undefined {
+    return this.run.host.namingRules(namespace);
+  }
+
+  statedFor(variable: string, kind: 'server' | 'folder'): StatedValue | undefined {
+    const { variables, store } = this.run;
+    const name = statedBeside(variable, kind, variables);
+    if (name === undefined) return undefined;
+    const { pieces, setting } = variables.read(store, name, this.component.place);
+    return { name, pieces, place: setting?.place ?? this.component.place };
+  }
+
   /** Row links that arrive, in the order in which a tUnite merges them. */
   get inputs(): Edge[] {
     return this.node.incoming.filter(carriesRows).sort((a, b) => a.link.order - b.link.order);
@@ -127,9 +146,18 @@ export class Site implements NamingSite {
 
   step(label: string, uses: Use[], details: StepDetails = {}): Step {
     const { place = this.component.place, source, gaps } = details;
-    const step: Step = { component: this.name, job: this.job, label, place, uses, source, gaps };
-    const expression = details.expression?.trim();
-    if (expression) step.expression = shownExpression(label, expression);
+    const code = details.expression?.trim();
+    const expression = code ? shownExpression(label, code) : undefined;
+    const step: Step = {
+      component: this.name,
+      job: this.job,
+      label,
+      place,
+      uses: compact(uses),
+      expression,
+      source,
+      gaps,
+    };
     const unchanged = uses.length === 1 && uses[0]?.kind === 'identity' ? uses[0].step : undefined;
     const members = details.members ?? unchanged?.members;
     if (members) step.members = members;

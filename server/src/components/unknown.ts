@@ -1,4 +1,5 @@
 import type { Gap } from '../provenance/gap';
+import { undescribedComponent } from './undescribed';
 import { combineRows, use } from './flow';
 import type { Site } from './site';
 
@@ -13,8 +14,9 @@ export function unknownComponent(site: Site): void {
     return passUnseen(site, 'missing-joblet', `The joblet ${type} was not found`);
   }
   const isTalends = /^t[A-Z]/.test(type) || site.settings.has('TACOKIT_COMPONENT_ID');
-  if (isTalends) passUnseen(site, 'unknown-component', `${type} is not supported`);
-  else passUnseen(site, 'custom-component', `${type} is a custom component that talend-lineage.yaml does not describe`);
+  if (isTalends) return passUnseen(site, 'unknown-component', `${type} is not supported`);
+  site.report(undescribedComponent(site));
+  passUnseen(site, 'custom-component', `${type} is a custom component that talend-lineage.yaml does not describe`);
 }
 
 /** Runs a program that is not part of the job. */

@@ -1,5 +1,6 @@
 import type * as TreeSitter from 'web-tree-sitter';
 import { unescapeJava } from '../talend/escapes';
+import { remembered } from '../talend/remembered';
 import { Converter } from './convert';
 import type { Expression, Parsed, Routine, Statement } from './syntax';
 
@@ -20,15 +21,15 @@ export function parseExpression(code: string): Parsed<Expression> {
   return expressions(trimmed);
 }
 
-export const parseStatements: (code: string) => Parsed<Statement> = cached((code) =>
+export const parseStatements: (code: string) => Parsed<Statement> = remembered((code) =>
   parse('{', code, '\n}', (root, converter) => converter.statement(root)),
 );
 
-export const parseRoutine: (code: string) => Parsed<Routine> = cached((code) =>
+export const parseRoutine: (code: string) => Parsed<Routine> = remembered((code) =>
   parse('', code, '', (root, converter) => converter.routine(root)),
 );
 
-const expressions = cached((code) =>
+const expressions = remembered((code) =>
   // An array initialiser also takes the lists of values that tRowGenerator draws from.
   parse('Object x={', code, '\n};', (root, converter) => converter.wrappedExpression(root)),
 );
@@ -74,24 +75,4 @@ function simpleExpression(code: string): Expression | undefined {
   const [, owner, name] = /^([A-Za-z_]\w*)\.(\w+)$/.exec(text) ?? [];
   if (!owner || !name) return undefined;
   return { kind: 'field', target: { kind: 'name', name: owner, start, end: start + owner.length }, name, start, end };
-}
-
-const CACHED_CHARACTERS = 1_000_000;
-
-/** Jobs are copied from one another, and a child is evaluated once for each way it is called. */
-function cached<T>(compute: (code: string) => T): (code: string) => T {
-  const results = new Map<string, T>();
-  let characters = 0;
-  return (code) => {
-    const known = results.get(code);
-    if (known) return known;
-    if (characters > CACHED_CHARACTERS) {
-      results.clear();
-      characters = 0;
-    }
-    const result = compute(code);
-    results.set(code, result);
-    characters += code.length;
-    return result;
-  };
 }

@@ -1,7 +1,9 @@
 import type { JobGraph, Node } from '../components/graph';
 import type { ShownFlow, Site } from '../components/site';
-import { describeDatabase, namespaceOf } from '../naming/connection';
-import { Namer } from '../naming/namer';
+import { describeDatabase } from '../naming/connection';
+import { silenced } from '../naming/namer';
+import { connectionNamespace } from '../naming/tables';
+import { compact } from '../provenance/compact';
 import type { Gap } from '../provenance/gap';
 import { trace } from '../provenance/origins';
 import { columnKey, type Dataset, type Step } from '../provenance/step';
@@ -18,6 +20,15 @@ export function summariseComponents(walks: Walk[], gaps: Gap[]): ComponentLineag
     for (const { component, dataset } of findings.writes) addDataset(summaries.get(component)?.writes, dataset);
   }
   for (const gap of gaps) summaries.get(gap.component)?.gaps.push(gap);
+  for (const summary of summaries.values()) {
+    const { reads, writes, queries, flows } = summary;
+    Object.assign(summary, {
+      reads: compact(reads),
+      writes: compact(writes),
+      queries: compact(queries),
+      flows: compact(flows),
+    });
+  }
   return [...summaries.values()];
 }
 
@@ -41,11 +52,22 @@ function emptySummary({ name, component, scope, jobletFile }: Node): ComponentLi
     .value('LABEL')
     .replace(/<[^>]*>/g, ' ')
     .trim();
+  const joblet = scope.prefix.slice(0, -1) || undefined;
+  const shown = label && !/__\w+__/.test(label) ? redact(label) : undefined;
   return {
-    ...{ name, type, place, extent, position, jobletFile },
-    label: label && !/__\w+__/.test(label) ? redact(label) : undefined,
-    joblet: scope.prefix.slice(0, -1) || undefined,
-    ...{ reads: [], writes: [], queries: [], flows: [], gaps: [] },
+    name,
+    type,
+    label: shown,
+    joblet,
+    jobletFile,
+    place,
+    extent,
+    position,
+    reads: [],
+    writes: [],
+    queries: [],
+    flows: [],
+    gaps: [],
   };
 }
 
@@ -53,14 +75,9 @@ function addVisit(summary: ComponentLineage, site: Site): void {
   summary.usesConnection ??= site.usesConnection;
   if (site.connection && !summary.connection) {
     // An unused connection's faults are nobody's problem.
-    const silent = new Namer({
-      project: site.project,
-      job: site.job,
-      report: () => undefined,
-      dependOn: () => undefined,
-    });
+    const silent = silenced(site);
     summary.connection = {
-      namespace: namespaceOf(site.connection, silent),
+      namespace: connectionNamespace(silent, site.connection),
       database: describeDatabase(site.connection),
     };
   }
@@ -83,7 +100,7 @@ function summariseFlow({ name, role, place, flow, places }: ShownFlow): FlowLine
     const own = [role === 'input' ? undefined : column.place, places?.get(column.name)].filter(
       (each) => each !== undefined,
     );
-    return { name: column.name, type: column.type, places: own, steps: [step] };
+    return { name: column.name, type: column.type, places: compact(own), steps: [step] };
   });
   return { name, role, place, columns, influences: flow.influences };
 }
@@ -104,13 +121,14 @@ function outcomeOf(step: Step): string {
 /** A schema that no link uses repeats the main one, so its columns answer for their namesakes. */
 function addUnusedSchemas(flows: FlowLineage[], site: Site): void {
   const [main] = flows;
-  if (!main || site.component.data) return;
+  if (!main || site.component.data || site.component.schemas.length < 2) return;
   const columns = new Map(main.columns.map((column) => [column.name, column]));
   const placed = new Set(
     flows.flatMap((flow) => flow.columns.flatMap(({ places }) => places.map(({ start }) => start))),
   );
   for (const { name, place } of site.component.schemas.flatMap((schema) => schema.columns)) {
-    if (!placed.has(place.start)) columns.get(name)?.places.push(place);
+    const column = placed.has(place.start) ? undefined : columns.get(name);
+    if (column) column.places = column.places.concat(place);
   }
 }
 

@@ -1,6 +1,7 @@
 import type { DatasetField, Lifecycle, Write, WrittenColumn } from '../components/access';
 import type { KnownColumns } from '../components/host';
 import type { Findings } from '../components/run';
+import { inCase } from '../naming/rules';
 import { rowOrigins, trace } from '../provenance/origins';
 import { columnKey, type Dataset, type DatasetColumn, type Step } from '../provenance/step';
 import type { InputDataset, JobLineage, OutputColumn, OutputDataset } from './model';
@@ -105,7 +106,7 @@ class Spellings {
 
   column<T extends DatasetColumn>(origin: T): T {
     const key = columnKey(origin);
-    if (!this.columns.has(key)) this.columns.set(key, origin.column);
+    if (!this.columns.has(key)) this.columns.set(key, inCase(origin.column, origin.dataset.columnCase));
     const [dataset, column] = [this.dataset(origin.dataset), this.columns.get(key) ?? origin.column];
     return dataset === origin.dataset && column === origin.column ? origin : { ...origin, dataset, column };
   }

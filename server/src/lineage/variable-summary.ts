@@ -1,5 +1,6 @@
 import { keys } from '../java/store';
 import { render, type Value } from '../java/value';
+import { compact } from '../provenance/compact';
 import type { ContextVariable, JobItem } from '../talend/item';
 import { redact, REDACTED } from '../talend/secrets';
 import type { VariableSummary } from './model';
@@ -28,6 +29,9 @@ export function summariseVariables(item: JobItem, walks: Walk[]): VariableSummar
       for (const value of variables.reads.get(variable.name) ?? [store.get(keys.context(variable.name))])
         addEffective(summaryOf(variable), value);
     }
+  }
+  for (const summary of summaries.values()) {
+    [summary.stored, summary.effective] = [compact(summary.stored), compact(summary.effective)];
   }
   return [...summaries.values()];
 }

@@ -1,3 +1,4 @@
+import { compact } from './compact';
 import type { Gap } from './gap';
 import {
   columnKey,
@@ -33,6 +34,8 @@ const traces = new WeakMap<Step, Trace>();
 
 /** Flattens the graph behind a step to its source columns. Each step is flattened once. */
 export function trace(step: Step): Trace {
+  const known = traces.get(step);
+  if (known) return known;
   // A loop, not recursion: a chain of steps can be longer than the stack is deep.
   const pending = [step];
   for (let top = pending.at(-1); top; top = pending.at(-1)) {
@@ -70,7 +73,7 @@ function combine(step: Step): Trace {
   const origins = new Map<string, Origin>();
   const gaps = new Set(step.gaps);
   if (step.source) {
-    origins.set(columnKey(step.source), { ...step.source, kind: 'identity', conditional: false, masking: false });
+    origins.set(columnKey(step.source), originOf(step.source, 'identity', false, false));
   }
   for (const use of step.uses) {
     const upstream = traces.get(use.step) as Trace;
@@ -80,21 +83,33 @@ function combine(step: Step): Trace {
       origins.set(key, merge(through(use, origin), origins.get(key)));
     }
   }
-  return { status: statusOf(origins.size, [...gaps]), origins: sortedValues(origins), gaps: [...gaps] };
+  return { status: statusOf(origins.size, [...gaps]), origins: sortedValues(origins), gaps: compact([...gaps]) };
 }
 
 function through(use: Use, origin: Origin): Origin {
-  if (use.kind === 'conditional') return { ...origin, kind: undefined, conditional: true, masking: false };
+  if (use.kind === 'conditional') return originOf(origin, undefined, true, false);
   const kind = origin.kind && strongest(origin.kind, use.kind);
-  return { ...origin, kind, masking: kind !== undefined && (origin.masking || use.masking === true) };
+  const masking = kind !== undefined && (origin.masking || use.masking === true);
+  return kind === origin.kind && masking === origin.masking
+    ? origin
+    : originOf(origin, kind, origin.conditional, masking);
 }
 
 function merge(a: Origin, b: Origin | undefined): Origin {
-  if (!b) return a;
+  if (!b || a === b) return a;
   const conditional = a.conditional || b.conditional;
-  if (!a.kind || !b.kind) return { ...(a.kind ? a : b), conditional };
+  if (!a.kind || !b.kind) return originOf(b, a.kind ?? b.kind, conditional, a.masking || b.masking);
   // A value that also arrives in the clear is not masked.
-  return { ...b, kind: strongest(a.kind, b.kind), conditional, masking: a.masking && b.masking };
+  return originOf(b, strongest(a.kind, b.kind), conditional, a.masking && b.masking);
+}
+
+function originOf(
+  { dataset, column }: DatasetColumn,
+  kind: Origin['kind'],
+  conditional: boolean,
+  masking: boolean,
+): Origin {
+  return { dataset, column, kind, conditional, masking };
 }
 
 function statusOf(originCount: number, gaps: Gap[]): ColumnStatus {

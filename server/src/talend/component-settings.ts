@@ -21,7 +21,7 @@ const withProperties = new WeakMap<Settings, ComponentSettings>();
 type JsonObject = Record<string, unknown>;
 
 class JsonSettings implements ComponentSettings {
-  private readonly byId = new Map<unknown, JsonObject>();
+  private byId?: Map<unknown, JsonObject>;
   private readonly root: unknown;
 
   constructor(
@@ -29,10 +29,7 @@ class JsonSettings implements ComponentSettings {
     private readonly blob: PlacedText,
   ) {
     try {
-      this.root = JSON.parse(blob.text, (_, value: unknown) => {
-        if (isObject(value) && '@id' in value) this.byId.set(value['@id'], value);
-        return value;
-      });
+      this.root = JSON.parse(blob.text);
     } catch {
       // The settings are then missing, which their component reports.
     }
@@ -80,7 +77,7 @@ class JsonSettings implements ComponentSettings {
   }
 
   private resolve(value: unknown): unknown {
-    return isObject(value) && '@ref' in value ? this.byId.get(value['@ref']) : value;
+    return isObject(value) && '@ref' in value ? (this.byId ??= objectsById(this.root)).get(value['@ref']) : value;
   }
 
   private scalar(stored: unknown): string {
@@ -94,6 +91,16 @@ class JsonSettings implements ComponentSettings {
     const start = text ? this.blob.text.indexOf(encoded) : -1;
     return textAt(text, start < 0 ? this.blob.placeOf(0, 1) : this.blob.placeOf(start, start + encoded.length));
   }
+}
+
+function objectsById(root: unknown): Map<unknown, JsonObject> {
+  const byId = new Map<unknown, JsonObject>();
+  for (const pending = [root]; pending.length > 0;) {
+    const value = pending.pop();
+    if (isObject(value) && '@id' in value) byId.set(value['@id'], value);
+    if (typeof value === 'object' && value !== null) for (const inner of Object.values(value)) pending.push(inner);
+  }
+  return byId;
 }
 
 function isObject(value: unknown): value is JsonObject {

@@ -77,7 +77,6 @@ export interface Column {
   databaseType: string;
   isKey: boolean;
   comment: string;
-  defaultValue: string;
   place: Place;
 }
 

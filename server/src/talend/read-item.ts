@@ -1,6 +1,7 @@
 import { readContext } from './context';
 import type { Column, Component, Item, JobItem, Link, LinkKind, Schema } from './item';
 import type { Place } from './place';
+import { remembered } from './remembered';
 import { Settings } from './settings';
 import { parseXml, type XmlElement, type XmlFault } from './xml';
 
@@ -71,24 +72,44 @@ function readSchema(element: XmlElement): Schema {
     connector: element.value('connector') ?? 'FLOW',
     // Most components store a reject schema that nothing uses.
     get columns(): Column[] {
-      return (columns ??= element.all('column').map(readColumn));
+      return (columns ??= element.all('column').map((column) => new StoredColumn(column)));
     },
   };
 }
 
-function readColumn(element: XmlElement): Column {
-  const name = element.value('name') ?? '';
-  return {
-    name,
-    physicalName: element.value('originalDbColumnName')?.trim() || name,
-    type: (element.value('type') ?? '').replace(/^id_/, ''),
-    databaseType: element.value('sourceType') ?? '',
-    isKey: element.value('key') === 'true',
-    comment: element.value('comment') ?? '',
-    defaultValue: element.value('defaultValue') ?? '',
-    place: element.startTag,
-  };
+/** Most components need only a column's name and place, so the rest is read when it is asked for. */
+class StoredColumn implements Column {
+  readonly name: string;
+  readonly place: Place;
+
+  constructor(private readonly element: XmlElement) {
+    this.name = element.value('name') ?? '';
+    this.place = element.startTag;
+  }
+
+  get physicalName(): string {
+    return this.element.value('originalDbColumnName')?.trim() || this.name;
+  }
+
+  get type(): string {
+    return typeName(this.element.value('type') ?? '');
+  }
+
+  get databaseType(): string {
+    return this.element.value('sourceType') ?? '';
+  }
+
+  get isKey(): boolean {
+    return this.element.value('key') === 'true';
+  }
+
+  get comment(): string {
+    return this.element.value('comment') ?? '';
+  }
 }
+
+/** One string for each type, however many columns have it. */
+const typeName = remembered((stored) => stored.replace(/^id_/, ''));
 
 const KIND_BY_LINE_STYLE: Record<string, LinkKind | undefined> = {
   0: 'main',

@@ -1,3 +1,5 @@
+import { remembered } from './remembered';
+
 export const REDACTED = '•••';
 
 const SECRET_WORD =
@@ -8,7 +10,9 @@ const POINTER_PART =
   /^(?:file|filename|path|dir|directory|folder|url|uri|endpoint|table|host|server|port|schema|database|bucket|type|column)$/;
 
 /** Whether a variable, setting, column or URL parameter of this name holds a secret. */
-export function isSecretName(name: string): boolean {
+export const isSecretName: (name: string) => boolean = remembered(namesSecret);
+
+function namesSecret(name: string): boolean {
   const parts = name
     .replace(/([a-z\d])([A-Z])/g, '$1 $2')
     .toLowerCase()
@@ -44,7 +48,9 @@ const VALUE = new RegExp(
 );
 
 /** Text that is fit to show: whatever stands where a secret would is blanked out. */
-export function redact(text: string): string {
+export const redact: (text: string) => string = remembered(blankSecrets);
+
+function blankSecrets(text: string): string {
   const patterned = text
     .replace(URL_USER, `://${REDACTED}@`)
     .replace(ORACLE_USER, `$1${REDACTED}`)

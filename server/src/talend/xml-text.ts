@@ -18,11 +18,12 @@ export class AttributeText implements PlacedText {
   private shifts?: [number, number][];
 
   placeOf(start: number, end: number): Place {
+    if (start === 0 && end === this.text.length) return this.place;
     return { file: this.place.file, start: this.rawOffset(start), end: this.rawOffset(end) };
   }
 
   private rawOffset(offset: number): number {
-    const shifts = (this.shifts ??= findShifts(this.raw));
+    const shifts = (this.shifts ??= this.raw.length === this.text.length ? [] : findShifts(this.raw));
     let [low, high] = [0, shifts.length];
     while (low < high) {
       const middle = (low + high) >> 1;
@@ -34,7 +35,7 @@ export class AttributeText implements PlacedText {
 }
 
 export function decodeAttribute(raw: string): string {
-  return detached(raw.replace(ESCAPE, decodeEscape));
+  return /[&\r\n\t]/.test(raw) ? detached(raw.replace(ESCAPE, decodeEscape)) : detached(raw);
 }
 
 function decodeEscape(escape: string, hex?: string, decimal?: string, name?: string): string {

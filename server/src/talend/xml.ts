@@ -41,10 +41,10 @@ export function parseXml(file: string, text: string): XmlResult {
   return fail('malformed', 'its tags do not match', verdict === true ? 0 : offsetOfLine(text, verdict.err.line));
 }
 
-/** Attributes are scanned on first use, because the parser gives no offsets for them and most are never read. */
+/**
+ * The parser gives no offsets for attributes, and most are never read, so each is looked for in the text when asked.
+ */
 export class XmlElement {
-  private attributes?: Map<string, [start: number, end: number]>;
-  private startTagEnd = 0;
   /** Without its prefix: many jobs declare a default namespace, and prefixes vary. */
   readonly name: string;
 
@@ -63,8 +63,8 @@ export class XmlElement {
   }
 
   get startTag(): Place {
-    this.scan();
-    return { file: this.source.file, start: this.start, end: this.startTagEnd };
+    const isEmpty = this.end > this.start && this.source.text.startsWith('/>', this.end - 2);
+    return { file: this.source.file, start: this.start, end: isEmpty ? this.end : this.endOfStartTag() };
   }
 
   /** The text between the tags of an element that has no children. */
@@ -82,14 +82,14 @@ export class XmlElement {
   }
 
   value(attribute: string): string | undefined {
-    const range = this.scan().get(attribute);
-    return range && decodeAttribute(this.source.text.slice(...range));
+    const start = this.startOfValue(attribute);
+    return start < 0 ? undefined : decodeAttribute(this.source.text.slice(start, this.endOfValue(start)));
   }
 
   text(attribute: string): PlacedText | undefined {
-    const range = this.scan().get(attribute);
-    if (!range) return undefined;
-    const [start, end] = range;
+    const start = this.startOfValue(attribute);
+    if (start < 0) return undefined;
+    const end = this.endOfValue(start);
     return new AttributeText(this.source.text.slice(start, end), { file: this.source.file, start, end });
   }
 
@@ -100,22 +100,49 @@ export class XmlElement {
     return this.end > this.start && this.children.every((child) => child.isWellClosed());
   }
 
-  private scan(): Map<string, [number, number]> {
-    if (this.attributes) return this.attributes;
+  /** The offset after the attribute's opening quote, or -1. */
+  private startOfValue(attribute: string): number {
     const { text } = this.source;
-    this.attributes = new Map();
-    let offset = this.start + 1 + this.tag.length;
-    for (;;) {
-      ATTRIBUTE_START.lastIndex = offset;
-      const [, name, quote] = ATTRIBUTE_START.exec(text) ?? [];
-      const valueEnd = name && quote ? text.indexOf(quote, ATTRIBUTE_START.lastIndex) : -1;
-      if (!name || valueEnd < 0) break;
-      this.attributes.set(name, [ATTRIBUTE_START.lastIndex, valueEnd]);
-      offset = valueEnd + 1;
+    for (let offset = this.start + 1 + this.tag.length; offset < text.length;) {
+      while (text.charCodeAt(offset) <= SPACE) offset++;
+      const isWanted = text.startsWith(attribute, offset) && endsName(text.charCodeAt(offset + attribute.length));
+      const start = afterOpeningQuote(text, offset);
+      if (start < 0 || isWanted) return start;
+      offset = this.endOfValue(start) + 1;
     }
-    this.startTagEnd = text.indexOf('>', offset) + 1 || offset;
-    return this.attributes;
+    return -1;
   }
+
+  private endOfValue(start: number): number {
+    const { text } = this.source;
+    const end = text.indexOf(text.charAt(start - 1), start);
+    return end < 0 ? text.length : end;
+  }
+
+  private endOfStartTag(): number {
+    const { text } = this.source;
+    let offset = this.start;
+    for (let start = afterOpeningQuote(text, offset); start > 0; start = afterOpeningQuote(text, offset)) {
+      offset = this.endOfValue(start) + 1;
+    }
+    return text.indexOf('>', offset) + 1 || text.length;
+  }
+}
+
+const [SPACE, DOUBLE_QUOTE, SINGLE_QUOTE, EQUALS, END_OF_TAG] = [0x20, 0x22, 0x27, 0x3d, 0x3e];
+
+function endsName(code: number): boolean {
+  return code === EQUALS || code <= SPACE;
+}
+
+/** -1 if the tag ends first. */
+function afterOpeningQuote(text: string, from: number): number {
+  for (let offset = from; offset < text.length; offset++) {
+    const code = text.charCodeAt(offset);
+    if (code === DOUBLE_QUOTE || code === SINGLE_QUOTE) return offset + 1;
+    if (code === END_OF_TAG) break;
+  }
+  return -1;
 }
 
 interface Source {
@@ -125,7 +152,7 @@ interface Source {
 
 type ParsedNode = Record<string | symbol, unknown>;
 
-const ATTRIBUTE_START = /\s+([^\s=/>]+)\s*=\s*(["'])/y;
+const NO_CHILDREN: XmlElement[] = [];
 const METADATA = XMLParser.getMetaDataSymbol() as unknown as symbol;
 const parser = new XMLParser({
   preserveOrder: true,
@@ -145,7 +172,8 @@ function toElements(nodes: ParsedNode[], source: Source): XmlElement[] {
     const range = node[METADATA] as { startIndex: number; endIndex?: number } | undefined;
     if (!range) continue;
     for (const tag in node) {
-      const children = toElements(node[tag] as ParsedNode[], source);
+      const inner = node[tag] as ParsedNode[];
+      const children = inner.length > 0 ? toElements(inner, source) : NO_CHILDREN;
       elements.push(new XmlElement(source, tag, range.startIndex, range.endIndex ?? range.startIndex, children));
       break;
     }
