@@ -53,6 +53,7 @@ it.each([
   '"password=" + context.pw + "&x=1"',
   'row1.token == null ? "none" : row1.name',
   'user@example.com',
+  'https://api:8443/users/a@example.com',
   'abfss://container-with-long-name@acme.dfs.core.windows.net/a',
 ])('leaves %s as it is', (text) => {
   expect(redact(text)).toBe(text);

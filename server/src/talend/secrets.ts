@@ -28,7 +28,7 @@ function namesSecret(name: string): boolean {
 
 const QUOTED = String.raw`\\"(?:(?!\\")[^])*\\"|'[^']*'|"[^"]*"`;
 const URL_USER =
-  /(:\/\/)[^\s/"']*:[^\s"']*@(?=[^\s@"']*(?:[\s"']|$))|(:\/\/)[^\s/"'@:]{16,}@(?![\w-]+\.(?:dfs|blob)\.)/g;
+  /(:\/\/)[^\s/:"']{0,200}:(?!\d+[/?])[^\s"']{0,200}@(?![^\s@"'/]*@)|(:\/\/)[^\s/"'@:]{16,}@(?![\w-]+\.(?:dfs|blob)\.)/g;
 const ORACLE_USER = /(jdbc:oracle:\w+:|\bsqlplus\s+(?:-\w+\s+)*)[^\s/@"']+\/[^\s@"']+(?=@)/gi;
 const SQL_SECRET = new RegExp(
   String.raw`\b(identified\s+(?:with\s+\w+\s+)?by\s+(?:password\s+|values\s+)?)(?:${QUOTED}|[^\s;"]+)|\b((?:password|credentials|secret_access_key|access_key_id|session_token|master_symmetric_key|secret)\s+)'[^']*'`,
