@@ -143,7 +143,7 @@ function partsOf(name: string, value: string): Shape {
 /** The same in every job, so that jobs which share a variable agree on their datasets' columns. */
 function markerOf(name: string, part: number, isNumber: boolean): string {
   const hash = createHash('sha256').update(`${name} ${part}`).digest();
-  return isNumber ? String(70_000 + (hash.readUInt32BE() % 30_000)) : `Zq${hash.toString('hex', 0, 4)}qZ`;
+  return isNumber ? String(40_000 + (hash.readUInt32BE() % 25_000)) : `Zq${hash.toString('hex', 0, 4)}qZ`;
 }
 
 function patternFor(lineage: JobLineage, marker: string): string {

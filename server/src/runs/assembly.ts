@@ -59,14 +59,15 @@ export class Assembly {
   }
 
   add(row: StatsRow): void {
-    if (row.kind === 'begin') this.begin(row);
-    else if (row.kind !== 'alive') this.end(row);
-    const run = this.open.get(row.pid) ?? this.recent.peek(row.pid);
-    for (const { pid } of [row, ...(run?.ancestors ?? [])]) {
-      const alive = this.open.get(pid);
+    const father = row.fatherPid === row.pid ? undefined : this.open.get(row.fatherPid);
+    const own = row.kind === 'begin' ? undefined : row;
+    for (const each of [own, father, ...(father?.ancestors ?? [])]) {
+      const alive = each && this.open.get(each.pid);
       if (alive) alive.lastTime = Math.max(alive.lastTime, row.time);
     }
     if (Math.abs(row.time - this.sweptAt) >= MINUTE) this.advanceTo(row.time);
+    if (row.kind === 'begin') this.begin(row);
+    else if (row.kind !== 'alive') this.end(row);
   }
 
   /** Gives up on what has waited too long by this time. */
@@ -100,7 +101,7 @@ export class Assembly {
   private end(row: StatsRow): void {
     const known = [this.open.get(row.pid) ?? this.recent.get(row.pid)].find((each) => each?.job === row.job);
     const hasEnded = known?.status === 'completed' || known?.status === 'failed';
-    if (hasEnded && Math.abs(known.lastTime - row.time) % HOUR === 0) return;
+    if (hasEnded && known.durationMs === row.durationMs && [0, HOUR].includes(known.lastTime - row.time)) return;
     const run = known && !hasEnded ? known : this.start(row, row.time - (row.durationMs ?? 0), hasEnded);
     run.status = row.kind === 'failure' ? 'failed' : 'completed';
     run.durationMs = row.durationMs;

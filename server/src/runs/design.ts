@@ -18,7 +18,9 @@ export interface Design {
 
 /** One for each lineage, which stands in for its job among `allJobs`. */
 export function designsOf(lineages: JobLineage[], allJobs: JobLineage[]): Design[] {
-  const events = new Map(buildEvents(lineages, { allJobs, nest: true }).map((each) => [identityKey(each.job), each]));
+  const events = new Map(
+    buildEvents(lineages, { allJobs, nest: true, isTemplate: true }).map((each) => [identityKey(each.job), each]),
+  );
   return lineages.flatMap((lineage) => {
     const event = events.get(identityKey({ ...lineage.job, name: storableName(lineage.job.name) }));
     if (!event) return [];

@@ -69,7 +69,7 @@ export class Layout {
   isWhole(row: string): boolean {
     const fields = this.fieldsOf(row);
     if (this.hasOpenQuote(row) || fields.length < this.width) return false;
-    return this.table !== 'logs' || /^-?\d*$/.test(this.field(fields, 'code'));
+    return this.table !== 'logs' || this.headLines > 0 || /^-?\d+$/.test(this.field(fields, 'code'));
   }
 
   /** Empty rows, the header again, and the rules and totals that SQL clients print. */

@@ -86,16 +86,21 @@ export class LogFile {
   private *records(form: TextForm, layout: Layout, from: Position): Generator<RecordText> {
     let number = from.line;
     let record: (Line & Pick<RecordText, 'first' | 'last'>) | undefined;
+    // Empty lines are part of a message only if more of it follows.
+    let filler = '';
     for (const line of readLines(this.descriptor, form, from.offset, this.size)) {
       number++;
       // A new row that is half written looks like the rest of a message.
-      const isTorn = !line.isEnded && record && layout.isWhole(record.text);
+      const isTorn = !line.isEnded && /^"?\d/.test(line.text) && record && layout.isWhole(record.text);
       if (record && record.first > layout.headLines && !isTorn && layout.continues(record.text, line.text)) {
+        filler = `${filler.slice(0, MAX_ROW_LENGTH)}\n${line.text}`;
         const isFiller = layout.isFiller(line.text) && layout.isWhole(record.text);
-        const text = isFiller ? record.text : `${record.text.slice(0, MAX_ROW_LENGTH)}\n${line.text}`;
+        const text: string = isFiller ? record.text : record.text.slice(0, MAX_ROW_LENGTH) + filler;
+        if (!isFiller) filler = '';
         record = { ...line, text, first: record.first, last: number };
         continue;
       }
+      filler = '';
       if (record) yield { ...record, isWhole: true };
       record = { text: line.text, end: line.end, isEnded: line.isEnded, first: number, last: number };
     }

@@ -20,7 +20,7 @@ export interface Execution {
 /** Compiles the routine as Java 8, once for a test file, and gives a way to run jobs that use it. */
 export function compiledRoutine() {
   const classes = mkdtempSync(path.join(tmpdir(), 'talend-lineage-classes-'));
-  const sources = ['server/src/kit/OpenLineageUtil.java', 'test/java/GeneratedJob.java'];
+  const sources = ['server/src/kit/OpenLineageUtil.java', 'test/routine/GeneratedJob.java'];
   beforeAll(() => {
     const flags = ['--release', '8', '-Xlint:all,-options', '-Werror', '-encoding', 'US-ASCII', '-d', classes];
     execFileSync('javac', [...flags, ...sources], { cwd: ROOT });
