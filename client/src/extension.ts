@@ -31,7 +31,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     'talendLineage.previewEvents': forTargets((targets) => preview.show(server, targets)),
     'talendLineage.exportEvents': forTargets((targets) => exportEvents(server, log, targets)),
     'talendLineage.chooseContext': () => chooseContext(server),
-    'talendLineage.setMarquezUrl': () => marquez.askUrl(),
+    'talendLineage.setMarquezUrl': () => marquez.changeUrl(),
     'talendLineage.setApiKey': () => marquez.changeApiKey(),
     'talendLineage.openArchive': (archive?: Uri) => archives.open(archive),
     'talendLineage.closeArchive': () => archives.close(),

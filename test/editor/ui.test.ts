@@ -122,7 +122,7 @@ describe.runIf(CODE_SERVER_PREFIX)('the installed .vsix', () => {
 
     await setAddress(second.url);
     await emitOpenJob();
-    await ui.notification('Sent the lineage of LoadSales').waitFor();
+    await ui.notification(`Sent the lineage of LoadSales to ${second.url}`).waitFor();
     expect(second.keys).toEqual([undefined, undefined]);
   });
 
@@ -130,7 +130,7 @@ describe.runIf(CODE_SERVER_PREFIX)('the installed .vsix', () => {
     const started = Date.now();
     await setAddress(`${MARQUEZ_URL}/api/v1/lineage`);
     await emitOpenJob();
-    const result = ui.notification('Sent the lineage of LoadSales');
+    const result = ui.notification(`Sent the lineage of LoadSales to ${MARQUEZ_URL}`);
     await result.waitFor();
     const job = 'talend%3A%2F%2Fretail_dw';
     const stored = await (await fetch(`${MARQUEZ_URL}/api/v1/namespaces/${job}/jobs/LoadSales`)).json();
@@ -150,6 +150,7 @@ describe.runIf(CODE_SERVER_PREFIX)('the installed .vsix', () => {
     await ui.run("Set Marquez's address");
     await ui.answer("Marquez's API", url);
     await ui.answer('API key', '');
+    await ui.notification(`Lineage will be sent to ${new URL(url).origin}`).waitFor();
   }
 });
 

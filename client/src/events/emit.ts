@@ -33,7 +33,7 @@ export async function emit({ server, marquez, log }: EmitServices, targets: Targ
   const { lastSent } = report;
   if (lastSent) actions['Open in Marquez'] = () => marquez.openJob(target.url, lastSent);
   if (report.level === 'error') {
-    actions['Set address'] = () => marquez.askUrl();
+    actions['Set address'] = () => marquez.changeUrl();
     actions['Set API key'] = () => marquez.changeApiKey();
   }
   actions['Show details'] = () => log.show();

@@ -2,7 +2,7 @@ import { commands, type SecretStorage, window } from 'vscode';
 import type { RunEvent } from '../../../server/src/openlineage/model';
 import { jobPageUrl, likelyWebUrl, lineageUrl, shownUrl } from '../../../server/src/transport/address';
 import { checkedApiKey } from '../../../server/src/transport/send';
-import { messageOf, Refusal } from '../messages';
+import { messageOf, notify, Refusal } from '../messages';
 import { saveSetting, setting } from '../settings';
 
 /** Where events go. The address is a setting that no repository can supply, and each key belongs to one address. */
@@ -15,7 +15,12 @@ export class Marquez {
     return url === undefined ? undefined : { url, apiKey: await this.secrets.get(keyName(url)) };
   }
 
-  async askUrl(): Promise<string | undefined> {
+  async changeUrl(): Promise<void> {
+    const url = await this.askUrl();
+    if (url !== undefined) notify('information', `Lineage will be sent to ${shownUrl(lineageUrl(url))}.`);
+  }
+
+  private async askUrl(): Promise<string | undefined> {
     const earlier = setting('marquez.url');
     const url = await askAddress(
       "Marquez's API",
