@@ -16,10 +16,10 @@ const layers = {
   graph: [...basics, 'components', 'lineage'],
   report: [...basics, 'components', 'lineage', 'graph', 'workspace'],
   workspace: [...basics, 'java', 'sql', 'naming', 'components', 'lineage'],
-  openlineage: [...basics, 'naming', 'components', 'lineage', 'graph'],
+  openlineage: [...basics, 'naming', 'components', 'lineage', 'graph', 'workspace'],
   runs: [...basics, 'components', 'lineage', 'workspace', 'openlineage', 'transport'],
   kit: [...basics, 'components', 'lineage', 'workspace', 'openlineage', 'runs'],
-  transport: ['openlineage'],
+  transport: ['workspace', 'openlineage'],
   lsp: [
     ...basics,
     'naming',

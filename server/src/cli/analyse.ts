@@ -99,7 +99,7 @@ function matcher(glob: string): (lineage: JobLineage) => boolean {
   };
 }
 
-function listed(names: string[]): string {
+export function listed(names: string[]): string {
   const rest = names.length - LISTED_NAMES;
   return (names.slice(0, LISTED_NAMES).join(', ') || 'none') + (rest > 0 ? ` and ${rest} more` : '');
 }

@@ -3,6 +3,7 @@ import { description, version } from '../../../package.json';
 import type { CheckFlags } from './check';
 import type { DiffFlags } from './diff';
 import type { EmitFlags } from './emit';
+import { collect, CONNECTION_HELP, targetOption, withConnectionFlags, withEventFlags } from './event-flags';
 import type { ExportFlags } from './export';
 import type { KitFlags } from './kit';
 import { EXIT, messageOf, tell, type ExitCode } from './output';
@@ -20,17 +21,29 @@ function createProgram(): Command {
     .exitOverride()
     .showHelpAfterError('Run with --help to see the commands and their flags.');
 
-  analysisCommand(program, 'export', 'write OpenLineage events to a folder')
+  withEventFlags(analysisCommand(program, 'export', 'write OpenLineage events to a folder or standard output'))
+    .optionsGroup('Output:')
     .option('--out <dir>', 'the folder for the events and export-summary.json')
+    .addOption(new Option('--jsonl', 'print the events, one on each line').conflicts('print'))
     .option('--print', 'print the lineage, one line for each column edge')
-    .addOption(nestOption())
+    .addOption(targetOption('shape the events for this kind of server'))
     .action(async (paths: string[], flags: ExportFlags) => finish((await import('./export')).runExport(paths, flags)));
 
-  analysisCommand(program, 'emit', 'send OpenLineage events to Marquez')
-    .requiredOption('--url <url>', "the address of Marquez's API, with or without /api/v1/lineage")
+  withConnectionFlags(
+    withEventFlags(analysisCommand(program, 'emit', 'send OpenLineage events to Marquez or another catalog'))
+      .optionsGroup('Server:')
+      .option('--url <url>', "the server's address, with or without the path of its lineage API"),
+  )
+    .optionsGroup('Delivery:')
     .option('--out <dir>', 'also write the events to this folder')
-    .addOption(nestOption())
-    .addHelpText('after', '\nAn API key is read from OPENLINEAGE_API_KEY and sent as a bearer token.')
+    .option('--keep <dir>', 'for events that could not be sent (default: in your state folder)')
+    .option('--changed-only', 'skip the jobs that have not changed since they were last sent')
+    .option('--state <file>', 'the record of what was sent (default: in your state folder)')
+    .option('--allow-refused', 'exit with 0 even if single events are refused')
+    .addHelpText(
+      'after',
+      `\nA path may also be a folder of kept or exported events, which is sent as it is.${CONNECTION_HELP}`,
+    )
     .action(async (paths: string[], flags: EmitFlags) => finish((await import('./emit')).runEmit(paths, flags)));
 
   analysisCommand(program, 'check', 'list the problems that the editor shows')
@@ -119,14 +132,6 @@ function withLogFlags(command: Command, isRequired = false): Command {
 
 function formatOption(...formats: string[]): Option {
   return new Option('--format <format>', 'how to print it').choices(formats).default(formats[0]);
-}
-
-function nestOption(): Option {
-  return new Option('--nest', 'nest each job under the job that calls it');
-}
-
-function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
 }
 
 async function finish(outcome: Promise<ExitCode>): Promise<void> {

@@ -1,6 +1,6 @@
 import type { JobLineage, OutputColumn } from '../lineage/model';
 import { gapsOf } from '../openlineage/gaps';
-import { compareText, PRODUCER, type RunEvent } from '../openlineage/model';
+import { compareText, PRODUCER } from '../openlineage/model';
 import type { Gap, GapReason } from '../provenance/gap';
 import type { ColumnStatus } from '../provenance/origins';
 import type { Workspace } from '../workspace/workspace';
@@ -22,7 +22,7 @@ export interface ExportSummary {
   errors: Finding[];
 }
 
-export function summarise(jobs: JobLineage[], events: RunEvent[], workspace: Workspace): ExportSummary {
+export function summarise(jobs: JobLineage[], workspace: Workspace): ExportSummary {
   const columns = jobs.flatMap((job) => job.outputs.flatMap((output) => output.columns));
   const datasets = jobs.flatMap((job) => [...job.inputs, ...job.outputs].map(({ dataset }) => dataset.key));
   const gaps = jobs.flatMap((lineage) =>
@@ -37,7 +37,8 @@ export function summarise(jobs: JobLineage[], events: RunEvent[], workspace: Wor
     context: workspace.context ?? null,
     counts: {
       jobs: jobs.length,
-      events: events.length,
+      // Known once they are written.
+      events: 0,
       datasets: new Set(datasets).size,
       columns: columns.length,
       columnEdges: columns.reduce((sum, column) => sum + column.origins.length, 0),

@@ -38,7 +38,7 @@ export function findDataset({ graph }: GraphIndex, given: string): GraphDataset 
 }
 
 /** What a dataset may be called: its full name, and each tail of that after a dot or a slash. */
-export function endings(dataset: GraphDataset): string[] {
+export function endings(dataset: Pick<GraphDataset, 'namespace' | 'name' | 'kind'>): string[] {
   const name = fullName(dataset);
   const separators = dataset.kind === 'table' ? /[./]/g : /\//g;
   return [name, dataset.name, ...[...name.matchAll(separators)].map((found) => name.slice(found.index + 1))];

@@ -72,7 +72,7 @@ function columnsMatching(rule: ColumnTagRule, datasets: GraphDataset[]): Spot[] 
     });
 }
 
-function matcher(pattern: string): (name: string) => boolean {
+export function matcher(pattern: string): (name: string) => boolean {
   const isSame = (name: string): boolean => name.toLowerCase() === pattern.toLowerCase();
   if (!isPattern(pattern)) return isSame;
   const matches = picomatch(pattern, { nocase: true, dot: true, bash: true, nonegate: true, noextglob: true });

@@ -1,6 +1,6 @@
 import type { DatasetField, JobLineage } from '../lineage/model';
 import { columnKey, type Dataset, type DatasetColumn } from '../provenance/step';
-import { storableLabel, storableName } from './limits';
+import { storableLabel, storableName, storableText } from './limits';
 import { compareIdentities, type Identity, type SchemaField } from './model';
 
 const UNKNOWN_TYPE = 'unknown';
@@ -12,6 +12,11 @@ const UNKNOWN_TYPE = 'unknown';
 export class Catalog {
   private readonly identities = new Map<string, Identity>();
   private readonly columns = new Map<string, DatasetField>();
+  private readonly fields = new Map<string, SchemaField>();
+  /** Column names by dataset key. */
+  private readonly written = new Map<string, Set<string>>();
+  private readonly seen = new Map<string, string[]>();
+  private readonly inUse = new Set<string>();
 
   constructor(jobs: JobLineage[]) {
     const sorted = jobs.toSorted((a, b) => compareIdentities(a.job, b.job));
@@ -19,21 +24,58 @@ export class Catalog {
     const uses = [...sorted.flatMap((job) => job.outputs), ...sorted.flatMap((job) => job.inputs)];
     for (const { dataset, columns } of uses) {
       if (!this.identities.has(dataset.key)) this.identities.set(dataset.key, storableIdentity(dataset));
-      for (const { name, type } of columns) {
+      const seen = this.seen.get(dataset.key) ?? [];
+      this.seen.set(dataset.key, seen);
+      for (const { name, type, comment } of columns) {
         const key = columnKey({ dataset, column: name });
         const known = this.columns.get(key);
-        this.columns.set(key, { name: known?.name ?? name, type: known?.type || type });
+        if (!known) seen.push(name);
+        this.columns.set(key, {
+          name: known?.name ?? name,
+          type: known?.type || type,
+          comment: known?.comment || comment,
+        });
       }
     }
+    for (const { dataset, columns, lifecycle } of sorted.flatMap((job) => job.outputs)) {
+      const names = this.written.get(dataset.key) ?? new Set<string>();
+      for (const { name } of columns) if (!name.includes('*')) names.add(name);
+      this.written.set(dataset.key, names);
+      if (lifecycle !== 'DROP' || columns.length > 0) this.inUse.add(dataset.key);
+    }
+    for (const job of sorted) for (const { dataset } of job.inputs) this.inUse.add(dataset.key);
   }
 
   identity(dataset: Dataset): Identity {
     return this.identities.get(dataset.key) ?? storableIdentity(dataset);
   }
 
+  /** The same object each time, whichever way the column is spelt. */
   field(column: DatasetColumn): SchemaField {
-    const known = this.columns.get(columnKey(column));
-    return { name: storableName(known?.name ?? column.column), type: storableLabel(known?.type || UNKNOWN_TYPE) };
+    const key = columnKey(column);
+    let field = this.fields.get(key);
+    if (!field) {
+      const { name = column.column, type, comment } = this.columns.get(key) ?? {};
+      field = { name: storableName(name), type: storableLabel(type || UNKNOWN_TYPE) };
+      if (comment?.trim()) field.description = storableText(comment.trim());
+      this.fields.set(key, field);
+    }
+    return field;
+  }
+
+  /** The columns that any job writes. A reader's query shows only those that it selects. */
+  writtenColumns(dataset: Dataset): string[] {
+    return [...(this.written.get(dataset.key) ?? [])];
+  }
+
+  /** The columns that any job reads or writes. */
+  allColumns(dataset: Dataset): string[] {
+    return this.seen.get(dataset.key) ?? [];
+  }
+
+  /** Whether some job reads or fills it. */
+  isInUse(dataset: Dataset): boolean {
+    return this.inUse.has(dataset.key);
   }
 }
 

@@ -2,6 +2,7 @@ import type { OutputColumn, OutputDataset } from '../lineage/model';
 import { strongest, type Origin } from '../provenance/origins';
 import type { DatasetColumn, InfluenceKind, ValueKind } from '../provenance/step';
 import type { Catalog } from './catalog';
+import { columnDescriber, rowDescriber, type ColumnDescriber } from './descriptions';
 import { describeGaps } from './gaps';
 import { storableLabel } from './limits';
 import {
@@ -23,6 +24,12 @@ const INFLUENCE_SUBTYPES: Record<InfluenceKind, string> = {
   window: 'WINDOW',
 };
 
+const VALUE_CODES: Record<ValueKind, string> = {
+  identity: 'copy',
+  transformation: 'formula',
+  aggregation: 'aggregate',
+};
+
 const DESCRIPTIONS = {
   IDENTITY: 'Copied unchanged',
   TRANSFORMATION: 'Computed from its sources',
@@ -31,14 +38,20 @@ const DESCRIPTIONS = {
   CONDITIONAL: 'Chosen by a condition on its sources',
 };
 
-export function columnLineageFacet(output: OutputDataset, catalog: Catalog): Facet<ColumnLineage> | undefined {
+/** `withCode` puts the expressions on the edges. */
+export function columnLineageFacet(
+  output: OutputDataset,
+  catalog: Catalog,
+  withCode = true,
+): Facet<ColumnLineage> | undefined {
   if (output.columns.length === 0 && output.rows.length === 0) return undefined;
   const fields = output.columns.map((column): [string, FieldLineage] => [
     catalog.field({ dataset: output.dataset, column: column.name }).name,
-    fieldLineage(column, catalog),
+    fieldLineage(column, catalog, withCode),
   ]);
+  const describeRow = rowDescriber(output.influences, withCode);
   const influences = output.rows.map((row) => {
-    const transformations = row.kinds.map((kind) => indirect(INFLUENCE_SUBTYPES[kind]));
+    const transformations = row.kinds.map((kind) => indirect(INFLUENCE_SUBTYPES[kind], describeRow(row, kind)));
     return inputField(row, transformations, catalog);
   });
   return facet('ColumnLineageDatasetFacet', {
@@ -47,24 +60,30 @@ export function columnLineageFacet(output: OutputDataset, catalog: Catalog): Fac
   });
 }
 
-function fieldLineage(column: OutputColumn, catalog: Catalog): FieldLineage {
+function fieldLineage(column: OutputColumn, catalog: Catalog, withCode: boolean): FieldLineage {
   const doubt = storableLabel(describeGaps(column.gaps));
   if (column.origins.length === 0) return { inputFields: [], transformationDescription: doubt || 'No source column' };
   const label = labelOf(column.origins);
+  const { formula, describe } = columnDescriber(column, doubt, withCode);
+  const meaning = formula && label !== 'IDENTITY' ? `${DESCRIPTIONS[label]}: ${formula}` : DESCRIPTIONS[label];
   return {
     inputFields: column.origins
-      .map((origin) => inputField(origin, transformationsOf(origin, doubt), catalog))
+      .map((origin) => inputField(origin, transformationsOf(origin, describe), catalog))
       .sort(compareFields),
     transformationType: label,
-    transformationDescription: doubt || DESCRIPTIONS[label],
+    transformationDescription: doubt || storableLabel(meaning),
   };
 }
 
-function transformationsOf({ kind, conditional, masking }: Origin, doubt: string): Transformation[] {
+function transformationsOf(origin: Origin, describe: ColumnDescriber['describe']): Transformation[] {
+  const { kind, conditional, masking } = origin;
   const transformations: Transformation[] = [];
-  if (kind) transformations.push({ type: 'DIRECT', subtype: kind.toUpperCase(), masking });
-  if (conditional) transformations.push(indirect('CONDITIONAL'));
-  return doubt ? transformations.map((each) => ({ ...each, description: doubt })) : transformations;
+  if (kind) {
+    const description = describe(origin, masking ? 'masked' : VALUE_CODES[kind]);
+    transformations.push({ type: 'DIRECT', subtype: kind.toUpperCase(), description, masking });
+  }
+  if (conditional) transformations.push(indirect('CONDITIONAL', describe(origin, 'condition')));
+  return transformations;
 }
 
 /** The one word that Marquez puts on every edge of the column. */
@@ -75,8 +94,8 @@ function labelOf(origins: Origin[]): keyof typeof DESCRIPTIONS {
   return kinds.reduce(strongest).toUpperCase() as Uppercase<ValueKind>;
 }
 
-function indirect(subtype: string): Transformation {
-  return { type: 'INDIRECT', subtype, masking: false };
+function indirect(subtype: string, description: string): Transformation {
+  return { type: 'INDIRECT', subtype, description, masking: false };
 }
 
 function inputField(source: DatasetColumn, transformations: Transformation[], catalog: Catalog): InputField {

@@ -1,36 +1,110 @@
-import type { DatasetField, JobLineage } from '../lineage/model';
+import type { InputDataset, OutputDataset } from '../lineage/model';
 import type { Dataset } from '../provenance/step';
 import type { Catalog } from './catalog';
 import { columnLineageFacet } from './column-lineage';
-import { digest, MAX_LENGTH, storableName } from './limits';
-import { compareIdentities, facet, PRODUCER_PREFIX, type EventDataset } from './model';
+import { isStorableNamespace } from './faults';
+import { digest, MAX_LENGTH, storableName, storableText } from './limits';
+import { compareIdentities, facet, PRODUCER_PREFIX, type DatasetFacets, type EventDataset } from './model';
+import { withoutOmitted, type JobSettings } from './settings';
 
-export function inputsOf(job: JobLineage, catalog: Catalog): EventDataset[] {
-  return job.inputs.map((input) => eventDataset(input.dataset, input.columns, catalog)).sort(compareIdentities);
+const DATASET_TYPES: Record<Dataset['kind'], string> = {
+  table: 'TABLE',
+  file: 'FILE',
+  topic: 'TOPIC',
+  endpoint: 'ENDPOINT',
+};
+/** Such a name means something else on each machine, so as a symlink it would merge unrelated datasets. */
+const NOT_SHARED = /^file$|:\/\/(?:localhost|127\.[\d.]+|0\.0\.0\.0|unresolved\.[^/]*)(?:[:/]|$)/i;
+
+export function inputsOf(inputs: InputDataset[], catalog: Catalog, settings: JobSettings): EventDataset[] {
+  return inputs
+    .map(({ dataset, columns }) =>
+      wholeDataset(
+        dataset,
+        columns.map(({ name }) => name),
+        catalog,
+        settings,
+      ),
+    )
+    .sort(compareIdentities);
 }
 
-export function outputsOf(job: JobLineage, catalog: Catalog): EventDataset[] {
-  return job.outputs
+export function outputsOf(outputs: OutputDataset[], catalog: Catalog, settings: JobSettings): EventDataset[] {
+  return outputs
     .map((output) => {
-      const dataset = eventDataset(output.dataset, output.columns, catalog);
-      const columnLineage = columnLineageFacet(output, catalog);
-      return columnLineage ? { ...dataset, facets: { ...dataset.facets, columnLineage } } : dataset;
+      const { dataset, columns, lifecycle } = output;
+      // Marquez hides a dropped dataset, and with it the way through a work table.
+      const change = lifecycle === 'DROP' && catalog.isInUse(dataset) ? undefined : lifecycle;
+      const withCode = !settings.omitFacets.includes('sourceCode');
+      return eventDataset(
+        dataset,
+        columns.map(({ name }) => name),
+        catalog,
+        settings,
+        {
+          lifecycleStateChange: change && facet('LifecycleStateChangeDatasetFacet', { lifecycleStateChange: change }),
+          columnLineage: settings.columnLineage ? columnLineageFacet(output, catalog, withCode) : undefined,
+        },
+      );
     })
     .sort(compareIdentities);
 }
 
-function eventDataset(dataset: Dataset, columns: DatasetField[], catalog: Catalog): EventDataset {
-  const identity = catalog.identity(dataset);
-  const source = { name: storableName(identity.namespace), uri: sourceUri(identity.namespace) };
-  const fields = columns.map(({ name }) => catalog.field({ dataset, column: name }));
-  return {
-    ...identity,
-    facets: {
-      dataSource: facet('DatasourceDatasetFacet', source),
-      // An empty schema would say that the dataset has no columns, where we only know none.
-      ...(fields.length > 0 && { schema: facet('SchemaDatasetFacet', { fields }) }),
-    },
+/** With the columns that its writers give it, and then these. */
+export function wholeDataset(
+  dataset: Dataset,
+  columns: string[],
+  catalog: Catalog,
+  settings: JobSettings,
+): EventDataset {
+  return eventDataset(dataset, [...catalog.writtenColumns(dataset), ...columns], catalog, settings);
+}
+
+function eventDataset(
+  dataset: Dataset,
+  columns: string[],
+  catalog: Catalog,
+  { tagger, omitFacets }: JobSettings,
+  ofOutput: Partial<DatasetFacets> = {},
+): EventDataset {
+  const { namespace, name } = catalog.identity(dataset);
+  const fields = [...new Set(columns.map((column) => catalog.field({ dataset, column })))];
+  const facets: DatasetFacets = {
+    dataSource: facet('DatasourceDatasetFacet', { name: storableName(namespace), uri: sourceUri(namespace) }),
+    datasetType: facet('DatasetTypeDatasetFacet', { datasetType: DATASET_TYPES[dataset.kind] }),
+    // An empty schema would say that the dataset has no columns, where we only know none.
+    schema: fields.length > 0 ? facet('SchemaDatasetFacet', { fields }) : undefined,
+    symlinks: symlinksOf(dataset),
+    tags: tagger && facet('TagsDatasetFacet', { tags: tagger.ofDataset(dataset, catalog.allColumns(dataset)) }),
+    talend_location: locationOf(dataset),
+    ...ofOutput,
   };
+  return { namespace, name, facets: withoutOmitted(facets, omitFacets) };
+}
+
+/** The name that the dataset has in the job, so that a producer that knows no alias still joins. */
+function symlinksOf({ physical, kind }: Dataset): DatasetFacets['symlinks'] {
+  if (!physical || !isStorableNamespace(physical.namespace) || NOT_SHARED.test(physical.namespace)) return undefined;
+  if (/\*|context\.|^unresolved\//.test(physical.name)) return undefined;
+  const identifier = {
+    namespace: physical.namespace,
+    name: storableName(physical.name),
+    type: kind === 'table' ? 'TABLE' : 'LOCATION',
+  };
+  return facet('SymlinksDatasetFacet', { identifiers: [identifier] });
+}
+
+function locationOf(dataset: Dataset): DatasetFacets['talend_location'] {
+  const { namespace, name } = dataset.physical ?? dataset;
+  const [, host, port] = /^[^:/]+:\/\/(?:[^@/]*@)?([^:/@]+)(?::(\d+))?(?:\/|$)/.exec(namespace) ?? [];
+  return facet('TalendLocationDatasetFacet', {
+    system: dataset.system,
+    namespace: storableText(namespace),
+    name: storableText(name),
+    ...(host && { host: storableText(host) }),
+    ...(port && { port: Number(port) }),
+    ...(dataset.notes.length > 0 && { notes: dataset.notes.map(storableText) }),
+  });
 }
 
 /** Marquez fails on a source without a valid URI, and not every namespace is one. */

@@ -22,7 +22,7 @@ export function gapsOf(job: JobLineage): Gap[] {
 }
 
 export function describeGaps(gaps: Gap[]): string {
-  return distinctGaps(gaps).map(describeGap).join(' ');
+  return gaps.length === 0 ? '' : distinctGaps(gaps).map(describeGap).join(' ');
 }
 
 function describeGap({ status, component, reason, message }: Gap): string {

@@ -5,9 +5,9 @@ export const MAX_LENGTH = 255;
 
 /** A name that fits. A changed one carries a digest of the original, so that two names never become one. */
 export function storableName(name: string): string {
-  const characters = [...storableText(name)];
-  const isFit = characters.join('') === name && name.length <= MAX_LENGTH && name.trim() !== '';
-  if (isFit) return name;
+  const text = storableText(name);
+  if (text === name && name.length <= MAX_LENGTH && name.trim() !== '') return name;
+  const characters = [...text];
   const mark = `~${digest(name)}~`;
   if (name.length + mark.length <= MAX_LENGTH) return characters.join('') + mark;
   // Both ends are kept: the last part of a name is its table or file.
@@ -16,9 +16,9 @@ export function storableName(name: string): string {
   return cut(characters.join(''), half) + mark + ending;
 }
 
-export function storableLabel(text: string): string {
+export function storableLabel(text: string, limit = MAX_LENGTH): string {
   const label = storableText(text);
-  return label.length <= MAX_LENGTH ? label : `${cut(label, MAX_LENGTH - 1)}…`;
+  return label.length <= limit ? label : `${cut(label, limit - 1)}…`;
 }
 
 /** PostgreSQL, which holds Marquez's data, refuses NUL and half a surrogate pair. */

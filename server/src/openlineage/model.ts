@@ -1,134 +1,133 @@
-import { version } from '../../../package.json';
+import type {
+  ColumnLineage,
+  DataSource,
+  DatasetType,
+  Documentation,
+  ErrorMessage,
+  ExtractionError,
+  Facet,
+  Identity,
+  JobType,
+  LastRun,
+  LifecycleStateChange,
+  Ownership,
+  ParentRun,
+  ProcessingEngine,
+  Schema,
+  SourceCode,
+  SourceCodeLocation,
+  Sql,
+  Statistics,
+  Symlinks,
+  Tags,
+  TalendExecution,
+  TalendExport,
+  TalendLocation,
+} from './facets';
+import { PRODUCER_PREFIX } from './facets';
 
-export const PRODUCER_PREFIX = 'urn:talend-lineage:';
-export const PRODUCER = PRODUCER_PREFIX + version;
-export const RUN_EVENT_SCHEMA = 'https://openlineage.io/spec/2-0-2/OpenLineage.json#/$defs/RunEvent';
+export * from './facets';
+
+const EVENT_SCHEMAS = 'https://openlineage.io/spec/2-0-2/OpenLineage.json#/$defs/';
+export const RUN_EVENT_SCHEMA = `${EVENT_SCHEMAS}RunEvent`;
+export const JOB_EVENT_SCHEMA = `${EVENT_SCHEMAS}JobEvent`;
+export const DATASET_EVENT_SCHEMA = `${EVENT_SCHEMAS}DatasetEvent`;
 
 /** The parts of OpenLineage 2-0-2 that we emit. Plain data, so it crosses from the server to the extension host. */
-export interface RunEvent {
+export interface RunEvent extends JobEvent {
   eventType: 'START' | 'COMPLETE' | 'FAIL' | 'ABORT';
-  eventTime: string;
-  producer: string;
-  schemaURL: string;
-  run: {
-    runId: string;
-    facets: { parent?: Facet<ParentRun>; extractionError?: Facet<ExtractionError>; errorMessage?: Facet<ErrorMessage> };
-  };
-  job: Identity & { facets: { jobType: Facet<JobType> } };
+  run: { runId: string; facets: RunFacets };
+}
+
+export interface JobEvent extends BaseEvent {
+  job: Identity & { facets: JobFacets };
   inputs: EventDataset[];
   outputs: EventDataset[];
 }
 
-export interface Identity {
-  namespace: string;
-  name: string;
+export interface DatasetEvent extends BaseEvent {
+  dataset: EventDataset;
+}
+
+interface BaseEvent {
+  eventTime: string;
+  producer: string;
+  schemaURL: string;
+}
+
+/** An event of any kind and from any producer, as it may lie in a folder. */
+export interface AnyEvent extends BaseEvent {
+  eventType?: string;
+  run?: { runId: string; facets?: RunFacets };
+  job?: Identity & { facets?: Partial<JobFacets> };
+  inputs?: AnyDataset[];
+  outputs?: AnyDataset[];
+  dataset?: AnyDataset;
 }
 
 export interface EventDataset extends Identity {
-  facets: { dataSource: Facet<DataSource>; schema?: Facet<Schema>; columnLineage?: Facet<ColumnLineage> };
+  facets: DatasetFacets;
   /** These two only in the last event of a real run. */
   inputFacets?: { inputStatistics: Facet<Statistics> };
   outputFacets?: { outputStatistics: Facet<Statistics> };
 }
 
-export type Facet<Body> = { _producer: string; _schemaURL: string } & Body;
-
-export interface RunReference {
-  run: { runId: string };
-  job: Identity;
+export interface AnyDataset extends Identity {
+  facets?: Partial<DatasetFacets>;
+  outputFacets?: object;
 }
 
-export interface ParentRun extends RunReference {
-  root: RunReference;
+export interface RunFacets {
+  parent?: Facet<ParentRun>;
+  processing_engine?: Facet<ProcessingEngine>;
+  extractionError?: Facet<ExtractionError>;
+  errorMessage?: Facet<ErrorMessage>;
+  talend_execution?: Facet<TalendExecution>;
+  talend_export?: Facet<TalendExport>;
 }
 
-export interface ExtractionError {
-  totalTasks: number;
-  failedTasks: number;
-  errors: { errorMessage: string; task: string }[];
+export interface JobFacets {
+  jobType: Facet<JobType>;
+  documentation?: Facet<Documentation>;
+  ownership?: Facet<Ownership>;
+  tags?: Facet<Tags>;
+  sql?: Facet<Sql>;
+  sourceCode?: Facet<SourceCode>;
+  sourceCodeLocation?: Facet<SourceCodeLocation>;
+  talend_lastRun?: Facet<LastRun>;
+  /** Only in a JobEvent, which has no run to hold it. */
+  talend_export?: Facet<TalendExport>;
 }
 
-export interface ErrorMessage {
-  message: string;
-  programmingLanguage: string;
+export interface DatasetFacets {
+  dataSource: Facet<DataSource>;
+  datasetType?: Facet<DatasetType>;
+  schema?: Facet<Schema>;
+  symlinks?: Facet<Symlinks>;
+  tags?: Facet<Tags>;
+  talend_location?: Facet<TalendLocation>;
+  lifecycleStateChange?: Facet<LifecycleStateChange>;
+  columnLineage?: Facet<ColumnLineage>;
 }
 
-export interface Statistics {
-  rowCount?: number;
-  size?: number;
+/** The job that an event is about, or else its dataset. */
+export function subjectOf({ job, dataset }: AnyEvent): Identity {
+  const { namespace = '', name = '' } = job ?? dataset ?? {};
+  return { namespace, name };
 }
 
-export interface JobType {
-  processingType: string;
-  integration: string;
-  jobType: string;
+export function datasetsOf({ inputs, outputs, dataset }: AnyEvent): AnyDataset[] {
+  return [...(inputs ?? []), ...(outputs ?? []), ...(dataset ? [dataset] : [])];
 }
 
-export interface DataSource {
-  name: string;
-  uri: string;
+/** `START`, `COMPLETE` and so on for a RunEvent, else `JOB` or `DATASET`. */
+export function typeOf({ run, job, eventType }: AnyEvent): string {
+  return run ? (eventType ?? 'OTHER') : job ? 'JOB' : 'DATASET';
 }
 
-export interface Schema {
-  fields: SchemaField[];
-}
-
-export interface SchemaField {
-  name: string;
-  type: string;
-}
-
-export interface ColumnLineage {
-  fields: Record<string, FieldLineage>;
-  dataset: InputField[];
-}
-
-export interface FieldLineage {
-  inputFields: InputField[];
-  /** These two are deprecated, but they are all that Marquez shows of an edge. */
-  transformationType?: string;
-  transformationDescription: string;
-}
-
-export interface InputField extends Identity {
-  field: string;
-  transformations: Transformation[];
-}
-
-export interface Transformation {
-  type: 'DIRECT' | 'INDIRECT';
-  subtype: string;
-  description?: string;
-  masking: boolean;
-}
-
-interface FacetBodies {
-  ColumnLineageDatasetFacet: ColumnLineage;
-  DatasourceDatasetFacet: DataSource;
-  ErrorMessageRunFacet: ErrorMessage;
-  ExtractionErrorRunFacet: ExtractionError;
-  InputStatisticsInputDatasetFacet: Statistics;
-  JobTypeJobFacet: JobType;
-  OutputStatisticsOutputDatasetFacet: Statistics;
-  ParentRunFacet: ParentRun;
-  SchemaDatasetFacet: Schema;
-}
-
-const FACET_VERSIONS: Record<keyof FacetBodies, string> = {
-  ColumnLineageDatasetFacet: '1-2-0',
-  DatasourceDatasetFacet: '1-0-1',
-  ErrorMessageRunFacet: '1-0-1',
-  ExtractionErrorRunFacet: '1-1-2',
-  InputStatisticsInputDatasetFacet: '1-0-0',
-  JobTypeJobFacet: '2-0-4',
-  OutputStatisticsOutputDatasetFacet: '1-0-2',
-  ParentRunFacet: '1-2-0',
-  SchemaDatasetFacet: '1-2-0',
-};
-
-export function facet<Name extends keyof FacetBodies>(name: Name, body: FacetBodies[Name]): Facet<FacetBodies[Name]> {
-  const schemaUrl = `https://openlineage.io/spec/facets/${FACET_VERSIONS[name]}/${name}.json#/$defs/${name}`;
-  return { _producer: PRODUCER, _schemaURL: schemaUrl, ...body };
+/** Whether it describes a design, so that a later export replaces it. Nothing replaces a real run. */
+export function isDesignEvent({ run, producer }: AnyEvent): boolean {
+  return run ? run.facets?.talend_export !== undefined : producer.startsWith(PRODUCER_PREFIX);
 }
 
 export function identityKey({ namespace, name }: Identity): string {

@@ -1,9 +1,14 @@
-import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { digest } from '../openlineage/limits';
-import { identityKey, PRODUCER_PREFIX, type RunEvent } from '../openlineage/model';
+import { setImmediate } from 'node:timers/promises';
+import { PRODUCER_PREFIX, type AnyEvent } from '../openlineage/model';
+import { DRAFT_FILE, eventFileName, writeWhole } from './event-files';
+import { Serialiser } from './serialise';
+
+export { eventFileName } from './event-files';
 
 export const SUMMARY_FILE = 'export-summary.json';
+export const EXPORTED_FILE = /-[\da-f]{8}\.(?:start|complete|job|dataset)\.json$/;
 
 export interface WriteResult {
   /** File names, in the order of the events. */
@@ -13,69 +18,75 @@ export interface WriteResult {
   failed: { file: string; reason: string }[];
 }
 
-const EVENT_FILE = /-[\da-f]{8}\.(?:start|complete)\.json$/;
-const DRAFT_FILE = /\.json\.\d+\.talend-lineage-draft$/;
-
 /**
  * Makes the folder hold these events and no others of ours, and `summary` as `export-summary.json` if it is given.
  * Other files are left alone. Throws only if the folder cannot be made or listed.
  */
-export async function writeEvents(events: RunEvent[], folder: string, summary?: object): Promise<WriteResult> {
-  await mkdir(folder, { recursive: true });
-  const earlier = await readdir(folder);
-  const result: WriteResult = { written: [], removed: [], failed: [] };
-  const attempt = async (file: string, action: (fullPath: string) => Promise<unknown>): Promise<void> => {
-    await action(path.join(folder, file)).catch((error: Error) => result.failed.push({ file, reason: error.message }));
-  };
-
-  const current = new Map(events.map((event) => [eventFileName(event), event]));
-  for (const [file, event] of current) {
-    await attempt(file, (fullPath) => writeWhole(fullPath, event).then(() => result.written.push(file)));
+export async function writeEvents(events: Iterable<AnyEvent>, folder: string, summary?: object): Promise<WriteResult> {
+  const writer = new ExportFolder(folder);
+  for (const event of events) {
+    writer.write(event);
+    await setImmediate();
   }
-  for (const file of earlier) {
-    const isReplaced = current.has(file) || (file === SUMMARY_FILE && summary);
-    if (isReplaced || !(await isOurs(path.join(folder, file)))) continue;
-    await attempt(file, (fullPath) => rm(fullPath, { force: true }).then(() => result.removed.push(file)));
-  }
-  if (summary) {
-    await attempt(SUMMARY_FILE, async (fullPath) => {
-      const isForeign = earlier.includes(SUMMARY_FILE) && !(await isOurs(fullPath));
-      if (isForeign) throw new Error('a file of that name is there already, and talend-lineage did not write it');
-      await writeWhole(fullPath, summary);
-    });
-  }
-  return result;
+  return writer.finish(summary);
 }
 
-/**
- * The same in every export, so that exports can be compared. The digest tells apart jobs that differ only in case or
- * namespace, and it keeps a job called `CON` or `NUL` from naming a device on Windows.
- */
-export function eventFileName({ job, eventType }: RunEvent): string {
-  const readable = job.name.replace(/[^\w-]+/g, '_').slice(0, 80);
-  return `${readable}-${digest(identityKey(job))}.${eventType.toLowerCase()}.json`;
+/** The same, for events that come one by one. */
+export class ExportFolder {
+  eventCount = 0;
+  private readonly stale: Set<string>;
+  private readonly result: WriteResult = { written: [], removed: [], failed: [] };
+  private readonly serialiser = new Serialiser(2);
+
+  constructor(readonly folder: string) {
+    mkdirSync(folder, { recursive: true });
+    this.stale = new Set(readdirSync(folder));
+  }
+
+  write(event: AnyEvent): void {
+    const file = eventFileName(event);
+    this.eventCount++;
+    this.stale.delete(file);
+    if (this.attempt(file, (fullPath) => writeWhole(fullPath, ...this.serialiser.parts(event)))) {
+      this.result.written.push(file);
+    }
+  }
+
+  finish(summary?: object): WriteResult {
+    for (const file of this.stale) {
+      if ((file === SUMMARY_FILE && summary) || !isOurs(path.join(this.folder, file))) continue;
+      if (this.attempt(file, (fullPath) => rmSync(fullPath, { force: true }))) this.result.removed.push(file);
+    }
+    if (summary) {
+      this.attempt(SUMMARY_FILE, (fullPath) => {
+        const isForeign = this.stale.has(SUMMARY_FILE) && !isOurs(fullPath);
+        if (isForeign) throw new Error('a file of that name is there already, and talend-lineage did not write it');
+        writeWhole(fullPath, `${JSON.stringify(summary, undefined, 2)}\n`);
+      });
+    }
+    return this.result;
+  }
+
+  private attempt(file: string, action: (fullPath: string) => void): boolean {
+    try {
+      action(path.join(this.folder, file));
+      return true;
+    } catch (error) {
+      this.result.failed.push({ file, reason: (error as Error).message });
+      return false;
+    }
+  }
 }
 
 /** An event is ours if we produced it and it still has the name that we gave it. A renamed copy is the user's. */
-async function isOurs(file: string): Promise<boolean> {
+function isOurs(file: string): boolean {
   const name = path.basename(file);
   if (DRAFT_FILE.test(name)) return true;
-  if (name !== SUMMARY_FILE && !EVENT_FILE.test(name)) return false;
+  if (name !== SUMMARY_FILE && !EXPORTED_FILE.test(name)) return false;
   try {
-    const content = JSON.parse((await readFile(file, 'utf8')).replace(/^\uFEFF/, '')) as RunEvent;
+    const content = JSON.parse(readFileSync(file, 'utf8').replace(/^\uFEFF/, '')) as AnyEvent;
     return content.producer.startsWith(PRODUCER_PREFIX) && (name === SUMMARY_FILE || name === eventFileName(content));
   } catch {
     return false;
-  }
-}
-
-async function writeWhole(file: string, content: object): Promise<void> {
-  const draft = `${file}.${process.pid}.talend-lineage-draft`;
-  try {
-    await writeFile(draft, `${JSON.stringify(content, undefined, 2)}\n`);
-    await rename(draft, file);
-  } catch (error) {
-    await rm(draft, { force: true });
-    throw error;
   }
 }

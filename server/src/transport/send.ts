@@ -1,148 +1,158 @@
-import { faultsOf } from '../openlineage/faults';
-import type { RunEvent } from '../openlineage/model';
-import { lineageUrl, shownUrl } from './address';
+import { setTimeout } from 'node:timers/promises';
+import type { AnyEvent, RunEvent } from '../openlineage/model';
+import { endpointOf, shownUrl, type Address } from './address';
+import { HttpClient, NoAnswer, type Answer, type HttpOptions } from './http';
+import { adapted, TARGETS, type TargetName } from './targets';
 
-export interface SendOptions {
-  /** As the user typed it; see `lineageUrl`. */
-  url: string;
-  /** Sent as a bearer token. */
-  apiKey?: string;
-  signal?: AbortSignal;
+export { checkedApiKey } from './http';
+
+export interface SendOptions extends Address, HttpOptions {
+  /** How often an event is tried again after a passing fault. 3 by default. */
+  retries?: number;
+  /** The wait before the first retry, which then doubles. Half a second by default. */
+  backoffMs?: number;
   onProgress?: (done: number, total: number) => void;
-  /** For one event. 30 seconds by default. */
-  timeoutMs?: number;
 }
 
-export type SendResult = { event: RunEvent } & Outcome;
+export type SendResult<Event extends AnyEvent = RunEvent> = { event: Event } & Outcome;
 
-type Outcome =
-  | { status: 'sent'; reason?: undefined }
+/** Each reason is a sentence for users, free of secrets. */
+export type Outcome =
+  | { status: 'sent'; reason?: undefined; warning?: string }
   | {
-      /** `invalid`: held back by our own check. `skipped`: not tried, because the server had stopped answering. */
-      status: 'invalid' | 'refused' | 'unanswered' | 'skipped' | 'cancelled';
-      /** A sentence for users, free of the key. */
+      /**
+       * - `omitted`: the target has no use for it. This is no failure.
+       * - `invalid`: held back by our own check. `refused`: the server will not take this event.
+       * - `unanswered`: the server is down or busy. `denied`: it takes nothing at this address or with this key.
+       * - `skipped`: not tried after one of those two, so that the order holds when the rest are sent later.
+       */
+      status: 'omitted' | 'invalid' | 'refused' | 'unanswered' | 'denied' | 'skipped' | 'cancelled';
       reason: string;
+      warning?: undefined;
     };
 
-const DEFAULT_TIMEOUT_MS = 30_000;
-/** Waiting out every event of a large project on a dead server would take hours. */
-const UNANSWERED_LIMIT = 4;
-const READ_LIMIT = 16_384;
-const QUOTE_LIMIT = 300;
+const DEFAULT_RETRIES = 3;
+const DEFAULT_BACKOFF_MS = 500;
+const LONGEST_WAIT_MS = 60_000;
+const PASSING_STATUSES = [408, 425, 429, 502, 503, 504];
 const CANCELLED: Outcome = { status: 'cancelled', reason: 'Cancelled.' };
+const SKIPPED: Outcome = { status: 'skipped', reason: 'Not tried, so that the events stay in order.' };
 
-const STATUS_ADVICE: Record<number, string> = {
+/** What every event would meet. */
+const DENIALS: Record<number, string> = {
   401: 'Check the API key.',
   403: 'Check the API key.',
-  404: "Check that this is the address of Marquez's API.",
-  405: "Check that this is the address of Marquez's API.",
+  404: 'Check that this is the address of the lineage API.',
+  405: 'Check that this is the address of the lineage API.',
+  407: "Check the proxy's user name and password.",
 };
 
-/**
- * Posts the events one at a time, in order, since in Marquez the last to arrive wins. Gives a result for each.
- * Throws only if the address or the key is malformed, before anything is sent.
- */
-export async function sendEvents(events: RunEvent[], options: SendOptions): Promise<SendResult[]> {
-  const target = { ...options, url: lineageUrl(options.url), apiKey: checkedApiKey(options.apiKey) };
-  const results: SendResult[] = [];
-  let unansweredInARow = 0;
+/** Gives a result for each event. Throws only if an option is malformed, before anything is sent. */
+export async function sendEvents<Event extends AnyEvent>(
+  events: Event[],
+  options: SendOptions,
+): Promise<SendResult<Event>[]> {
+  const sender = new Sender(options);
+  const results: SendResult<Event>[] = [];
   for (const event of events) {
-    const outcome = reasonToHoldBack(event, target, unansweredInARow) ?? (await post(event, target));
-    if (outcome.status === 'unanswered') unansweredInARow++;
-    if (outcome.status === 'sent' || outcome.status === 'refused') unansweredInARow = 0;
-    results.push({ event, ...outcome });
+    results.push({ event, ...(await sender.send(event)) });
     options.onProgress?.(results.length, events.length);
   }
+  sender.client.close();
   return results;
 }
 
-/** Trims the key. `fetch` would refuse one that no header can hold, but would quote it in the error. */
-export function checkedApiKey(apiKey: string | undefined): string | undefined {
-  const key = apiKey?.trim();
-  if (key && !/^[ -~]+$/.test(key)) throw new Error('The API key holds a line break or a character outside ASCII.');
-  return key || undefined;
+/** Whether nothing is left to do for an event. */
+export function isDelivered({ status }: Outcome): boolean {
+  return status === 'sent' || status === 'omitted';
 }
 
-function reasonToHoldBack(event: RunEvent, target: SendOptions, unansweredInARow: number): Outcome | undefined {
-  if (target.signal?.aborted) return CANCELLED;
-  const [fault] = faultsOf(event);
-  if (fault) return { status: 'invalid', reason: `Not sent. ${fault}.` };
-  if (unansweredInARow < UNANSWERED_LIMIT) return undefined;
-  return { status: 'skipped', reason: `Not tried, after ${UNANSWERED_LIMIT} events in a row got no answer.` };
-}
+/** Posts events one at a time, since the last to arrive wins. Once the server is out of reach, it tries no more. */
+export class Sender {
+  readonly url: string;
+  readonly target: TargetName;
+  readonly client: HttpClient;
+  hasStopped = false;
 
-async function post(event: RunEvent, target: SendOptions): Promise<Outcome> {
-  const { url, apiKey, signal, timeoutMs = DEFAULT_TIMEOUT_MS } = target;
-  const request = new AbortController();
-  const abort = (): void => request.abort();
-  const timer = setTimeout(abort, timeoutMs);
-  signal?.addEventListener('abort', abort);
-  try {
-    const response = await fetch(url, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json', ...(apiKey && { authorization: `Bearer ${apiKey}` }) },
-      body: JSON.stringify(event),
-      // The key is for this address only, and a redirected POST can turn into a GET that stores nothing.
-      redirect: 'manual',
-      signal: request.signal,
-    });
-    const reason = refusalIn(response, await startOfBody(response), target);
-    return reason ? { status: 'refused', reason } : { status: 'sent' };
-  } catch (error) {
-    if (signal?.aborted) return CANCELLED;
-    const cause = request.signal.aborted ? `timed out after ${timeoutMs / 1000} s` : quote(causeOf(error), target);
-    return { status: 'unanswered', reason: `No answer from ${shownUrl(url)}: ${cause}.` };
-  } finally {
-    clearTimeout(timer);
-    signal?.removeEventListener('abort', abort);
+  /** Throws if an option is malformed. */
+  constructor(private readonly options: SendOptions) {
+    ({ url: this.url, target: this.target } = endpointOf(options));
+    this.client = new HttpClient(this.url, options);
   }
-}
 
-function refusalIn({ ok, status, headers }: Response, body: string, target: SendOptions): string | undefined {
-  const isWebPage = /^\s*<(?:!doctype html|html)/i.test(body);
-  if (ok) return isWebPage ? 'The answer was a web page, so this is not the address of a lineage API.' : undefined;
-  const location = headers.get('location');
-  if (location && status < 400 && URL.canParse(location, target.url)) {
-    const destination = quote(shownUrl(new URL(location, target.url).href), target);
-    return `HTTP ${status}: redirected to ${destination}. Redirects are not followed; give that address if you trust it.`;
+  async send(given: AnyEvent): Promise<Outcome> {
+    const event = adapted(given, this.target);
+    const outcome = this.reasonToHoldBack(event) ?? (await this.postWithRetries(event));
+    if (outcome.status === 'unanswered' || outcome.status === 'denied') this.hasStopped = true;
+    return outcome;
   }
-  const detail = isWebPage ? '' : quote(body, target);
-  return `HTTP ${status}${detail && `: ${detail}`}. ${STATUS_ADVICE[status] ?? ''}`.trim();
-}
 
-/** The status has already said whether the event was taken, so a body that breaks off is no failure. */
-async function startOfBody(response: Response): Promise<string> {
-  let text = '';
-  try {
-    for await (const chunk of response.body?.pipeThrough(new TextDecoderStream()) ?? []) {
-      text += chunk;
-      if (text.length > READ_LIMIT) break;
+  private reasonToHoldBack(event: AnyEvent): Outcome | undefined {
+    const { label, takesOnlyRuns, faultOf, omits } = TARGETS[this.target];
+    const fault = takesOnlyRuns && !event.run ? `${label} takes only RunEvents` : faultOf?.(event);
+    if (fault) return { status: 'invalid', reason: `Not sent. ${fault}.` };
+    const omission = omits?.(event);
+    if (omission) return { status: 'omitted', reason: omission };
+    if (this.options.signal?.aborted) return CANCELLED;
+    return this.hasStopped ? SKIPPED : undefined;
+  }
+
+  private async postWithRetries(event: AnyEvent): Promise<Outcome> {
+    const { retries = DEFAULT_RETRIES, backoffMs = DEFAULT_BACKOFF_MS, signal } = this.options;
+    const json = JSON.stringify(event);
+    for (let attempt = 0; ; attempt++) {
+      const { outcome, retryAfterMs = 0 } = await this.post(event, json);
+      if (outcome.status !== 'unanswered' || attempt >= retries) return outcome;
+      // The jitter keeps the pipelines that one outage stopped from all coming back at once.
+      const backoff = backoffMs * 2 ** attempt * (0.8 + 0.4 * Math.random());
+      const wait = Math.min(Math.max(backoff, retryAfterMs), LONGEST_WAIT_MS);
+      await setTimeout(wait, undefined, { signal }).catch(() => undefined);
+      if (signal?.aborted) return CANCELLED;
     }
-    return text;
-  } catch {
-    return '';
+  }
+
+  private async post(event: AnyEvent, json: string): Promise<{ outcome: Outcome; retryAfterMs?: number }> {
+    try {
+      const answer = await this.client.post(json);
+      return { outcome: this.judge(event, answer), retryAfterMs: retryAfterMs(answer) };
+    } catch (error) {
+      if (this.options.signal?.aborted) return { outcome: CANCELLED };
+      const status = error instanceof NoAnswer && error.isPassing ? 'unanswered' : 'denied';
+      const cause = error instanceof NoAnswer ? error.message : this.client.quote(String(error));
+      return { outcome: { status, reason: `No answer from ${shownUrl(this.url)}: ${cause}.` } };
+    }
+  }
+
+  private judge(event: AnyEvent, { status, headers, body }: Answer): Outcome {
+    const { refusesWith500, verify } = TARGETS[this.target];
+    const isWebPage = /^\s*<(?:!doctype html|html|\?xml[^]*<html)/i.test(body);
+    if (status < 300) {
+      if (isWebPage) {
+        return { status: 'denied', reason: 'The answer was a web page, so this is not the address of a lineage API.' };
+      }
+      const { refusal, warning } = verify?.(event, body) ?? {};
+      if (refusal) return { status: 'refused', reason: `${this.client.quote(refusal)}.` };
+      return warning ? { status: 'sent', warning: `${this.client.quote(warning)}.` } : { status: 'sent' };
+    }
+    if (status < 400) return { status: 'denied', reason: this.describeRedirect(status, headers.location) };
+
+    const detail = isWebPage ? '' : this.client.quote(body);
+    const reason = `HTTP ${status}${detail && `: ${detail}`}. ${DENIALS[status] ?? ''}`.trim();
+    if (status in DENIALS) return { status: 'denied', reason };
+    // The catalogs refuse in JSON. A page comes from a proxy or a gateway that could not reach them.
+    const isPassing = PASSING_STATUSES.includes(status) || (status === 500 && (isWebPage || !refusesWith500));
+    return { status: isPassing ? 'unanswered' : 'refused', reason };
+  }
+
+  /** The key is for this address only, and a redirected POST can turn into a GET that stores nothing. */
+  private describeRedirect(status: number, location: string | undefined): string {
+    const url = location && URL.canParse(location, this.url) ? new URL(location, this.url).href : undefined;
+    const destination = url ? ` to ${this.client.quote(shownUrl(url))}` : '';
+    return `HTTP ${status}: redirected${destination}. Redirects are not followed; give that address if you trust it.`;
   }
 }
 
-/** Someone else's words, on one line. Servers repeat the key and the query that they were sent, in any encoding. */
-function quote(text: string, { apiKey = '', url }: SendOptions): string {
-  const queryValues = [...new URL(url).searchParams.values()].filter((value) => value.length >= 8);
-  const secrets = [apiKey, ...queryValues].filter(Boolean).flatMap((secret) => {
-    const inJson = JSON.stringify(secret).slice(1, -1);
-    return [secret, encodeURIComponent(secret), inJson, inJson.replaceAll('/', '\\/')];
-  });
-  const line = secrets
-    .reduce((rest, secret) => rest.replaceAll(secret, '•••'), text)
-    .replace(/[\s\p{Cc}]+/gu, ' ')
-    .trim()
-    .replace(/\.$/, '');
-  return line.length > QUOTE_LIMIT ? `${line.slice(0, QUOTE_LIMIT)}…` : line;
-}
-
-/** `fetch` itself says only "fetch failed". */
-function causeOf(error: unknown): string {
-  if (error instanceof AggregateError) return causeOf(error.errors[0]);
-  if (!(error instanceof Error)) return String(error);
-  if ('code' in error && error.code === 'ECONNREFUSED') return 'the connection was refused';
-  return error.cause ? causeOf(error.cause) : error.message;
+function retryAfterMs({ headers }: Answer): number {
+  const value = headers['retry-after'] ?? '';
+  return (/^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now()) || 0;
 }

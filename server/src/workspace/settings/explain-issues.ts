@@ -14,13 +14,14 @@ export interface Fault {
   discard: Path;
 }
 
-type JsonSchema = z.core.JSONSchema.BaseSchema;
+export type JsonSchema = z.core.JSONSchema.BaseSchema;
 
 const TYPE_NAMES: Record<string, string> = {
   string: 'text; put it in quotes',
   object: 'keys with values, such as "key: value"',
   record: 'keys with values, such as "key: value"',
   array: 'a list',
+  boolean: 'true or false',
 };
 
 /** Checks the configuration's data against its schema, and says what is wrong in users' words. */
@@ -47,8 +48,10 @@ function explain(issue: z.core.$ZodIssue, prefix: Path): Fault[] {
     }
     case 'unrecognized_keys':
       return issue.keys.map((key) => unknownKey([...path, key]));
-    case 'invalid_key':
-      return [unknownKey(path)];
+    case 'invalid_key': {
+      const own = issue.issues.find(({ code }) => code === 'custom');
+      return [own ? fault(own.message, path, true) : unknownKey(path)];
+    }
     case 'too_small':
       return [fault('This must not be empty.')];
     case 'invalid_value':
@@ -62,7 +65,7 @@ function explain(issue: z.core.$ZodIssue, prefix: Path): Fault[] {
 }
 
 /** An entry with a wrong field goes whole: without a misspelt `context`, its values would apply in every context. */
-function toDiscard(path: Path): Path {
+export function toDiscard(path: Path): Path {
   const isField = path.length > 1 && schemasAt(path.slice(0, -1)).some((schema) => schema.properties);
   return isField ? path.slice(0, -1) : path;
 }
@@ -74,7 +77,7 @@ function suggest(typed: unknown, valid: string[]): string {
   return isNear || valid.length > 12 ? `Did you mean "${nearest}"?` : `Use one of: ${valid.join(', ')}.`;
 }
 
-function keysOf(schemas: JsonSchema[]): string[] {
+export function keysOf(schemas: JsonSchema[]): string[] {
   return schemas.flatMap(({ properties = {}, propertyNames }) => [
     ...Object.keys(properties),
     ...(typeof propertyNames === 'object' ? (propertyNames.enum ?? []).map(String) : []),
@@ -84,7 +87,7 @@ function keysOf(schemas: JsonSchema[]): string[] {
 let jsonSchema: JsonSchema | undefined;
 
 /** Several, where a union allows several shapes. */
-function schemasAt(path: Path): JsonSchema[] {
+export function schemasAt(path: Path): JsonSchema[] {
   const expand = (schema: unknown): JsonSchema[] =>
     typeof schema === 'object' && schema
       ? ((schema as JsonSchema).anyOf?.flatMap(expand) ?? [schema as JsonSchema])

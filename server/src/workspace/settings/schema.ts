@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import { DEFAULT_SEVERITY, type ProblemCode } from '../../problems/problem';
+import { eventsSchema, tagFormatSchema, tagsSchema } from './event-schema';
+import { namingKeys, namespace } from './naming-schema';
 
 const name = z.string().min(1);
 const setting = (description: string): z.ZodOptional<z.ZodString> => name.describe(description).optional();
-const namespace = z
-  .string()
-  .regex(/^[A-Za-z0-9_.:/@+-]{1,500}$/, 'Use only letters, digits and _ . : / @ + -, which Marquez can store.');
 
 const values = z
   .record(
@@ -29,7 +28,7 @@ const component = z
     table: setting("The setting that holds a table's name."),
     query: setting('The setting that holds a query.'),
     connection: setting('The setting that names a connection component. CONNECTION by default.'),
-    namespace: name.describe('For any other store: the OpenLineage namespace itself.').optional(),
+    namespace: namespace.describe('For any other store: the OpenLineage namespace itself.').optional(),
     name: setting("For any other store: the setting that holds the dataset's name."),
   })
   .refine(
@@ -55,7 +54,11 @@ export const configurationSchema = z
     components: z
       .record(name, component)
       .describe("The project's own components, by type or by a pattern such as iLog*."),
+    ...namingKeys,
     columnTags: z.array(columnTagRule).describe('Tags on columns, which "trace --tag" follows downstream.'),
+    events: eventsSchema,
+    tags: tagsSchema,
+    tagFormat: tagFormatSchema,
     rules: z
       .partialRecord(
         z.enum(Object.keys(DEFAULT_SEVERITY) as ProblemCode[]),

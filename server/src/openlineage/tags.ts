@@ -1,0 +1,92 @@
+import type { JobIdentity } from '../components/host';
+import { endings } from '../graph/find';
+import { matcher } from '../graph/tags';
+import type { JobLineage } from '../lineage/model';
+import type { Dataset } from '../provenance/step';
+import type { Configuration } from '../workspace/settings/schema';
+import { storableName, storableText } from './limits';
+import { compareText, type Tag } from './model';
+
+type Test = (name: string) => boolean;
+
+const taggers = new WeakMap<Configuration, Tagger>();
+
+/** Applies one configuration's `tags` and `columnTags`. */
+export class Tagger {
+  private readonly jobRules: { isJob: Test; isFolder: Test; tags: string[] }[] = [];
+  private readonly datasetRules: { isDataset: Test; isColumn?: Test; tags: string[] }[] = [];
+
+  static of(configuration: Configuration): Tagger {
+    if (!taggers.has(configuration)) taggers.set(configuration, new Tagger(configuration));
+    return taggers.get(configuration) as Tagger;
+  }
+
+  private constructor(private readonly configuration: Configuration) {
+    for (const { job = '*', folder, dataset, tags } of configuration.tags ?? []) {
+      if (dataset !== undefined) this.datasetRules.push({ isDataset: matcher(dataset), tags });
+      else this.jobRules.push({ isJob: matcher(job), isFolder: folder ? folderMatcher(folder) : () => true, tags });
+    }
+    for (const { dataset = '*', column, tags } of configuration.columnTags ?? []) {
+      this.datasetRules.push({ isDataset: matcher(dataset), isColumn: matcher(column), tags });
+    }
+  }
+
+  ofJob({ name, folder }: JobIdentity): Tag[] {
+    const rules = this.jobRules.filter(({ isJob, isFolder }) => isJob(name) && isFolder(folder));
+    return distinct(rules.flatMap(({ tags }) => tags.map((tag) => this.parse(tag))));
+  }
+
+  ofDataset(dataset: Dataset, columns: string[]): Tag[] {
+    if (this.datasetRules.length === 0) return [];
+    const names = endings(dataset);
+    const rules = this.datasetRules.filter(({ isDataset }) => names.some(isDataset));
+    return distinct(
+      rules.flatMap(({ isColumn, tags }) => {
+        const parsed = tags.map((tag) => this.parse(tag));
+        if (!isColumn) return parsed;
+        return columns
+          .filter(isColumn)
+          .flatMap((column) => parsed.map((tag) => ({ ...tag, field: storableName(column) })));
+      }),
+    );
+  }
+
+  /** Whether the job has the tag, or reads or writes something that has it. Case is ignored. */
+  selects({ job, inputs, outputs }: JobLineage, typed: string): boolean {
+    const wanted = this.parse(typed.toLowerCase());
+    const ofDatasets = [...inputs, ...outputs].flatMap(({ dataset, columns }) =>
+      this.ofDataset(
+        dataset,
+        columns.map(({ name }) => name),
+      ),
+    );
+    return [...this.ofJob(job), ...ofDatasets].some(
+      ({ key, value }) => key.toLowerCase() === wanted.key.toLowerCase() && value.toLowerCase() === wanted.value,
+    );
+  }
+
+  /** Splits at the first separator, so that a value may hold more. */
+  private parse(written: string): Tag {
+    const { separator = ':', defaultKey = 'source_tags', split = true } = this.configuration.tagFormat ?? {};
+    const text = storableText(written).trim();
+    const at = split ? text.indexOf(separator) : -1;
+    const [key, value] = at > 0 ? [text.slice(0, at).trim(), text.slice(at + separator.length).trim()] : [];
+    return key && value ? { key, value, source: 'USER' } : { key: defaultKey, value: text, source: 'USER' };
+  }
+}
+
+/** Tests a job's folder, and those above it, with or without the `process` that Studio does not show. */
+export function folderMatcher(pattern: string): Test {
+  const matches = matcher(pattern.replaceAll('\\', '/').replace(/^\.?\/|\/(?:\*\*)?$/g, ''));
+  return (folder) => {
+    const parts = folder.split('/');
+    return parts.some((_, last) =>
+      [0, 1].some((first) => last >= first && matches(parts.slice(first, last + 1).join('/'))),
+    );
+  };
+}
+
+function distinct(tags: Tag[]): Tag[] {
+  const byText = new Map(tags.map((tag) => [`${tag.field ?? ''}\0${tag.key}\0${tag.value}`, tag]));
+  return [...byText].sort(([a], [b]) => compareText(a, b)).map(([, tag]) => tag);
+}

@@ -1,0 +1,155 @@
+import { X509Certificate } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { closest } from 'fastest-levenshtein';
+import { decode } from '../workspace/files/decode';
+import { endpointOf } from './address';
+import type { SendOptions } from './send';
+
+export type Section = Record<string, unknown>;
+
+const HTTP_TYPES = ['http', 'async_http'];
+/** As the Python and Java clients spell them. Case and underscores are ignored. */
+const HTTP_KEYS = [
+  ...['type', 'url', 'endpoint', 'auth', 'timeout', 'timeoutInMillis', 'verify', 'compression', 'retry'],
+  ...['custom_headers', 'headers', 'urlParams', 'sslContext', 'name', 'priority'],
+  ...['max_queue_size', 'max_concurrent_requests'],
+];
+
+export function isSection(value: unknown): value is Section {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/**
+ * The `transport` of an OpenLineage client's configuration, as our options. `simple` is what `OPENLINEAGE_URL` gives,
+ * which a composite transport includes. Throws errors that quote no value.
+ */
+export function readTransport(
+  transport: Section,
+  simple: Section | undefined,
+  warnings: string[],
+): { options?: SendOptions; isDisabled?: boolean } {
+  const type = text(transport, 'type')?.toLowerCase() ?? '';
+  if (type === 'noop') return { isDisabled: true };
+  if (HTTP_TYPES.includes(type)) {
+    return { options: readHttp(type === 'async_http' ? { ...simple, ...transport } : transport, warnings) };
+  }
+  if (type !== 'composite') {
+    throw new Error(
+      'its transport is not of type http. For files, the console or Kafka, use "export --out" or "--jsonl"',
+    );
+  }
+  const parts = [...Object.values(Object(transport.transports) as Section), simple].filter(isSection);
+  const [only, other] = parts.filter((part) => HTTP_TYPES.includes(text(part, 'type') ?? ''));
+  if (!only || other) throw new Error('its composite transport must hold exactly one of type http');
+  if (parts.length > 1) warnings.push('Of the composite transport, only the part of type http is used.');
+  return { options: readHttp(only, warnings) };
+}
+
+/** A certificate file as PEM text. Windows exports certificates in binary form. */
+export function readCertificates(file: string): string {
+  const bytes = readBytes(file);
+  const pem = decode(bytes);
+  try {
+    if (!pem.includes('-----BEGIN')) return new X509Certificate(bytes).toString();
+    new X509Certificate(pem);
+    return pem;
+  } catch {
+    throw new Error(`"${file}" holds no certificate.`);
+  }
+}
+
+function readHttp(transport: Section, warnings: string[]): SendOptions {
+  for (const key of Object.keys(transport).filter((each) => !HTTP_KEYS.map(folded).includes(folded(each)))) {
+    // A slip in the syntax can turn a secret into a key.
+    const shown = /^[a-z_-]{1,24}$/i.test(key) ? `The transport's key "${key}"` : "One of the transport's keys";
+    warnings.push(`${shown} is not known, and is not used. Did you mean "${closest(key, HTTP_KEYS)}"?`);
+  }
+  const ssl = section(transport, 'sslContext');
+  const verify = text(transport, 'verify') ?? 'true';
+  const isSwitch = /^(?:true|yes|on|1|false|no|off|0)$/i.test(verify);
+  const isUnverified = /^(?:false|no|off|0)$/i.test(verify) && !text(ssl, 'caCertPath');
+  if (isUnverified) warnings.push("The server's certificate is not checked, because the transport says verify: false.");
+  const [caFile, certFile, keyFile] = ['caCertPath', 'clientCertPath', 'clientKeyPath'].map((key) => text(ssl, key));
+  const trusted = caFile ?? (isSwitch ? undefined : verify);
+  const compression = text(transport, 'compression')?.toLowerCase();
+  if (compression && compression !== 'gzip') throw new Error('compression can only be gzip');
+  const retry = section(transport, 'retry');
+  return {
+    ...addressOf(transport),
+    apiKey: apiKeyOf(section(transport, 'auth')),
+    headers: texts({ ...section(transport, 'headers'), ...section(transport, 'custom_headers') }),
+    timeoutMs: number(transport, 'timeoutInMillis') || (number(transport, 'timeout') ?? 0) * 1000 || undefined,
+    retries: number(retry, 'total'),
+    backoffMs: (number(retry, 'backoff_factor') ?? 0) * 1000 || undefined,
+    gzip: compression === 'gzip',
+    verify: !isUnverified,
+    ca: trusted && readCertificates(trusted),
+    cert: certFile && readCertificates(certFile),
+    key: keyFile && decode(readBytes(keyFile)),
+  };
+}
+
+/** An endpoint is resolved as a link in a web page is, like the Python client's. Without one, see `endpointOf`. */
+function addressOf(transport: Section): Pick<SendOptions, 'url' | 'endpoint'> {
+  const [address, endpoint] = [text(transport, 'url'), text(transport, 'endpoint')];
+  if (!address) throw new Error('its transport has no url');
+  const base = new URL(endpointOf({ url: address, endpoint: '' }).url);
+  if (!/\/(?:[?#]|$)/.test(address.replace('://', ''))) base.pathname = base.pathname.slice(0, -1);
+  if (endpoint && !URL.canParse(endpoint, base.href)) throw new Error('endpoint is no path');
+  const url = endpoint ? new URL(endpoint, base) : base;
+  for (const [name, value] of Object.entries(texts(section(transport, 'urlParams')))) url.searchParams.set(name, value);
+  if (!endpoint) return { url: url.href };
+  const { pathname } = url;
+  url.pathname = '/';
+  return { url: url.href, endpoint: pathname };
+}
+
+function apiKeyOf(auth: Section): string | undefined {
+  const [type, apiKey] = [text(auth, 'type'), text(auth, 'apiKey')];
+  if (!type && !apiKey) return undefined;
+  if (folded(type ?? '') !== 'apikey') throw new Error('auth needs "type: api_key". Other types are not supported');
+  if (!apiKey) throw new Error('auth has no apiKey');
+  return apiKey;
+}
+
+function readBytes(file: string): Buffer {
+  try {
+    return readFileSync(file);
+  } catch (error) {
+    // People paste the certificate or its key where the path belongs.
+    const shown = file.includes('-----BEGIN') ? 'the certificate; give the path of its file' : `"${file}"`;
+    throw new Error(`Could not read ${shown} (${(error as NodeJS.ErrnoException).code}).`);
+  }
+}
+
+function valueAt(parent: Section, key: string): unknown {
+  const value = parent[key] ?? Object.entries(parent).find(([name]) => folded(name) === folded(key))?.[1];
+  return value === null || (typeof value === 'string' && /^(?:null|~|\s*)$/.test(value)) ? undefined : value;
+}
+
+function section(parent: Section, key: string): Section {
+  const value = valueAt(parent, key) ?? {};
+  if (!isSection(value)) throw new Error(`${key} should hold keys with values`);
+  return value;
+}
+
+function text(parent: Section, key: string): string | undefined {
+  const value = valueAt(parent, key);
+  if (typeof value === 'object') throw new Error(`${key} should be one value`);
+  return value === undefined ? undefined : String(value).trim();
+}
+
+function texts(parent: Section): Record<string, string> {
+  return Object.fromEntries(Object.keys(parent).map((key) => [key, text(parent, key) ?? '']));
+}
+
+function number(parent: Section, key: string): number | undefined {
+  const value = text(parent, key);
+  if (value !== undefined && !/^\d{1,6}(?:\.\d+)?$/.test(value))
+    throw new Error(`${key} should be a number, such as 5`);
+  return value === undefined ? undefined : Number(value);
+}
+
+function folded(key: string): string {
+  return key.toLowerCase().replace(/[_-]/g, '');
+}

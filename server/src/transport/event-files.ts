@@ -1,0 +1,94 @@
+import { closeSync, openSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { z } from 'zod';
+import { digest } from '../openlineage/limits';
+import { identityKey, subjectOf, typeOf, type AnyEvent } from '../openlineage/model';
+import { decode } from '../workspace/files/decode';
+
+export type EventFile =
+  | { event: AnyEvent; fault?: undefined; isOther?: undefined }
+  /** `isOther`: it is JSON that does not try to be an event. */
+  | { event?: undefined; fault: string; isOther?: boolean };
+
+export const DRAFT_FILE = /\.json\.\d+\.talend-lineage-draft$/;
+const MAX_BYTES = 256 * 1024 * 1024;
+
+/**
+ * The same in every export, so that exports can be compared. The digest tells apart jobs that differ only in case or
+ * namespace, and it keeps a job called `CON` or `NUL` from naming a device on Windows.
+ */
+export function eventFileName(event: AnyEvent): string {
+  const subject = subjectOf(event);
+  const readable = subject.name.replace(/[^\w-]+/g, '_').slice(0, 80);
+  return `${readable}-${digest(identityKey(subject))}.${typeOf(event).toLowerCase()}.json`;
+}
+
+/** Reads a file however it was saved. A fault never quotes it. */
+export function readEventFile(file: string): EventFile {
+  let content: unknown;
+  try {
+    if (statSync(file).size > MAX_BYTES) return { fault: 'it is too large to be one event' };
+    const text = decode(readFileSync(file));
+    if (text.trim() === '') return { fault: 'it is empty' };
+    content = JSON.parse(text);
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) return { fault: (error as Error).message };
+    const position = /at position (\d+)/.exec(error.message)?.[1];
+    return { fault: `it is not one JSON value, or it is cut short${position ? ` (at character ${position})` : ''}` };
+  }
+  if (!looksLikeEvent(content)) {
+    const isList = Array.isArray(content) && content.some(looksLikeEvent);
+    return isList ? { fault: 'it holds a list; give each event a file' } : { fault: 'it is no event', isOther: true };
+  }
+  const [issue] = (eventShape ??= makeEventShape()).safeParse(content).error?.issues ?? [];
+  if (issue) return { fault: `its ${issue.path.join('.') || 'job or dataset'} is missing or has the wrong type` };
+  return { event: content as AnyEvent };
+}
+
+/** The file appears whole or not at all. */
+export function writeWhole(file: string, ...parts: (string | Buffer)[]): void {
+  const draft = `${file}.${process.pid}.talend-lineage-draft`;
+  const descriptor = openSync(draft, 'w');
+  try {
+    try {
+      for (const part of parts) writeFileSync(descriptor, part);
+    } finally {
+      closeSync(descriptor);
+    }
+    renameSync(draft, file);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+function looksLikeEvent(content: unknown): boolean {
+  const keys = Object.keys(Object(content) as object);
+  return keys.includes('eventTime') || keys.includes('eventType') || (keys.includes('run') && keys.includes('job'));
+}
+
+let eventShape: z.ZodType | undefined;
+
+/** As much as we read of an event ourselves. The rest is for the server to judge. */
+function makeEventShape(): z.ZodType {
+  const identity = z.object({ namespace: z.string(), name: z.string() });
+  const inputFields = z.array(identity);
+  const facets = z.object({
+    schema: z.object({ fields: z.array(z.object({ name: z.string() })).nullish() }).nullish(),
+    symlinks: z.object({ identifiers: z.array(identity).nullish() }).nullish(),
+    columnLineage: z.object({ fields: z.record(z.string(), z.object({ inputFields })).nullish() }).nullish(),
+  });
+  const dataset = identity.extend({ facets: facets.nullish() });
+  const runFacets = z.object({ parent: z.object({ job: identity }).nullish() });
+  return z
+    .object({
+      eventTime: z.string(),
+      producer: z.string(),
+      eventType: z.string().nullish(),
+      run: z.object({ runId: z.string(), facets: runFacets.nullish() }).nullish(),
+      job: identity.nullish(),
+      dataset: dataset.nullish(),
+      inputs: z.array(dataset).nullish(),
+      outputs: z.array(dataset).nullish(),
+    })
+    .refine((event) => event.job ?? event.dataset);
+}

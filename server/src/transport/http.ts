@@ -1,0 +1,242 @@
+import http from 'node:http';
+import https from 'node:https';
+import { rootCertificates } from 'node:tls';
+import { gzipSync } from 'node:zlib';
+import { HttpProxyAgent } from 'http-proxy-agent';
+import { HttpsProxyAgent } from 'https-proxy-agent';
+import { getProxyForUrl } from 'proxy-from-env';
+import { version } from '../../../package.json';
+
+export interface HttpOptions {
+  /** Sent as a bearer token, or as it is in the header `apiKeyHeader`. */
+  apiKey?: string;
+  apiKeyHeader?: string;
+  headers?: Record<string, string>;
+  /** For one request. 30 seconds by default. */
+  timeoutMs?: number;
+  /** A proxy's URL. By default `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY` decide. False leaves it to the editor. */
+  proxy?: string | false;
+  /** Certificates in PEM form, trusted besides the usual ones. */
+  ca?: string;
+  /** A client certificate and its key, in PEM form. */
+  cert?: string;
+  key?: string;
+  /** False accepts any certificate. */
+  verify?: boolean;
+  gzip?: boolean;
+  signal?: AbortSignal;
+}
+
+export interface Answer {
+  status: number;
+  headers: http.IncomingHttpHeaders;
+  /** Its start, if it is long. It may repeat secrets: `quote` it. */
+  body: string;
+}
+
+/** The request got no answer. The message is fit to show. */
+export class NoAnswer extends Error {
+  constructor(
+    message: string,
+    /** Whether asking again may help. */
+    readonly isPassing: boolean,
+  ) {
+    super(message);
+  }
+}
+
+const DEFAULT_TIMEOUT_MS = 30_000;
+const READ_LIMIT = 65_536;
+const QUOTE_LIMIT = 300;
+const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+const OWN_HEADERS = /^(?:host|connection|content-length|content-encoding|transfer-encoding)$/i;
+/** Hiding a shorter value, such as a tenant's number, would only garble the message. */
+const SHORTEST_SECRET = 6;
+
+/** Talks to one server. It follows no redirect, so a key never reaches another. */
+export class HttpClient {
+  private readonly url: URL;
+  private readonly headers: Record<string, string>;
+  private readonly proxy?: URL;
+  private readonly agent?: http.Agent;
+  private readonly secrets: string[];
+
+  /** Throws, without repeating any value, if a key, a header or the proxy is malformed. */
+  constructor(
+    url: string,
+    private readonly options: HttpOptions,
+  ) {
+    this.url = new URL(url);
+    this.headers = headersOf(options);
+    this.proxy = proxyFor(this.url, options.proxy);
+    const ProxyAgent = this.url.protocol === 'https:' ? HttpsProxyAgent : HttpProxyAgent;
+    this.agent = this.proxy && new ProxyAgent(this.proxy, { ...tlsOptions(options), keepAlive: true });
+    this.secrets = secretsOf(this.url, this.proxy, options);
+  }
+
+  /** Throws `NoAnswer`. */
+  post(json: string): Promise<Answer> {
+    const { gzip } = this.options;
+    const body = gzip ? gzipSync(json, { level: 3 }) : Buffer.from(json);
+    const headers = { 'content-type': 'application/json', ...(gzip && { 'content-encoding': 'gzip' }) };
+    return this.request(this.url, { ...headers, 'content-length': String(body.length) }, READ_LIMIT, body);
+  }
+
+  /** Reads a path of the same server. Throws `NoAnswer`. */
+  get(pathname: string, query: Record<string, string>, limit: number): Promise<Answer> {
+    const url = new URL(this.url);
+    url.pathname = pathname;
+    for (const [name, value] of Object.entries(query)) url.searchParams.set(name, value);
+    return this.request(url, { accept: 'application/json' }, limit);
+  }
+
+  /** Someone else's words, on one line and without our secrets. */
+  quote(text: string): string {
+    const line = this.secrets
+      .reduce((rest, secret) => rest.replaceAll(secret, '•••'), text)
+      .replace(/[\s\p{Cc}]+/gu, ' ')
+      .trim()
+      .replace(/\.$/, '');
+    return line.length > QUOTE_LIMIT ? `${line.slice(0, QUOTE_LIMIT)}…` : line;
+  }
+
+  close(): void {
+    this.agent?.destroy();
+  }
+
+  private async request(url: URL, headers: Record<string, string>, limit: number, body?: Buffer): Promise<Answer> {
+    const { signal, timeoutMs = DEFAULT_TIMEOUT_MS } = this.options;
+    const request = (url.protocol === 'https:' ? https : http).request(url, {
+      method: body ? 'POST' : 'GET',
+      headers: { ...headers, ...this.headers },
+      agent: this.agent,
+      ...tlsOptions(this.options),
+    });
+    let stop: (error: Error) => void = () => undefined;
+    const answered = new Promise<http.IncomingMessage>((resolve, reject) => {
+      // A request that still waits for its tunnel does not report being destroyed.
+      stop = (error) => {
+        reject(error);
+        request.destroy();
+      };
+      request.on('response', resolve).on('error', reject);
+      request.on('proxyConnect', ({ statusCode }: { statusCode: number }) => {
+        if (statusCode !== 200) reject(new NoAnswer(`the proxy answered ${statusCode}`, statusCode >= 500));
+      });
+      request.end(body);
+    });
+    const cancel = (): void => stop(new NoAnswer('cancelled', false));
+    const timer = setTimeout(() => stop(new NoAnswer(`timed out after ${timeoutMs / 1000} s`, true)), timeoutMs);
+    signal?.addEventListener('abort', cancel);
+    try {
+      const response = await answered;
+      return { status: response.statusCode ?? 0, headers: response.headers, body: await startOf(response, limit) };
+    } catch (error) {
+      throw this.explain(error);
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', cancel);
+    }
+  }
+
+  private explain(error: unknown): NoAnswer {
+    const via = this.proxy ? ` (through the proxy ${this.proxy.host})` : '';
+    if (error instanceof NoAnswer) return new NoAnswer(error.message + via, error.isPassing);
+    const { code = '', message } = (error instanceof AggregateError ? error.errors[0] : error) as NodeJS.ErrnoException;
+    const known = FAULTS.find(({ codes }) => codes.test(code));
+    const cause = known?.cause(this.quote(message)) ?? this.quote(message);
+    return new NoAnswer(cause + via, known?.isPassing ?? true);
+  }
+}
+
+const FAULTS: { codes: RegExp; isPassing: boolean; cause: (message: string) => string }[] = [
+  { codes: /^ECONNREFUSED$/, isPassing: true, cause: () => 'the connection was refused' },
+  { codes: /^(?:ECONNRESET|EPIPE)$/, isPassing: true, cause: () => 'the connection was broken off' },
+  { codes: /^ENOTFOUND$/, isPassing: false, cause: () => 'the host is not known' },
+  {
+    codes: /SELF_SIGNED|^UNABLE_TO_(?:VERIFY|GET)/,
+    isPassing: false,
+    cause: () => 'its certificate is not trusted. If a private CA issued it, give that CA file',
+  },
+  { codes: /CERT/, isPassing: false, cause: (message) => `a certificate was not accepted (${message})` },
+  {
+    codes: /^(?:EPROTO|ERR_SSL_|ERR_OSSL_)/,
+    isPassing: false,
+    cause: () => 'no TLS connection could be made. Check that the server speaks https, and any client certificate',
+  },
+  { codes: /^HPE_/, isPassing: false, cause: () => 'the answer was not HTTP' },
+];
+
+/** Trims the key, and refuses one that no header can hold. */
+export function checkedApiKey(apiKey: string | undefined): string | undefined {
+  const key = apiKey?.trim();
+  if (key && !/^[ -~]+$/.test(key)) throw new Error('The API key holds a line break or a character outside ASCII.');
+  return key || undefined;
+}
+
+function headersOf({ apiKey, apiKeyHeader, headers = {} }: HttpOptions): Record<string, string> {
+  const key = checkedApiKey(apiKey);
+  const entries: [string, string][] = [['user-agent', `talend-lineage/${version}`]];
+  if (key)
+    entries.push(apiKeyHeader ? [apiKeyHeader, key] : ['authorization', `Bearer ${key.replace(/^Bearer +/, '')}`]);
+  return Object.fromEntries(
+    [...entries, ...Object.entries(headers)].map(([name, value]) => {
+      if (!HEADER_NAME.test(name.trim())) throw new Error("A header's name holds a space or another odd character.");
+      if (OWN_HEADERS.test(name.trim())) throw new Error(`The header ${name} cannot be set.`);
+      if (!/^[\t -~]*$/.test(value.trim())) {
+        throw new Error(`The header ${name} holds a line break or a character outside ASCII.`);
+      }
+      return [name.trim().toLowerCase(), value.trim()];
+    }),
+  );
+}
+
+function proxyFor(url: URL, given: HttpOptions['proxy']): URL | undefined {
+  // A company's proxy would take this name for itself.
+  const isLocal = ['localhost', '127.0.0.1', '[::1]'].includes(url.hostname);
+  const address = given ?? (isLocal ? '' : getProxyForUrl(url.href));
+  if (!address) return undefined;
+  const withScheme = address.includes('://') ? address : `http://${address}`;
+  if (/^https?:\/\//i.test(withScheme) && URL.canParse(withScheme)) return new URL(withScheme);
+  throw new Error("The proxy's address is not an HTTP one. It should look like http://proxy.example.com:3128.");
+}
+
+function tlsOptions({ ca, cert, key, verify }: HttpOptions): https.AgentOptions {
+  return {
+    ...(ca && { ca: [...rootCertificates, ca] }),
+    ...(cert && { cert, key: key ?? cert }),
+    ...(verify === false && { rejectUnauthorized: false }),
+  };
+}
+
+/** Servers repeat what they were sent, in any encoding. Longest first, so that no part of one is left. */
+function secretsOf(url: URL, proxy: URL | undefined, { apiKey = '', headers = {} }: HttpOptions): string[] {
+  const login = proxy?.password ? decodeURIComponent(`${proxy.username}:${proxy.password}`) : '';
+  const values = [...url.searchParams.values(), ...Object.values(headers), ...login.split(':'), btoaUtf8(login)];
+  const parts = [apiKey, ...values].flatMap((value) => [value.trim(), value.trim().replace(/^\w+ +/, '')]);
+  return [apiKey.trim(), ...parts.filter((part) => part.length >= SHORTEST_SECRET)]
+    .filter(Boolean)
+    .flatMap((secret) => {
+      const inJson = JSON.stringify(secret).slice(1, -1);
+      return [secret, encodeURIComponent(secret), inJson, inJson.replaceAll('/', '\\/')];
+    })
+    .sort((a, b) => b.length - a.length);
+}
+
+function btoaUtf8(text: string): string {
+  return Buffer.from(text).toString('base64');
+}
+
+/** The status has already said whether the event was taken, so a body that breaks off is no failure. */
+async function startOf(response: http.IncomingMessage, limit: number): Promise<string> {
+  let text = '';
+  try {
+    for await (const chunk of response.setEncoding('utf8')) {
+      text += chunk;
+      if (text.length > limit) break;
+    }
+    return text;
+  } catch {
+    return '';
+  }
+}
