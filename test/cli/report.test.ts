@@ -53,7 +53,7 @@ test('the mapping has a row for each source of each column, stamped with the com
     {
       "Commit": Any<String>,
       "Component": "tDBInput_1",
-      "Context": "Dev",
+      "Context": "Prod",
       "Expression": "SHA2(c.email, 256)",
       "Job": "LoadCustomers",
       "Joins and filters": "join: n.code = c.country_code; filter: c.deleted_at IS NULL",
@@ -168,6 +168,15 @@ test('every override that took effect is listed, without secrets', async () => {
     ]
   `);
   expect(JSON.stringify(tables)).not.toContain('hunter2');
+});
+
+test('a dataset that is given another name is an override', async () => {
+  const config = 'pathMappings: { /in: "s3://lake/in" }\ndefaultSchemas: { "postgres://*": sales }\n';
+  const tables = await tablesOf({ ...projectOf({ Load: passing('in/a', 'b', 'id') }), 'talend-lineage.yaml': config });
+  expect(tables.Overrides).toEqual([
+    'dataset name | /in/a.csv | s3://lake/in/a.csv | Load',
+    'naming rule | defaultSchemas of postgres://* | sales | Load | talend-lineage.yaml',
+  ]);
 });
 
 test('refuses a file of another kind, or one that cannot be written, and leaves nothing behind', async () => {

@@ -181,6 +181,12 @@ function isDynamic(spot: Spot): boolean {
 }
 
 function supposed(hop: Hop, reason: string, message: string): Hop {
-  const gap: GraphGap = { status: 'assumed', reason, message, component: hop.component ?? '', place: hop.place };
+  const gap: GraphGap = {
+    status: 'assumed',
+    reason,
+    message,
+    component: hop.gaps[0]?.component ?? hop.component ?? '',
+    place: hop.gaps[0]?.place ?? hop.place,
+  };
   return { ...hop, gaps: [...hop.gaps, gap] };
 }

@@ -32,7 +32,7 @@ export function callOrderTable(subject: Subject): Table {
     ['Called by', ({ by }) => by && subject.jobName(by.caller.job)],
     ['Component', ({ by }) => by?.call.component],
     ['When', ({ by }) => by && triggerOf(by.caller, by.call)],
-    ['Context', ({ by }) => by?.call.invocation.context],
+    ['Context named', ({ by }) => by?.call.invocation.context],
     ['Notes', ({ listedAt }) => listedAt && `Its own calls are under ${listedAt}.`],
   ]);
 }

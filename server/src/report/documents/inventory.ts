@@ -78,22 +78,27 @@ function jobs(subject: Subject): Table {
     inputs
       .flatMap(({ dataset }) => index.writersOf(dataset.key).map((each) => each.job))
       .filter(({ id }) => id !== jobId(job));
-  return tableOf('Jobs', 'The newest version of each job.', subject.jobs, [
-    ['Job', ({ job }) => subject.jobName(job)],
-    ['Project', ({ job }) => job.project],
-    ['Folder', ({ job }) => job.folder],
-    ['Version', ({ job }) => job.version],
-    ['Context', ({ contexts }) => contexts.used.join(', ')],
-    ['Components', (lineage) => lineage.components.length],
-    ['Reads', ({ inputs }) => inputs.length],
-    ['Writes', ({ outputs }) => outputs.length],
-    ['Columns written', (lineage) => columnsOf(lineage).length],
-    ['Assumed', (lineage) => columnsOf(lineage).filter(({ status }) => status === 'assumed').length],
-    ['Unknown', (lineage) => columnsOf(lineage).filter(({ status }) => status === 'unknown').length],
-    ['Reads the output of', (lineage) => jobNames(subject, feeders(lineage)), 'prose'],
-    ['Purpose', ({ job }) => redact(oneLine(job.purpose ?? '')), 'prose'],
-    ['Component types', (lineage) => describeTypes(lineage), 'prose'],
-  ]);
+  return tableOf(
+    'Jobs',
+    'The newest version of each job. A called job has the context that its caller names, and the values that it passes.',
+    subject.jobs,
+    [
+      ['Job', ({ job }) => subject.jobName(job)],
+      ['Project', ({ job }) => job.project],
+      ['Folder', ({ job }) => job.folder],
+      ['Version', ({ job }) => job.version],
+      ['Own context', ({ contexts }) => contexts.used.join(', ')],
+      ['Components', (lineage) => lineage.components.length],
+      ['Reads', ({ inputs }) => inputs.length],
+      ['Writes', ({ outputs }) => outputs.length],
+      ['Columns written', (lineage) => columnsOf(lineage).length],
+      ['Assumed', (lineage) => columnsOf(lineage).filter(({ status }) => status === 'assumed').length],
+      ['Unknown', (lineage) => columnsOf(lineage).filter(({ status }) => status === 'unknown').length],
+      ['Reads the output of', (lineage) => jobNames(subject, feeders(lineage)), 'prose'],
+      ['Purpose', ({ job }) => redact(oneLine(job.purpose ?? '')), 'prose'],
+      ['Component types', (lineage) => describeTypes(lineage), 'prose'],
+    ],
+  );
 }
 
 function components(subject: Subject): Table {

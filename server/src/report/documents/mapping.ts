@@ -53,9 +53,9 @@ export function mappingTable(subject: Subject, rows: MappingRow[]): Table {
     ['Status', ({ status }) => status, 'status'],
     ['Job', ({ job }) => subject.jobName(job)],
     ['Component', ({ evidence }) => evidence.component],
-    ['Joins and filters', ({ write }) => clauses.get(write)],
-    ['Notes', ({ evidence }) => describeGaps(evidence)],
+    ['Notes', ({ evidence }) => describeGaps(evidence), 'prose'],
     ['Tags', (row) => [...new Set(tagsOf(row))].join(', ')],
+    ['Joins and filters', ({ write }) => clauses.get(write)],
     ['Target system', ({ target }) => target.dataset.namespace],
     ['Source system', ({ source }) => source?.dataset.namespace],
     ['Project', ({ job }) => job.project],
@@ -75,7 +75,7 @@ export function clauseTable(subject: Subject): Table {
     ['Status', ({ clause }) => statusOf(clause.gaps), 'status'],
     ['Job', ({ job }) => subject.jobName(job)],
     ['Component', ({ clause }) => clause.component],
-    ['Notes', ({ clause }) => describeGaps(clause)],
+    ['Notes', ({ clause }) => describeGaps(clause), 'prose'],
     ['Location', ({ clause }) => subject.where(clause.place)],
   ]);
 }

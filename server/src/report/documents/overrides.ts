@@ -1,4 +1,5 @@
 import { grouped } from '../../graph/collections';
+import { fullName } from '../../graph/names';
 import type { JobLineage } from '../../lineage/model';
 import { placeKey, type Place } from '../../talend/place';
 import { isSecretName, redact, redactLiterals } from '../../talend/secrets';
@@ -11,7 +12,7 @@ import { tableOf, type Table } from './table';
 
 /** Something that a person stated, in place of what a job says. */
 export interface ManualOverride {
-  kind: 'context value' | 'expression' | 'component description';
+  kind: 'context value' | 'expression' | 'component description' | 'dataset name' | 'naming rule';
   what: string;
   value: string;
   location: string;
@@ -25,7 +26,13 @@ export function overridesByJob(subject: Subject): Map<JobLineage, ManualOverride
   return new Map(
     subject.jobs.map((job) => [
       job,
-      [...contextValues(subject, job), ...job.usedOverrides.map(expressionAt), ...descriptions(subject, job)],
+      [
+        ...contextValues(subject, job),
+        ...job.usedOverrides.map(expressionAt),
+        ...descriptions(subject, job),
+        ...statedNames(job),
+        ...namingRules(subject, job),
+      ],
     ]),
   );
 }
@@ -68,6 +75,25 @@ function expressionFinder(subject: Subject): (place: Place) => ManualOverride {
     const value = isSecret ? redactLiterals(replacement) : redact(replacement);
     return { kind: 'expression', what: redact(expression), value, location: subject.where(place) };
   };
+}
+
+/** An alias, a path mapping or an `ol_dataset` variable. */
+function statedNames({ inputs, outputs }: JobLineage): ManualOverride[] {
+  return [...inputs, ...outputs].flatMap(({ dataset }) =>
+    dataset.physical
+      ? { kind: 'dataset name', what: fullName(dataset.physical), value: fullName(dataset), location: '' }
+      : [],
+  );
+}
+
+/** A name does not show whether one of these shaped it, so all that apply to the job are listed. */
+function namingRules({ workspace }: Subject, { job }: JobLineage): ManualOverride[] {
+  const configuration = workspace.configuration(job.file);
+  return (['defaultSchemas', 'nameCase', 'columnCase'] as const).flatMap((key) =>
+    Object.entries<string>(configuration[key] ?? {}).map(([pattern, value]): ManualOverride => {
+      return { kind: 'naming rule', what: `${key} of ${pattern}`, value, location: CONFIGURATION_FILE };
+    }),
+  );
 }
 
 function descriptions({ workspace }: Subject, { job, components }: JobLineage): ManualOverride[] {

@@ -46,8 +46,11 @@ export function buildReport(subject: Subject, stamp: Stamp): Report {
   const projects = [...new Set(subject.jobs.map(({ job }) => job.project))];
   const about = aboutTable(subject, stamp, projects, overrides.rows.length);
   const jobStamps = [...byJob].map(([{ job, contexts }, all]) => {
-    const shown = all.map(({ what, value, location }) => `${what} → ${value} (${location})`);
-    return [jobId(job), { context: contexts.used.join(', '), overrides: shown.join('; ') }] as const;
+    const shown = all.map(({ what, value, location }) => `${what} → ${value}${location && ` (${location})`}`);
+    return [
+      jobId(job),
+      { context: subject.workspace.context ?? contexts.used.join(', '), overrides: [...new Set(shown)].join('; ') },
+    ] as const;
   });
   return {
     title: `Lineage of ${projects.length > 3 ? count(projects.length, 'project') : projects.join(', ')}`,

@@ -1,6 +1,11 @@
 import type { Blob } from 'node:buffer';
 import type { Stream } from 'node:stream';
-import writeExcelFile, { type Cell as SheetCell, type Feature, type Sheet } from 'write-excel-file/node';
+import writeExcelFile, {
+  type Cell as SheetCell,
+  type CellObject,
+  type Feature,
+  type Sheet,
+} from 'write-excel-file/node';
 import {
   getCellAddress,
   getOrderOfSiblings,
@@ -15,7 +20,10 @@ type Content = Stream | Buffer | Blob;
 const MAX_CELL_LENGTH = 32_767;
 const MAX_ROWS = 1_048_575;
 
-const MAX_WIDTH = { plain: 48, code: 60, prose: 70, status: 12 };
+const LINE_HEIGHT = 12;
+const MAX_LINES = 12;
+const CHARACTER_WIDTH = 1.1;
+const MAX_WIDTH = { plain: 75, code: 75, prose: 70, status: 12 };
 const HEADER = {
   fontWeight: 'bold',
   textColor: '#FFFFFF',
@@ -30,38 +38,56 @@ export function toXlsx({ tables }: Report): Promise<Buffer> {
   const tooLong = tables.find(({ rows }) => rows.length > MAX_ROWS);
   if (tooLong) throw new Error(`${tooLong.name} has more rows than a sheet holds. Write a .csv, or fewer jobs.`);
   return writeExcelFile(tables.map(sheetOf), {
-    fontFamily: 'Calibri',
-    fontSize: 11,
+    fontFamily: 'Arial',
+    fontSize: 10,
     features: [filters(tables)],
   }).toBuffer();
 }
 
 function sheetOf({ name, columns, rows }: Table): Sheet<Content> {
+  const widths = columns.map((column, at) =>
+    widthOf(
+      column,
+      rows.map((row) => row[at] ?? ''),
+    ),
+  );
   const header = columns.map(({ title }): SheetCell => ({ value: title, type: String, ...HEADER }));
+  const body = rows.map((row) => {
+    // LibreOffice does not fit a row to its wrapped text when it opens a file.
+    const lines = columns.map((column, at) => (wraps(column) ? lineCount(String(row[at]), widths[at] ?? 1) : 1));
+    const height = LINE_HEIGHT * Math.min(Math.max(...lines), MAX_LINES) + 3;
+    return columns.map((column, at) => ({ ...cellOf(row[at] ?? '', column), height }));
+  });
   return {
     sheet: name,
-    data: [header, ...rows.map((row) => columns.map((column, at) => cellOf(row[at] ?? '', column)))],
-    columns: columns.map((column, at) => ({
-      width: widthOf(
-        column,
-        rows.map((row) => row[at] ?? ''),
-      ),
-    })),
+    data: [header, ...body],
+    columns: widths.map((width) => ({ width })),
     stickyRowsCount: 1,
     orientation: 'landscape',
   };
 }
 
-function cellOf(value: Cell, { style }: TableColumn): SheetCell {
-  if (typeof value === 'number') return { value, type: Number, alignVertical: 'top' };
+function wraps({ style }: TableColumn): boolean {
+  return style === 'code' || style === 'prose';
+}
+
+/** An estimate. Lines break between words, so a long text does not fill them. */
+function lineCount(text: string, width: number): number {
+  const fits = (line: string): boolean => line.length * CHARACTER_WIDTH <= width;
+  return text.split('\n').reduce((sum, line) => sum + (fits(line) ? 1 : Math.ceil((line.length * 1.25) / width)), 0);
+}
+
+function cellOf(value: Cell, column: TableColumn): CellObject {
+  const { style } = column;
+  if (typeof value === 'number') return { value, type: Number, align: 'left', alignVertical: 'top' };
   return {
     value: storable(value),
     type: String,
     // A cell of this format stays text even when someone edits it.
     format: '@',
     alignVertical: 'top',
-    ...((style === 'code' || style === 'prose') && { wrap: true }),
-    ...(style === 'code' && { fontFamily: 'Consolas', fontSize: 10 }),
+    wrap: wraps(column),
+    ...(style === 'code' && { fontFamily: 'Courier New' }),
     ...(style === 'status' && STATUS_COLOURS[value] && { backgroundColor: STATUS_COLOURS[value] }),
   };
 }
@@ -81,7 +107,7 @@ function widthOf({ title, style }: TableColumn, cells: Cell[]): number {
         .map((line) => line.length),
     )
     .sort((a, b) => a - b);
-  const typical = (lengths[Math.floor(lengths.length * 0.98)] ?? 0) * (style === 'code' ? 1.15 : 1.05) + 2;
+  const typical = (lengths[Math.floor(lengths.length * 0.98)] ?? 0) * CHARACTER_WIDTH + 2;
   return Math.ceil(Math.max(title.length + 5, Math.min(typical, MAX_WIDTH[style ?? 'plain'])));
 }
 

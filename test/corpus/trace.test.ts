@@ -1,0 +1,149 @@
+import { readdirSync } from 'node:fs';
+import path from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { buildGraph } from '../../server/src/graph/build';
+import { append } from '../../server/src/graph/collections';
+import { diffLineage } from '../../server/src/graph/diff';
+import { findSpot } from '../../server/src/graph/find';
+import { GraphIndex, type Direction } from '../../server/src/graph/graph-index';
+import { farSpot, Hops, spotOf, type Spot } from '../../server/src/graph/hops';
+import { fullName } from '../../server/src/graph/names';
+import { traceGraph, type GraphTrace } from '../../server/src/graph/trace';
+import { buildEvents } from '../../server/src/openlineage/events';
+import { storableName } from '../../server/src/openlineage/limits';
+import { openWorkspace } from '../../server/src/workspace/open';
+import type { Workspace } from '../../server/src/workspace/workspace';
+
+const CORPUS = path.resolve(__dirname, '../../../shared/corpus');
+const DIRECTIONS: Direction[] = ['upstream', 'downstream'];
+const projects = readdirSync(CORPUS, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+
+describe.each(projects.map(({ name }) => name))('%s', (project) => {
+  let workspace: Workspace;
+  let index: GraphIndex;
+  let datasets: Spot[];
+  let columns: Spot[];
+
+  beforeAll(async () => {
+    workspace = await openWorkspace({ roots: [path.join(CORPUS, project)] });
+    await workspace.index();
+    index = new GraphIndex(buildGraph(workspace.jobs()));
+    datasets = index.graph.datasets.map((dataset) => spotOf(dataset));
+    columns = index.graph.datasets.flatMap((dataset) => dataset.columns.map(({ name }) => spotOf(dataset, name)));
+  }, 300_000);
+  afterAll(async () => {
+    await workspace.close();
+    // The suite's closures outlive it, and would keep every project in memory.
+    [workspace, index] = [undefined as never, undefined as never];
+  });
+
+  const traceAll = (spots: Spot[], direction: Direction, rows = false) =>
+    new Map(spots.map((spot) => [spot.id, traceGraph(index, [spot], { direction, rows })]));
+  /** A `*` on the way stands for each column of its dataset. */
+  const holds = ({ stops }: GraphTrace, { id, dataset, column }: Spot) =>
+    stops.has(id) || (column !== undefined && stops.has(spotOf(index.dataset(dataset), '*').id));
+
+  test('what lies downstream of something has it upstream, and the other way round', () => {
+    const all = [...datasets, ...columns.filter(({ column }) => column !== '*')];
+    const [up, down] = [traceAll(all, 'upstream'), traceAll(all, 'downstream')];
+    const unanswered = (asked: typeof up, back: typeof up) =>
+      all.flatMap((start) =>
+        [...asked.get(start.id)!.stops.keys()]
+          .filter((id) => back.has(id) && !holds(back.get(id)!, start))
+          .map((id) => [start.id, id]),
+      );
+    expect([...unanswered(up, down), ...unanswered(down, up)]).toEqual([]);
+  });
+
+  test('a column that decides rows downstream is upstream of those rows', () => {
+    const firstColumns = index.graph.datasets.flatMap((dataset) =>
+      dataset.columns.slice(0, 1).map(({ name }) => spotOf(dataset, name)),
+    );
+    const [up, down] = [traceAll(firstColumns, 'upstream', true), traceAll(columns, 'downstream', true)];
+    const disagreements = firstColumns.flatMap((target) =>
+      columns.flatMap((source) => {
+        const [fromSource, fromTarget] = [down.get(source.id)!, up.get(target.id)!];
+        const isMissedUpstream = fromSource.stops.has(target.dataset) && !holds(fromTarget, source);
+        const isMissedDownstream =
+          fromTarget.stops.has(source.id) && !fromSource.stops.has(target.dataset) && !holds(fromSource, target);
+        return source.column !== '*' && target.column !== '*' && (isMissedUpstream || isMissedDownstream)
+          ? [[source.id, target.id]]
+          : [];
+      }),
+    );
+    expect(disagreements).toEqual([]);
+  });
+
+  test.each(DIRECTIONS)(
+    '%s, a trace reaches what the exported events do, and more only by a stated assumption',
+    (direction) => {
+      const links = new Map<string, string[]>();
+      const link = (source: string, target: string) =>
+        direction === 'upstream' ? append(links, target, source) : append(links, source, target);
+      const rowEdges = new Set<string>();
+      for (const { outputs, eventType } of buildEvents(workspace.jobs())) {
+        for (const { namespace, name, facets } of eventType === 'COMPLETE' ? outputs : []) {
+          for (const [field, { inputFields }] of Object.entries(facets.columnLineage?.fields ?? {})) {
+            for (const from of inputFields)
+              link(`${from.namespace} ${from.name} ${from.field}`, `${namespace} ${name} ${field}`);
+          }
+          for (const from of facets.columnLineage?.dataset ?? [])
+            rowEdges.add(`${from.namespace} ${from.name} ${from.field} ${namespace} ${name}`);
+        }
+      }
+      const exported = ({ dataset, column }: Spot) => {
+        const { namespace, name } = index.dataset(dataset);
+        return [namespace, storableName(name), ...(column === undefined ? [] : [storableName(column)])].join(' ');
+      };
+
+      for (const [id, { stops }] of traceAll(columns, direction)) {
+        const inEvents = new Set([exported(stops.get(id)!)]);
+        for (const each of inEvents) for (const next of links.get(each) ?? []) inEvents.add(next);
+        const certain = new Set([id]);
+        for (const each of certain) {
+          for (const hop of stops.get(each)!.hops) {
+            if (hop.source.id === hop.edge.source && hop.target.id === hop.edge.target)
+              certain.add(farSpot(hop, direction).id);
+            else expect(hop.gaps).not.toEqual([]);
+          }
+        }
+        expect([...certain].map((each) => exported(stops.get(each)!)).sort()).toEqual([...inEvents].sort());
+      }
+
+      const finder = new Hops(index, direction);
+      const decided = [...datasets, ...columns]
+        .flatMap((spot) => finder.influences(spot))
+        .filter((hop) => hop.source.id === hop.edge.source);
+      const found = new Set(decided.map((hop) => `${exported(hop.source)} ${exported(hop.target)}`));
+      expect([...found].sort()).toEqual([...rowEdges].sort());
+    },
+  );
+
+  test('every candidate that a refusal can list is found by that name', () => {
+    const found = index.graph.datasets.map((dataset) => findSpot(index, fullName(dataset)).id);
+    expect(found).toEqual(datasets.map(({ id }) => id));
+  });
+
+  test('moving every component and renaming every numbered flow is no change', async () => {
+    const before = workspace.jobs();
+    for (const { job } of before) {
+      const text = workspace.textOf(job.file)!;
+      const flows = new Set([...text.matchAll(/<connection [^>]*label="(row\d+)"/g)].map(([, label]) => label));
+      const renamed = text.replace(/(?<=^|\W|&#x[9AD];)row\d+\b/g, (name) =>
+        flows.has(name) ? `renamed_${name}` : name,
+      );
+      workspace.setOpenText(
+        job.file,
+        renamed.replace(/posY="(-?\d+)"/g, (_, y) => `posY="${Number(y) + 32}"`),
+      );
+    }
+    await workspace.index();
+    // An identical copy of a job was hidden, and now differs from it.
+    const after = workspace.jobs().filter(({ job }) => before.some((each) => each.job.file === job.file));
+    expect(after).toHaveLength(before.length);
+    const { jobs } = diffLineage(before, after);
+    expect(
+      jobs.flatMap(({ job, differences }) => differences.map(({ column, aspects }) => [job.name, column, aspects])),
+    ).toEqual([]);
+  }, 300_000);
+});
