@@ -53,7 +53,7 @@ const CASES: [type: string, settings: SettingValues, output: string, expected: s
   [
     'tConvertType',
     { MANUALTABLE: [{ INPUT_COLUMN: 'a', OUTPUT_COLUMN: 'n' }] },
-    'n:Integer b:Integer',
+    'n:Integer b',
     'out.n <- f(in.a) \n out.b <- constant',
   ],
   [

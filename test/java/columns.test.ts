@@ -1,4 +1,4 @@
-import { describe, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { check, from, reading, through } from '../support/lineage';
 
 describe('tJavaRow', () => {
@@ -29,6 +29,13 @@ describe('tJavaRow', () => {
     ['output_row.x = globalMap.get("tFileInputDelimited_1_NB_LINE");', 'out.x <- constant'],
   ])('%s', async (code, expected) => {
     await check(through('tJavaRow', { CODE: code }, 'a b', 'x'), expected);
+  });
+
+  it("names the gap when code takes a component's connection, and keeps the column's sources", async () => {
+    const code =
+      'output_row.a = Helper.lookUp(input_row.a, (java.sql.Connection) globalMap.get("conn_tDBConnection_1"));';
+    const { gaps } = await check(through('tJavaRow', { CODE: code }, 'a'), 'out.a <- f(in.a)');
+    expect(gaps.map(({ reason }) => reason)).toEqual(['opaque-code']);
   });
 
   it('assumes names when a routine fills the row', () =>

@@ -107,6 +107,15 @@ export class ComponentWorld implements JavaWorld {
     );
   }
 
+  noteOwnAccess(place: Place): void {
+    this.site.gap(
+      'unknown',
+      'opaque-code',
+      'Java code uses a file or a connection by itself; what it reads or writes there is not known.',
+      place,
+    );
+  }
+
   routine(className: string): PlacedText | undefined {
     const source = this.site.run.host.routine(className);
     return source && textAt(source.text, { file: source.file, start: 0, end: 0 });

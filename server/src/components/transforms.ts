@@ -108,14 +108,13 @@ function join(site: Site): void {
   });
 }
 
+/** Either every column is cast by name, or the listed pairs are and the other columns stay null. */
 function convertTypes(site: Site): void {
   const pairs = rowsByColumn(site, 'MANUALTABLE', 'OUTPUT_COLUMN');
   passOn(site, [], (column, incoming) => {
     const listed = pairs.get(column.name)?.[0]?.INPUT_COLUMN;
-    const from = listed ? site.main.field(listed.text) : incoming;
+    const from = site.settings.isOn('AUTOCAST') ? incoming : listed && site.main.field(listed.text);
     if (!from || from.column.type === column.type) return { uses: use(from) };
-    // Without the automatic cast, only the listed pairs are converted.
-    if (!listed && !site.settings.isOn('AUTOCAST')) return { uses: [] };
     return {
       uses: use(from, 'transformation'),
       expression: `${from.column.name}: ${from.column.type} to ${column.type}`,

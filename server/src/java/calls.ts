@@ -15,6 +15,7 @@ const CHANGES_TARGET = /^(?:append|insert|delete\w*|add\w*|put\w*|set\w*|push|of
 export function evaluateCall(evaluator: Evaluator, call: Call): Value {
   const { target, name } = call;
   const values = evaluator.evaluateAll(call.arguments);
+  if (reachesData(name, values)) evaluator.world.noteOwnAccess(evaluator.placeOf(call));
   if (target?.kind === 'name' && target.name === 'globalMap') return callGlobalMap(evaluator, call, values);
   if (target?.kind === 'name' && target.name === 'context') return callContext(evaluator, call, values);
 
@@ -31,6 +32,14 @@ export function evaluateCall(evaluator: Evaluator, call: Call): Value {
       : derivedFrom(operands, masking);
   if (owner && target && CHANGES_TARGET.test(name)) evaluator.assign(holderOf(target), result, call);
   return result;
+}
+
+/** JDBC's and `Files`' own methods, or taking a component's connection out of the job's maps. */
+function reachesData(method: string, [first]: Value[]): boolean {
+  if (method === 'get') return first !== undefined && textOf(first)?.startsWith('conn_') === true;
+  return /^(?:getConnection|prepare(?:Statement|Call)|execute(?:Query|Update)|openConnection|readAll(?:Lines|Bytes)|newBuffered(?:Reader|Writer))$/.test(
+    method,
+  );
 }
 
 /** `a.append(x).append(y)` changes `a`. */

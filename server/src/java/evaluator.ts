@@ -55,6 +55,8 @@ export class Evaluator {
         return evaluateCall(this, expression);
       case 'new': {
         const values = this.evaluateAll(expression.arguments);
+        if (/^(?:File(?:Reader|Writer)|RandomAccessFile)$/.test(expression.type))
+          this.world.noteOwnAccess(this.placeOf(expression));
         const computed = computeConstructor(expression.type, values);
         return computed ? { ...computed, uses: transformed(values) } : derivedFrom(values);
       }
