@@ -1,0 +1,38 @@
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+
+/** Every version of every job, sorted by path. */
+export function jobFiles(root: string): string[] {
+  return filesIn(root)
+    .filter((name) => /(?:^|[\\/])process\w*[\\/].*\.item$/.test(name))
+    .map((name) => path.join(root, name));
+}
+
+/** Each copy's projects get labels of their own, or identical jobs would collapse into one. */
+export function copyProjects(root: string, target: string, copies: number): string {
+  const names = filesIn(root).filter((name) => !name.endsWith('.zip'));
+  for (let copy = 0; copy < copies; copy++) {
+    for (const name of names) {
+      const to = path.join(target, renamed(root, name, copy));
+      const from = path.join(root, name);
+      mkdirSync(path.dirname(to), { recursive: true });
+      if (path.basename(name) !== 'talend.project') copyFileSync(from, to);
+      else writeFileSync(to, readFileSync(from, 'utf8').replace(/(technicalLabel="[^"]*)/g, `$1_${copy}`));
+    }
+  }
+  return target;
+}
+
+/** A project without talend.project is labelled by its folder, so the top folders are renamed too. */
+function renamed(root: string, name: string, copy: number): string {
+  const isProject = existsSync(path.join(root, 'process'));
+  const [top, ...rest] = (isProject ? path.join(path.basename(root), name) : name).split(path.sep);
+  return path.join(`${top}_${copy}`, ...rest);
+}
+
+function filesIn(root: string): string[] {
+  return readdirSync(root, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => path.relative(root, path.join(entry.parentPath, entry.name)))
+    .sort();
+}

@@ -1,0 +1,14 @@
+// Preloaded into a measured process. It reports its usage on exit, and its live heap when asked over IPC.
+const { writeFileSync } = require('node:fs');
+
+process.on('exit', () => {
+  if (process.env.BENCH_USAGE_FILE)
+    writeFileSync(process.env.BENCH_USAGE_FILE, JSON.stringify(process.resourceUsage()));
+});
+
+if (process.send) {
+  process.on('message', () => {
+    globalThis.gc();
+    process.send(process.memoryUsage().heapUsed);
+  });
+}

@@ -1,0 +1,25 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync, rmSync } from 'node:fs';
+import path from 'node:path';
+
+export interface Usage {
+  /** User and system time of all threads. */
+  cpuSeconds: number;
+  peakMegabytes: number;
+}
+
+export const PROBE = path.join(__dirname, 'probe.cjs');
+
+export async function measureNode(args: string[], scratch: string, input = ''): Promise<Usage> {
+  const file = path.join(scratch, 'usage.json');
+  rmSync(file, { force: true });
+  const env = { ...process.env, BENCH_USAGE_FILE: file };
+  const child = spawn(process.execPath, ['--require', PROBE, ...args], { env, stdio: ['pipe', 'ignore', 'ignore'] });
+  child.stdin.end(input);
+  const [status] = (await once(child, 'exit')) as [number | null];
+  // Status 1 only says that some files could not be read.
+  if (status !== 0 && status !== 1) throw new Error(`node ${args.join(' ')} failed (status ${status}).`);
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(readFileSync(file, 'utf8')) as NodeJS.ResourceUsage;
+  return { cpuSeconds: (userCPUTime + systemCPUTime) / 1e6, peakMegabytes: maxRSS / 1024 };
+}
