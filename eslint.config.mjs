@@ -20,8 +20,10 @@ const layers = {
   runs: [...basics, 'components', 'lineage', 'workspace', 'openlineage', 'transport'],
   kit: [...basics, 'components', 'lineage', 'workspace', 'openlineage', 'runs'],
   transport: ['workspace', 'openlineage'],
+  catalog: [...basics, 'naming', 'lineage', 'workspace', 'openlineage', 'transport'],
   lsp: [
     ...basics,
+    'catalog',
     'naming',
     'components',
     'lineage',
@@ -35,6 +37,7 @@ const layers = {
   ],
   cli: [
     ...basics,
+    'catalog',
     'naming',
     'components',
     'lineage',

@@ -1,8 +1,9 @@
 import { commands, type ExtensionContext, type LogOutputChannel, type Uri, window } from 'vscode';
 import type { Location } from 'vscode-languageclient';
-import { ClientCommand } from '../../server/src/lsp/protocol';
+import { ClientCommand, type FixParams } from '../../server/src/lsp/protocol';
 import { Archives } from './archives';
-import { emit } from './events/emit';
+import { compareWithCatalog } from './catalog';
+import { emit, sendKept } from './events/emit';
 import { exportEvents } from './events/export';
 import { Marquez } from './events/marquez';
 import { EventPreview } from './events/preview';
@@ -11,6 +12,7 @@ import { createJobsView } from './jobs-view';
 import { LanguageServer } from './language-server';
 import { messageOf, notify, Refusal } from './messages';
 import { explainLocation, openLocation, pickNode } from './navigation';
+import { applyFix } from './quick-fix';
 import { chooseContext, createStatusBar } from './status-bar';
 
 let running: LanguageServer | undefined;
@@ -28,8 +30,11 @@ export async function activate(context: ExtensionContext): Promise<void> {
     [ClientCommand.explain]: (location: Location) => explainLocation(location),
     [ClientCommand.pick]: (title: string, node: string) => pickNode(server, title, node),
     [ClientCommand.emit]: forTargets((targets) => emit({ server, marquez, log }, targets)),
+    'talendLineage.sendKeptEvents': () => sendKept({ server, marquez, log }),
     'talendLineage.previewEvents': forTargets((targets) => preview.show(server, targets)),
     'talendLineage.exportEvents': forTargets((targets) => exportEvents(server, log, targets)),
+    [ClientCommand.fix]: (params: FixParams) => applyFix(server, params),
+    'talendLineage.compareWithCatalog': () => compareWithCatalog(server, marquez),
     'talendLineage.chooseContext': () => chooseContext(server),
     'talendLineage.setMarquezUrl': () => marquez.changeUrl(),
     'talendLineage.setApiKey': () => marquez.changeApiKey(),

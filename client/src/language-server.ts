@@ -47,7 +47,10 @@ export class LanguageServer {
       'Talend Lineage',
       { module: cli, args: ['lsp'], transport: TransportKind.stdio },
       {
-        documentSelector: ['file', ARCHIVE_SCHEME].map((scheme) => ({ scheme, language: LANGUAGE })),
+        documentSelector: [
+          ...['file', ARCHIVE_SCHEME].map((scheme) => ({ scheme, language: LANGUAGE })),
+          { scheme: 'file', pattern: '**/talend-lineage.yaml' },
+        ],
         initializationOptions: (): InitializationOptions => ({ ...this.settings(), clientCommands: true }),
         markdown: { isTrusted: { enabledCommands: [ClientCommand.open] } },
         outputChannel: log,

@@ -1,32 +1,65 @@
+import { existsSync } from 'node:fs';
+import { compareWithCatalog, type Comparison } from '../catalog/compare';
+import { catalogProblems, comparisonLines, summaryOf } from '../catalog/findings';
 import { staleSidecars } from '../kit/stale';
 import type { JobLineage } from '../lineage/model';
 import type { Problem, Severity } from '../problems/problem';
 import { placeKey } from '../talend/place';
+import { normalisePath } from '../workspace/files/paths';
+import { fingerprinter } from '../workspace/fingerprints';
+import { showChanges } from '../workspace/settings/edit-configuration';
+import { withSeverities } from '../workspace/severities';
 import type { ReportedProblem } from '../workspace/workspace';
 import { analyse, existing, inContext, type AnalysisFlags } from './analyse';
+import { compareWithBaseline, readBaseline, refuseOtherFile, writeBaseline } from './baseline';
+import { comparisonJson, readCatalog, type CatalogFlags } from './check-catalog';
 import { describeFinding, hasErrors, isFileProblem, toFinding, type Finding } from './findings';
 import { describeLocation } from './location';
 import { counted, EXIT, print, printJson, tell, type ExitCode } from './output';
 import { sarifLog } from './sarif';
 
-export interface CheckFlags extends AnalysisFlags {
+export interface CheckFlags extends AnalysisFlags, CatalogFlags {
+  baseline?: string;
+  updateBaseline?: boolean;
   sidecars?: string[];
   format: keyof typeof WRITERS;
 }
 
 const WRITERS = {
-  text: (findings: Finding[]): void => print(findings.flatMap(textLines)),
-  json: (findings: Finding[]): void => printJson({ formatVersion: 1, problems: findings }),
+  text: (findings: Finding[], comparison?: Comparison): void =>
+    print([...(comparison ? comparisonLines(comparison) : []), ...findings.filter(counts).flatMap(textLines)]),
+  json: (findings: Finding[], comparison?: Comparison): void =>
+    printJson({
+      formatVersion: 1,
+      problems: findings.filter(counts),
+      catalog: comparison && comparisonJson(comparison),
+    }),
   sarif: (findings: Finding[]): void => printJson(sarifLog(findings)),
 };
 
 export async function runCheck(paths: string[], flags: CheckFlags): Promise<ExitCode> {
+  const earlier = acceptedBefore(flags);
+  const catalog = await readCatalog(flags);
   const { workspace, jobs } = await analyse(paths, flags);
   const problems = flags.job ? concerning(jobs, workspace.problems()) : workspace.problems();
   const folders = [...paths, ...(flags.sidecars ?? []).map((folder) => existing(folder, 'folder'))];
   const stale = await staleSidecars(workspace, jobs, folders, inContext(paths, flags));
-  const findings = [...problems, ...stale].map((problem) => toFinding(problem, workspace));
-  WRITERS[flags.format](findings);
+  const comparison = catalog && compareWithCatalog(jobs, workspace.jobs(), catalog);
+  const all = [...problems, ...stale, ...withSeverities(workspace, comparison ? catalogProblems(comparison) : [])];
+
+  const roots = paths.map((each) => normalisePath(each));
+  const prints = all.map(fingerprinter(workspace, roots));
+  const present = prints.map(({ fingerprint }) => fingerprint);
+  if (flags.baseline && flags.updateBaseline) writeBaseline(flags.baseline, prints);
+  const accepted = flags.updateBaseline ? present : earlier;
+  const { isNew, goneCount = 0 } = accepted ? compareWithBaseline(accepted, present) : {};
+  const marked = all.map((problem, at) => ({
+    ...toFinding(problem, workspace),
+    fingerprint: present[at],
+    isNew: isNew?.[at],
+  }));
+  WRITERS[flags.format](marked, comparison);
+  const findings = marked.filter(counts);
 
   const count = (severity: Severity): number => findings.filter((finding) => finding.severity === severity).length;
   const totals = [
@@ -35,8 +68,29 @@ export async function runCheck(paths: string[], flags: CheckFlags): Promise<Exit
     counted(count('information'), 'note'),
   ];
   tell(`Checked ${counted(jobs.length, 'job')}: ${totals.join(', ')}.`);
-  if (hasErrors(findings)) return EXIT.failures;
+  if (accepted) {
+    const gone =
+      goneCount > 0 && !flags.job
+        ? ` Of its problems, ${goneCount} no longer occur; --update-baseline drops them.`
+        : '';
+    tell(`Not counted: ${counted(marked.length - findings.length, 'problem')} in ${flags.baseline}.${gone}`);
+  }
+  if (comparison) [...comparison.faults.map((fault) => `error: ${fault}`), summaryOf(comparison)].forEach(tell);
+  if (hasErrors(findings) || comparison?.faults.length) return EXIT.failures;
   return jobs.length > 0 ? EXIT.done : EXIT.nothingDone;
+}
+
+/** Read before the analysis, which may take minutes. */
+function acceptedBefore({ baseline, updateBaseline, job }: CheckFlags): string[] | undefined {
+  if (!updateBaseline) return baseline === undefined ? undefined : readBaseline(baseline);
+  if (!baseline) throw new Error('--update-baseline needs --baseline, with the file to write.');
+  if (job) throw new Error("--update-baseline cannot go with --job, which would drop the other jobs' problems.");
+  if (existsSync(baseline)) refuseOtherFile(baseline);
+  return undefined;
+}
+
+function counts({ isNew }: Finding): boolean {
+  return isNew !== false;
 }
 
 /** A job's problem may lie in a joblet or a caller. A file that cannot be read may be one of the jobs meant. */
@@ -45,10 +99,15 @@ function concerning(jobs: JobLineage[], problems: ReportedProblem[]): ReportedPr
   const raised = new Set(jobs.flatMap((job) => job.problems.map(keyOf)));
   const files = new Set(jobs.map(({ job }) => job.file));
   return problems.filter(
-    (problem) => isFileProblem(problem) || raised.has(keyOf(problem)) || files.has(problem.place.file),
+    (problem) =>
+      isFileProblem(problem) ||
+      raised.has(keyOf(problem)) ||
+      [problem, ...(problem.related ?? [])].some(({ place }) => files.has(place.file)),
   );
 }
 
 function textLines(finding: Finding): string[] {
-  return [describeFinding(finding), ...finding.related.map((each) => `  ${describeLocation(each)}: ${each.message}`)];
+  const related = finding.related.map((each) => `  ${describeLocation(each)}: ${each.message}`);
+  const fix = finding.fixes?.slice(0, 1).map(({ changes }) => `  for talend-lineage.yaml: ${showChanges(changes)}`);
+  return [describeFinding(finding), ...related, ...(fix ?? [])];
 }

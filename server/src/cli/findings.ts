@@ -1,3 +1,4 @@
+import type { Fix } from '../problems/fix';
 import type { ProblemCode, Severity } from '../problems/problem';
 import type { ReportedProblem, Workspace } from '../workspace/workspace';
 import { describeLocation, locate, type Location } from './location';
@@ -8,6 +9,12 @@ export interface Finding extends Location {
   severity: Severity;
   message: string;
   related: (Location & { message: string })[];
+  /** Changes to `talend-lineage.yaml` that would mend it. */
+  fixes?: Fix[];
+  /** What a baseline knows it by. */
+  fingerprint?: string;
+  /** Set only when there is a baseline. */
+  isNew?: boolean;
 }
 
 const FILE_PROBLEMS: ProblemCode[] = [
@@ -18,7 +25,7 @@ const FILE_PROBLEMS: ProblemCode[] = [
 ];
 
 export function toFinding(
-  { code, severity, message, place, related = [] }: ReportedProblem,
+  { code, severity, message, place, related = [], fixes }: ReportedProblem,
   workspace: Workspace,
 ): Finding {
   return {
@@ -27,6 +34,7 @@ export function toFinding(
     message,
     ...locate(place, workspace),
     related: related.map((each) => ({ message: each.message, ...locate(each.place, workspace) })),
+    fixes,
   };
 }
 

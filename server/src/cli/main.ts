@@ -49,6 +49,12 @@ function createProgram(): Command {
   analysisCommand(program, 'check', 'list the problems that the editor shows')
     .option('--sidecars <dir>', "also look here for the kit's sidecars, and report stale ones (repeatable)", collect)
     .addOption(new Option('--format <format>', 'how to print them').choices(['text', 'json', 'sarif']).default('text'))
+    .option('--baseline <file>', 'report, and fail on, only the problems that are not in this file')
+    .option('--update-baseline', 'write the present problems to that file')
+    .option('--catalog <source>', "compare with Marquez's address, a dbt manifest.json or a folder of events")
+    .option('--catalog-namespace <namespace>', "the server of a manifest's tables, such as postgres://dw:5432")
+    .option('--api-key-header <name>', 'send OPENLINEAGE_API_KEY to the catalog in this header, not as a bearer token')
+    .option('--ca-file <file>', "a private CA's certificate, for the catalog")
     .action(async (paths: string[], flags: CheckFlags) => finish((await import('./check')).runCheck(paths, flags)));
 
   withSharedFlags(program.command('trace').description('list what lies upstream or downstream of a dataset or column'))

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../../package.json';
 import { DEFAULT_SEVERITY, type Severity } from '../problems/problem';
+import { explanationOf } from '../workspace/explanations';
 import type { Finding } from './findings';
 import type { Location } from './location';
 
@@ -9,7 +10,9 @@ const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', i
 
 export function sarifLog(findings: Finding[]): object {
   const rules = [...new Set(findings.map((finding) => finding.code))].sort().map((code) => {
-    return { id: code, defaultConfiguration: { level: LEVELS[DEFAULT_SEVERITY[code]] } };
+    const markdown = explanationOf(code)?.markdown;
+    const help = markdown && { text: markdown, markdown };
+    return { id: code, help, defaultConfiguration: { level: LEVELS[DEFAULT_SEVERITY[code]] } };
   });
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
@@ -29,6 +32,8 @@ function result(finding: Finding): object {
     ruleId: finding.code,
     level: LEVELS[finding.severity],
     message: plainMessage(finding.message),
+    partialFingerprints: finding.fingerprint && { 'talendLineage/v1': finding.fingerprint },
+    baselineState: finding.isNew === undefined ? undefined : finding.isNew ? 'new' : 'unchanged',
     locations: [{ physicalLocation: physicalLocation(finding) }],
     relatedLocations: finding.related.map((each, id) => {
       return { id, message: plainMessage(each.message), physicalLocation: physicalLocation(each) };

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Diagnostic, DiagnosticSeverity, type PublishDiagnosticsParams } from 'vscode-languageserver';
 import type { Severity } from '../problems/problem';
+import { explanationOf } from '../workspace/explanations';
 import type { ReportedProblem, Workspace } from '../workspace/workspace';
 import { groupsOf } from './groups';
 import type { Links } from './links';
@@ -31,8 +32,8 @@ export class Diagnostics {
     this.edited.add(file);
   }
 
-  async publish(): Promise<void> {
-    const byFile = groupsOf(this.workspace.problems(), (problem) => problem.place.file);
+  async publish(all: ReportedProblem[]): Promise<void> {
+    const byFile = groupsOf(all, (problem) => problem.place.file);
     const gone = new Map(this.published);
     for (const problems of byFile) {
       const { file } = problems[0].place;
@@ -56,9 +57,11 @@ export class Diagnostics {
     const omitted = related.length - MAX_RELATED;
     const listed = related.slice(0, MAX_RELATED);
     if (omitted > 0) listed.push({ place, message: `And ${omitted} more.` });
+    const explanation = explanationOf(code);
     return {
       source: 'talend-lineage',
       code,
+      codeDescription: explanation && { href: `${uriOf(explanation.file)}#L${explanation.line}` },
       severity: SEVERITIES[severity],
       message,
       range: this.workspace.rangeOf(place),

@@ -1,6 +1,9 @@
 /** What the server and its own client say to each other beyond standard LSP. Both sides import this file. */
-import { type Location, NotificationType, RequestType } from 'vscode-languageserver-protocol';
-import type { RunEvent } from '../openlineage/model';
+import { type Location, NotificationType, RequestType, type WorkspaceEdit } from 'vscode-languageserver-protocol';
+import type { CatalogContents } from '../catalog/model';
+import type { Fix } from '../problems/fix';
+import type { AnyEvent } from '../openlineage/model';
+import type { TargetName } from '../transport/targets';
 
 /** The scheme of files inside an export archive. The client reads them with `workspace/textDocumentContent`. */
 export const ARCHIVE_SCHEME = 'talend-archive';
@@ -29,6 +32,8 @@ export const ClientCommand = {
   pick: 'talendLineage.pickNode',
   /** Takes a job's URI. */
   emit: 'talendLineage.emit',
+  /** Takes `FixParams`, asks the fix's question if it has one, and applies it. */
+  fix: 'talendLineage.applyFix',
 } as const;
 
 /** Sent by the server whenever indexing starts, advances or ends. */
@@ -86,12 +91,40 @@ export const EventsRequest = new RequestType<EventsParams, EventsResult, void>('
 export interface EventsParams {
   /** Jobs, or folders and archives that hold them. Missing: the whole workspace. */
   uris?: string[];
+  /** False leaves it to the configuration. */
   nest: boolean;
+  /** The kind of server to shape the events for. */
+  target?: TargetName;
 }
 
 export interface EventsResult {
   /** In the order in which to send them. */
-  events: RunEvent[];
+  events: AnyEvent[];
+  /** How many jobs they tell of. */
+  jobCount: number;
+  /** Settings that the target cannot follow, each as a sentence. */
+  warnings: string[];
   /** Files in the scope that gave no events, each as a sentence. */
   skipped: string[];
+}
+
+/** Sent by the client to turn a quick fix into an edit of the configuration as it is now. */
+export const FixRequest = new RequestType<FixParams, WorkspaceEdit, void>('talendLineage/fix');
+
+export interface FixParams {
+  /** Of the `talend-lineage.yaml`, which may not exist yet. */
+  uri: string;
+  fix: Fix;
+}
+
+/** Sent by the client with a catalog that it has read. Near misses are problems until another is sent, or none. */
+export const CatalogRequest = new RequestType<{ catalog?: CatalogContents }, CatalogResult, void>(
+  'talendLineage/catalog',
+);
+
+export interface CatalogResult {
+  summary: string;
+  /** Every dataset with its status, as plain text. */
+  lines: string[];
+  problemCount: number;
 }

@@ -13,6 +13,7 @@ import type { WorkspaceOptions } from '../workspace/workspace';
 import { eventsIn } from './events';
 import { hover } from './hover/hover';
 import { lenses } from './lenses';
+import { answerNamingRequests } from './naming-requests';
 import {
   ARCHIVE_SCHEME,
   ChildrenRequest,
@@ -38,6 +39,7 @@ export function serve(connection: Connection): void {
     const session = openSession(connection, documents, params);
     followDocuments(documents, session);
     answerRequests(connection, documents, session);
+    answerNamingRequests(connection, documents, session);
     return { capabilities: CAPABILITIES, serverInfo: { name: 'talend-lineage' } };
   });
   documents.listen(connection);
@@ -48,6 +50,8 @@ const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
   hoverProvider: true,
   codeLensProvider: {},
+  codeActionProvider: { codeActionKinds: ['quickfix'] },
+  completionProvider: {},
   workspace: {
     workspaceFolders: { supported: true, changeNotifications: true },
     textDocumentContent: { schemes: [ARCHIVE_SCHEME] },

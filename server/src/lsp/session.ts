@@ -1,5 +1,6 @@
 import { type ClientCapabilities, CodeLensRefreshRequest, type Connection } from 'vscode-languageserver';
-import type { Workspace } from '../workspace/workspace';
+import type { ReportedProblem, Workspace } from '../workspace/workspace';
+import { CatalogCheck } from './catalog-check';
 import { Diagnostics } from './diagnostics';
 import { Indexer } from './indexer';
 import { Links } from './links';
@@ -15,6 +16,7 @@ export interface ClientFeatures {
 export class Session {
   readonly links: Links;
   readonly indexer: Indexer;
+  readonly catalogCheck: CatalogCheck;
   private readonly diagnostics: Diagnostics;
 
   constructor(
@@ -23,6 +25,7 @@ export class Session {
     private readonly client: ClientFeatures,
   ) {
     this.links = new Links(workspace, client.hasClientCommands);
+    this.catalogCheck = new CatalogCheck(workspace);
     this.diagnostics = new Diagnostics(workspace, this.links, (params) => connection.sendDiagnostics(params));
     this.indexer = new Indexer(workspace, {
       status: (status) => void connection.sendNotification(StatusNotification, status),
@@ -49,6 +52,10 @@ export class Session {
       .then(() => this.connection.console.info('Watching for changes on disk.'), onFailure);
   }
 
+  problems(): ReportedProblem[] {
+    return [...this.workspace.problems(), ...this.catalogCheck.problems];
+  }
+
   setOpenText(file: string, text: string | undefined): void {
     this.workspace.setOpenText(file, text);
     this.diagnostics.noteEdit(file);
@@ -63,7 +70,9 @@ export class Session {
   private async indexed(analyses: number, milliseconds: number): Promise<void> {
     if (analyses > 0)
       this.connection.console.info(`Analysed ${count(analyses, 'job')} in ${Math.round(milliseconds)} ms.`);
-    await this.diagnostics.publish();
+    await this.diagnostics.publish(this.problems());
+    // The comparison takes in all jobs, so the other problems do not wait for it.
+    if (this.workspace.isCurrent && this.catalogCheck.refresh()) await this.diagnostics.publish(this.problems());
     if (this.client.capabilities.workspace?.codeLens?.refreshSupport) {
       this.connection.sendRequest(CodeLensRefreshRequest.type).catch((error: unknown) => {
         this.logFailure('The editor did not refresh its lenses', error);

@@ -2,6 +2,7 @@ import { flatten, HOLE, text, trim } from '../java/pieces';
 import { render } from '../java/value';
 import type { Namer } from './namer';
 import { firstSet, isBlank, isUnset, split, withPieces, type Part } from './part';
+import type { StatedServer } from './stated';
 import { DATABASES, otherStore, type DatabaseStore } from './stores';
 
 /** Where a database is, as a component's settings give it. */
@@ -22,6 +23,8 @@ export interface Connection {
   url?: Part;
   /** The settings do not hold the host, through no fault of theirs. */
   hasNoHost?: boolean;
+  /** What an `ol_dataset` variable says in place of the settings. */
+  stated?: StatedServer;
 }
 
 export function connectionFromUrl(url: Part, user?: Part): Connection {
@@ -43,14 +46,16 @@ export function connectionFromUrl(url: Part, user?: Part): Connection {
   const { host = rest, path, options } = split(rest, SERVER_URL) ?? {};
   // Teradata, and a common slip with Snowflake, put the options where the path would be.
   const isPathOptions = flatten(path?.pieces ?? []).includes('=');
-  const database = isPathOptions ? undefined : path;
+  const { database, schema } =
+    (store?.schemaInPath && path && split(path, /^(?<database>[^/]*)\/(?<schema>[^/]*)/d)) ||
+    (isPathOptions ? {} : { database: path });
   const allOptions = [isPathOptions ? path : undefined, options].filter((part) => part !== undefined);
   return {
     store: store ?? otherStore(protocol, { levels: isBlank(database) ? [] : ['database'] }),
-    host,
+    host: store?.system === 'awsathena' ? athenaHost(rest, host) : host,
     port: option(allOptions, 'portNumber|dbs_port|port'),
-    database: firstSet(database, option(allOptions, 'databaseName|database|db|ProjectId'), withPieces(url, '')),
-    schema: option(allOptions, 'schema'),
+    database: firstSet(database, option(allOptions, 'databaseName|database|db|ProjectId|catalog'), withPieces(url, '')),
+    schema: schema ?? option(allOptions, 'schema'),
     user: firstSet(user, option(allOptions, 'user')),
     options: allOptions,
     url,
@@ -76,6 +81,7 @@ export function namespaceOf(connection: Connection, namer: Namer): string {
   const { store, host, port, url } = connection;
   const scheme = store.scheme ?? store.system;
   for (const part of url ? [url] : (connection.options ?? [])) namer.checkCredentials(part);
+  if (connection.stated) return connection.stated.namespace;
   if (store.isFile || store.system === 'bigquery') return scheme;
   if (connection.hasNoHost) return `${scheme}://${namer.unresolvedHost(host)}`;
   if (store.system === 'snowflake') return `snowflake://${snowflakeAccount(connection, namer)}`;
@@ -117,6 +123,13 @@ function snowflakeAccount({ host, region }: Connection, namer: Namer): string {
   if (first === 'unresolved' || (first.includes('-') && rest.length === 0) || /\.(?:aws|azure|gcp)$/.test(name))
     return name;
   return rest.length === 0 ? `${name}.us-west-1.aws` : `${name}.aws`;
+}
+
+/** Athena's drivers take the region in place of a host, or the service's address with a port that no name has. */
+function athenaHost(address: Part, host: Part): Part {
+  const region = option([address], 'AwsRegion|Region');
+  if (!region) return split(host, /^(?<name>[^:]*)/d)?.name ?? host;
+  return withPieces(region, [...text('athena.'), ...region.pieces, ...text('.amazonaws.com')]);
 }
 
 function onlyHoles(part: Part): Part {

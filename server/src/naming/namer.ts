@@ -1,15 +1,22 @@
 import { flatten, HOLE, trim } from '../java/pieces';
 import { render, type Hole, type Piece } from '../java/value';
+import { supplyVariable, type Fix } from '../problems/fix';
 import type { Problem, ProblemCode } from '../problems/problem';
 import { trace } from '../provenance/origins';
-import type { Dataset, Use } from '../provenance/step';
+import type { Dataset, Spelling, Use } from '../provenance/step';
 import { redact } from '../talend/secrets';
 import { causeOf, isUnset, split, type Part } from './part';
+import { applyRules, type Name, type NamingRules } from './rules';
+import type { StatedValue } from './stated';
 
 /** The job and component that a dataset is named for, and where the findings go. */
 export interface NamingSite {
   project: string;
   job: string;
+  context: string;
+  namingRules(namespace: string): NamingRules | undefined;
+  /** The `ol_dataset` variable that stands beside this one, if the job has one. */
+  statedFor(variable: string, kind: 'server' | 'folder'): StatedValue | undefined;
   report(problem: Problem): void;
   /** The name depends on these columns, which makes their datasets inputs of the job. */
   dependOn(uses: Use[]): void;
@@ -21,6 +28,20 @@ export interface Identity {
   kind: Dataset['kind'];
   system: string;
   ignoresCase?: 'columns' | 'all';
+  /** What it would be called, had an `ol_dataset` variable not named it. */
+  physical?: Name;
+}
+
+/** The same site for a name whose faults are nobody's problem. */
+export function silenced(site: NamingSite): NamingSite {
+  const { project, job, context } = site;
+  return {
+    ...{ project, job, context },
+    namingRules: (namespace) => site.namingRules(namespace),
+    statedFor: (variable, kind) => site.statedFor(variable, kind),
+    report: () => undefined,
+    dependOn: () => undefined,
+  };
 }
 
 /** Marquez cuts longer names when it looks them up. */
@@ -29,9 +50,11 @@ const SUPPLY = 'set it under contextValues in talend-lineage.yaml';
 
 /** Builds one dataset's identity, and reports whatever keeps a part of it from being known. */
 export class Namer {
+  /** Filled in by those who know, as the name is built. */
+  readonly spelling: Omit<Spelling, 'place'> = {};
   private readonly notes = new Set<string>();
 
-  constructor(private readonly site: NamingSite) {}
+  constructor(readonly site: NamingSite) {}
 
   /** A part as it stands in a name, with its holes visible. */
   text(part: Part, pieces: Piece[] = trim(part.pieces)): string {
@@ -57,6 +80,7 @@ export class Namer {
 
   host(part: Part, noun = 'host'): string {
     const name = this.text(part).toLowerCase();
+    this.spelling.root ??= causeOf(part);
     const isKnown = !flatten(part.pieces).includes(HOLE);
     if (isKnown && /^[a-z\d_][a-z\d_.-]{0,252}$/.test(name)) return name;
     if (!name) {
@@ -84,10 +108,10 @@ export class Namer {
     this.notes.add(sentence);
   }
 
-  report(code: ProblemCode, part: Part, message: string): void {
+  report(code: ProblemCode, part: Part, message: string, fixes?: Fix[]): void {
     const place = causeOf(part);
     const related = place === part.place ? [] : [{ message: this.usedBy(part), place: part.place }];
-    this.site.report({ code, message, place, related });
+    this.site.report({ code, message, place, related, fixes });
   }
 
   /** Reports a password or a key that is written out in a URL. Names never hold it either way. */
@@ -105,7 +129,7 @@ export class Namer {
 
   /** `last` is the table, file or topic itself. Without any known text in it, the name is scoped to the job. */
   dataset(identity: Identity, last: Part, segments: string[] = [identity.name]): Dataset {
-    const { namespace, kind, system, ignoresCase } = identity;
+    const { kind, system, ignoresCase } = identity;
     const pieces = trim(last.pieces);
     if (pieces.length === 0) {
       this.report('missing-name', last, `No ${kind === 'endpoint' ? 'address' : kind} is named here. Enter its name.`);
@@ -121,18 +145,37 @@ export class Namer {
       ...segments,
       pieces.length ? '' : '*',
     ];
-    const name = hasText
+    const written = hasText
       ? identity.name
       : scoped
           .filter(Boolean)
           .join('/')
           .replace(/\/{2,}/g, '/');
+    const { physical = { namespace: identity.namespace, name: written } } = identity;
+    const { namespace, name, columnCase, overridden } = applyRules(
+      { namespace: identity.namespace, name: written, kind, ignoresCase },
+      (each) => this.site.namingRules(each),
+    );
     if (name.length > MAX_NAME_LENGTH) {
       const message = `The dataset's name has ${name.length} characters, and Marquez finds none over ${MAX_NAME_LENGTH}. Shorten it.`;
       this.report('unstorable-name', last, message);
     }
     const key = `${namespace}\n${ignoresCase === 'all' ? name.toLowerCase() : name}`;
-    return { namespace, name, key, kind, system, ignoresColumnCase: ignoresCase !== undefined, notes: [...this.notes] };
+    const ignoresColumnCase = ignoresCase !== undefined || columnCase !== undefined;
+    const spelling: Spelling = { place: last.place, ...this.spelling, ...(overridden && { overridden }) };
+    const dataset: Dataset = {
+      namespace,
+      name,
+      key,
+      kind,
+      system,
+      ignoresColumnCase,
+      notes: [...this.notes],
+      spelling,
+    };
+    if (namespace !== physical.namespace || name !== physical.name) dataset.physical = physical;
+    if (columnCase) dataset.columnCase = columnCase;
+    return dataset;
   }
 
   private port(part: Part | undefined): number | undefined {
@@ -153,14 +196,16 @@ export class Namer {
     const { variable, reason } = hole;
     const related = [{ message: this.usedBy(part), place: part.place }];
     this.site.dependOn(hole.uses);
+    const isOwn = variable?.place.file === part.place.file;
+    const fixes = variable && supplyVariable(variable.name, this.site.context, isOwn ? this.site.job : undefined);
     if (variable && reason === 'empty') {
       this.note(`context.${variable.name} is empty.`);
       const message = `context.${variable.name} is empty ${variable.whereEmpty ?? 'here'}, and a dataset's name is built from it. Give it a value, or ${SUPPLY}.`;
-      this.site.report({ code: 'empty-context-variable', message, place: variable.place, related });
+      this.site.report({ code: 'empty-context-variable', message, place: variable.place, related, fixes });
     } else if (variable && reason === 'undefined') {
       this.note(`context.${variable.name} is not defined.`);
       const message = `The job has no context variable ${variable.name}, and a dataset's name is built from it. Add the variable, or ${SUPPLY}.`;
-      this.site.report({ code: 'undefined-context-variable', message, place: variable.place, related });
+      this.site.report({ code: 'undefined-context-variable', message, place: variable.place, related, fixes });
     } else if (reason === 'runtime') {
       this.note('* stands for a value that is known only at run time.');
       for (const gap of hole.uses.flatMap((use) => trace(use.step).gaps)) {

@@ -2,13 +2,28 @@ import { flatten, mapText, slice, text, trim } from '../java/pieces';
 import type { Piece } from '../java/value';
 import type { Dataset } from '../provenance/step';
 import { redact } from '../talend/secrets';
-import { Namer, type NamingSite } from './namer';
-import { isBlank, joinPath, lastSegment, split, withPieces, type Part } from './part';
+import { Namer, silenced, type NamingSite } from './namer';
+import { causeOf, isBlank, joinPath, lastSegment, split, withPieces, type Part } from './part';
+import { joinLocation } from './location';
+import { statedFolder, statedServer } from './stated';
 
 /** Names of what has a path: files, objects and HTTP endpoints. */
 
 /** A local file, or whatever the path's own scheme or server says that it is. */
 export function nameFile(site: NamingSite, path: Part): Dataset {
+  const stated = statedFolder(site, path);
+  if (!stated) return nameFileAsWritten(site, path);
+  const namer = new Namer(site);
+  const { kind, system, ...written } = nameFileAsWritten(silenced(site), path);
+  const physical = written.physical ?? { namespace: written.namespace, name: written.name };
+  const rest = withPieces(path, normalisePath(stated.rest));
+  const name = joinLocation(stated.location, redact(namer.text(rest)));
+  namer.spelling.root = stated.place;
+  const last = isBlank(rest) ? withPieces(path, name.name) : lastSegment(rest);
+  return namer.dataset({ ...name, kind, system, physical }, last);
+}
+
+function nameFileAsWritten(site: NamingSite, path: Part): Dataset {
   const {
     scheme,
     authority = path,
@@ -31,34 +46,29 @@ export function nameFile(site: NamingSite, path: Part): Dataset {
   const share =
     split(path, /^\\{2}(?<host>[^\\/.?][^\\/]*)(?<rest>[^]+)/d) ?? split(path, /^\/\/(?<host>[^\\/]+)(?<rest>[^]+)/d);
   if (share?.host && share.rest) return nameRemoteFile(site, share.host, share.rest);
-  return pathDataset(
-    new Namer(site),
-    'file',
-    'file',
-    split(path, /^file:(?:\/*(?=[a-z]:))?(?<path>[^]*)/di)?.path ?? path,
-  );
+  const namer = new Namer(site);
+  namer.spelling.root = causeOf(withPieces(path, trim(path.pieces).slice(0, 1)));
+  return pathDataset(namer, 'file', 'file', split(path, /^file:(?:\/*(?=[a-z]:))?(?<path>[^]*)/di)?.path ?? path);
 }
 
 export function nameRemoteFile(site: NamingSite, host: Part, path: Part): Dataset {
-  const namer = new Namer(site);
-  return pathDataset(namer, `file://${namer.host(host)}`, 'file', path);
+  return onServer(site, host, (namer) => `file://${namer.host(host)}`, 'file', path);
 }
 
 export function nameHadoopFile(site: NamingSite, nameNode: Part, path: Part): Dataset {
   if (/^[a-z][a-z\d]+:\/\//i.test(flatten(path.pieces))) return nameFile(site, path);
   const { scheme, address = nameNode } = split(nameNode, /^(?:(?<scheme>\w+):\/\/)?(?<address>[^/]*)/d) ?? {};
   if (scheme && !/hdfs$/i.test(flatten(scheme.pieces))) return nameFile(site, joinPath(nameNode, path));
-  const namer = new Namer(site);
-  return pathDataset(namer, `hdfs://${namer.authority(address, undefined)}`, 'hdfs', path);
+  return onServer(site, address, (namer) => `hdfs://${namer.authority(address, undefined)}`, 'hdfs', path);
 }
 
 export function nameObject(site: NamingSite, scheme: string, bucket: Part, key: Part): Dataset {
-  const namer = new Namer(site);
   // Jobs put the start of the key into the bucket setting, and the services accept it.
   const { name = bucket, folder } = split(bucket, /^(?:\w+:\/\/)?(?<name>[^/]*)(?:\/(?<folder>[^]*))?/d) ?? {};
-  return pathDataset(
-    namer,
-    `${scheme}://${namer.host(name, 'bucket')}`,
+  return onServer(
+    site,
+    name,
+    (namer) => `${scheme}://${namer.host(name, 'bucket')}`,
     scheme,
     asKey(folder ? joinPath(withPieces(key, folder.pieces), key) : key),
   );
@@ -71,9 +81,9 @@ export function nameAzureBlob(
   container: Part,
   path: Part,
 ): Dataset {
-  const namer = new Namer(site);
-  const namespace = `${scheme}://${namer.host(container, 'container')}@${namer.host(account, 'storage account')}.dfs.core.windows.net`;
-  return pathDataset(namer, namespace, 'azure', asKey(path));
+  const namespace = (namer: Namer): string =>
+    `${scheme}://${namer.host(container, 'container')}@${namer.host(account, 'storage account')}.dfs.core.windows.net`;
+  return onServer(site, account, namespace, 'azure', asKey(path));
 }
 
 export function nameEndpoint(site: NamingSite, url: Part): Dataset {
@@ -112,8 +122,24 @@ function asKey(path: Part): Part {
   return split(path, /^\/*(?<key>[^]*)/d)?.key ?? path;
 }
 
-function pathDataset(namer: Namer, namespace: string, system: string, path: Part): Dataset {
+/** A path in the namespace that its host gives, or in the one that is stated beside the host. */
+function onServer(
+  site: NamingSite,
+  host: Part,
+  namespaceOf: (namer: Namer) => string,
+  system: string,
+  path: Part,
+): Dataset {
+  const namer = new Namer(site);
+  const stated = statedServer(site, host, []);
+  if (!stated) return pathDataset(namer, namespaceOf(namer), system, path);
+  namer.spelling.root = stated.place;
+  return pathDataset(namer, stated.namespace, system, path, namespaceOf(new Namer(silenced(site))));
+}
+
+function pathDataset(namer: Namer, namespace: string, system: string, path: Part, actual = namespace): Dataset {
   const normal = withPieces(path, normalisePath(path.pieces));
   const name = redact(namer.text(normal));
-  return namer.dataset({ namespace, name, kind: 'file', system }, lastSegment(normal));
+  const physical = actual === namespace ? undefined : { namespace: actual, name };
+  return namer.dataset({ namespace, name, kind: 'file', system, physical }, lastSegment(normal));
 }

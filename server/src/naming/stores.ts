@@ -24,6 +24,8 @@ export interface DatabaseStore {
   ignoresCase?: 'columns' | 'all';
   /** Talend's writers quote names for it, so they keep their case. */
   writersQuote?: boolean;
+  /** Its JDBC URL ends in `/database/schema`. */
+  schemaInPath?: boolean;
 }
 
 const BOTH: DatabaseStore['levels'] = ['database', 'schema'];
@@ -53,6 +55,9 @@ export const DATABASES: DatabaseStore[] = [
   { system: 'access', components: ['Access'], jdbc: ['ucanaccess'], dialect: 'access', levels: [], isFile: true, ignoresCase: 'columns' },
   { system: 'snowflake', components: ['Snowflake'], jdbc: ['snowflake'], dialect: 'snowflake', levels: BOTH, defaultSchema: 'PUBLIC', fold: 'upper' },
   { system: 'bigquery', components: ['BigQuery'], jdbc: ['bigquery'], dialect: 'bigquery', levels: BOTH, ignoresCase: 'columns' },
+  { system: 'trino', components: [], jdbc: ['trino'], dialect: 'generic', port: 8080, levels: BOTH, fold: 'lower', foldsQuoted: true, schemaInPath: true },
+  { system: 'awsathena', components: [], jdbc: ['awsathena', 'athena'], dialect: 'generic', levels: BOTH, defaultDatabase: 'awsdatacatalog', defaultSchema: 'default', fold: 'lower', foldsQuoted: true },
+  { system: 'oceanbase', components: [], jdbc: ['oceanbase'], dialect: 'mysql', port: 2881, levels: ['database'], ignoresCase: 'columns' },
   // The old generic components, whose only address is the name of an ODBC data source.
   { system: 'odbc', components: ['DB'], jdbc: ['odbc'], dialect: 'generic', levels: [], isFile: true },
 ];

@@ -1,11 +1,14 @@
 import { flatten, mapText, slice, trim } from '../java/pieces';
 import type { Piece } from '../java/value';
+import { askForEntry, supplyVariable } from '../problems/fix';
 import type { Dataset } from '../provenance/step';
 import { redact } from '../talend/secrets';
 import { namespaceOf, option, type Connection } from './connection';
-import { Namer, type NamingSite } from './namer';
+import { Namer, silenced, type Identity, type NamingSite } from './namer';
 import { firstSet, isBlank, isUnset, split, withPieces, type Part } from './part';
 import { normalisePath } from './paths';
+import { applyRules } from './rules';
+import { statedServer } from './stated';
 import { fold } from './stores';
 
 export interface Identifier {
@@ -33,9 +36,39 @@ export function tableNameOf(part: Part, isQuoted: boolean): TableName {
   return { identifiers, part };
 }
 
-export function nameTable(site: NamingSite, connection: Connection, { identifiers, part }: TableName): Dataset {
-  const { store } = connection;
+export function nameTable(site: NamingSite, connection: Connection, tableName: TableName): Dataset {
   const namer = new Namer(site);
+  const stated = statedServer(site, connection.host, connection.store.levels);
+  const { identity, table, segments } = locateTable(namer, { ...connection, stated }, tableName);
+  if (!stated) {
+    namer.spelling.variables = variablesOf(connection);
+    return namer.dataset(identity, table, segments);
+  }
+  const { namespace, name } = locateTable(new Namer(silenced(site)), connection, tableName).identity;
+  namer.spelling.root = stated.place;
+  return namer.dataset({ ...identity, physical: { namespace, name } }, table, segments);
+}
+
+/** The namespace that a connection's tables get. */
+export function connectionNamespace(site: NamingSite, connection: Connection): string {
+  const stated = statedServer(site, connection.host, connection.store.levels);
+  const namespace = namespaceOf({ ...connection, stated }, new Namer(site));
+  return applyRules({ namespace, name: '', kind: 'table' }, (each) => site.namingRules(each)).namespace;
+}
+
+function variablesOf({ host, port, database, schema, user }: Connection): string[] | undefined {
+  const [first, ...rest] = trim(host.pieces);
+  if (!first?.variable || rest.some(({ variable }) => variable !== first.variable)) return undefined;
+  const pieces = [host, port, database, schema, user].flatMap((part) => part?.pieces ?? []);
+  return [...new Set([first, ...pieces].flatMap(({ variable }) => variable?.name ?? []))];
+}
+
+function locateTable(
+  namer: Namer,
+  connection: Connection,
+  { identifiers, part }: TableName,
+): { identity: Identity; table: Part; segments: string[] } {
+  const { store } = connection;
   const written = identifiers.map(({ pieces, isQuoted }) =>
     withPieces(
       part,
@@ -44,11 +77,15 @@ export function nameTable(site: NamingSite, connection: Connection, { identifier
   );
   const table = written.pop() ?? withPieces(part, '');
   let namespace = namespaceOf(connection, namer);
-  const qualifiers = store.levels.toReversed().map((level) => {
-    const given = written.pop();
-    if (given && !isBlank(given)) return namer.text(given);
-    return level === 'database' ? databaseOf(connection, namer) : schemaOf(connection, namer, namespace);
-  });
+  const given = new Map(store.levels.toReversed().map((level) => [level, written.pop()]));
+  const qualifiers: string[] = [];
+  for (const [at, level] of store.levels.entries()) {
+    const [own, stated] = [given.get(level), connection.stated?.qualifiers[at]];
+    if (own && !isBlank(own)) qualifiers.unshift(namer.text(own));
+    else if (stated) qualifiers.unshift(stated);
+    else if (level === 'database') qualifiers.unshift(databaseOf(connection, namer));
+    else qualifiers.unshift(schemaOf(connection, namer, namespace, qualifiers[0]));
+  }
   if (written.length > 0 && store.levels.length === 2 && store.ignoresCase === 'all') {
     // A linked server, whose address only the database knows.
     namespace = `${store.system}://${namer.unresolvedHost(part, written.map((each) => namer.text(each)).join('.'))}`;
@@ -60,10 +97,10 @@ export function nameTable(site: NamingSite, connection: Connection, { identifier
     qualifiers.push(...written.reverse().map((each) => namer.text(each)));
   }
   const segments = [...qualifiers.reverse(), namer.text(table)];
-  const file = store.isFile ? [fileOf(connection, namer)] : [];
+  const file = store.isFile && !connection.stated ? [fileOf(connection, namer)] : [];
   const name = [...file, segments.join('.')].join('/');
   const { system, ignoresCase } = store;
-  return namer.dataset({ namespace, name, kind: 'table', system, ignoresCase }, table, [...file, ...segments]);
+  return { identity: { namespace, name, kind: 'table', system, ignoresCase }, table, segments: [...file, ...segments] };
 }
 
 function databaseOf(connection: Connection, namer: Namer): string {
@@ -91,7 +128,7 @@ function databaseOf(connection: Connection, namer: Namer): string {
   return '*';
 }
 
-function schemaOf(connection: Connection, namer: Namer, namespace: string): string {
+function schemaOf(connection: Connection, namer: Namer, namespace: string, databaseName = ''): string {
   const { store, options = [], database, schema, user } = connection;
   const searchPath = option(database ? [...options, database] : options, 'currentSchema|search_?path');
   const given = firstSet(searchPath, schema);
@@ -102,6 +139,11 @@ function schemaOf(connection: Connection, namer: Namer, namespace: string): stri
       mapText(unquoted(given), (each) => fold(store, each, isQuoted)),
     );
   }
+  const configured = namer.site
+    .namingRules(namespace)
+    ?.defaultSchemas?.find((each) => !each.database || each.database.toLowerCase() === databaseName.toLowerCase());
+  if (configured) return configured.schema;
+  namer.spelling.isSchemaAssumed = true;
   const isLogin = store.defaultSchema === 'USER';
   const fallback = isLogin
     ? user &&
@@ -114,7 +156,7 @@ function schemaOf(connection: Connection, namer: Namer, namespace: string): stri
   const variable = given?.pieces[0]?.variable;
   if (fallback && variable && namespace.includes('//unresolved.')) {
     const message = `context.${variable.name} is empty ${variable.whereEmpty ?? 'here'}, as is the rest of the connection, so the schema ${fallback} is assumed. Give it a value, or set it under contextValues in talend-lineage.yaml.`;
-    namer.report('missing-schema', given, message);
+    namer.report('missing-schema', given, message, supplyVariable(variable.name, namer.site.context));
   }
   if (!fallback && !isBlank(connection.host)) {
     const advice = store.system === 'bigquery' ? 'Write the dataset before the table.' : 'Enter the schema.';
@@ -122,6 +164,7 @@ function schemaOf(connection: Connection, namer: Namer, namespace: string): stri
       'missing-schema',
       given ?? connection.host,
       `No schema is set, so the table cannot be named in full. ${advice}`,
+      [askForEntry(`Set the default schema of ${namespace}`, 'defaultSchemas', namespace, 'The schema')],
     );
   }
   namer.note(fallback ? `No schema is set, so the default, ${fallback}, is assumed.` : 'The schema is not known.');

@@ -1,4 +1,5 @@
 import { placeKey, type Place } from '../talend/place';
+import type { Fix } from './fix';
 
 export type Severity = 'error' | 'warning' | 'information';
 
@@ -28,6 +29,15 @@ export const DEFAULT_SEVERITY = {
   'unstorable-name': 'error',
   'credentials-in-url': 'warning',
   'conflicting-table-name': 'warning',
+  'custom-component': 'information',
+  'invalid-stated-name': 'error',
+  'two-spellings': 'warning',
+  'machine-local-name': 'information',
+  'production-uses-development': 'warning',
+  'merged-datasets': 'warning',
+  'name-pattern': 'warning',
+  'near-miss': 'warning',
+  'stale-column-edge': 'information',
   'stale-sidecar': 'warning',
 } as const satisfies Record<string, Severity>;
 
@@ -44,6 +54,8 @@ export interface Problem {
   cause?: string;
   /** What suffers from it. */
   related?: { message: string; place: Place }[];
+  /** The likeliest first. */
+  fixes?: Fix[];
 }
 
 export function mergeProblems(problems: Iterable<Problem>): Problem[] {

@@ -56,6 +56,23 @@ export interface Dataset {
   notes: string[];
   /** The identity before any alias, mapping, stated name or namespace override. Set when it differs. */
   physical?: { namespace: string; name: string };
+  /** Where this use of the dataset got its name. It differs from job to job. */
+  spelling?: Spelling;
+  /** What the configuration makes of its columns' names. */
+  columnCase?: 'lower' | 'upper';
+}
+
+/** What the checks of names need in order to point at the right setting. */
+export interface Spelling {
+  /** The setting that holds the table or the path. */
+  place: Place;
+  /** The setting or context value that holds the host, or the start of a local path. */
+  root?: Place;
+  /** The context variables of its connection, the host's first. Only when the host is nothing but a variable. */
+  variables?: string[];
+  isSchemaAssumed?: boolean;
+  /** Its namespace before `datasetNamespace` replaced it. */
+  overridden?: string;
 }
 
 export function columnKey({ dataset, column }: DatasetColumn): string {

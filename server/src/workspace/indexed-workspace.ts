@@ -2,8 +2,8 @@ import type { JobLineage } from '../lineage/model';
 import { DEFAULT_SEVERITY, mergeProblems } from '../problems/problem';
 import type { Place } from '../talend/place';
 import { Estate } from './estate';
-import { isItemName } from './files/folder-names';
-import { compareText, isWithin, normalisePath, parentOf } from './files/paths';
+import { CONFIGURATION_FILE, isItemName } from './files/folder-names';
+import { childOf, compareText, isWithin, normalisePath, parentOf } from './files/paths';
 import { isListed, resolveScope } from './files/scope';
 import { Watcher, type WatchListeners } from './files/watcher';
 import { JobIndex, type Progress } from './index/job-index';
@@ -56,6 +56,14 @@ export class IndexedWorkspace implements Workspace {
     return isInside
       ? settings.configurationIn(sources.tree.folder(path) ? path : parentOf(path))
       : settings.mainConfiguration();
+  }
+
+  configurationFile(file: string): string | undefined {
+    const { settings, sources } = this.estate;
+    const path = normalisePath(file);
+    const area = sources.scope().projectAreas.find(({ folder }) => isWithin(path, folder));
+    const created = area && !area.only ? childOf(area.folder, CONFIGURATION_FILE) : undefined;
+    return settings.configurationFileIn(parentOf(path)) ?? created;
   }
 
   projects(): ProjectSummary[] {

@@ -28,6 +28,11 @@ export interface Workspace {
   readonly context: string | undefined;
   /** The valid part of the `talend-lineage.yaml` that applies to a file or folder. By default, of the outermost one. */
   configuration(file?: string): Configuration;
+  /**
+   * Where a change that concerns a file belongs: the `talend-lineage.yaml` that applies to it, or the one to create.
+   * Undefined where none would be read, as for an archive outside every folder.
+   */
+  configurationFile(file: string): string | undefined;
 
   /** Zero-based, in UTF-16 units, as LSP counts. */
   rangeOf(place: Place): TextRange;

@@ -53,6 +53,7 @@ function projectHost(estate: Estate, root: string): Omit<AnalysisHost, 'openJob'
             .find(Boolean),
         ),
       ),
+    namingRules: (namespace) => ask(['naming', namespace], () => settings.namingRules(root, namespace)),
     describedComponent: (type) => ask(['component', type], () => settings.describedComponent(root, type)),
   };
 }

@@ -1,8 +1,10 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument, type Document, type ErrorCode } from 'yaml';
 import type { ManualValue } from '../../components/host';
-import type { Problem } from '../../problems/problem';
+import type { Problem, ProblemCode } from '../../problems/problem';
 import type { Place } from '../../talend/place';
+import { expandVariables } from './environment';
 import { explainIssues, type Path } from './explain-issues';
+import { adviseOnNames } from './naming-schema';
 import { configurationSchema, type Configuration } from './schema';
 
 export interface ConfigurationFile {
@@ -28,23 +30,31 @@ const SYNTAX_ADVICE: Partial<Record<ErrorCode, string>> = {
 };
 
 /** What is wrong is reported and left out; the rest applies. */
-export function readConfiguration(file: string, text: string): ConfigurationFile {
+export function readConfiguration(file: string, text: string, environment = process.env): ConfigurationFile {
   // Old Macs' line ends and pasted no-break spaces. Both replacements keep the offsets.
   const plain = text.replace(/\r(?!\n)/g, '\n').replaceAll('\u00a0', ' ');
   const document = parseDocument(plain, { prettyErrors: false, merge: true, logLevel: 'error' });
   const problems: Problem[] = [];
-  const report = (message: string, [start = 0, end = start]: readonly number[] = []): void => {
+  const report = (
+    message: string,
+    [start = 0, end = start]: readonly number[] = [],
+    code: ProblemCode = 'invalid-configuration',
+  ): void => {
     const lineEnd = start + text.slice(start, end).search(/[\r\n]|$/);
     const place = { file, start: Math.min(start, text.length), end: Math.min(lineEnd, text.length) };
-    problems.push({ code: 'invalid-configuration', message, place });
+    problems.push({ code, message, place });
   };
 
-  const data = toData(document, report);
+  const { data, faults: unexpanded } = expandVariables(toData(document, report), environment);
   // Checking changes nothing but the parts that it removes, so that paths keep pointing into the document.
-  const faults = explainIssues(data);
+  const failed = new Set(unexpanded.map(({ path }) => JSON.stringify(path)));
+  const faults = [...unexpanded, ...explainIssues(data).filter(({ path }) => !failed.has(JSON.stringify(path)))];
   for (const { path, message, isKey } of faults) report(message, rangeAt(document, path, isKey));
   const valid = without(data, new Set(faults.map(({ discard }) => JSON.stringify(discard))), []);
   const configuration = configurationSchema.safeParse(compact(valid) ?? {}).data ?? {};
+  for (const { path, message } of adviseOnNames(configuration)) {
+    report(message, rangeAt(document, path, false), 'unconventional-name');
+  }
   const { contextValues } = (valid ?? {}) as Configuration;
   return { configuration, values: scopeValues(file, document, configuration.contextValues && contextValues), problems };
 }
@@ -104,7 +114,7 @@ function scopeValues(file: string, document: Document, data: Configuration['cont
     Object.entries(values).map(([name, value]) => {
       // `007` and `1.10` are text to Talend, whatever YAML makes of them.
       const { node } = nodeAt(document, [...path, name]);
-      const typed = value !== null && isScalar(node) ? node.source : undefined;
+      const typed = value !== null && typeof value !== 'string' && isScalar(node) ? node.source : undefined;
       return {
         name: name.replace(/^context\./, ''),
         value: typed ?? String(value ?? ''),

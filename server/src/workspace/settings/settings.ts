@@ -1,11 +1,13 @@
 import { LRUCache } from 'lru-cache';
 import picomatch from 'picomatch';
 import type { ComponentDescription, ManualValue } from '../../components/host';
+import type { NamingRules } from '../../naming/rules';
 import type { Problem } from '../../problems/problem';
 import { CONFIGURATION_FILE, OVERRIDES_FILE, REPLACEMENT_FILE, SETTINGS_FILES } from '../files/folder-names';
 import { childOf, depthOf, foldName, isWithin, nameOf, parentOf } from '../files/paths';
 import type { Sources } from '../files/sources';
 import type { Memos } from '../memo';
+import { rulesFor } from './naming-rules';
 import { readConfiguration, type ConfigurationFile, type ScopedValues } from './read-configuration';
 import { readOverrides, type JobOverride } from './read-overrides';
 import { readReplacements } from './read-replacements';
@@ -20,9 +22,13 @@ export class Settings {
   /** Outermost first. */
   private readonly files: () => string[];
   private readonly read: (file: string) => SettingsFile;
+  private readonly checkedAgainst: () => unknown;
   private readonly applyingIn: (folder: string) => SettingsFile[];
 
-  constructor(memos: Memos, sources: Sources) {
+  constructor(
+    memos: Memos,
+    private readonly sources: Sources,
+  ) {
     const configFile = (): string | undefined => sources.scope().configFile;
     const kindOf = (file: string): string => (file === configFile() ? CONFIGURATION_FILE : nameOf(file).toLowerCase());
     this.files = memos.derived(() => {
@@ -36,6 +42,13 @@ export class Settings {
       if (kindOf(file) === REPLACEMENT_FILE) return { ...EMPTY, ...readReplacements(file, text) };
       return { ...EMPTY, ...(kindOf(file) === OVERRIDES_FILE ? readOverrides : readConfiguration)(file, text) };
     });
+    this.checkedAgainst = memos.derived(() =>
+      this.files().map((file) => {
+        const { configuration, values } = this.read(file);
+        const given = values.map((each) => ({ ...each, values: each.values.map(({ name, value }) => [name, value]) }));
+        return [file, configuration.namePatterns, configuration.environments, given];
+      }),
+    );
     this.applyingIn = memos.derived((folder) => {
       const files = this.files().filter((file) => file === configFile() || isWithin(folder, reachOf(file)));
       const isConfiguration = (file: string): boolean => kindOf(file) === CONFIGURATION_FILE;
@@ -70,6 +83,22 @@ export class Settings {
   describedComponent(folder: string, type: string): ComponentDescription | undefined {
     const entries = Object.entries(this.configurationIn(folder).components ?? {});
     return (entries.find(([key]) => key === type) ?? entries.find(([key]) => matches(key, type)))?.[1];
+  }
+
+  namingRules(folder: string, namespace: string): NamingRules | undefined {
+    return rulesFor(this.configurationIn(folder), namespace);
+  }
+
+  /** The `talend-lineage.yaml` that applies in a folder, if there is one. */
+  configurationFileIn(folder: string): string | undefined {
+    const isConfiguration = (file: string): boolean => nameOf(file).toLowerCase() === CONFIGURATION_FILE;
+    const applying = this.files().filter((file) => isConfiguration(file) && isWithin(folder, reachOf(file)));
+    return this.sources.scope().configFile ?? applying.at(-1);
+  }
+
+  /** Keeps its identity for as long as the checks of names would be told the same. */
+  forNameChecks(): unknown {
+    return this.checkedAgainst();
   }
 
   allOverrides(): JobOverride[] {

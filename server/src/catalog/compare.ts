@@ -1,0 +1,134 @@
+import type { JobLineage } from '../lineage/model';
+import { addressOf } from '../naming/likeness';
+import { showName, type Name } from '../naming/rules';
+import { Catalog } from '../openlineage/catalog';
+import type { Dataset } from '../provenance/step';
+import type { CatalogContents, CatalogDataset, StoredEdge } from './model';
+import { columnMiss, findNearMiss, lastPart, type NearMiss } from './near-miss';
+
+export interface Comparison {
+  source: string;
+  /** Sorted by namespace and name. */
+  datasets: ComparedDataset[];
+  staleEdges: StaleEdge[];
+  /** The catalog names no server, so only names were compared. */
+  isByNameOnly: boolean;
+  faults: string[];
+}
+
+/** The name is the one that events carry. */
+export interface ComparedDataset extends Name {
+  status: 'matched' | 'near-miss' | 'absent';
+  /** Absent for other tools: the catalog has it only because it was emitted from here. */
+  isOnlyOurs?: boolean;
+  nearMiss?: NearMiss;
+  uses: { dataset: Dataset; lineage: JobLineage }[];
+}
+
+export interface StaleEdge extends StoredEdge {
+  target: Name;
+  /** A job that writes the target. */
+  writer: { dataset: Dataset; lineage: JobLineage };
+}
+
+/** Compares the datasets of `jobs` with a catalog. `allJobs` decide their spelling, and which of its jobs are ours. */
+export function compareWithCatalog(jobs: JobLineage[], allJobs: JobLineage[], contents: CatalogContents): Comparison {
+  const spelling = new Catalog(allJobs);
+  const isOurJob = ourJobs(allJobs);
+  // What we emitted ourselves is in the catalog under any name, right or wrong, and proves nothing.
+  const isTheirs = ({ jobs: users = [], isOurs }: CatalogDataset): boolean =>
+    users.length > 0 ? !users.every(isOurJob) : !isOurs;
+  const theirs = new Map<string, CatalogDataset[]>();
+  for (const each of contents.datasets.filter(isTheirs)) {
+    if (!theirs.get(lastPart(each.name))?.push(each)) theirs.set(lastPart(each.name), [each]);
+  }
+  const candidatesFor = ({ name }: Name): CatalogDataset[] => theirs.get(lastPart(name)) ?? [];
+  const matchOf = (ours: Name): CatalogDataset | undefined => candidatesFor(ours).find((each) => isSame(ours, each));
+
+  const all = datasetsOf(allJobs, spelling);
+  const joined = all.filter(matchOf);
+  const context = {
+    joined,
+    joinedNames: new Set(joined.map(showName)),
+    joinedNamespaces: new Set(joined.map((each) => each.namespace)),
+  };
+  const stored = new Map(contents.datasets.map((each) => [showName(each), each]));
+  const datasets = (jobs === allJobs ? all : datasetsOf(jobs, spelling)).map((ours): ComparedDataset => {
+    const match = matchOf(ours);
+    const uses = ours.uses.map(({ dataset }) => dataset);
+    const nearMiss = match
+      ? columnMiss(ours, columnsOf(ours, spelling), match)
+      : findNearMiss({ ...ours, uses }, candidatesFor(ours), context);
+    if (nearMiss) return { ...ours, status: 'near-miss', nearMiss };
+    return match
+      ? { ...ours, status: 'matched' }
+      : { ...ours, status: 'absent', isOnlyOurs: stored.has(showName(ours)) };
+  });
+
+  const shown = new Set(datasets.map(showName));
+  const staleEdges = all.flatMap((ours) => {
+    const { edges = [], jobs: users = [] } = stored.get(showName(ours)) ?? {};
+    const hasOtherWriter = users.some((job) => job.writes && !isOurJob(job));
+    return edges.length === 0 || hasOtherWriter || !shown.has(showName(ours))
+      ? []
+      : staleEdgesOf(ours, edges, spelling);
+  });
+  const isByNameOnly = contents.datasets.some(({ isHostUnknown }) => isHostUnknown);
+  return { source: contents.source, datasets, staleEdges, isByNameOnly, faults: contents.faults };
+}
+
+type OurDataset = Omit<ComparedDataset, 'status'>;
+
+/** Writers come first among a dataset's uses. */
+function datasetsOf(jobs: JobLineage[], spelling: Catalog): OurDataset[] {
+  const byKey = new Map<string, OurDataset>();
+  for (const side of ['outputs', 'inputs'] as const) {
+    for (const lineage of jobs) {
+      for (const { dataset } of lineage[side]) {
+        const { namespace, name } = spelling.identity(dataset);
+        const use = { dataset, lineage };
+        if (!byKey.get(dataset.key)?.uses.push(use)) byKey.set(dataset.key, { namespace, name, uses: [use] });
+      }
+    }
+  }
+  return [...byKey].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, ours]) => ours);
+}
+
+/** A nested job, or one target's share of a job, has the job's name among the dotted parts of its own. */
+function ourJobs(jobs: JobLineage[]): (job: Name) => boolean {
+  const names = new Set(jobs.map(({ job }) => showName(job)));
+  return ({ namespace, name }) =>
+    namespace.startsWith('talend://') || name.split('.').some((part) => names.has(showName({ namespace, name: part })));
+}
+
+function isSame(ours: Name, theirs: CatalogDataset): boolean {
+  const namespace = theirs.isHostUnknown ? addressOf(ours.namespace).family : ours.namespace;
+  return ours.name === theirs.name && namespace === theirs.namespace;
+}
+
+function columnsOf({ uses }: OurDataset, spelling: Catalog): string[] {
+  return uses.flatMap(({ dataset, lineage }) =>
+    [...lineage.outputs, ...lineage.inputs]
+      .filter((each) => each.dataset === dataset)
+      .flatMap(({ columns }) => columns.map(({ name }) => spelling.field({ dataset, column: name }).name)),
+  );
+}
+
+function staleEdgesOf({ uses, ...target }: OurDataset, edges: StoredEdge[], spelling: Catalog): StaleEdge[] {
+  const keyOf = ({ column, source }: StoredEdge): string => `${column}\n${showName(source)}\n${source.column}`;
+  const outputs = uses.flatMap(({ dataset, lineage }) => lineage.outputs.filter((each) => each.dataset === dataset));
+  const [writer] = uses;
+  if (!writer || outputs.length === 0) return [];
+  const stale = new Map(edges.map((edge) => [keyOf(edge), edge]));
+  for (const { dataset, columns } of outputs) {
+    for (const { name, origins } of columns) {
+      const column = spelling.field({ dataset, column: name }).name;
+      for (const origin of origins) {
+        stale.delete(
+          keyOf({ column, source: { ...spelling.identity(origin.dataset), column: spelling.field(origin).name } }),
+        );
+      }
+    }
+  }
+  return [...stale].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, edge]) => ({ ...edge, target, writer }));
+}

@@ -1,0 +1,30 @@
+import { conventionsOf, faultOfNamespace } from '../naming/conventions';
+import { fieldsOf, type CatalogContents, type CatalogDataset } from './model';
+
+const RELATIONS = ['model', 'seed', 'snapshot', 'source'];
+
+export function isManifest({ metadata, nodes }: Record<string, unknown>): boolean {
+  return nodes !== undefined && /manifest/.test(String(fieldsOf(metadata).dbt_schema_version));
+}
+
+/** The tables of a dbt project, named as dbt's OpenLineage integration names them. Only the profile has the host. */
+export function readManifest(manifest: Record<string, unknown>, namespace?: string): Omit<CatalogContents, 'source'> {
+  const fault = namespace === undefined ? undefined : faultOfNamespace(namespace);
+  if (fault) throw new Error(`The manifest's namespace is wrong. ${fault}`);
+  const adapter = fieldsOf(manifest.metadata).adapter_type;
+  const scheme = typeof adapter === 'string' ? (conventionsOf(adapter)[0]?.scheme ?? adapter) : undefined;
+  const own = namespace ?? scheme;
+  if (!own) throw new Error('The manifest does not say which kind of database it is for. Give its namespace.');
+  const isHostUnknown = namespace === undefined && scheme !== 'bigquery';
+
+  const nodes = [manifest.nodes, manifest.sources].flatMap((each) => Object.values(fieldsOf(each)).map(fieldsOf));
+  const datasets = nodes
+    .filter(
+      (node) => RELATIONS.includes(String(node.resource_type)) && fieldsOf(node.config).materialized !== 'ephemeral',
+    )
+    .map(({ database, schema, alias, identifier, name, columns }): CatalogDataset => {
+      const parts = [database, schema, alias ?? identifier ?? name].filter((part) => typeof part === 'string' && part);
+      return { namespace: own, name: parts.join('.'), isHostUnknown, columns: Object.keys(fieldsOf(columns)) };
+    });
+  return { datasets, faults: [] };
+}

@@ -1,0 +1,42 @@
+import { conventionsOf } from './conventions';
+import type { Name } from './rules';
+
+/** A folder or a file as users write it: `C:\in`, `/data/in`, `\\server\share`, `s3://bucket/in`. */
+export function parseLocation(text: string): Name {
+  const slashed = text.trim().replaceAll('\\', '/');
+  const [, scheme = 'file', host, path = slashed] = /^(?:([a-z][a-z\d]+):)?\/\/([^/]*)(.*)$/is.exec(slashed) ?? [];
+  const isLocal = !host || /^[a-z]:$/i.test(host);
+  const name = ((isLocal ? (host ?? '') : '') + path)
+    .replace(/\/{2,}/g, '/')
+    .replace(/^\/(?=[a-z]:)|^\.\/|(?<=.)\/$/gi, '');
+  if (isLocal) return { namespace: 'file', name };
+  const namespace = `${conventionsOf(scheme)[0]?.scheme ?? scheme}://${host}`.toLowerCase();
+  return { namespace, name: hasKeys(namespace) ? name.replace(/^\//, '') : name };
+}
+
+/** The reverse of `parseLocation`. */
+export function showLocation({ namespace, name }: Name): string {
+  return namespace === 'file' ? name : `${namespace}/${name.replace(/^\//, '')}`.replace(/\/$/, '');
+}
+
+/** `rest` goes on where the folder ends: with a slash, unless the job itself leaves that to the folder. */
+export function joinLocation({ namespace, name: folder }: Name, rest: string): Name {
+  const name = (rest ? `${folder}/${rest}` : folder).replace(/\/{2,}/g, '/');
+  return { namespace, name: hasKeys(namespace) ? name.replace(/^\//, '') : name };
+}
+
+/** What follows the folder in a path that lies in it. Windows paths ignore case. */
+export function pathBelow(folder: string, path: string): string | undefined {
+  const start = path.slice(0, folder.length);
+  const isSame = start === folder || (hasDrive(folder) && start.toLowerCase() === folder.toLowerCase());
+  const rest = path.slice(folder.length);
+  return isSame && (/^\/?$/.test(folder) || /^(?:\/|$)/.test(rest)) ? rest : undefined;
+}
+
+export function hasDrive(path: string): boolean {
+  return /^[a-z]:(?:\/|$)/i.test(path);
+}
+
+function hasKeys(namespace: string): boolean {
+  return conventionsOf(namespace)[0]?.path === 'key';
+}

@@ -1,0 +1,32 @@
+import { existsSync, readFileSync } from 'node:fs';
+import type { ProblemCode } from '../problems/problem';
+import { childOf, normalisePath, upwardsFrom } from './files/paths';
+
+/** A code's section in the docs/problems.md that is installed with this program. */
+export interface Explanation {
+  file: string;
+  /** Of its heading, from 1. */
+  line: number;
+  markdown: string;
+}
+
+let explanations: Map<string, Explanation> | undefined;
+
+export function explanationOf(code: ProblemCode): Explanation | undefined {
+  return (explanations ??= readExplanations()).get(code);
+}
+
+function readExplanations(): Map<string, Explanation> {
+  const file = [...upwardsFrom(normalisePath(__dirname))]
+    .map((folder) => childOf(folder, 'docs/problems.md'))
+    .find((each) => existsSync(each));
+  if (!file) return new Map();
+  const text = readFileSync(file, 'utf8');
+  return new Map(
+    [...text.matchAll(/^### (\S+)\s+([^]*?)(?=^#+ |(?![^]))/gm)].map(({ 1: code = '', 2: body = '', index }) => {
+      // Links to other pages lead nowhere once the text stands elsewhere.
+      const markdown = body.trim().replace(/\[([^\]]*)\]\([^)]*\)/g, '$1');
+      return [code, { file, line: text.slice(0, index).split('\n').length, markdown }];
+    }),
+  );
+}

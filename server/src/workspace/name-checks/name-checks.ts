@@ -1,0 +1,87 @@
+import type { JobLineage } from '../../lineage/model';
+import type { Problem } from '../../problems/problem';
+import { compareText } from '../files/paths';
+import type { Settings } from '../settings/settings';
+import { productionUsesDevelopment } from './environments';
+import { machineLocalNames } from './machine-local';
+import { usesOf, type DatasetUse, type NameCheck } from './name-check';
+import { namePatterns } from './patterns';
+import { assumedSchemas, mergedDatasets, twoSpellings } from './spellings';
+
+const CHECKS = [
+  twoSpellings,
+  assumedSchemas,
+  mergedDatasets,
+  machineLocalNames,
+  productionUsesDevelopment,
+  namePatterns,
+];
+
+interface Group {
+  /** Unique among all checks. */
+  id: string;
+  name: string;
+  check: NameCheck;
+  uses: DatasetUse[];
+}
+
+/** Checks the names of all jobs together. After an edit, the work is that of the jobs that changed. */
+export class NameChecks {
+  private readonly groups = new Map<string, Group>();
+  private readonly groupsOfJob = new Map<JobLineage, Group[]>();
+  private readonly changed = new Set<Group>();
+  private readonly found = new Map<string, Problem[]>();
+  private all?: Problem[];
+  private checkedAgainst: unknown;
+
+  constructor(private readonly settings: Settings) {}
+
+  /** May be abandoned at any `yield`; the next call goes on from there. */
+  *update(lineages: JobLineage[]): Generator<void, Problem[]> {
+    const checkedAgainst = this.settings.forNameChecks();
+    const current = new Set(checkedAgainst === this.checkedAgainst ? lineages : []);
+    this.checkedAgainst = checkedAgainst;
+    for (const [lineage, groups] of this.groupsOfJob) {
+      if (current.has(lineage)) continue;
+      this.groupsOfJob.delete(lineage);
+      for (const group of groups) this.changed.add(group);
+    }
+    // A job that left and came back must not find its old uses.
+    for (const group of this.changed) group.uses = group.uses.filter((use) => this.groupsOfJob.has(use.lineage));
+    for (const lineage of lineages) if (!this.groupsOfJob.has(lineage)) yield this.add(lineage);
+    for (const group of this.changed) yield this.judge(group);
+    return (this.all ??= [...this.found].sort(([a], [b]) => compareText(a, b)).flatMap(([, problems]) => problems));
+  }
+
+  private add(lineage: JobLineage): void {
+    const groups = new Set<Group>();
+    for (const use of usesOf(lineage)) {
+      for (const [at, check] of CHECKS.entries()) {
+        for (const name of check.groupsOf(use, this.settings)) {
+          const id = `${at} ${name}`;
+          const group = this.groups.get(id) ?? { id, name, check, uses: [] };
+          group.uses.push(use);
+          this.groups.set(id, group);
+          this.changed.add(group);
+          groups.add(group);
+        }
+      }
+    }
+    this.groupsOfJob.set(lineage, [...groups]);
+  }
+
+  private judge(group: Group): void {
+    const { id, name, check, uses } = group;
+    uses.sort((a, b) => compareText(a.lineage.job.file, b.lineage.job.file));
+    const problems = isFilled(uses) ? check.judge(uses, name, this.settings) : [];
+    if (problems.length > 0 || this.found.has(id)) this.all = undefined;
+    if (problems.length > 0) this.found.set(id, problems);
+    else this.found.delete(id);
+    if (uses.length === 0) this.groups.delete(id);
+    this.changed.delete(group);
+  }
+}
+
+function isFilled<T>(values: T[]): values is [T, ...T[]] {
+  return values.length > 0;
+}

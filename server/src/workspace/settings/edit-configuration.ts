@@ -1,0 +1,97 @@
+import { Document, isMap, isNode, isScalar, isSeq, parseDocument, YAMLSeq, type Pair } from 'yaml';
+import type { Change } from '../../problems/fix';
+
+const STYLE = { lineWidth: 0, singleQuote: true };
+
+/**
+ * The text of `talend-lineage.yaml` with the changes made. Comments, layout and line ends stay as they are.
+ * Undefined if the file is not valid YAML, since nobody could say where the change belongs.
+ */
+export function editConfiguration(text: string, changes: Change[]): string | undefined {
+  const lineEnd = /\r\n?|\n/.exec(text)?.[0] ?? '\n';
+  let edited: string | undefined = text.replace(/\r\n?/g, '\n');
+  for (const change of changes) edited = edited === undefined ? undefined : applyChange(edited, change);
+  return edited?.replaceAll('\n', lineEnd);
+}
+
+/** The changes alone, on one line, as a user could paste them. */
+export function showChanges(changes: Change[]): string {
+  const show = (change: Change): string =>
+    `${change.key}: ${new Document(additionFor(change)).toString({ ...STYLE, collectionStyle: 'flow' }).trim()}`;
+  return changes.map(show).join(' and ');
+}
+
+function applyChange(text: string, change: Change): string | undefined {
+  const document = parseDocument(text);
+  const { contents, errors } = document;
+  const isEmpty = contents === null || (isScalar(contents) && contents.value === null);
+  if (errors.length > 0 || !(isEmpty || isMap(contents))) return undefined;
+  const inPlace = insertion(text, contents, change);
+  if (inPlace !== undefined && parseDocument(inPlace).errors.length === 0) return inPlace;
+  // Rarer layouts are written anew by the library, which keeps comments but not every space.
+  return rewrite(document, change);
+}
+
+function insertion(text: string, root: unknown, change: Change): string | undefined {
+  const addition = additionFor(change);
+  const pair = isMap(root) ? pairOf(root.items, change.key) : undefined;
+  if (isMap(root) && root.flow) return undefined;
+  if (!pair) {
+    const before = text.trim() ? text.replace(/\n?$/, '\n') : '';
+    return before + block({ [change.key]: addition }, 0);
+  }
+  const { key, value: section } = pair;
+  if (section === null || (isScalar(section) && section.source === ''))
+    return afterLine(text, endOf(key), block(addition, 2));
+  if (!(Array.isArray(addition) ? isSeq(section) : isMap(section))) return undefined;
+  const earlier = isMap(section) ? pairOf(section.items, change.entry)?.value : undefined;
+  if (earlier !== undefined) {
+    if (!isScalar(earlier) || !earlier.range || !earlier.source || typeof change.value !== 'string') return undefined;
+    return text.slice(0, earlier.range[0]) + JSON.stringify(Object.values(addition)[0]) + text.slice(earlier.range[1]);
+  }
+  if (!(isMap(section) || isSeq(section)) || section.flow) return undefined;
+  const start = section.range?.[0] ?? 0;
+  return afterLine(text, endOf(section), block(addition, start - text.lastIndexOf('\n', start - 1) - 1));
+}
+
+function rewrite(document: Document, change: Change): string {
+  const section = document.get(change.key, true);
+  const addition = additionFor(change);
+  if (Array.isArray(addition)) {
+    const list = isSeq(section) ? section : new YAMLSeq();
+    if (isMap(section)) list.add(document.createNode({ values: section }));
+    list.add(document.createNode(addition[0]));
+    document.set(change.key, list);
+  } else if (isMap(section)) {
+    section.set(change.entry, document.createNode(Object.values(addition)[0]));
+  } else {
+    document.set(change.key, document.createNode(addition));
+  }
+  return document.toString(STYLE);
+}
+
+function additionFor(change: Change): object {
+  // What a job calls its variable or its folder must not be read as a reference to the environment.
+  const value = typeof change.value === 'string' ? change.value.split('${').join('$${') : change.value;
+  return 'scope' in change ? [{ ...change.scope, values: { [change.entry]: value } }] : { [change.entry]: value };
+}
+
+function pairOf(pairs: Pair[], key: string): Pair | undefined {
+  return pairs.find((pair) => String(pair.key) === key);
+}
+
+/** Where its last value ends. A collection's own range takes in the comments that follow it. */
+function endOf(node: unknown): number {
+  if (isMap(node) && !node.flow) return Math.max(endOf(node.items.at(-1)?.key), endOf(node.items.at(-1)?.value));
+  if (isSeq(node) && !node.flow) return endOf(node.items.at(-1));
+  return isNode(node) ? (node.range?.[1] ?? 0) : 0;
+}
+
+function afterLine(text: string, offset: number, lines: string): string {
+  const end = text.indexOf('\n', offset - 1);
+  return end < 0 ? `${text}\n${lines}` : text.slice(0, end + 1) + lines + text.slice(end + 1);
+}
+
+function block(value: object, indent: number): string {
+  return new Document(value).toString(STYLE).replace(/^(?=.)/gm, ' '.repeat(indent));
+}
