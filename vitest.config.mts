@@ -4,7 +4,7 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     // These need real programs and have their own commands.
-    exclude: ['test/editor/**', 'test/routine/**', 'test/marquez/**', 'test/corpus/**'],
+    exclude: ['test/editor/**', 'test/routine/**', 'test/marquez/**', 'test/corpus/**', 'test/release/**'],
     // Loading the two WASM parsers costs more than most test files do.
     isolate: false,
     testTimeout: 60_000,

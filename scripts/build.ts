@@ -2,6 +2,7 @@ import { chmod, copyFile, mkdir, rename, writeFile } from 'node:fs/promises';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
+import { bundledInputs, thirdPartyNotices, type Ingredients } from './release/notices';
 
 const root = path.resolve(__dirname, '..');
 const dist = path.join(root, 'dist');
@@ -13,6 +14,8 @@ const WASM_FILES = [
   'tree-sitter-java/tree-sitter-java.wasm',
 ];
 
+const ingredients: Ingredients = new Map(WASM_FILES.map((file) => [path.basename(file), [`node_modules/${file}`]]));
+
 async function main(): Promise<void> {
   await mkdir(dist, { recursive: true });
   await Promise.all(WASM_FILES.map(copyWasm));
@@ -20,10 +23,12 @@ async function main(): Promise<void> {
   await bundle('server/src/cli/main.ts', 'cli.js', '#!/usr/bin/env node');
   await chmod(path.join(dist, 'cli.js'), 0o755);
   if (existsSync(path.join(root, 'client/src/extension.ts'))) await bundle('client/src/extension.ts', 'extension.js');
+  const notices = thirdPartyNotices(root, ingredients);
+  await replace(path.join(dist, 'THIRD-PARTY-NOTICES.txt'), (draft) => writeFile(draft, notices));
 }
 
 async function bundle(entry: string, name: string, banner = ''): Promise<void> {
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     absWorkingDir: root,
     entryPoints: [entry],
     outfile: path.join(dist, name),
@@ -36,7 +41,13 @@ async function bundle(entry: string, name: string, banner = ''): Promise<void> {
     banner: { js: banner },
     logLevel: 'warning',
     write: false,
+    metafile: true,
+    // Starts sooner. Names stay and lines stay short, so stack traces and profiles can still be read.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
   });
+  ingredients.set(name, bundledInputs(metafile));
   for (const file of outputFiles) await replace(file.path, (draft) => writeFile(draft, file.contents));
 }
 

@@ -2,8 +2,8 @@ import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { createVSIX } from '@vscode/vsce';
 import { type Browser, chromium, type Page } from 'playwright-core';
+import { writeVsix } from '../../../scripts/release/vsix';
 
 /** Where conda-forge's code-server is installed. */
 export const CODE_SERVER_PREFIX = process.env.CODE_SERVER_PREFIX;
@@ -54,7 +54,7 @@ export async function startEditor(options: EditorOptions = {}): Promise<Editor> 
 
   // Not `bin/code-server`, which takes any `node` on the path and splits arguments at spaces.
   const node = `${CODE_SERVER_PREFIX}/bin/node`;
-  const env = { ...process.env, EXTENSIONS_GALLERY: '{}', XDG_DATA_HOME: home };
+  const env = { ...process.env, EXTENSIONS_GALLERY: '{}', XDG_DATA_HOME: home, XDG_STATE_HOME: home };
   const profile = [
     `${CODE_SERVER_PREFIX}/share/code-server/out/node/entry.js`,
     ...['--config', `${home}/config.yaml`, '--user-data-dir', `${home}/data`, '--extensions-dir', `${home}/extensions`],
@@ -97,14 +97,7 @@ export async function startEditor(options: EditorOptions = {}): Promise<Editor> 
 
 async function packageInto(folder: string): Promise<string> {
   const packagePath = path.join(folder, 'extension.vsix');
-  await createVSIX({
-    packagePath,
-    dependencies: false,
-    allowMissingRepository: true,
-    rewriteRelativeLinks: false,
-    skipLicense: true,
-    allowUnusedFilesPattern: true,
-  });
+  await writeVsix(packagePath);
   return packagePath;
 }
 
