@@ -1,7 +1,7 @@
 import { chmod, copyFile, mkdir, rename, writeFile } from 'node:fs/promises';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { build } from 'esbuild';
+import { build, type BuildOptions } from 'esbuild';
 import { bundledInputs, thirdPartyNotices, type Ingredients } from './release/notices';
 
 const root = path.resolve(__dirname, '..');
@@ -14,20 +14,24 @@ const WASM_FILES = [
   'tree-sitter-java/tree-sitter-java.wasm',
 ];
 
+/** For a page. A style sheet that the entry imports is written beside it, under the same name. */
+const BROWSER: BuildOptions = { platform: 'browser', format: 'iife', target: 'es2022' };
+
 const ingredients: Ingredients = new Map(WASM_FILES.map((file) => [path.basename(file), [`node_modules/${file}`]]));
 
 async function main(): Promise<void> {
   await mkdir(dist, { recursive: true });
   await Promise.all(WASM_FILES.map(copyWasm));
   // The extension starts its server as `cli.js lsp`, so the analysis is bundled once.
-  await bundle('server/src/cli/main.ts', 'cli.js', '#!/usr/bin/env node');
+  await bundle('server/src/cli/main.ts', 'cli.js', { banner: { js: '#!/usr/bin/env node' } });
   await chmod(path.join(dist, 'cli.js'), 0o755);
   if (existsSync(path.join(root, 'client/src/extension.ts'))) await bundle('client/src/extension.ts', 'extension.js');
+  await bundle('client/src/graph/renderer/index.ts', 'graph.js', { ...BROWSER, globalName: 'talendLineageGraph' });
   const notices = thirdPartyNotices(root, ingredients);
   await replace(path.join(dist, 'THIRD-PARTY-NOTICES.txt'), (draft) => writeFile(draft, notices));
 }
 
-async function bundle(entry: string, name: string, banner = ''): Promise<void> {
+async function bundle(entry: string, name: string, options: BuildOptions = {}): Promise<void> {
   const { outputFiles, metafile } = await build({
     absWorkingDir: root,
     entryPoints: [entry],
@@ -38,7 +42,6 @@ async function bundle(entry: string, name: string, banner = ''): Promise<void> {
     target: 'node20',
     external: ['vscode'],
     loader: { '.java': 'text' },
-    banner: { js: banner },
     logLevel: 'warning',
     write: false,
     metafile: true,
@@ -46,6 +49,7 @@ async function bundle(entry: string, name: string, banner = ''): Promise<void> {
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 200,
+    ...options,
   });
   ingredients.set(name, bundledInputs(metafile));
   for (const file of outputFiles) await replace(file.path, (draft) => writeFile(draft, file.contents));

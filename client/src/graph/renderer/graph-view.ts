@@ -1,0 +1,325 @@
+import {
+  emptyPicture,
+  type Card,
+  type Details,
+  type Match,
+  type Picture,
+} from '../../../../server/src/graph/picture/picture';
+import { DEFAULT_VIEW, focusedOn, portKey, withExpansion, type View } from '../../../../server/src/graph/picture/view';
+import { DetailsPane } from './details-pane';
+import { button, html, svg } from './dom';
+import { around } from './geometry';
+import type { GraphHost, HostState, SavedImage } from './host';
+import { icon } from './icons';
+import { toPng, toSvg } from './image';
+import { ARROWS, nearest } from './keyboard';
+import { Scene, type Target } from './scene';
+import { SearchBox } from './search-box';
+import { Ruler } from './text';
+import { legend, Toolbar } from './toolbar';
+import { Viewport } from './viewport';
+
+/** Below this scale names cannot be read, so only "Fit" goes there. */
+const READABLE = 0.6;
+const ZOOM_STEP = 1.25;
+const SECOND_CLICK_MS = 180;
+
+/** How the viewport meets a new picture: start afresh, bring the lit path into sight, or stay. */
+type Framing = 'fit' | 'path' | 'stay';
+
+/** The graph with its controls. It holds a view, and asks its host for the picture of it. */
+export class GraphView {
+  view = DEFAULT_VIEW;
+  private readonly root: HTMLElement;
+  private readonly layer = svg('g');
+  private readonly frame = svg(
+    'svg',
+    {
+      class: 'tl-canvas',
+      tabindex: 0,
+      role: 'application',
+      'aria-label': 'Lineage graph. Arrow keys move, Space selects, Enter opens the source.',
+    },
+    this.layer,
+  );
+  private readonly notice = html('p', { class: 'tl-notice', role: 'status' }, 'Reading the jobs…');
+  private readonly viewport = new Viewport(this.frame, this.layer);
+  private readonly search: SearchBox;
+  private readonly toolbar: Toolbar;
+  private readonly details: DetailsPane;
+  private readonly history: View[] = [];
+  private scene?: Scene;
+  /** The keys of the target that the details are about, and of the one that the keyboard is on. */
+  private inspected?: string;
+  private cursor?: string;
+  private clicked?: Target;
+  private pendingClick?: number;
+  private framing: Framing = 'fit';
+  private turn = 0;
+
+  constructor(
+    parent: HTMLElement,
+    private readonly host: GraphHost,
+  ) {
+    this.search = new SearchBox(
+      async (text) => host.search(text, this.view),
+      (match) => void this.goTo(match),
+    );
+    this.details = new DetailsPane(host, () => this.clear());
+    this.toolbar = new Toolbar(host, this.search.root, {
+      change: (change) => void this.draw({ ...this.view, ...change }, 'fit'),
+      setInside: (inside) =>
+        void (inside !== this.view.inside && this.setInside(inside ? this.jobToOpen() : undefined)),
+      back: () => this.back(),
+      save: (format) => void this.save(format),
+    });
+    const zoom = html(
+      'div',
+      { class: 'tl-zoom' },
+      button({ title: 'Zoom in (+)' }, () => this.viewport.zoom(ZOOM_STEP), icon('plus')),
+      button({ title: 'Zoom out (-)' }, () => this.viewport.zoom(1 / ZOOM_STEP), icon('minus')),
+      button({ title: 'Fit (0)' }, () => this.fitAll(), icon('fit')),
+    );
+    const stage = html('div', { class: 'tl-stage' }, this.frame, this.notice, html('footer', {}, legend(), zoom));
+    this.root = html(
+      'div',
+      { class: 'tl-graph' },
+      this.toolbar.root,
+      html('div', { class: 'tl-body' }, stage, this.details.root),
+    );
+    parent.replaceChildren(this.root);
+    this.frame.addEventListener('click', (event) => this.click(event));
+    this.frame.addEventListener('dblclick', () => this.open(this.clicked));
+    this.frame.addEventListener('keydown', (event) => this.press(event));
+    new ResizeObserver(() => this.viewport.isMoved || this.fit()).observe(this.root);
+  }
+
+  /** Goes to another view. "Back" returns from it. */
+  show(view: View): Promise<void> {
+    if (this.scene && JSON.stringify(view) !== JSON.stringify(this.view)) this.history.push(this.view);
+    this.inspected = this.cursor = undefined;
+    return this.draw(view, 'fit');
+  }
+
+  /** Draws the same view again, after its data has changed. */
+  refresh(): Promise<void> {
+    return this.draw(this.view, this.scene?.picture.cards.length ? 'stay' : 'fit');
+  }
+
+  showHostState(state: HostState): void {
+    this.toolbar.showHost(state);
+  }
+
+  private async draw(view: View, framing: Framing): Promise<void> {
+    const turn = ++this.turn;
+    this.view = view;
+    // A refresh may overtake the request that asked for a new framing.
+    if (framing !== 'stay' && this.framing !== 'fit') this.framing = framing;
+    this.root.ariaBusy = 'true';
+    let picture: Picture;
+    try {
+      picture = await this.host.picture(view);
+    } catch (error) {
+      picture = emptyPicture(error instanceof Error ? error.message : String(error));
+    }
+    if (turn !== this.turn) return;
+    this.present(picture);
+    this.root.ariaBusy = 'false';
+    this.host.shown?.(view, picture.title);
+  }
+
+  private present(picture: Picture): void {
+    const [before, framing] = [this.scene, this.framing];
+    this.framing = 'stay';
+    if (framing === 'stay' && JSON.stringify(before?.picture) === JSON.stringify(picture)) return this.showDetails();
+    const hadFocus = this.frame.contains(document.activeElement) && document.hasFocus();
+    const scene = new Scene(picture, new Ruler(this.root));
+    this.scene = scene;
+    this.layer.replaceChildren(scene.root);
+    this.notice.textContent = picture.notice ?? '';
+    this.notice.classList.toggle('is-alone', picture.cards.length === 0);
+    this.showDetails();
+    const cursor = before?.targets.get(this.cursor ?? '');
+    const anchors = [
+      cursor?.type === 'row' ? cursor.key : '',
+      cursor && 'card' in cursor ? cursor.card.id : '',
+      ...scene.layout.boxes.keys(),
+    ];
+    const anchor = anchors.find((key) => before?.targets.has(key) && scene.targets.has(key)) ?? '';
+    const [from, to] = [before?.targets.get(anchor), scene.targets.get(anchor)];
+    if (framing === 'fit' || !from || !to) this.fit();
+    else this.viewport.hold(from.box, to.box);
+    if (framing === 'path' && to && picture.selected) this.viewport.include(litBounds(scene), READABLE, to.box);
+    if (hadFocus) ((scene.targets.get(this.cursor ?? '') ?? to)?.element ?? this.frame).focus({ preventScroll: true });
+  }
+
+  private fit(): void {
+    const { scene } = this;
+    if (!scene) return;
+    this.viewport.fit(scene.bounds, READABLE, this.heart()?.box);
+    const selected = scene.picture.selected && this.heart();
+    if (selected) this.viewport.include(litBounds(scene), READABLE, selected.box);
+  }
+
+  private fitAll(): void {
+    if (this.scene) this.viewport.fit(this.scene.bounds);
+    this.viewport.isMoved = true;
+  }
+
+  private heart(): Target | undefined {
+    const { selected, cards = [] } = this.scene?.picture ?? {};
+    return this.scene?.targets.get(
+      selected ? portKey(selected) : ((cards.find((card) => card.isFocus) ?? cards[0])?.id ?? ''),
+    );
+  }
+
+  private showDetails(): void {
+    const target = this.scene?.targets.get(this.inspected ?? '');
+    for (const each of this.layer.querySelectorAll('.is-inspected')) each.classList.remove('is-inspected');
+    target?.element.classList.add('is-inspected');
+    const actions = target?.type === 'card' ? this.actionsOn(target.card) : {};
+    this.details.show((target && detailsOf(target)) ?? this.scene?.picture.details, actions);
+    this.toolbar.show(this.view, { goBack: this.history.length > 0, goInside: this.jobToOpen() !== undefined });
+  }
+
+  private actionsOn({ id, kind, isFocus, opens }: Card): Record<string, () => void> {
+    return {
+      ...(kind !== 'component' &&
+        !isFocus && { 'Centre here': () => void this.show(focusedOn(this.view, id, this.view.selected)) }),
+      ...(opens && this.host.showsInside && { 'Look inside': () => this.setInside(opens) }),
+    };
+  }
+
+  /** The job that was clicked, else the focus, else the first one on the lit path. */
+  private jobToOpen(): string | undefined {
+    const target = this.scene?.targets.get(this.inspected ?? '');
+    const jobs = this.scene?.picture.cards.filter((card) => card.opens) ?? [];
+    const clicked = target && 'card' in target ? target.card.opens : undefined;
+    return clicked ?? (jobs.find((card) => card.isFocus) ?? jobs.find((card) => card.isLit))?.opens;
+  }
+
+  private setInside(job: string | undefined): void {
+    const { view } = this;
+    const selected = view.inside && job ? undefined : view.selected;
+    void this.show({ ...focusedOn(view, job ?? view.focus, selected), inside: job !== undefined });
+  }
+
+  private back(): void {
+    const view = this.history.pop();
+    if (view) void this.draw(view, 'fit');
+  }
+
+  private async goTo({ card, row }: Match): Promise<void> {
+    const selected = row === undefined ? undefined : { card, row };
+    await (this.view.inside
+      ? this.draw({ ...this.view, selected }, 'fit')
+      : this.show(focusedOn(this.view, card, selected)));
+    this.moveTo(this.scene?.targets.get(portKey({ card, row })));
+  }
+
+  private click(event: MouseEvent): void {
+    clearTimeout(this.pendingClick);
+    if (event.detail > 1) return;
+    const target = (this.clicked = this.scene?.targetAt(event.target));
+    // Selecting moves things, so it waits for a second click where that would open the source.
+    const mayOpen = this.host.open && target && placeOf(target);
+    this.pendingClick = window.setTimeout(
+      () => (target ? this.activate(target) : this.clear()),
+      mayOpen ? SECOND_CLICK_MS : 0,
+    );
+  }
+
+  private activate(target: Target): void {
+    const { view } = this;
+    this.cursor = target.key;
+    if (target.type === 'expand') return void this.draw(withExpansion(view, target.card.id, target.direction), 'stay');
+    if (target.type === 'fold') {
+      const others = view.unfolded.filter((id) => id !== target.card.id);
+      return void this.draw(
+        { ...view, unfolded: target.card.isUnfolded ? others : [...others, target.card.id] },
+        'stay',
+      );
+    }
+    if (target.type === 'row' && !target.row.details) {
+      this.inspected = undefined;
+      return void this.draw({ ...view, selected: { card: target.card.id, row: target.row.id } }, 'path');
+    }
+    this.inspected = target.key;
+    this.showDetails();
+    this.viewport.reveal(target.box);
+  }
+
+  private open(target: Target | undefined): void {
+    const place = target && placeOf(target);
+    if (place) this.host.open?.(place);
+  }
+
+  /** Lets go of what was inspected, and the next time of the lit path. */
+  private clear(): void {
+    const wasInspecting = this.inspected !== undefined;
+    this.inspected = undefined;
+    if (wasInspecting) this.showDetails();
+    else if (this.view.selected) void this.draw({ ...this.view, selected: undefined }, 'stay');
+  }
+
+  private press(event: KeyboardEvent): void {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const target = this.scene?.targetAt(document.activeElement);
+    const arrow = ARROWS[event.key];
+    const keys: Record<string, (() => unknown) | undefined> = {
+      ' ': () => target && this.activate(target),
+      Enter: () => target && (placeOf(target) && this.host.open ? this.open(target) : this.activate(target)),
+      Escape: () => this.clear(),
+      Backspace: () => this.back(),
+      '+': () => this.viewport.zoom(ZOOM_STEP),
+      '=': () => this.viewport.zoom(ZOOM_STEP),
+      '-': () => this.viewport.zoom(1 / ZOOM_STEP),
+      '0': () => this.fitAll(),
+      '/': () => this.search.input.focus(),
+    };
+    if (arrow && event.shiftKey) this.viewport.pan(arrow[0] * -80, arrow[1] * -80);
+    else if (arrow) this.moveTo(target ? nearest(target, this.scene?.targets.values() ?? [], arrow) : this.heart());
+    else if (keys[event.key]) keys[event.key]?.();
+    else return;
+    event.preventDefault();
+  }
+
+  private moveTo(target: Target | undefined): void {
+    if (!target) return;
+    this.cursor = target.key;
+    target.element.focus({ preventScroll: true });
+    this.viewport.reveal(target.box);
+  }
+
+  private async save(format: 'svg' | 'png' | 'view'): Promise<void> {
+    const { scene, host } = this;
+    if (!scene) return;
+    const { title } = scene.picture;
+    if (format === 'view') return host.saveView?.(this.view, title);
+    const background = getComputedStyle(this.root).backgroundColor;
+    const content = format === 'svg' ? toSvg(scene, background) : await toPng(scene, background);
+    (host.saveImage ?? download)({ format, title, content });
+  }
+}
+
+function detailsOf(target: Target): Details | undefined {
+  if (target.type === 'wire') return target.wire.details;
+  return target.type === 'row' ? target.row.details : target.type === 'card' ? target.card.details : undefined;
+}
+
+function placeOf(target: Target): Details['place'] {
+  return target.type === 'row' ? target.row.place : detailsOf(target)?.place;
+}
+
+function litBounds({ picture, layout }: Scene): Scene['bounds'] {
+  return around(
+    picture.cards.flatMap((card) => (card.isLit && layout.boxes.get(card.id)) || []),
+    32,
+  );
+}
+
+function download({ format, title, content }: SavedImage): void {
+  const href =
+    format === 'png' ? `data:image/png;base64,${content}` : `data:image/svg+xml,${encodeURIComponent(content)}`;
+  html('a', { href, download: `${title}.${format}` }).click();
+}

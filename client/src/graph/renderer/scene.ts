@@ -1,0 +1,265 @@
+import type { Direction } from '../../../../server/src/graph/graph-index';
+import type { Card, Doubt, Picture, Row, Wire } from '../../../../server/src/graph/picture/picture';
+import { portKey } from '../../../../server/src/graph/picture/view';
+import { classes, svg } from './dom';
+import { around, hasFoldLine, HEADER, ROW, rowTop, type Box } from './geometry';
+import { iconPath } from './icons';
+import { laneKey, layOut, type Layout } from './layout';
+import { ARROW, routeOf } from './routes';
+import { describeRun, type Ruler } from './text';
+
+export type Subject =
+  | { type: 'card'; card: Card }
+  | { type: 'row'; card: Card; row: Row }
+  | { type: 'fold'; card: Card }
+  | { type: 'expand'; card: Card; direction: Direction }
+  | { type: 'wire'; wire: Wire };
+
+/** Something that can be clicked, or reached by keyboard. Its key stays the same from one picture to the next. */
+export type Target = Subject & { key: string; box: Box; element: SVGElement };
+
+const INSET = 12;
+const TITLE_LEFT = 42;
+const MARK = 18;
+
+/** One picture, drawn. */
+export class Scene {
+  readonly root = svg('g');
+  readonly targets = new Map<string, Target>();
+  readonly layout: Layout;
+  readonly bounds: Box;
+  private readonly byElement = new Map<Element, Target>();
+
+  constructor(
+    readonly picture: Picture,
+    private readonly ruler: Ruler,
+  ) {
+    this.layout = layOut(picture, (card) => this.widthOf(card));
+    const { boxes, subjobs, lanes } = this.layout;
+    const bends = [...lanes.values()].flat().map((point) => ({ ...point, width: 0, height: 0 }));
+    this.bounds = around([...boxes.values(), ...subjobs.map(({ box }) => box), ...bends], 32);
+    const cards = new Map(picture.cards.map((card) => [card.id, card]));
+    const lit = picture.wires.filter((wire) => wire.isLit);
+    const litLanes = new Set(lit.map(({ from, to }) => laneKey(from.card, to.card)));
+    const plain = picture.wires.filter(({ isLit }) => !isLit);
+    this.root.setAttribute('class', classes('tl-scene', picture.selected && 'has-path'));
+    this.root.append(
+      ...subjobs.map(({ title, box }) => this.subjob(title, box)),
+      ...plain.map((wire) => this.wire(wire, cards, litLanes.has(laneKey(wire.from.card, wire.to.card)))),
+      ...lit.map((wire) => this.wire(wire, cards, false)),
+      ...picture.cards.map((card) => this.card(card, boxes.get(card.id) as Box)),
+    );
+  }
+
+  targetAt(node: EventTarget | null): Target | undefined {
+    const element = node instanceof Element ? node.closest('.tl-target') : null;
+    return element ? this.byElement.get(element) : undefined;
+  }
+
+  private widthOf(card: Card): number {
+    const { ruler } = this;
+    const [least, most] = card.kind === 'component' ? [132, 210] : [150, 240];
+    const rowWidth = (row: Row): number =>
+      INSET * 2 +
+      ruler.width(row.label, row.details ? 'code' : 'row') +
+      (row.note ? ruler.width(row.note, 'note') + 14 : 0) +
+      (row.doubt ? MARK : 0);
+    const needed = Math.max(
+      TITLE_LEFT + ruler.width(card.title, 'title') + INSET + (card.doubt ? MARK : 0),
+      Math.min(190, TITLE_LEFT + ruler.width(card.subtitle, 'note') + INSET),
+      ...card.rows.map(rowWidth),
+    );
+    const run = card.run ? ruler.width(describeRun(card.run), 'note') + INSET * 2 + 14 : 0;
+    return Math.ceil(Math.max(least, run, Math.min(most, needed)) / 2) * 2;
+  }
+
+  private subjob(title: string, { x, y, width, height }: Box): SVGElement {
+    const caption = svg('text', { x: x + 14, y: y + 21 }, this.ruler.cut(title, 'note', width - 28));
+    return svg('g', { class: 'tl-subjob' }, svg('rect', { x, y, width, height, rx: 12 }), caption);
+  }
+
+  private card(card: Card, box: Box): SVGElement {
+    const { width, height } = box;
+    const state = classes(
+      'tl-card',
+      `is-${card.kind}`,
+      `icon-${card.icon}`,
+      card.isFocus && 'is-focus',
+      card.isLit && 'is-lit',
+    );
+    const group = svg(
+      'g',
+      {
+        class: state,
+        transform: `translate(${box.x} ${box.y})`,
+        role: 'group',
+        'aria-label': card.title,
+        'data-card': card.title,
+      },
+      svg('rect', { class: 'tl-shadow', y: 2, width, height, rx: 8 }),
+      svg('rect', { class: 'tl-frame', width, height, rx: 8 }),
+      height > HEADER && svg('path', { class: 'tl-rule', d: `M1 ${HEADER}H${width - 1}` }),
+      this.header(card, box),
+      this.run(card),
+    );
+    card.rows.forEach((row, index) => group.append(this.row(card, row, box, rowTop(card, index))));
+    if (hasFoldLine(card)) group.append(this.foldLine(card, box));
+    for (const side of ['upstream', 'downstream'] as const)
+      if (card.hidden?.[side]) group.append(this.handle(card, side, box));
+    return group;
+  }
+
+  private header(card: Card, box: Box): SVGElement {
+    const room = box.width - TITLE_LEFT - INSET;
+    const element = svg(
+      'g',
+      { class: 'tl-header' },
+      svg('rect', { class: 'tl-hit', width: box.width, height: HEADER, rx: 8 }),
+      svg('rect', { class: 'tl-tile', x: 9, y: 9, width: 26, height: 26, rx: 6 }),
+      iconPath(card.icon, 14, 14),
+      svg(
+        'text',
+        { class: 'tl-title', x: TITLE_LEFT, y: 20 },
+        this.ruler.cut(card.title, 'title', room - (card.doubt ? MARK : 0), true),
+      ),
+      svg('text', { class: 'tl-note', x: TITLE_LEFT, y: 34 }, this.ruler.cut(card.subtitle, 'note', room, true)),
+      card.doubt && mark(card.doubt, box.width - INSET - 4, 15.5),
+    );
+    const label = [card.details.title, card.subtitle, card.doubt].filter(Boolean).join(', ');
+    return this.target({ type: 'card', card }, card.id, { ...box, height: HEADER }, element, label);
+  }
+
+  private run({ run }: Card): SVGElement | undefined {
+    const y = HEADER + ROW / 2;
+    return (
+      run &&
+      svg(
+        'g',
+        { class: 'tl-run', 'data-status': run.status.toLowerCase() },
+        svg('circle', { cx: INSET + 4, cy: y, r: 4 }),
+        svg('text', { class: 'tl-note', x: INSET + 14, y: y + 3.5 }, describeRun(run)),
+      )
+    );
+  }
+
+  private row(card: Card, row: Row, box: Box, top: number): SVGElement {
+    const { ruler, picture } = this;
+    const key = portKey({ card: card.id, row: row.id });
+    const isSelected = picture.selected !== undefined && portKey(picture.selected) === key;
+    const font = row.details ? 'code' : 'row';
+    const room = box.width - INSET * 2 - (row.doubt ? MARK : 0);
+    const label = ruler.cut(row.label, font, room, !row.details);
+    const spare = room - ruler.width(label, font) - 12;
+    const note = row.note && spare > 28 ? ruler.cut(row.note, 'note', spare) : undefined;
+    const element = svg(
+      'g',
+      {
+        class: classes('tl-row', row.isLit && 'is-lit', isSelected && 'is-selected'),
+        transform: `translate(0 ${top})`,
+        'data-row': row.label,
+        'aria-pressed': isSelected,
+      },
+      svg('rect', { class: 'tl-hit', x: 4, y: 1, width: box.width - 8, height: ROW - 2, rx: 4 }),
+      svg('text', { class: row.details ? 'tl-code' : 'tl-label', x: INSET, y: 15 }, label),
+      note && svg('text', { class: 'tl-note', x: INSET + room, y: 15, 'text-anchor': 'end' }, note),
+      row.doubt && mark(row.doubt, box.width - INSET - 4, ROW / 2),
+    );
+    const spoken = [row.label, row.note, row.doubt, row.isLit && 'on the path'].filter(Boolean).join(', ');
+    return this.target({ type: 'row', card, row }, key, { ...box, y: box.y + top, height: ROW }, element, spoken);
+  }
+
+  private foldLine(card: Card, box: Box): SVGElement {
+    const top = rowTop(card, card.rows.length);
+    const columns = `${card.folded}${card.rows.length > 0 ? ' more' : ''} column${card.folded === 1 ? '' : 's'}`;
+    const label = card.isUnfolded ? 'Fewer columns' : columns;
+    const element = svg(
+      'g',
+      { class: 'tl-fold', transform: `translate(0 ${top})`, 'aria-expanded': card.isUnfolded },
+      svg('rect', { class: 'tl-hit', x: 4, y: 1, width: box.width - 8, height: ROW - 2, rx: 4 }),
+      svg('path', { class: 'tl-icon', d: card.isUnfolded ? 'M13 13l3.5-3.5L20 13' : 'M13 9.5l3.5 3.5L20 9.5' }),
+      svg('text', { class: 'tl-note', x: INSET + 14, y: 15 }, label),
+    );
+    return this.target(
+      { type: 'fold', card },
+      `fold${card.id}`,
+      { ...box, y: box.y + top, height: ROW },
+      element,
+      label,
+    );
+  }
+
+  private handle(card: Card, direction: Direction, box: Box): SVGElement {
+    const amount = card.hidden?.[direction] ?? 0;
+    const width = 14 + String(amount).length * 7;
+    const x = direction === 'upstream' ? 6 - width : box.width - 6;
+    const element = svg(
+      'g',
+      { class: 'tl-handle', transform: `translate(${x} -6)` },
+      svg('rect', { class: 'tl-hit', width, height: 18, rx: 9 }),
+      svg('text', { x: width / 2, y: 12.5, 'text-anchor': 'middle' }, `+${amount}`),
+    );
+    const place = { x: box.x + x, y: box.y - 6, width, height: 18 };
+    return this.target(
+      { type: 'expand', card, direction },
+      direction + card.id,
+      place,
+      element,
+      `Show more ${direction}: ${amount} hidden`,
+    );
+  }
+
+  private wire(wire: Wire, cards: Map<string, Card>, isCovered: boolean): SVGElement {
+    const { path, middle, end, angle } = routeOf(wire, cards, this.layout);
+    const label =
+      wire.label && this.ruler.cut(wire.label, 'note', angle % 180 === 0 && wire.style !== 'order' ? 62 : 130);
+    const element = svg(
+      'g',
+      {
+        class: classes(
+          'tl-wire',
+          `is-${wire.style}`,
+          wire.isLit && 'is-lit',
+          isCovered && 'is-covered',
+          wire.doubt && `is-${wire.doubt}`,
+        ),
+      },
+      svg('path', { class: 'tl-reach', d: path }),
+      svg('path', { class: 'tl-line', d: path }),
+      svg('path', {
+        class: 'tl-arrow',
+        d: `M0 0l-${ARROW + 1} -3.5v7z`,
+        transform: `translate(${end.x} ${end.y}) rotate(${angle})`,
+      }),
+      label &&
+        svg(
+          'text',
+          { class: 'tl-note', x: middle.x - 2, y: middle.y + (angle % 180 === 0 ? -6 : 3), 'text-anchor': 'middle' },
+          label,
+        ),
+      wire.doubt && mark(wire.doubt, middle.x, middle.y),
+    );
+    const box = { x: middle.x - 4, y: middle.y - 4, width: 8, height: 8 };
+    return this.target({ type: 'wire', wire }, wire.id, box, element, wire.details.title);
+  }
+
+  private target(subject: Subject, key: string, box: Box, element: SVGElement, label: string): SVGElement {
+    element.classList.add('tl-target');
+    element.setAttribute('role', 'button');
+    element.setAttribute('tabindex', '-1');
+    element.prepend(svg('title', {}, label));
+    const target = { ...subject, key, box, element };
+    this.targets.set(key, target);
+    this.byElement.set(element, target);
+    return element;
+  }
+}
+
+/** A sign as well as a colour, for those who cannot tell the colours apart. */
+export function mark(doubt: Doubt, x: number, y: number): SVGElement {
+  return svg(
+    'g',
+    { class: `tl-mark is-${doubt}`, transform: `translate(${x} ${y})` },
+    svg('circle', { r: 6.5 }),
+    svg('text', { y: 3.6, 'text-anchor': 'middle' }, doubt === 'assumed' ? '≈' : '?'),
+  );
+}

@@ -1,0 +1,105 @@
+import { hasUnresolvedName } from '../caveats';
+import { distinct } from '../collections';
+import { spotOf, type Spot } from '../hops';
+import type { GraphDataset, GraphJob } from '../model';
+import { shortName } from '../names';
+import type { Atlas } from './atlas';
+import { counted, doubtOf, foldRows, gapEntries, joined, limited } from './details';
+import type { Card, Row } from './picture';
+import { cardId } from './view';
+
+/** How many columns a folded dataset shows. */
+export const DATASET_ROWS = 8;
+const FOCUS_ROWS = 14;
+
+export interface DatasetState {
+  isFocus: boolean;
+  isUnfolded: boolean;
+  /** Its columns that lie on the lit path. */
+  lit: Spot[];
+}
+
+export function datasetCard({ index }: Atlas, dataset: GraphDataset, state: DatasetState): Card {
+  const { isFocus, isUnfolded, lit } = state;
+  const writers = index.writersOf(dataset.key);
+  const readers = index.readersOf(dataset.key);
+  const place =
+    writers.find(({ write }) => write.place)?.write.place ?? readers.find(({ read }) => read.place)?.read.place;
+  const unnamed = lit.flatMap(({ id, column }) => (column === undefined ? [] : { id, name: column, type: undefined }));
+  const litIds = new Set(lit.map(({ id }) => id));
+  const rows = distinct([...dataset.columns, ...unnamed], ({ id }) => id).map(({ id, name, type }): Row => {
+    const writes = index.writersOfColumn(id).map(({ write }) => write);
+    const doubt = index.hasColumn(id) ? doubtOf(writes.flatMap((write) => write.gaps)) : 'assumed';
+    const read = readers.find((each) => each.read.place && each.read.columns.includes(id))?.read;
+    const own = writes.find((write) => write.place)?.place ?? read?.place ?? place;
+    return { id: name, label: name, note: type, isLit: litIds.has(id), doubt, place: own };
+  });
+  const doubt = hasUnresolvedName(dataset) ? 'assumed' : undefined;
+  const title = shortName(dataset);
+  return {
+    id: cardId('dataset', dataset),
+    kind: 'dataset',
+    icon: dataset.kind,
+    title,
+    subtitle: joined(dataset.system, dataset.name.slice(0, Math.max(0, dataset.name.lastIndexOf(title) - 1))),
+    ...foldRows(rows, isFocus ? FOCUS_ROWS : DATASET_ROWS, isUnfolded),
+    isUnfolded,
+    isFocus,
+    isLit: lit.length > 0,
+    doubt,
+    details: {
+      title: dataset.name,
+      subtitle: joined(dataset.namespace, counted(dataset.columns.length, 'column')),
+      place,
+      entries: limited([
+        ...dataset.notes.map((note) => ({ title: 'About its name', note, doubt }) as const),
+        ...writers.map(({ job, write }) => use('Written', job, write)),
+        ...readers.map(({ job, read }) => use('Read', job, read)),
+      ]),
+    },
+  };
+}
+
+function use(
+  verb: string,
+  job: GraphJob,
+  { components, place }: GraphJob['reads' | 'writes'][number],
+): Card['details']['entries'][number] {
+  return { title: `${verb} by ${job.name}`, note: components.join(', '), place: place ?? job.place };
+}
+
+/** `rows` are the steps of the lit path that the job makes. */
+export function jobCard({ index }: Atlas, job: GraphJob, isFocus: boolean, rows: Row[]): Card {
+  const id = cardId('job', job);
+  const calls = job.calls.flatMap(({ job: child, component, place }) => {
+    const name = index.jobs.get(child)?.name;
+    return name === undefined ? [] : { title: `Calls ${name}`, note: component, place };
+  });
+  return {
+    id,
+    kind: 'job',
+    icon: 'job',
+    title: job.name,
+    subtitle: joined(job.project ?? job.namespace, job.folder?.replace(/^process\/?/, '')),
+    rows,
+    folded: 0,
+    isUnfolded: false,
+    isFocus,
+    isLit: rows.length > 0,
+    doubt: doubtOf(job.gaps),
+    opens: job.place && id,
+    details: {
+      title: job.name,
+      subtitle: joined(job.namespace, counted(job.reads.length, 'input'), counted(job.writes.length, 'output')),
+      place: job.place,
+      entries: [...gapEntries(job.gaps), ...limited(calls)],
+    },
+  };
+}
+
+/** A spot's row, as its dataset's card spells it. */
+export function rowOf({ index }: Atlas, { dataset, column }: Spot): string | undefined {
+  if (column === undefined) return undefined;
+  const { id } = spotOf(index.dataset(dataset), column);
+  return index.hasColumn(id) ? index.column(id).column.name : column;
+}

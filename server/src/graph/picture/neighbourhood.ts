@@ -1,0 +1,117 @@
+import type { Direction } from '../graph-index';
+import { farSpot } from '../hops';
+import type { Atlas } from './atlas';
+import type { LitPath } from './lit-path';
+import { directionsOf, type View } from './view';
+
+/** How many neighbours a card shows on one side, and how many more each expansion adds. */
+export const NEIGHBOUR_PAGE = 8;
+/** Depth alone never brings more cards than this. */
+export const CARD_BUDGET = 60;
+/** A lit path may add this many. */
+const PATH_BUDGET = 40;
+
+/** The ids of the cards that a view shows. */
+export function neighbourhood(atlas: Atlas, view: View, focus: string | undefined, path?: LitPath): Set<string> {
+  const walk = new Walk(atlas);
+  if (focus === undefined) walk.overview();
+  else walk.around(focus, view);
+  // In the order in which they were made, since one may open the card of the next.
+  const expand = (): void => view.expanded.forEach(({ card, direction, times }) => walk.expand(card, direction, times));
+  expand();
+  if (path) walk.along(path);
+  expand();
+  return walk.shown;
+}
+
+class Walk {
+  readonly shown = new Set<string>();
+  private readonly expanded = new Set<string>();
+
+  constructor(private readonly atlas: Atlas) {}
+
+  overview(): void {
+    const { atlas } = this;
+    const sides: Direction[] = ['upstream', 'downstream'];
+    const links = (job: string): number =>
+      sides
+        .flatMap((side) => atlas.neighbours(job, side).map((dataset) => atlas.neighbours(dataset, side).length + 1))
+        .reduce((sum, each) => sum + Math.min(each, NEIGHBOUR_PAGE), 0);
+    const ranked = [...atlas.jobs.keys()].map((job) => ({ job, links: links(job) })).sort((a, b) => b.links - a.links);
+    for (const { job } of ranked) {
+      if (this.shown.size >= CARD_BUDGET / 2) return;
+      this.shown.add(job);
+      for (const side of sides) this.add(atlas.neighbours(job, side));
+    }
+  }
+
+  around(focus: string, view: View): void {
+    const isJob = this.atlas.jobs.has(focus);
+    this.shown.add(focus);
+    const jobs = isJob ? this.withChildren(focus) : [];
+    const fronts = directionsOf(view).map((direction) => ({
+      direction,
+      seen: new Set<string>(),
+      datasets: isJob ? jobs.flatMap((job) => this.addWithin(this.atlas.neighbours(job, direction))) : [focus],
+    }));
+    for (let level = isJob ? 1 : 0; level < view.depth; level++) {
+      for (const front of fronts) {
+        const fresh = front.datasets.filter((dataset) => !front.seen.has(dataset) && front.seen.add(dataset));
+        front.datasets = fresh.flatMap((dataset) => this.step(dataset, front.direction));
+      }
+    }
+  }
+
+  expand(card: string, direction: Direction, times: number): void {
+    if (!this.shown.has(card) || this.expanded.has(direction + card)) return;
+    this.expanded.add(direction + card);
+    const hidden = this.atlas.neighbours(card, direction).filter((each) => !this.shown.has(each));
+    for (const next of this.add(hidden, NEIGHBOUR_PAGE * times)) {
+      if (this.atlas.jobs.has(next)) this.add(this.atlas.through(next, card, direction));
+    }
+  }
+
+  /** A path is shown beyond the view's depth. Where it fans out, it is folded like any other neighbours. */
+  along({ start, hops }: LitPath): void {
+    const { atlas, shown } = this;
+    shown.add(atlas.datasetCard(start.dataset));
+    const limit = shown.size + PATH_BUDGET;
+    for (const direction of ['upstream', 'downstream'] as const) {
+      const fans = new Map<string, Set<string>>();
+      const fits = (from: string, to: string): boolean => {
+        const fan = fans.get(from) ?? new Set<string>();
+        fans.set(from, fan);
+        return shown.has(to) ? Boolean(fan.add(to)) : fan.size < NEIGHBOUR_PAGE && Boolean(fan.add(to));
+      };
+      for (const hop of hops[direction]) {
+        const near = atlas.datasetCard((direction === 'upstream' ? hop.target : hop.source).dataset);
+        const [job, far] = [atlas.jobCard(hop.job), atlas.datasetCard(farSpot(hop, direction).dataset)];
+        if (shown.size < limit && shown.has(near) && fits(near, job) && fits(job, far)) shown.add(job).add(far);
+      }
+    }
+  }
+
+  /** A job that only calls others is about what they read and write. */
+  private withChildren(job: string): string[] {
+    const jobs = new Set([job]);
+    for (const each of jobs) {
+      if (jobs.size < NEIGHBOUR_PAGE * 2) for (const child of this.add(this.atlas.children(each))) jobs.add(child);
+    }
+    return [...jobs];
+  }
+
+  private step(dataset: string, direction: Direction): string[] {
+    const jobs = this.addWithin(this.atlas.neighbours(dataset, direction));
+    return jobs.flatMap((job) => this.addWithin(this.atlas.through(job, dataset, direction)));
+  }
+
+  private addWithin(cards: string[]): string[] {
+    return this.add(cards, Math.max(0, Math.min(NEIGHBOUR_PAGE, CARD_BUDGET - this.shown.size)));
+  }
+
+  private add(cards: string[], most = NEIGHBOUR_PAGE): string[] {
+    const taken = cards.slice(0, most);
+    for (const card of taken) this.shown.add(card);
+    return taken;
+  }
+}

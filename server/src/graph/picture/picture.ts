@@ -1,0 +1,103 @@
+import type { Place } from '../../talend/place';
+import type { Direction } from '../graph-index';
+import type { Port } from './view';
+
+/** All that a renderer needs to draw one view, and no more. All of its text is plain. */
+export interface Picture {
+  title: string;
+  cards: Card[];
+  wires: Wire[];
+  subjobs: { title: string; cards: string[] }[];
+  /** The selected row, whose path is lit. Missing when the view selects nothing, or something that is gone. */
+  selected?: Port;
+  /** About the selected row. */
+  details?: Details;
+  /** What the picture leaves out, or why it is empty. */
+  notice?: string;
+}
+
+export type Doubt = 'assumed' | 'unknown';
+
+export type CardIcon = 'table' | 'file' | 'topic' | 'endpoint' | 'job' | 'mapper' | 'component' | 'joblet';
+
+export interface Card {
+  id: string;
+  kind: 'dataset' | 'job' | 'component';
+  icon: CardIcon;
+  title: string;
+  subtitle: string;
+  rows: Row[];
+  /** How many rows are folded away. */
+  folded: number;
+  isUnfolded: boolean;
+  /** How many neighbours are not shown. */
+  hidden?: Record<Direction, number>;
+  isFocus?: boolean;
+  isLit?: boolean;
+  doubt?: Doubt;
+  /** On Studio's canvas. Cards without one are laid out by their wires. */
+  position?: { x: number; y: number };
+  /** The job whose components can be shown: the card's own, or the one that it calls. */
+  opens?: string;
+  run?: RunBadge;
+  details: Details;
+}
+
+export interface Row {
+  id: string;
+  label: string;
+  /** A type, or how the value is made. */
+  note?: string;
+  isLit?: boolean;
+  doubt?: Doubt;
+  place?: Place;
+  /** A job's rows explain the path through it. They have these, and no path of their own. */
+  details?: Details;
+}
+
+export interface Wire {
+  id: string;
+  from: Port;
+  to: Port;
+  /** `order`: a trigger, an iteration or a call, which moves no rows. */
+  style: 'value' | 'influence' | 'order';
+  label?: string;
+  isLit?: boolean;
+  doubt?: Doubt;
+  details: Details;
+}
+
+export interface Details {
+  title: string;
+  subtitle?: string;
+  place?: Place;
+  entries: Entry[];
+}
+
+export interface Entry {
+  title: string;
+  note?: string;
+  code?: string;
+  doubt?: Doubt;
+  place?: Place;
+}
+
+/** A job's last real run. */
+export interface RunBadge {
+  status: string;
+  /** In ISO 8601. */
+  startTime: string;
+  durationMs?: number;
+  rowCount?: number;
+}
+
+/** Something that a search found. */
+export interface Match extends Port {
+  icon: CardIcon | 'column';
+  label: string;
+  description: string;
+}
+
+export function emptyPicture(notice: string): Picture {
+  return { title: 'Lineage', cards: [], wires: [], subjobs: [], notice };
+}

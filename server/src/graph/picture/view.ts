@@ -1,0 +1,77 @@
+import type { Direction } from '../graph-index';
+
+/** What the user has asked to see. It names things as OpenLineage does, so it means the same in every source. */
+export interface View {
+  /** A card's id. Without one, the busiest jobs are shown. */
+  focus?: string;
+  /** The components of the focused job, in place of its neighbours. */
+  inside: boolean;
+  /** How many jobs away from the focus the picture reaches. */
+  depth: number;
+  direction: Direction | 'both';
+  /** Whether a lit path includes the joins and filters that bear on it. */
+  influences: boolean;
+  expanded: Expansion[];
+  /** The cards that show all of their columns. */
+  unfolded: string[];
+  selected?: Port;
+}
+
+export interface Expansion {
+  card: string;
+  direction: Direction;
+  /** Each time shows one more page of neighbours. */
+  times: number;
+}
+
+/** A card, or one of its rows. A dataset's rows go by their columns' names. */
+export interface Port {
+  card: string;
+  row?: string;
+}
+
+export const MAX_DEPTH = 9;
+
+export const DEFAULT_VIEW: View = {
+  inside: false,
+  depth: 2,
+  direction: 'both',
+  influences: true,
+  expanded: [],
+  unfolded: [],
+};
+
+export interface CardName {
+  kind: 'dataset' | 'job' | 'component';
+  /** Empty for a component. */
+  namespace: string;
+  name: string;
+}
+
+export function cardId(kind: CardName['kind'], { namespace = '', name }: { namespace?: string; name: string }): string {
+  return JSON.stringify([kind, namespace, name]);
+}
+
+export function cardName(id: string): CardName {
+  const [kind, namespace, name] = JSON.parse(id) as [CardName['kind'], string, string];
+  return { kind, namespace, name };
+}
+
+export function portKey({ card, row }: Port): string {
+  return row === undefined ? card : `${card}\n${row}`;
+}
+
+/** Keeps how the user likes to look, and forgets what was opened around the last focus. */
+export function focusedOn(view: View, focus: string | undefined, selected?: Port): View {
+  return { ...view, focus, selected, inside: false, expanded: [], unfolded: [] };
+}
+
+export function withExpansion(view: View, card: string, direction: Direction): View {
+  const earlier = view.expanded.find((each) => each.card === card && each.direction === direction);
+  const others = view.expanded.filter((each) => each !== earlier);
+  return { ...view, expanded: [...others, { card, direction, times: (earlier?.times ?? 0) + 1 }] };
+}
+
+export function directionsOf({ direction }: View): Direction[] {
+  return direction === 'both' ? ['upstream', 'downstream'] : [direction];
+}
