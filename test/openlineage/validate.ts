@@ -2,19 +2,31 @@ import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { Ajv2020 } from 'ajv/dist/2020';
 import addFormats from 'ajv-formats';
-import type { RunEvent } from '../../server/src/openlineage/model';
+import { datasetsOf, type AnyEvent } from '../../server/src/openlineage/model';
 
-const SPEC = path.join(__dirname, 'spec');
-const schemas = readdirSync(SPEC)
+const FOLDERS = [path.join(__dirname, 'spec'), path.join(__dirname, '../../schemas/facets')];
+const schemas = FOLDERS.flatMap((folder) => readdirSync(folder).map((name) => path.join(folder, name)))
   .filter((name) => name.endsWith('.json'))
-  .map((name) => JSON.parse(readFileSync(path.join(SPEC, name), 'utf8')));
+  .map((name) => JSON.parse(readFileSync(name, 'utf8')));
 const ajv = addFormats(new Ajv2020({ schemas, strict: false, allErrors: true }));
 
 /** The event's schema never looks inside a facet, so each facet is held against its own. */
-export function schemaErrors(event: RunEvent): string[] {
-  const owners = [event.run, event.job, ...event.inputs, ...event.outputs];
-  const facets = owners.flatMap((owner) => Object.values(owner.facets));
-  return [errorsOf(event.schemaURL, event), ...facets.map((facet) => errorsOf(facet._schemaURL, facet))].flat();
+export function schemaErrors(event: AnyEvent): string[] {
+  const owners = [['Run', event.run], ['Job', event.job], ...datasetsOf(event).map((each) => ['Dataset', each])];
+  const facets = (owners as [string, Record<string, object>?][]).flatMap(([kind, owner]) =>
+    Object.entries({ ...owner?.facets, ...owner?.inputFacets, ...owner?.outputFacets }).flatMap(([key, facet]) =>
+      facet ? facetErrors(kind, key, facet) : [],
+    ),
+  );
+  return [...errorsOf(event.schemaURL, event), ...facets];
+}
+
+/** A facet's schema also says under which key it goes, and its name on what. */
+function facetErrors(kind: string, key: string, facet: object): string[] {
+  const url = (facet as { _schemaURL: string })._schemaURL;
+  const { properties } = schemas.find((schema) => url.startsWith(`${schema.$id}#`)) ?? {};
+  const isPlaced = url.endsWith(`${kind}Facet`) && (!properties || key in properties);
+  return [...errorsOf(url, facet), ...(isPlaced ? [] : [`${url} does not go under ${key} of a ${kind}`])];
 }
 
 function errorsOf(url: string, value: unknown): string[] {

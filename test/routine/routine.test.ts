@@ -95,7 +95,7 @@ test.each(['Dev', 'Prod'])('a parent and its children in %s repeat what emit --n
   expect(sales!.outputs.map((each) => each.outputFacets?.outputStatistics.rowCount)).toEqual([0, undefined]);
   expect(sales!.run.facets.errorMessage!.message).toBe('tMap_1: java.lang.RuntimeException:boom');
   expect(keptEvents(folder)).toEqual([]);
-  expect(readdirSync(path.join(folder, 'kept/running'))).toEqual([]);
+  expect(readdirSync(path.join(folder, 'kept/.running'))).toEqual([]);
 });
 
 describe('live values', () => {
@@ -313,7 +313,7 @@ describe('a collector that', () => {
     expect(warnings).toHaveLength(collector.received.length);
     expect(collector.received.length).toBeLessThanOrEqual(2);
     expect(keptEvents(folder)).toHaveLength(8);
-    expect(readdirSync(path.join(folder, 'kept/running'))).toEqual([]);
+    expect(readdirSync(path.join(folder, 'kept/.running'))).toEqual([]);
   });
 
   test('works needs no folder', async () => {

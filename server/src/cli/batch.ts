@@ -9,10 +9,12 @@ import { adapted, settingsFor, type TargetName } from '../transport/targets';
 import type { Workspace } from '../workspace/workspace';
 import { analyse, listed, type AnalysisFlags } from './analyse';
 import { describeFinding, fileFindings, isFileProblem } from './findings';
+import { lastRunsOf, type LastRunFlags } from './last-runs';
 import { counted, messageOf, tell } from './output';
 import { summarise, type ExportSummary } from './summary';
 
-export interface BatchFlags extends AnalysisFlags, Pick<EventSettings, 'per' | 'nest' | 'columnLineage' | 'ownership'> {
+export interface BatchFlags
+  extends AnalysisFlags, LastRunFlags, Pick<EventSettings, 'per' | 'nest' | 'columnLineage' | 'ownership'> {
   kind?: EventSettings['kinds'];
   folder?: string[];
   tag?: string[];
@@ -38,10 +40,13 @@ export async function prepareBatch(paths: string[], flags: BatchFlags, target?: 
     per: flags.per ?? configured.per,
     nest: flags.nest ?? configured.nest,
   };
-  const stream = new EventStream(filter(jobs, flags, workspace), {
+  const selection = filter(jobs, flags, workspace);
+  const lastRuns = await lastRunsOf(selection, workspace.jobs(), flags);
+  const stream = new EventStream(selection, {
     ...configured,
     ...settingsFor(target, chosen, (warning) => tell(`warning: ${warning}`)),
     allJobs: workspace.jobs(),
+    lastRunOf: (job) => lastRuns.get(job.file),
     // Commander makes a --no- flag true when it is not given, and then the configuration decides.
     columnLineage: flags.columnLineage === false ? false : undefined,
     ownership: flags.ownership,

@@ -31,6 +31,8 @@ const BUILDING_FLAGS = [
   'ownership',
   'out',
   'changedOnly',
+  'stats',
+  'lastRunsFrom',
 ] as const;
 
 export async function runEmit(paths: string[], flags: EmitFlags): Promise<ExitCode> {

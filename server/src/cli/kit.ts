@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { ARCHIVE, writeKit } from '../kit/kit';
+import { writeKit } from '../kit/kit';
 import { buildSidecars } from '../kit/sidecar';
 import { analyse, inContext, type AnalysisFlags } from './analyse';
 import { describeFinding, fileFindings, hasErrors } from './findings';
@@ -16,11 +16,11 @@ export async function runKit(paths: string[], flags: KitFlags): Promise<ExitCode
   if (jobs.length === 0) throw new Error('No job could be read.');
 
   const sidecars = await buildSidecars(workspace, jobs, inContext(paths, flags));
-  const { sidecarCount, warnings } = await writeKit(flags.out, sidecars).catch((error: unknown) => {
+  const { archive, sidecarCount, warnings } = await writeKit(flags.out, sidecars).catch((error: unknown) => {
     throw new Error(`Could not write to the folder "${flags.out}": ${messageOf(error)}`);
   });
   for (const warning of warnings) tell(`warning: ${warning}`);
-  tell(`Wrote ${path.join(flags.out, ARCHIVE)}, to import in Studio with "Import items".`);
+  tell(`Wrote ${archive}, to import in Studio with "Import items".`);
   tell(`Wrote ${counted(sidecarCount, 'sidecar')} to ${path.join(flags.out, 'sidecars')}, to deploy with the jobs.`);
   return hasErrors(findings) || warnings.length > 0 ? EXIT.failures : EXIT.done;
 }

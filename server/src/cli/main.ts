@@ -21,7 +21,9 @@ function createProgram(): Command {
     .exitOverride()
     .showHelpAfterError('Run with --help to see the commands and their flags.');
 
-  withEventFlags(analysisCommand(program, 'export', 'write OpenLineage events to a folder or standard output'))
+  withLastRunFlags(
+    withEventFlags(analysisCommand(program, 'export', 'write OpenLineage events to a folder or standard output')),
+  )
     .optionsGroup('Output:')
     .option('--out <dir>', 'the folder for the events and export-summary.json')
     .addOption(new Option('--jsonl', 'print the events, one on each line').conflicts('print'))
@@ -30,7 +32,9 @@ function createProgram(): Command {
     .action(async (paths: string[], flags: ExportFlags) => finish((await import('./export')).runExport(paths, flags)));
 
   withConnectionFlags(
-    withEventFlags(analysisCommand(program, 'emit', 'send OpenLineage events to Marquez or another catalog'))
+    withLastRunFlags(
+      withEventFlags(analysisCommand(program, 'emit', 'send OpenLineage events to Marquez or another catalog')),
+    )
       .optionsGroup('Server:')
       .option('--url <url>', "the server's address, with or without the path of its lineage API"),
   )
@@ -82,11 +86,13 @@ function createProgram(): Command {
     .requiredOption('--out <file>', 'an .xlsx, .csv or .html file')
     .action(async (paths: string[], flags: ReportFlags) => finish((await import('./report')).runReport(paths, flags)));
 
-  withLogFlags(
-    analysisCommand(program, 'runs', "turn Talend's Stats & Logs into real runs; lists them by default"),
-    true,
-  )
-    .option('--url <url>', "send the events to Marquez's API")
+  const runs = analysisCommand(program, 'runs', "turn Talend's Stats & Logs into real runs; lists them by default");
+  withLogFlags(runs.optionsGroup('Logs:'), true)
+    .option('--logs <file>', 'logs_file.txt, for error messages (likewise)', collect)
+    .optionsGroup('Server:')
+    .option('--url <url>', 'send the events to this server');
+  withConnectionFlags(runs)
+    .optionsGroup('Delivery:')
     .option('--out <dir>', 'write the events to this folder')
     .option('--follow', 'keep reading as the files grow or rotate')
     .option('--state <file>', 'go on from where this file says, and update it (--follow: talend-lineage-runs.state)')
@@ -124,11 +130,17 @@ function withSharedFlags(command: Command): Command {
     .option('--context-folder <dir>', 'also look here for context files (repeatable)', collect);
 }
 
+function withLastRunFlags(command: Command): Command {
+  return withLogFlags(command.optionsGroup("Attach each job's last real run:")).option(
+    '--last-runs-from <url>',
+    "from Marquez's API",
+  );
+}
+
 function withLogFlags(command: Command, isRequired = false): Command {
   const stats = new Option('--stats <file>', 'stats_file.txt, or its table as CSV (repeatable; the name may hold *)');
   return command
     .addOption(stats.argParser(collect).makeOptionMandatory(isRequired))
-    .option('--logs <file>', 'logs_file.txt, for error messages (likewise)', collect)
     .option('--meter <file>', 'meter_file.txt, for row counts (likewise)', collect)
     .option('--time-zone <zone>', "of the times in the files, such as Europe/Paris (default: this machine's)")
     .option('--encoding <name>', 'of the files, if not UTF-8, UTF-16, ISO-8859-15 or Windows-1252')

@@ -6,15 +6,13 @@ import { runEvent } from '../runs/run-events';
 import { readState, writeState } from '../runs/state';
 import { describeDuration } from '../runs/wording';
 import type { RunEvent } from '../openlineage/model';
-import { lineageUrl } from '../transport/address';
-import { checkedApiKey } from '../transport/send';
 import { analyse, inContext, type AnalysisFlags } from './analyse';
+import { destinationOf, type ConnectionFlags } from './destination';
 import { describeFinding, fileFindings } from './findings';
 import { Faults, missingFiles, readerOptions, type LogFlags } from './log-flags';
 import { counted, EXIT, print, tell, type ExitCode } from './output';
 
-export interface RunsFlags extends AnalysisFlags, LogFlags {
-  url?: string;
+export interface RunsFlags extends AnalysisFlags, LogFlags, ConnectionFlags {
   out?: string;
   follow?: boolean;
   state?: string;
@@ -28,6 +26,11 @@ export async function runRuns(paths: string[], flags: RunsFlags): Promise<ExitCo
   const isListing = flags.url === undefined && flags.out === undefined;
   // A listing that kept a state by default would hide its runs from the command that is to send them.
   const stateFile = flags.state ?? (flags.follow && !isListing ? DEFAULT_STATE : undefined);
+  const server = flags.url === undefined ? undefined : destinationOf(flags, paths);
+  if (flags.url !== undefined && !server) {
+    tell("Nothing is read or sent, because OpenLineage's settings switch events off.");
+    return EXIT.done;
+  }
   const faults = new Faults();
   const options = readerOptions(flags, faults, stateFile !== undefined || flags.follow);
   const state = stateFile === undefined ? undefined : readState(stateFile);
@@ -39,8 +42,7 @@ export async function runRuns(paths: string[], flags: RunsFlags): Promise<ExitCo
   const { signal } = stop;
   const delivery = new Delivery(
     {
-      url: flags.url === undefined ? undefined : lineageUrl(flags.url),
-      apiKey: checkedApiKey(process.env.OPENLINEAGE_API_KEY),
+      server,
       folder: flags.out,
       refusedFolder: stateFile && `${stateFile}.refused`,
       isPatient: !!flags.follow,
@@ -100,6 +102,8 @@ export async function runRuns(paths: string[], flags: RunsFlags): Promise<ExitCo
     }
     if (flags.follow) await pause(POLL_MS, signal);
   } while (flags.follow && !signal.aborted);
+
+  delivery.close();
 
   if (isListing) {
     for (const run of reader.state().open)

@@ -299,24 +299,27 @@ public class OpenLineageUtil {
                         object("message", String.join("\n", lines), "programmingLanguage", "JAVA")));
             }
             Datasets datasets = sidecar.datasets(contextName, settings, counts);
+            if (datasets.rowCount != null) {
+                map(facets.get("talend_execution")).put("rowCount", datasets.rowCount);
+            }
             if (datasets.doubt != null) {
                 outbox.warnOnce("datasets " + job, job + ": " + datasets.doubt);
-                map(facets.get("talend_run")).put("missingDatasets", datasets.doubt);
+                map(facets.get("talend_execution")).put("missingDatasets", datasets.doubt);
             }
             return event(type, time, datasets, facets);
         }
 
         private Map<String, Object> runFacets(Long durationMs) {
             Map<String, Object> own = object("_producer", PRODUCER, "_schemaURL",
-                    SPEC + "2-0-2/OpenLineage.json#/$defs/RunFacet", "source", "routine", "pid", pid, "context",
-                    contextName);
+                    "urn:talend-lineage:facets:1-0-0:TalendExecutionRunFacet#/$defs/TalendExecutionRunFacet",
+                    "source", "routine", "pid", pid, "context", contextName);
             if (durationMs != null) {
                 own.put("durationMs", durationMs);
             }
             Map<String, Object> facets = object("processing_engine", facet("ProcessingEngineRunFacet", "1-1-1",
                     object("name", "Talend", "version", "unknown")));
             facets.putAll(map(sidecar.content.get("runFacets")));
-            facets.put("talend_run", own);
+            facets.put("talend_execution", own);
             if (parent != null) {
                 facets.put("parent", facet("ParentRunFacet", "1-2-0", parent));
             }
@@ -326,7 +329,7 @@ public class OpenLineageUtil {
         private Map<String, Object> event(String type, long time, Datasets datasets, Map<String, Object> runFacets) {
             Map<String, Object> jobFacets = object("jobType", facet("JobTypeJobFacet", "2-0-4",
                     object("processingType", "BATCH", "integration", "TALEND", "jobType", "JOB")));
-            jobFacets.putAll(map(sidecar.content.get("jobFacets")));
+            jobFacets.putAll(datasets.jobFacets);
             return object("eventType", type, "eventTime", Instant.ofEpochMilli(time).toString(), "producer", PRODUCER,
                     "schemaURL", SPEC + "2-0-2/OpenLineage.json#/$defs/RunEvent",
                     "run", object("runId", id, "facets", runFacets),
@@ -458,7 +461,7 @@ public class OpenLineageUtil {
 
         /** A file through which the processes of one execution hear of each other. */
         File noteOf(String pid, String extension) {
-            return new File(keptFolder(), "running/pid-" + pid.replaceAll("[^\\w-]", "_") + "." + extension);
+            return new File(keptFolder(), ".running/pid-" + pid.replaceAll("[^\\w-]", "_") + "." + extension);
         }
 
         /** `secretNames` are the variables of type Password, which only the sidecar knows. */
@@ -486,6 +489,9 @@ public class OpenLineageUtil {
     private static final class Datasets {
         final List<Object> inputs = new ArrayList<Object>();
         final List<Object> outputs = new ArrayList<Object>();
+        /** They come with the datasets, since the SQL among them names those. */
+        final Map<String, Object> jobFacets = object();
+        Long rowCount;
         /** Why some are left out. */
         String doubt;
     }
@@ -545,10 +551,12 @@ public class OpenLineageUtil {
                 for (Object output : list(variant.get("outputs"))) {
                     Object dataset = filler.fill(map(output).get("dataset"));
                     if (dataset != null && counts != null) {
-                        addStatistics(map(dataset), list(map(output).get("writers")), counts);
+                        Long rows = addStatistics(map(dataset), list(map(output).get("writers")), counts);
+                        datasets.rowCount = sum(datasets.rowCount, rows);
                     }
                     addIfKnown(datasets.outputs, dataset);
                 }
+                datasets.jobFacets.putAll(map(new Filler(variant, settings).fill(variant.get("jobFacets"))));
                 if (!filler.unfit.isEmpty()) {
                     datasets.doubt = "Datasets are left out, since no name follows from the value of context."
                             + String.join(", context.", filler.unfit) + ".";
@@ -583,14 +591,13 @@ public class OpenLineageUtil {
             return null;
         }
 
-        private static void addStatistics(Map<String, Object> dataset, List<Object> writers, Map<String, Long> counts) {
-            Map<String, Object> statistics = object();
+        /** Gives the row count, if there is one. */
+        private static Long addStatistics(Map<String, Object> dataset, List<Object> writers, Map<String, Long> counts) {
+            Long rows = null;
             for (Object writer : writers) {
-                Long rows = rowsOf(String.valueOf(writer), counts);
-                if (rows != null) {
-                    statistics.merge("rowCount", rows, (a, b) -> (Long) a + (Long) b);
-                }
+                rows = sum(rows, rowsOf(String.valueOf(writer), counts));
             }
+            Map<String, Object> statistics = rows == null ? object() : object("rowCount", rows);
             File file = new File(String.valueOf(dataset.get("name")));
             if ("file".equals(dataset.get("namespace")) && file.isFile()) {
                 statistics.put("size", file.length());
@@ -599,6 +606,14 @@ public class OpenLineageUtil {
                 dataset.put("outputFacets", object("outputStatistics",
                         facet("OutputStatisticsOutputDatasetFacet", "1-0-2", statistics)));
             }
+            return rows;
+        }
+
+        private static Long sum(Long a, Long b) {
+            if (a == null || b == null) {
+                return a == null ? b : a;
+            }
+            return a + b;
         }
 
         /** A database writer's NB_LINE counts the rows that reached it, the rejected and the unmatched too. */
@@ -607,7 +622,7 @@ public class OpenLineageUtil {
             for (String kind : new String[] { "INSERTED", "UPDATED", "DELETED" }) {
                 Long count = counts.get(writer + "_NB_LINE_" + kind);
                 if (count != null && count >= 0) {
-                    changed = Long.valueOf(count + (changed == null ? 0 : changed));
+                    changed = sum(changed, count);
                 }
             }
             return changed != null ? changed : counts.get(writer + "_NB_LINE");
@@ -641,7 +656,8 @@ public class OpenLineageUtil {
         /** A copy. Null if it is a dataset, or a column of one, that cannot be named. */
         Object fill(Object value) {
             if (value instanceof String) {
-                return fillText((String) value);
+                String text = fillText((String) value);
+                return text != null && map(holes.get(value)).containsKey("isNumber") ? new BigDecimal(text) : text;
             }
             if (value instanceof List) {
                 List<Object> copy = new ArrayList<Object>();

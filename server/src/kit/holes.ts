@@ -13,6 +13,8 @@ export interface Hole {
   case?: 'lower' | 'upper';
   /** What goes in for an empty value, such as the default port. */
   blank?: string;
+  /** The hole is a whole JSON value, and a number. */
+  isNumber?: boolean;
 }
 
 export interface Template {
@@ -22,6 +24,8 @@ export interface Template {
   holes: Map<string, Hole>;
   /** Variables that decide names in a way that no hole describes, such as a whole query. */
   pinned: string[];
+  /** Filling in the stored values would not give the stored names, as when an alias applies to a host. */
+  hasLostRules: boolean;
 }
 
 type Resolve = (values: Map<string, string>) => JobLineage;
@@ -30,6 +34,8 @@ type Resolve = (values: Map<string, string>) => JobLineage;
 interface Shape {
   text: string;
   markers: string[];
+  /** What each marker stands for in the stored value. */
+  parts: string[];
   pattern?: string;
 }
 
@@ -43,12 +49,18 @@ const ADDRESS = /^(?:jdbc:|[a-z][a-z\d+]+:\/\/|\\\\|\/\/)/i;
  * Finds where context values go in a job's dataset names, by resolving it with a marker for one after the other.
  * So the naming rules stay in one place, and the routine needs none of them.
  */
-export function findTemplate(exact: JobLineage, variables: VariableSummary[], resolve: Resolve): Template {
+export function findTemplate(
+  exact: JobLineage,
+  variables: VariableSummary[],
+  resolve: Resolve,
+  keepsRules = false,
+): Template {
   const marked = new Map<string, Shape>();
   const valuesWith = (name: string, text: string): Map<string, string> =>
     new Map([...marked].map(([each, shape]) => [each, shape.text])).set(name, text);
   let lineage = exact;
   const pinned = new Set<string>();
+  let hasLostRules = false;
   // A port shows only once its host does, so those that left no trace get a second turn.
   for (const variable of [...variables, ...variables]) {
     if (marked.has(variable.name) || pinned.has(variable.name)) continue;
@@ -61,6 +73,12 @@ export function findTemplate(exact: JobLineage, variables: VariableSummary[], re
       probe = resolve(valuesWith(variable.name, shape.text));
     }
     if (shape.markers.some((each) => showsIn(probe, each))) {
+      const losesRules = value !== '' && !reproduces(probe, shape, lineage);
+      hasLostRules ||= losesRules;
+      if (losesRules && keepsRules) {
+        pinned.add(variable.name);
+        continue;
+      }
       marked.set(variable.name, shape);
       lineage = probe;
     } else if (namesOf(probe).join() !== namesOf(lineage).join()) pinned.add(variable.name);
@@ -81,7 +99,7 @@ export function findTemplate(exact: JobLineage, variables: VariableSummary[], re
       }
     }
   }
-  return { lineage, holes, pinned: [...pinned] };
+  return { lineage, holes, pinned: [...pinned], hasLostRules };
 }
 
 /** The one value that the job sees, if it is known and always the same. */
@@ -99,7 +117,7 @@ function shapeOf(variable: VariableSummary): Shape {
   const value = soleValue(variable) ?? '';
   if (ADDRESS.test(value)) return partsOf(name, value);
   const marker = markerOf(name, 0, /^(?:Integer|Long|Short)$/.test(type) || (isPort(name) && /^\d*$/.test(value)));
-  return { text: marker, markers: [marker] };
+  return { text: marker, markers: [marker], parts: [value] };
 }
 
 function isPort(name: string): boolean {
@@ -111,10 +129,12 @@ function partsOf(name: string, value: string): Shape {
   const start = /^(?:jdbc:(?:[a-z\d]+:)+@?|[a-z][a-z\d+]+:)(?:\/\/)?|^[\\/]{2}/i.exec(value)?.[0] ?? '';
   const hasFreePath = start !== '' && !/^jdbc:/i.test(start);
   const markers: string[] = [];
+  const parts: string[] = [];
   const shape = { text: start, pattern: quoted(start) };
-  const addHole = (pattern: string, isNumber = false): void => {
+  const addHole = (part: string, pattern: string, isNumber = false): void => {
     const marker = markerOf(name, markers.length + 1, isNumber);
     markers.push(marker);
+    parts.push(part);
     shape.text += marker;
     shape.pattern += pattern;
   };
@@ -123,7 +143,7 @@ function partsOf(name: string, value: string): Shape {
   for (const { 0: token, index } of rest.matchAll(new RegExp(`${word.source}|[^]`, 'g'))) {
     const before = rest.slice(0, index);
     if (hasFreePath && /[\\/]$/.test(before)) {
-      addHole('([^?#;]*)');
+      addHole(rest.slice(index).replace(/[?#;].*/, ''), '([^?#;]*)');
       shape.pattern += '(?:[?#;].*)?';
       break;
     }
@@ -131,13 +151,13 @@ function partsOf(name: string, value: string): Shape {
     const isSecret = token === '•' || isSecretName(/(\w+)=$/.exec(before)?.[1] ?? '');
     if (isSecret) shape.pattern += shape.pattern.endsWith('.*?') ? '' : '.*?';
     else if (word.test(token) && !isKey)
-      addHole(`(${word.source})`, /^\d+$/.test(token) && /(?:[:,]|port\w*=)$/i.test(before));
+      addHole(token, `(${word.source})`, /^\d+$/.test(token) && /(?:[:,]|port\w*=)$/i.test(before));
     else {
       shape.text += token;
       shape.pattern += quoted(token);
     }
   }
-  return { ...shape, markers };
+  return { ...shape, markers, parts };
 }
 
 /** The same in every job, so that jobs which share a variable agree on their datasets' columns. */
@@ -169,6 +189,19 @@ function blankOf(lineage: JobLineage, marker: string, withBlank: JobLineage): Ma
     found.set(spelling, text);
   }
   return found;
+}
+
+function reproduces(probe: JobLineage, { markers, parts }: Shape, original: JobLineage): boolean {
+  const fill = (name: string, marker: string, index: number): string => {
+    const part = parts[index] ?? '';
+    return name
+      .replaceAll(marker, () => part)
+      .replaceAll(marker.toLowerCase(), () => part.toLowerCase())
+      .replaceAll(marker.toUpperCase(), () => part.toUpperCase());
+  };
+  const tidied = (name: string): string => name.replace(/(?:\.?[\\/])+/g, '/').replace(/(?<=\n)\/|\/$/g, '');
+  const filled = new Set(namesOf(probe).map((name) => tidied(markers.reduce(fill, name))));
+  return namesOf(original).every((name) => filled.has(tidied(name)));
 }
 
 function showsIn(lineage: JobLineage, marker: string): boolean {

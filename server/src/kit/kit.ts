@@ -6,9 +6,11 @@ import { studioItems } from './items';
 import routineSource from './OpenLineageUtil.java?raw';
 import { sidecarPath, type Sidecar } from './sidecar';
 
-export const ARCHIVE = 'openlineage-kit.zip';
+const ARCHIVE = 'openlineage-kit.zip';
 
 export interface KitResult {
+  /** The archive's path. */
+  archive: string;
   sidecarCount: number;
   /** Each a sentence. */
   warnings: string[];
@@ -34,7 +36,7 @@ export async function writeKit(folder: string, sidecars: Map<string, Sidecar>): 
   await writeWhole(path.join(folder, ARCHIVE), await buffer(zip.outputStream));
   await writeWhole(path.join(folder, 'OpenLineageUtil.java'), routineSource);
   for (const [name, text] of files.values()) await writeWhole(path.join(folder, name), text);
-  return { sidecarCount: files.size, warnings };
+  return { archive: path.join(folder, ARCHIVE), sidecarCount: files.size, warnings };
 }
 
 /** A job may be reading its sidecar just now. */

@@ -18,7 +18,6 @@ export interface Sidecar {
   loadsContext: boolean;
   /** Their values are blanked out of error messages. */
   secretVariables: string[];
-  jobFacets: object;
   runFacets: object;
   /** The routine takes the first of the run's context that fits. */
   variants: Variant[];
@@ -30,6 +29,7 @@ export interface Variant {
   when: Record<string, string>;
   /** By their text in the datasets: `{{db_host:lower}}`. */
   holes: Record<string, Hole>;
+  jobFacets: object;
   inputs: SidecarDataset[];
   outputs: SidecarDataset[];
 }
@@ -56,7 +56,7 @@ export async function buildSidecars(
   jobs: JobLineage[],
   openIn: (context: string) => Promise<Workspace>,
 ): Promise<Map<string, Sidecar>> {
-  const sidecars = new Map(designsOf(jobs, workspace.jobs()).map((each) => [each.lineage.job.file, frameOf(each)]));
+  const sidecars = new Map(designsOf(jobs, workspace).map((each) => [each.lineage.job.file, frameOf(each)]));
   const contextsOf = ({ contexts }: JobLineage): string[] =>
     contexts.available.length > 0 ? contexts.available : ['Default'];
   const contexts = new Map(jobs.flatMap(contextsOf).map((name) => [name.toLowerCase(), name]));
@@ -64,23 +64,24 @@ export async function buildSidecars(
     const having = jobs.filter((job) => contextsOf(job).some((name) => name.toLowerCase() === key));
     const isIndexed = having.every((job) => job.contexts.used.every((name) => name.toLowerCase() === key));
     const indexed = isIndexed ? workspace : await openIn(context);
-    const resolved = [];
+    const resolved: Resolved[] = [];
     for (const job of having) {
       resolved.push(resolveIn(indexed, job, context));
       // The language server answers requests meanwhile.
       await new Promise(setImmediate);
     }
-    const exacts = designsOf(
-      resolved.map(({ exact }) => exact),
-      indexed.jobs(),
-    );
-    const templates = designsOf(
-      resolved.map(({ template }) => template.lineage),
-      indexed.jobs(),
-    );
-    for (const [index, { exact, template }] of resolved.entries()) {
-      const variants = variantsOf(exacts[index] as Design, templates[index] as Design, template);
-      sidecars.get(exact.job.file)?.variants.push(...variants);
+    // In batches, since types and spellings are settled across jobs.
+    const designsFor = (pick: (each: Resolved) => JobLineage): Design[] => designsOf(resolved.map(pick), indexed);
+    const exacts = designsFor(({ exact }) => exact);
+    const wides = designsFor(({ wide }) => wide.lineage);
+    const narrows = resolved.some(({ wide }) => wide.hasLostRules) ? designsFor(({ narrow }) => narrow.lineage) : [];
+    for (const [index, { exact, narrow, wide }] of resolved.entries()) {
+      const variants = [
+        variantOf(exacts[index], exact, { holes: new Map(), pinned: variablesOf(wide) }),
+        narrow !== wide && narrow.holes.size > 0 && variantOf(narrows[index], exact, narrow),
+        wide.holes.size > 0 && variantOf(wides[index], exact, wide),
+      ];
+      sidecars.get(exact.job.file)?.variants.push(...variants.flatMap((variant) => variant || []));
     }
     if (indexed !== workspace) await indexed.close();
   }
@@ -97,13 +98,20 @@ function frameOf({ lineage, path, job, runFacets }: Design): Sidecar {
     path,
     loadsContext: lineage.components.some(({ type }) => type === 'tContextLoad'),
     secretVariables: lineage.variables.filter(({ isSecret }) => isSecret).map(({ name }) => name),
-    jobFacets: job.facets,
     runFacets,
     variants: [],
   };
 }
 
-function resolveIn(workspace: Workspace, job: JobLineage, context: string): { exact: JobLineage; template: Template } {
+/** From the most to the least certain. `exact` is what `emit` gives for the stored values. */
+interface Resolved {
+  exact: JobLineage;
+  /** No hole for a value that an alias or another naming rule applies to. */
+  narrow: Template;
+  wide: Template;
+}
+
+function resolveIn(workspace: Workspace, job: JobLineage, context: string): Resolved {
   const resolve = (values?: Map<string, string>): JobLineage =>
     workspace.resolve(job.job.file, { context, values }) ?? job;
   const exact = resolve();
@@ -112,7 +120,9 @@ function resolveIn(workspace: Workspace, job: JobLineage, context: string): { ex
   const mentions = text.matchAll(/context\s*\.\s*(?:get\w*\(\s*&quot;)?([\p{L}\d_$]+)/gu);
   const used = new Set([...mentions].map(([, name]) => name));
   const variables = exact.variables.filter((variable) => used.has(variable.name) && mayBeHole(variable, exact));
-  return { exact, template: findTemplate(exact, datasetsOf(exact).length > 0 ? variables : [], resolve) };
+  const wide = findTemplate(exact, datasetsOf(exact).length > 0 ? variables : [], resolve);
+  const narrow = wide.hasLostRules ? findTemplate(exact, variables, resolve, true) : wide;
+  return { exact, narrow, wide };
 }
 
 /** What the job computes, such as a date in a file's name, stays a `*` as in the design, or each run would add a dataset. */
@@ -125,23 +135,24 @@ function mayBeHole({ isSecret, type, effective }: VariableSummary, { components 
   return !isSecret && !isComputed && /^(?:String|Directory|File|Integer|Long|Short|List Of Value|Object)$/.test(type);
 }
 
-/** The exact one is what `emit` gives for the stored values. The other serves any values. */
-function variantsOf(exact: Design, marked: Design, { holes, pinned }: Template): Variant[] {
-  const valuesOf = (names: string[]): Record<string, string> | undefined => {
-    const variables = exact.lineage.variables.filter(({ name }) => names.includes(name));
-    const entries = variables.map((variable) => [variable.name, soleValue(variable)]);
-    return entries.every(([, value]) => value !== undefined) ? Object.fromEntries(entries) : undefined;
-  };
-  const context = exact.lineage.contexts.used[0] ?? 'Default';
-  const stored = valuesOf([...pinned, ...[...holes.values()].map(({ variable }) => variable)]);
-  const decisive = valuesOf(pinned);
-  return [
-    ...(stored ? [{ context, when: stored, holes: {}, ...datasetsIn(exact) }] : []),
-    ...(holes.size > 0 && decisive ? [{ context, when: decisive, ...withHoles(datasetsIn(marked), holes) }] : []),
-  ];
+function variablesOf({ holes, pinned }: Template): string[] {
+  return [...pinned, ...[...holes.values()].map(({ variable }) => variable)];
+}
+
+/** Undefined if a pinned variable has no single stored value to compare the live one with. */
+function variantOf(
+  design: Design | undefined,
+  exact: JobLineage,
+  { holes, pinned }: Pick<Template, 'holes' | 'pinned'>,
+): Variant | undefined {
+  const when = exact.variables.filter(({ name }) => pinned.includes(name)).map((each) => [each.name, soleValue(each)]);
+  if (!design || when.some(([, value]) => value === undefined)) return undefined;
+  const body = withHoles({ jobFacets: design.job.facets, ...datasetsIn(design) }, holes);
+  return { context: exact.contexts.used[0] ?? 'Default', when: Object.fromEntries(when), ...body };
 }
 
 type Sides = Pick<Variant, 'inputs' | 'outputs'>;
+type Body = Sides & Pick<Variant, 'jobFacets'>;
 
 function datasetsIn({ lineage, inputs, outputs }: Design): Sides {
   const repeated = repeatedComponents(lineage);
@@ -177,13 +188,19 @@ function pathKind(dataset: Dataset | undefined): SidecarDataset['path'] {
   return dataset?.kind === 'endpoint' || (dataset?.kind === 'table' && dataset.name.includes('/')) ? 'file' : undefined;
 }
 
-function withHoles(sides: Sides, byMarker: Map<string, Hole>): Sides & Pick<Variant, 'holes'> {
+function withHoles(body: Body, byMarker: Map<string, Hole>): Body & Pick<Variant, 'holes'> {
   const holes: Variant['holes'] = {};
-  const text = JSON.stringify(sides).replace(new RegExp([...byMarker.keys()].join('|'), 'g'), (marker) => {
-    const hole = byMarker.get(marker) as Hole;
-    const name = `{{${[hole.variable, hole.group > 1 && hole.group, hole.case].filter(Boolean).join(':')}}}`;
+  if (byMarker.size === 0) return { holes, ...body };
+  const markers = new RegExp([...byMarker.keys()].join('|'), 'g');
+  const nameOf = (hole: Hole): string => {
+    const parts = [hole.variable, hole.group > 1 && hole.group, hole.case, hole.isNumber && 'number'];
+    const name = `{{${parts.filter(Boolean).join(':')}}}`;
     holes[name] = hole;
     return name;
-  });
-  return { holes, ...(JSON.parse(text) as Sides) };
+  };
+  const text = JSON.stringify(body, (_, value: unknown) => {
+    const port = typeof value === 'number' && byMarker.get(String(value));
+    return port ? nameOf({ ...port, isNumber: true }) : value;
+  }).replace(markers, (marker) => nameOf(byMarker.get(marker) as Hole));
+  return { holes, ...(JSON.parse(text) as Body) };
 }

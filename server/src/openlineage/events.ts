@@ -100,6 +100,8 @@ export class EventStream {
   private bodyOf({ job }: JobLineage, { name, inputs, outputs, components }: Slice): JobBody {
     const settings = settingsOf(job, this.options);
     const facets = jobFacetsOf(job, components, settings, this.options.locationOf);
+    const lastRun = this.options.lastRunOf?.(job);
+    if (lastRun) facets.talend_lastRun = facet('TalendLastRunJobFacet', lastRun);
     return {
       job: { namespace: job.namespace, name: storableName(name), facets },
       inputs: inputsOf(inputs, this.catalog, settings),

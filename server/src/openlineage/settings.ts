@@ -2,7 +2,7 @@ import type { JobIdentity } from '../components/host';
 import type { Configuration } from '../workspace/settings/schema';
 import type { Workspace } from '../workspace/workspace';
 import { GitLocations } from './git';
-import type { SourceCodeLocation } from './model';
+import type { LastRun, SourceCodeLocation } from './model';
 import { Tagger } from './tags';
 
 /** The `events` key of the configuration. */
@@ -12,6 +12,7 @@ export type EventSettings = NonNullable<Configuration['events']>;
 export interface EventSources {
   configurationOf?: (job: JobIdentity) => Configuration;
   locationOf?: (job: JobIdentity) => SourceCodeLocation | undefined;
+  lastRunOf?: (job: JobIdentity) => LastRun | undefined;
 }
 
 /** What applies to one job's events. */

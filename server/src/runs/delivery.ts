@@ -2,12 +2,11 @@ import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { RunEvent } from '../openlineage/model';
-import { sendEvents, type SendResult } from '../transport/send';
+import { isDelivered, Sender, type SendOptions } from '../transport/send';
 import type { Run } from './model';
 
 export interface DeliveryOptions {
-  url?: string;
-  apiKey?: string;
+  server?: SendOptions;
   /** Gets every event. */
   folder?: string;
   /** Gets the events that the server will not take. Without it, they are only reported. */
@@ -29,6 +28,7 @@ const MAX_SET_ASIDE = 1000;
 export class Delivery {
   refusedCount = 0;
   private refusedInARow = 0;
+  private sender?: Sender;
   private readonly setAside: Set<string>;
 
   constructor(
@@ -36,6 +36,8 @@ export class Delivery {
     setAside: string[] = [],
   ) {
     this.setAside = new Set(setAside);
+    // A malformed address or key is better found now than at the first run.
+    this.sender = options.server && this.connect(options.server);
   }
 
   get runsSetAside(): string[] {
@@ -44,32 +46,43 @@ export class Delivery {
 
   /** False if the event must be offered again, because the server is away or we were told to stop. */
   async deliver(event: RunEvent, run: Run): Promise<boolean> {
-    const { url, folder, isPatient, signal, tell } = this.options;
+    const { server, folder, isPatient, signal, tell } = this.options;
     if (folder !== undefined) writeEvent(folder, event, run);
-    if (url === undefined) return true;
+    if (!server) return true;
     if (this.setAside.has(run.id)) return this.refuse(event, run);
 
     for (let tries = 1; !signal.aborted; tries++) {
-      // An event under way is finished even after a signal, or we could not know whether it arrived.
-      const [result] = (await sendEvents([event], { url, apiKey: this.options.apiKey })) as [SendResult];
-      if (result.status === 'sent') {
+      if (this.sender?.hasStopped) this.close();
+      this.sender ??= this.connect(server);
+      const outcome = await this.sender.send(event);
+      if (isDelivered(outcome)) {
         if (tries > 1) tell('The server takes events again.');
+        if (outcome.warning) tell(`warning: ${event.job.name}: ${outcome.warning}`);
         this.refusedInARow = 0;
         return true;
       }
-      const status = Number(/^HTTP (\d+)/.exec(result.reason)?.[1]);
-      const isHopeless = status === 500 && (!isPatient || tries >= TRIES_AFTER_500);
-      const isRefused = result.status === 'invalid' || [400, 413, 422].includes(status) || isHopeless;
-      if (isRefused && (isPatient || ++this.refusedInARow <= REFUSALS_IN_A_ROW)) {
-        tell(`error: ${event.eventType} of ${event.job.name} at ${event.eventTime}: ${result.reason}`);
+      const { status, reason = '' } = outcome;
+      const mayPass = isPatient && reason.startsWith('HTTP 5') && tries < TRIES_AFTER_500;
+      const isRefused = status === 'invalid' || (status === 'refused' && !mayPass);
+      if (isRefused && (isPatient || status === 'invalid' || ++this.refusedInARow <= REFUSALS_IN_A_ROW)) {
+        tell(`error: ${event.eventType} of ${event.job.name} at ${event.eventTime}: ${reason}`);
         return this.refuse(event, run);
       }
-      if (tries === 1)
-        tell(isPatient ? `warning: ${result.reason} Trying again until it works.` : `error: ${result.reason}`);
+      if (tries === 1) tell(isPatient ? `warning: ${reason} Trying again until it works.` : `error: ${reason}`);
       if (!isPatient) break;
       await pause(Math.min(FIRST_PAUSE_MS * 2 ** (tries - 1), LONGEST_PAUSE_MS), signal);
     }
     return false;
+  }
+
+  close(): void {
+    this.sender?.client.close();
+    this.sender = undefined;
+  }
+
+  /** Without the signal: an event under way is finished, or we could not know whether it arrived. */
+  private connect(server: SendOptions): Sender {
+    return new Sender(this.options.isPatient ? { ...server, retries: 0 } : server);
   }
 
   private refuse(event: RunEvent, run: Run): true {

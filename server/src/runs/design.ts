@@ -1,8 +1,11 @@
 import type { JobLineage } from '../lineage/model';
 import { buildEvents } from '../openlineage/events';
 import { storableName } from '../openlineage/limits';
-import { identityKey, type EventDataset, type RunEvent } from '../openlineage/model';
+import { identityKey, type EventDataset, type Identity, type RunEvent } from '../openlineage/model';
+import { nestJobs } from '../openlineage/nesting';
+import { eventOptionsOf } from '../openlineage/settings';
 import type { Dataset } from '../provenance/step';
+import type { Workspace } from '../workspace/workspace';
 
 /** What `emit --nest` says of a job. A real run repeats it, so that both land on one job and the same datasets. */
 export interface Design {
@@ -16,11 +19,10 @@ export interface Design {
   outputs: EventDataset[];
 }
 
-/** One for each lineage, which stands in for its job among `allJobs`. */
-export function designsOf(lineages: JobLineage[], allJobs: JobLineage[]): Design[] {
-  const events = new Map(
-    buildEvents(lineages, { allJobs, nest: true, isTemplate: true }).map((each) => [identityKey(each.job), each]),
-  );
+/** One for each lineage, which stands in for its job in the workspace. */
+export function designsOf(lineages: JobLineage[], workspace: Workspace): Design[] {
+  const options = { ...eventOptionsOf(workspace), allJobs: workspace.jobs(), nest: true, isTemplate: true };
+  const events = new Map(buildEvents(lineages, options).map((each) => [identityKey(each.job), each]));
   return lineages.flatMap((lineage) => {
     const event = events.get(identityKey({ ...lineage.job, name: storableName(lineage.job.name) }));
     if (!event) return [];
@@ -37,4 +39,13 @@ export function findDataset(datasets: EventDataset[], dataset: Dataset): EventDa
     datasets.find((each) => identityKey(each) === key) ??
     datasets.find((each) => identityKey(each).toLowerCase() === key.toLowerCase())
   );
+}
+
+const knownPaths = new WeakMap<JobLineage[], Map<string, string>>();
+
+/** The names under which Marquez may hold a job's real runs. */
+export function storedNames({ job }: JobLineage, allJobs: JobLineage[]): Identity[] {
+  const paths = knownPaths.get(allJobs) ?? new Map(nestJobs(allJobs).map((each) => [each.lineage.job.file, each.path]));
+  knownPaths.set(allJobs, paths);
+  return [...new Set([paths.get(job.file) ?? job.name, job.name])].map((name) => ({ namespace: job.namespace, name }));
 }

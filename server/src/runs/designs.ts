@@ -53,7 +53,7 @@ export class Designs {
         `The job ${run.job} has no context ${context}, so those runs have the datasets of its context ${used}.`,
       );
     }
-    return designsOf([lineage], workspace.jobs())[0];
+    return designsOf([lineage], workspace)[0];
   }
 
   private workspaceIn(context: string): Promise<Workspace> {

@@ -30,15 +30,3 @@ export interface Meter {
   label: string;
   count: number;
 }
-
-/** What is shown of a job's latest real run. */
-export interface LastRun {
-  runId: string;
-  status: RunStatus;
-  /** ISO 8601. */
-  startTime: string;
-  durationMs?: number;
-  /** The sum over the outputs that have a count. */
-  rowCount?: number;
-  context?: string;
-}

@@ -70,10 +70,14 @@ function rowLinks({ links }: JobLineage): LinkSummary[] {
   return links.filter(({ kind }) => kind === 'main' || kind === 'lookup');
 }
 
-export function onlyClears({ outputs }: JobLineage, component: string): boolean {
+function onlyClears({ outputs }: JobLineage, component: string): boolean {
   const own = outputs.filter(({ components }) => components.includes(component));
   const writesColumn = own.some(({ columns }) =>
     columns.some(({ steps }) => steps.some((step) => step.component === component)),
   );
   return !writesColumn && own.every(({ columns }) => columns.length > 0);
+}
+
+export function totalOf(counts: Map<Dataset, number> | undefined): number | undefined {
+  return counts?.size ? [...counts.values()].reduce((sum, count) => sum + count) : undefined;
 }

@@ -4,41 +4,23 @@ import {
   PRODUCER,
   RUN_EVENT_SCHEMA,
   type EventDataset,
-  type Facet,
   type ParentRun,
   type RunEvent,
   type RunReference,
+  type TalendExecution,
 } from '../openlineage/model';
 import type { Dataset } from '../provenance/step';
 import { findDataset, type Design } from './design';
 import type { Designs } from './designs';
 import type { Ancestor, Meter, Run, RunStatus } from './model';
-import { rowCounts } from './row-counts';
+import { rowCounts, totalOf } from './row-counts';
 
-/** The run facet `talend_run`. Only a real run has it, whether it comes from a log or from the routine. */
-export interface TalendRun {
-  source: 'log' | 'routine';
-  pid: string;
-  context: string;
-  jobVersion?: string;
-  durationMs?: number;
-  meters?: Meter[];
-  /** The sum over the outputs that have a count. */
-  rowCount?: number;
-}
-
-export const EVENT_TYPES: Record<RunStatus, RunEvent['eventType']> = {
+const EVENT_TYPES: Record<RunStatus, RunEvent['eventType']> = {
   running: 'START',
   completed: 'COMPLETE',
   failed: 'FAIL',
   aborted: 'ABORT',
 };
-
-const FACET_BASE = 'https://openlineage.io/spec/2-0-2/OpenLineage.json#/$defs/';
-
-export function ownFacet<Body>(owner: 'RunFacet' | 'JobFacet', body: Body): Facet<Body> {
-  return { _producer: PRODUCER, _schemaURL: FACET_BASE + owner, ...body };
-}
 
 /** The event for a run as it stands. `otherNamespace` is for jobs that have no design. */
 export async function runEvent(run: Run, designs: Designs, otherNamespace?: string): Promise<RunEvent> {
@@ -67,20 +49,19 @@ export async function runEvent(run: Run, designs: Designs, otherNamespace?: stri
 
 function eventOf(run: Run, design: Design | undefined, job: RunReference['job'], parent?: ParentRun): RunEvent {
   const counts = design && rowCounts(design.lineage, run.meters);
-  const written = [...(counts?.written.values() ?? [])];
   const message = errorOf(run);
-  const own: TalendRun = {
+  const own: TalendExecution = {
     source: 'log',
     pid: storableText(run.pid),
     context: storableText(run.context),
     jobVersion: storableText(run.version),
     durationMs: run.durationMs,
     ...(run.meters.length > 0 && { meters: run.meters.map(storableMeter) }),
-    ...(written.length > 0 && { rowCount: written.reduce((sum, count) => sum + count) }),
+    rowCount: totalOf(counts?.written),
   };
   const facets = {
     ...(design?.runFacets ?? BARE_RUN_FACETS),
-    talend_run: ownFacet('RunFacet', own),
+    talend_execution: facet('TalendExecutionRunFacet', own),
     ...(parent && { parent: facet('ParentRunFacet', parent) }),
     ...(message && { errorMessage: facet('ErrorMessageRunFacet', { message, programmingLanguage: 'JAVA' }) }),
   };
@@ -100,7 +81,9 @@ function eventOf(run: Run, design: Design | undefined, job: RunReference['job'],
   };
 }
 
-const BARE_RUN_FACETS: RunEvent['run']['facets'] = {};
+const BARE_RUN_FACETS: RunEvent['run']['facets'] = {
+  processing_engine: facet('ProcessingEngineRunFacet', { name: 'Talend', version: 'unknown' }),
+};
 const BARE_JOB_FACETS: RunEvent['job']['facets'] = {
   jobType: facet('JobTypeJobFacet', { processingType: 'BATCH', integration: 'TALEND', jobType: 'JOB' }),
 };

@@ -1,0 +1,19 @@
+import { writeKit, type KitResult } from '../kit/kit';
+import { buildSidecars } from '../kit/sidecar';
+import { openWorkspace } from '../workspace/open';
+import type { Workspace, WorkspaceOptions } from '../workspace/workspace';
+
+/** From the files as they are saved, which is what Studio builds, and whatever context the editor shows. */
+export async function writeWorkspaceKit(options: WorkspaceOptions, folder: string): Promise<KitResult> {
+  const openIn = async (context?: string): Promise<Workspace> => {
+    const workspace = await openWorkspace({ ...options, context });
+    await workspace.index();
+    return workspace;
+  };
+  const workspace = await openIn();
+  try {
+    return await writeKit(folder, await buildSidecars(workspace, workspace.jobs(), openIn));
+  } finally {
+    await workspace.close();
+  }
+}

@@ -1,0 +1,153 @@
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { XMLValidator } from 'fast-xml-parser';
+import { expect, test } from 'vitest';
+import { CALLS, PROJECT, studioItems } from '../../server/src/kit/items';
+import type { Sidecar } from '../../server/src/kit/sidecar';
+import { buildEvents } from '../../server/src/openlineage/events';
+import { openWorkspace } from '../../server/src/workspace/open';
+import { exampleWith, run } from '../cli/run';
+import { job, type JobBuilder } from '../support/job-builder';
+import { temporaryFolder } from '../support/temporary-folder';
+
+const LOAD = 'SHOP/process/Load_0.1.item';
+
+const copy = (values: Record<string, string> = { host: 'db', dir: '/in' }, query = '"select id from orders"') =>
+  job()
+    .context(values)
+    .node('tMysqlInput_1', { HOST: 'context.host', DBNAME: '"shop"', PASS: 'context.pass', QUERY: query }, 'id')
+    .node('tFileOutputDelimited_1', { FILENAME: 'context.dir + "/orders.csv"' }, 'id')
+    .flow('tMysqlInput_1', 'row1', 'tFileOutputDelimited_1');
+
+async function index(root: string) {
+  const workspace = await openWorkspace({ roots: [root.replaceAll('\\', '/')] });
+  await workspace.index();
+  return workspace;
+}
+
+async function sidecarOf(builder: JobBuilder, files: Record<string, string> = {}) {
+  const folder = temporaryFolder({ [LOAD]: builder.xml(), ...files });
+  expect(await run(folder, ['kit', '.', '--out', 'kit'])).toMatchObject({ status: 0 });
+  const text = readFileSync(path.join(folder, 'kit/sidecars/SHOP/Load.sidecar.json'), 'utf8');
+  const { variants, ...sidecar } = JSON.parse(text) as Sidecar;
+  const names = variants.map(({ inputs, outputs }) =>
+    [...inputs, ...outputs].map(({ dataset }) => `${dataset.namespace} ${dataset.name}`),
+  );
+  return { ...sidecar, variants, names, text };
+}
+
+test('the items are well formed, and every reference in them leads somewhere', () => {
+  const items = studioItems();
+  for (const [file, text] of Object.entries(items).filter(([, text]) => text.startsWith('<?xml'))) {
+    expect(XMLValidator.validate(text)).toBe(true);
+    for (const [, target, id] of text.matchAll(/href="([^#]+)#([^"]*)"/g)) {
+      const referred = items[path.posix.join(path.posix.dirname(file), target!)];
+      expect(referred).toContain(id!.startsWith('/') ? '' : `xmi:id="${id}"`);
+    }
+    for (const [, id] of text.matchAll(/ (?:item|property|state|author)="([^"]+)"/g))
+      expect(text).toContain(`xmi:id="${id}"`);
+  }
+});
+
+test('the archive loads as a project, and is the same each time', async () => {
+  const folder = exampleWith();
+  for (const out of ['a', 'b']) await run(folder, ['kit', 'RETAIL_DW', '--out', out]);
+  const archive = path.join(folder, 'a/openlineage-kit.zip').replaceAll('\\', '/');
+  expect(readFileSync(archive)).toEqual(readFileSync(path.join(folder, 'b/openlineage-kit.zip')));
+
+  const workspace = await index(archive);
+  const group = workspace.view(`${archive}/${PROJECT}/context/OpenLineage_0.1.item`);
+  const joblet = workspace.view(`${archive}/${PROJECT}/joblets/jl_OpenLineage_0.1.item`);
+  expect(
+    group?.kind === 'context-group' && group.group.contexts[0]!.variables.map(({ name, type }) => `${name} ${type}`),
+  ).toEqual(['ol_url String', 'ol_namespace String', 'ol_api_key Password', 'ol_enabled Boolean']);
+  expect(joblet).toMatchObject({
+    standing: 'joblet',
+    lineage: { gaps: [], links: { length: 3 }, components: { length: 6 } },
+  });
+  expect(workspace.textOf(`${archive}/${PROJECT}/code/routines/OpenLineageUtil_0.1.item`)).toMatch(
+    /^package routines;/,
+  );
+  expect(workspace.problems()).toEqual([]);
+});
+
+test.each([
+  ['the joblet', () => copy().node('jl_OpenLineage_1', { FAMILY: 'Joblets' })],
+  [
+    'the three calls',
+    () =>
+      copy()
+        .node('tPrejob_1')
+        .node('tJava_1', { CODE: CALLS.start })
+        .node('tLogCatcher_1', {}, 'type origin message')
+        .node('tJavaRow_1', { CODE: CALLS.error })
+        .node('tPostjob_1')
+        .node('tJava_2', { CODE: CALLS.end })
+        .trigger('tPrejob_1', 'COMPONENT_OK', 'tJava_1')
+        .flow('tLogCatcher_1', 'row2', 'tJavaRow_1')
+        .trigger('tPostjob_1', 'COMPONENT_OK', 'tJava_2'),
+  ],
+])('a job with %s keeps its lineage, and gets no gap or problem', async (_, build) => {
+  const items = Object.entries(studioItems()).filter(([file]) => !file.endsWith('talend.project'));
+  const imported = Object.fromEntries(items.map(([file, text]) => [file.replace(PROJECT, 'SHOP'), text]));
+  const before = await index(temporaryFolder({ [LOAD]: copy().xml() }));
+  const after = await index(temporaryFolder({ [LOAD]: build().xml(), ...imported }));
+  const [was, is] = [before, after].map((workspace) => buildEvents(workspace.jobs())[0]!);
+  expect([is!.inputs, is!.outputs]).toEqual([was!.inputs, was!.outputs]);
+  expect(after.jobs()[0]!.components.length).toBeGreaterThan(7);
+  expect([after.jobs()[0]!.gaps, after.problems()]).toEqual([[], []]);
+});
+
+test('a sidecar has the exact names, then names with holes, and no secret', async () => {
+  const sidecar = await sidecarOf(copy({ host: 'db', dir: '/in', 'pass:Password': 'hunter2' }));
+  expect(sidecar).toMatchObject({
+    formatVersion: 1,
+    secretVariables: ['pass'],
+    variants: [{ when: { host: 'db', dir: '/in' } }, { when: {} }],
+  });
+  expect(sidecar.names).toEqual([
+    ['mysql://db:3306 shop.orders', 'file /in/orders.csv'],
+    ['mysql://{{host:lower}}:3306 shop.orders', 'file {{dir}}/orders.csv'],
+  ]);
+  expect(sidecar.text).not.toContain('hunter2');
+});
+
+test('an alias holds while the value that it applies to does', async () => {
+  const configuration = {
+    'talend-lineage.yaml': 'namespaceAliases:\n  mysql://db:3306: mysql://shop.example.com:3306\n',
+  };
+  const { variants, names } = await sidecarOf(copy(), configuration);
+  expect(variants[1]!.when).toEqual({ host: 'db' });
+  expect(names[1]).toEqual(['mysql://shop.example.com:3306 shop.orders', 'file {{dir}}/orders.csv']);
+});
+
+test('a variable that holds a query is no hole, and one in a condition does not matter', async () => {
+  const values = { host: 'db', dir: '/in', query: 'select id from orders', since: '5' };
+  const { variants } = await sidecarOf(copy(values, 'context.query + " where id > " + context.since'));
+  expect(variants.at(-1)!.when).toEqual({ query: 'select id from orders' });
+});
+
+test("a writer in a loop has no count, since it keeps only the last round's", async () => {
+  const looped = copy().node('tLoop_1').trigger('tLoop_1', 'ITERATE', 'tMysqlInput_1');
+  const [plain, repeated] = await Promise.all([sidecarOf(copy()), sidecarOf(looped)]);
+  expect([plain, repeated].map(({ variants }) => variants[0]!.outputs[0]!.writers)).toEqual([
+    ['tFileOutputDelimited_1'],
+    [],
+  ]);
+});
+
+test("check reports a sidecar once its job's lineage has changed", async () => {
+  const folder = temporaryFolder({ [LOAD]: copy().xml() });
+  const check = async (...args: string[]) => (await run(folder, ['check', ...args])).stdout;
+  await run(folder, ['kit', 'SHOP', '--out', 'kit']);
+  cpSync(path.join(folder, 'kit/sidecars'), path.join(folder, 'deployed'), { recursive: true });
+  writeFileSync(path.join(folder, LOAD), copy().node('tWarn_1').xml());
+  expect(await check('.')).toBe('');
+
+  writeFileSync(path.join(folder, LOAD), copy(undefined, '"select id from archive"').xml());
+  expect(await check('.')).toMatch(
+    /Load_0.1.item:2:1: warning: The sidecar .*Load.sidecar.json is older .* \[stale-sidecar\]/,
+  );
+  expect(await check('SHOP')).toBe('');
+  expect(await check('SHOP', '--sidecars', 'deployed')).toContain('[stale-sidecar]');
+});
