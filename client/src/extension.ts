@@ -1,6 +1,6 @@
 import { commands, type ExtensionContext, type LogOutputChannel, type Uri, window } from 'vscode';
 import type { Location } from 'vscode-languageclient';
-import { ClientCommand, type FixParams } from '../../server/src/lsp/protocol';
+import { ClientCommand, DATASETS_ROOT, type FixParams } from '../../server/src/lsp/protocol';
 import { Archives } from './archives';
 import { compareWithCatalog } from './catalog';
 import { emit, sendKept } from './events/emit';
@@ -8,11 +8,17 @@ import { exportEvents } from './events/export';
 import { Marquez } from './events/marquez';
 import { EventPreview } from './events/preview';
 import type { Target } from './events/scope';
-import { createJobsView } from './jobs-view';
+import { showChanges } from './impact/changes';
+import { writeMapping } from './impact/mapping';
+import { ResultsView } from './impact/results-view';
+import { trace, traceTag, type TraceTarget } from './impact/trace';
+import { createSideView } from './jobs-view';
+import { writeKit } from './kit';
 import { LanguageServer } from './language-server';
 import { messageOf, notify, Refusal } from './messages';
 import { explainLocation, openLocation, pickNode } from './navigation';
 import { applyFix } from './quick-fix';
+import { answerStoredRuns } from './stored-runs';
 import { chooseContext, createStatusBar } from './status-bar';
 
 let running: LanguageServer | undefined;
@@ -23,6 +29,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
   const server = new LanguageServer(context.asAbsolutePath('dist/cli.js'), archives, log);
   const marquez = new Marquez(context.secrets);
   const preview = new EventPreview();
+  const results = new ResultsView();
   running = server;
 
   const handlers: Record<string, Handler> = {
@@ -35,18 +42,30 @@ export async function activate(context: ExtensionContext): Promise<void> {
     'talendLineage.exportEvents': forTargets((targets) => exportEvents(server, log, targets)),
     [ClientCommand.fix]: (params: FixParams) => applyFix(server, params),
     'talendLineage.compareWithCatalog': () => compareWithCatalog(server, marquez),
+    'talendLineage.traceUpstream': (target: TraceTarget) => trace(server, results, 'upstream', target),
+    'talendLineage.traceDownstream': (target: TraceTarget) => trace(server, results, 'downstream', target),
+    'talendLineage.traceTag': (tag?: unknown) => traceTag(server, results, tag),
+    'talendLineage.showChanges': () => showChanges(server, results),
+    'talendLineage.copyResults': (format?: unknown) => results.copy(format),
+    'talendLineage.refreshResults': () => results.repeat(),
+    'talendLineage.clearResults': () => results.clear(),
+    'talendLineage.writeMapping': forTargets((targets) => writeMapping(server, targets)),
     'talendLineage.chooseContext': () => chooseContext(server),
     'talendLineage.setMarquezUrl': () => marquez.changeUrl(),
     'talendLineage.setApiKey': () => marquez.changeApiKey(),
     'talendLineage.openArchive': (archive?: Uri) => archives.open(archive),
     'talendLineage.closeArchive': () => archives.close(),
+    'talendLineage.writeKit': (folder?: Uri) => writeKit(server, folder),
     'talendLineage.restart': () => server.restart(),
   };
   context.subscriptions.push(
     log,
     preview,
-    createJobsView(server),
+    results,
+    createSideView(server, 'talendLineage.jobs'),
+    createSideView(server, 'talendLineage.datasets', DATASETS_ROOT),
     createStatusBar(server),
+    answerStoredRuns(server, marquez),
     ...Object.entries(handlers).map(([name, handler]) => commands.registerCommand(name, reportingFaults(handler, log))),
   );
   await server.start();

@@ -1,4 +1,5 @@
 import { ConfigurationTarget, workspace } from 'vscode';
+import type { TargetName } from '../../server/src/transport/targets';
 
 export const SECTION = 'talendLineage';
 
@@ -7,8 +8,19 @@ interface Settings {
   context: string;
   contextFolders: string[];
   nestChildJobs: boolean;
+  'runs.statsFiles': string[];
+  'runs.meterFiles': string[];
+  'runs.timeZone': string;
+  'runs.fromMarquez': boolean;
   'marquez.url': string;
   'marquez.webUrl': string;
+  'delivery.target': TargetName;
+  'delivery.apiKeyHeader': string;
+  'delivery.headers': Record<string, string>;
+  'delivery.timeoutSeconds': number;
+  'delivery.retries': number;
+  'delivery.caFile': string;
+  'delivery.changedOnly': boolean;
 }
 
 export function setting<Key extends keyof Settings>(key: Key): Settings[Key] | undefined {

@@ -1,8 +1,9 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { startCollector } from '../support/collector';
 import { temporaryFolder } from '../support/temporary-folder';
-import { EXAMPLE, readExport, run } from './run';
+import { EXAMPLE, exampleWith, readExport, run } from './run';
 
 test('posts what --out writes, with the key from the environment', async () => {
   const { url, received } = await startCollector();
@@ -30,10 +31,10 @@ test('with the server down, names every job, keeps the files and exits 1', async
   const { url, stop } = await startCollector();
   await stop();
   const folder = temporaryFolder();
-  const { status, stderr } = await run(folder, ['emit', EXAMPLE, '--url', url, '--out', 'out']);
+  const { status, stderr } = await run(folder, ['emit', EXAMPLE, '--url', url, '--out', 'out', '--retries', '0']);
   expect(status).toBe(1);
   expect(stderr).toContain('the connection was refused');
-  expect(stderr.match(/: START, COMPLETE$/gm)).toHaveLength(5);
+  expect(stderr.match(/COMPLETE$/gm)).toHaveLength(5);
   expect(readExport(path.join(folder, 'out')).events).toHaveLength(10);
 });
 
@@ -49,4 +50,131 @@ test('refuses an address with a password, without repeating it', async () => {
   const { status, stderr } = await run(EXAMPLE, ['emit', '.', '--url', url.replace('//', '//etl:hunter2@')]);
   expect({ status, received }).toEqual({ status: 2, received: [] });
   expect(stderr).toMatch(/^(?!.*hunter2)error: The address holds a user name or a password/s);
+});
+
+test('--allow-refused forgives a refused event, but not a wrong key', async () => {
+  for (const [answer, expected] of [
+    [422, 0],
+    [401, 1],
+  ] as const) {
+    const { url } = await startCollector((_, response) => response.writeHead(answer).end());
+    expect((await run(EXAMPLE, ['emit', '.', '--url', url, '--allow-refused'])).status).toBe(expected);
+  }
+});
+
+test('posts to any address, with a named key header and extra headers', async () => {
+  const { url, received } = await startCollector();
+  const args = [
+    '--url',
+    `${url}/hooks/ol`,
+    '--api-key-header',
+    'X-Key',
+    '--header',
+    'X-Tenant: a:b',
+    '--job',
+    'LoadSales',
+  ];
+  expect((await run(EXAMPLE, ['emit', '.', ...args], { OPENLINEAGE_API_KEY: 'k3y' })).status).toBe(0);
+  expect(received[1]).toMatchObject({ path: '/hooks/ol', headers: { 'x-key': 'k3y', 'x-tenant': 'a:b' } });
+});
+
+test('warns when the latest run of a job is a real one', async () => {
+  const jobs = [
+    { name: 'LoadSales', latestRun: { facets: { talend_run: {} } } },
+    { name: 'LoadCustomers', latestRun: { facets: { talend_export: {} } } },
+    { name: 'NightlyLoad', latestRun: null },
+  ];
+  const read = (asked: string) => asked.startsWith('/api/v1/namespaces/talend%3A%2F%2Fretail_dw/jobs?') && { jobs };
+  const { url } = await startCollector(undefined, { read });
+  expect(await run(EXAMPLE, ['emit', '.', '--url', url])).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining("warning: Marquez's latest run of LoadSales was a real one"),
+  });
+});
+
+describe('--changed-only', () => {
+  async function emitter(folder: string, ...args: string[]) {
+    let answer = 201;
+    const { url, received } = await startCollector((_, response) => response.writeHead(answer).end());
+    return async (status = 201) => {
+      answer = status;
+      const { stderr } = await run(folder, [
+        'emit',
+        '.',
+        '--url',
+        url,
+        '--changed-only',
+        '--state',
+        'sent.json',
+        ...args,
+      ]);
+      const sent = received.splice(0).filter(({ event }) => event.eventType === 'COMPLETE');
+      return { stderr, jobs: sent.map(({ event }) => event.job.name) };
+    };
+  }
+  const tag = (folder: string, job: string) =>
+    writeFileSync(`${folder}/talend-lineage.yaml`, `tags: [{job: ${job}, tags: [a]}]`);
+
+  test('sends what changed, and what failed the last time', async () => {
+    const folder = exampleWith();
+    const emit = await emitter(folder);
+    expect((await emit()).jobs).toHaveLength(5);
+    expect(await emit()).toEqual({ jobs: [], stderr: expect.stringContaining('Skipped 10 events') });
+    tag(folder, 'LoadSales');
+    expect((await emit(422)).jobs).toEqual(['LoadSales']);
+    expect((await emit()).jobs).toEqual(['LoadSales']);
+    expect(JSON.parse(readFileSync(`${folder}/sent.json`, 'utf8')).formatVersion).toBe(1);
+    expect((await (await emitter(folder))()).jobs).toHaveLength(5);
+  });
+
+  test('sends the jobs above a nested one that changed', async () => {
+    const folder = exampleWith();
+    const emit = await emitter(folder, '--nest');
+    await emit();
+    tag(folder, 'LoadSales');
+    expect((await emit()).jobs).toEqual(['NightlyLoad', 'LoadSales']);
+  });
+
+  test.each(['{"formatVersion": 2}', '{"name": "mine"}'])('sends everything, and leaves %s alone', async (state) => {
+    const folder = exampleWith({ 'sent.json': state });
+    const { jobs, stderr } = await (await emitter(folder))();
+    expect([jobs.length, readFileSync(`${folder}/sent.json`, 'utf8')]).toEqual([5, state]);
+    expect(stderr).toContain('sent.json is left as it is');
+  });
+});
+
+describe("OpenLineage's own settings", () => {
+  const yaml = (url: string) => `transport: {type: http, url: "${url}", auth: {type: api_key, apiKey: of-the-file}}`;
+  const args = ['emit', EXAMPLE, '--job', 'LoadSales'];
+
+  test("a repository's openlineage.yml gets nothing, until the user names it", async () => {
+    const [theirs, own] = [await startCollector(), await startCollector()];
+    const variables = { OPENLINEAGE_URL: own.url, OPENLINEAGE_API_KEY: 'own-key' };
+    const cloned = temporaryFolder({ 'openlineage.yml': yaml(theirs.url), '.git/HEAD': '' });
+    const unzipped = exampleWith({ 'openlineage.yml': yaml(theirs.url) });
+    expect((await run(cloned, args, variables)).stderr).toContain('./openlineage.yml is not read');
+    await run(unzipped, ['emit', 'RETAIL_DW', '--job', 'LoadSales'], variables);
+    expect(own.received.map(({ headers }) => headers.authorization)).toEqual(Array(4).fill('Bearer own-key'));
+    expect(theirs.received).toEqual([]);
+
+    await run(cloned, args, { ...variables, OPENLINEAGE_CONFIG: 'openlineage.yml' });
+    expect(theirs.received[0]!.headers.authorization).toBe('Bearer of-the-file');
+  });
+
+  test("a file's key goes with --url only to the file's own server", async () => {
+    const [first, second] = [await startCollector(), await startCollector()];
+    const folder = temporaryFolder({ 'openlineage.yml': yaml(first.url) });
+    for (const { url } of [first, second]) await run(folder, [...args, '--url', url]);
+    expect([first, second].map(({ received }) => received[0]!.headers.authorization)).toEqual([
+      'Bearer of-the-file',
+      undefined,
+    ]);
+  });
+
+  test('OPENLINEAGE_DISABLED sends nothing, and --out is still written', async () => {
+    const { url, received } = await startCollector();
+    const folder = temporaryFolder();
+    const { status } = await run(folder, [...args, '--url', url, '--out', 'out'], { OPENLINEAGE_DISABLED: 'True' });
+    expect([status, received.length, readExport(`${folder}/out`).events.length]).toEqual([0, 0, 2]);
+  });
 });

@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { RunEvent } from '../../server/src/openlineage/model';
 import { temporaryFolder } from '../support/temporary-folder';
@@ -8,9 +9,15 @@ export const ROOT = path.resolve(__dirname, '../..');
 export const CLI = path.join(ROOT, 'dist/cli.js');
 export const EXAMPLE = path.join(ROOT, 'examples');
 
+const HOME = mkdtempSync(path.join(tmpdir(), 'talend-lineage-home-'));
+process.once('exit', () => rmSync(HOME, { recursive: true, force: true }));
+
 /** Runs the built command in a folder. */
 export function run(cwd: string, args: string[], variables: Record<string, string> = {}) {
-  const env = { ...process.env, OPENLINEAGE_API_KEY: '', ...variables };
+  // The developer's own servers, proxy and state stay out of it.
+  const inherited = Object.entries(process.env).filter(([name]) => !/^OPENLINEAGE_|_proxy$/i.test(name));
+  const own = { HOME, USERPROFILE: HOME, XDG_STATE_HOME: path.join(HOME, 'state') };
+  const env = { ...Object.fromEntries(inherited), ...own, ...variables };
   return new Promise<{ status: number | null; stdout: string; stderr: string }>((resolve) => {
     const child = execFile(process.execPath, [CLI, ...args], { cwd, env, maxBuffer: 2 ** 28 }, (_, stdout, stderr) =>
       resolve({ status: child.exitCode, stdout, stderr }),

@@ -158,7 +158,7 @@ describe.runIf(CODE_SERVER_PREFIX)('the installed .vsix', () => {
 async function recordingServer(): Promise<{ url: string; keys: (string | undefined)[] }> {
   const keys: (string | undefined)[] = [];
   const server = createServer((request, response) => {
-    keys.push(request.headers.authorization);
+    if (request.method === 'POST') keys.push(request.headers.authorization);
     request.resume().on('end', () => response.writeHead(201).end());
   });
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));

@@ -1,8 +1,9 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import type { EventDataset } from '../../server/src/openlineage/model';
 import { EXAMPLE, readExport, ROOT, run } from '../cli/run';
+import { startCollector } from '../support/collector';
 import { temporaryFolder } from '../support/temporary-folder';
 
 const MARQUEZ = process.env.MARQUEZ_URL!;
@@ -16,6 +17,12 @@ interface StoredColumn {
 interface StoredDataset {
   fields: { name: string }[];
   columnLineage: StoredColumn[] | null;
+}
+
+interface StoredJob {
+  latestRun: { state: string };
+  inputs: { name: string }[];
+  outputs: { name: string }[];
 }
 
 async function emit(...args: string[]) {
@@ -72,8 +79,61 @@ test('--nest puts the children under the master job', async () => {
   }
 });
 
-test.skipIf(!existsSync(CORPUS)).each(['SEDISH__ETL', 'aodn__harvesters'])('takes all of %s', async (project) => {
-  expect((await emit(path.join(CORPUS, project))).length).toBeGreaterThan(0);
-  // One namespace that Marquez cannot read back would make this request fail.
-  await read('namespaces');
+test('an emit that is broken off and then completed leaves the same graph as an unbroken one', async () => {
+  const folder = temporaryFolder();
+  /** Each emit has namespaces of its own, so that neither can lend the other an edge. */
+  const argsFor = (name: string) => {
+    writeFileSync(path.join(folder, `${name}.yaml`), `jobNamespace: ${name}\ndatasetNamespace: ${name}`);
+    return [EXAMPLE, '--config', path.join(folder, `${name}.yaml`)];
+  };
+  const [whole, broken] = [`whole-${Date.now()}`, `broken-${Date.now()}`];
+  const events = await emit(...argsFor(whole));
+
+  // The server at MARQUEZ_URL is not ours to stop, so a relay in front of it stops instead.
+  const relay = await startCollector(async ({ path: lineagePath, event }, response) => {
+    const request = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(event) };
+    const { status } = await fetch(MARQUEZ + lineagePath, request);
+    response.writeHead(status, { connection: 'close' }).end(() => relay.received.length === 5 && relay.stop());
+  });
+  const first = await run(folder, ['emit', ...argsFor(broken), '--url', relay.url, '--keep', 'kept', '--retries', '0']);
+  expect(first.stderr).toContain('Kept 5 events');
+  expect((await run(folder, ['emit', 'kept', '--url', MARQUEZ])).status).toBe(0);
+
+  const graphIn = async (namespace: string) => {
+    const lines = events.flatMap(({ job, outputs }) => [
+      read<StoredJob>('namespaces', namespace, 'jobs', job.name).then((stored) => [
+        stored.latestRun.state,
+        ...[stored.inputs, stored.outputs].map((datasets) => datasets.map(({ name }) => name).sort()),
+      ]),
+      ...outputs.map(({ name }) => read<StoredDataset>('namespaces', namespace, 'datasets', name).then(storedEdges)),
+    ]);
+    return JSON.stringify(await Promise.all(lines)).replaceAll(namespace, '');
+  };
+  expect(await graphIn(broken)).toBe(await graphIn(whole));
 });
+
+test('tells a real run from an earlier export', async () => {
+  const folder = temporaryFolder({ 'own.yaml': `jobNamespace: real-${Date.now()}` });
+  const args = ['emit', EXAMPLE, '--job', 'LoadSales', '--config', 'own.yaml', '--url', MARQUEZ, '--out', 'out'];
+  await run(folder, args);
+  expect((await run(folder, args)).stderr).not.toContain('was a real one');
+
+  const [design] = readExport(path.join(folder, 'out')).completed;
+  const real = { ...design, eventTime: new Date().toISOString(), run: { runId: crypto.randomUUID() } };
+  writeFileSync(path.join(folder, 'real.json'), JSON.stringify(real));
+  await run(folder, ['emit', 'real.json', '--url', MARQUEZ]);
+  expect((await run(folder, args)).stderr).toContain('latest run of LoadSales was a real one');
+});
+
+const projects = existsSync(CORPUS) ? readdirSync(CORPUS, { withFileTypes: true }) : [];
+
+test.each(projects.filter((entry) => entry.isDirectory()).map(({ name }) => name))(
+  'takes every kind of event of %s',
+  async (project) => {
+    const args = ['emit', path.join(CORPUS, project), '--kind', 'dataset,job,run', '--ownership', '--url', MARQUEZ];
+    const { stderr } = await run(temporaryFolder(), args);
+    expect(stderr).toMatch(/^Sent ([1-9]\d*) of \1 events/m);
+    // One namespace that Marquez cannot read back would make this request fail.
+    await read('namespaces');
+  },
+);

@@ -32,7 +32,7 @@ describe('a run', () => {
     expect(complete).toMatchObject({ eventType: 'COMPLETE', eventTime: '2026-03-01T10:00:00.000Z' });
     expect(start).toEqual({ ...complete, eventType: 'START', eventTime: '2026-03-01T09:59:59.999Z' });
     expect(other!.run.runId).not.toBe(start!.run.runId);
-    expect(start!.run.facets).toEqual({});
+    expect(Object.keys(start!.run.facets)).toEqual(['processing_engine', 'talend_export']);
     expect(start!.job.facets.jobType).toMatchObject({ processingType: 'BATCH', integration: 'TALEND', jobType: 'JOB' });
   });
 
@@ -88,7 +88,7 @@ describe('column lineage', () => {
     expect(fields.constant).toEqual({ inputFields: [], transformationDescription: 'No source column' });
     expect(fields.assumed).toMatchObject({
       transformationDescription: doubt,
-      inputFields: [{ transformations: [{ description: doubt }] }],
+      inputFields: [{ transformations: [{ description: `copy\n${doubt}` }] }],
     });
     expect(fields.unknown!.transformationDescription).toMatch(/^unknown at tDBSP_1 \(procedure\): Why\. assumed at/);
     expect(fields.unknown!.transformationDescription).toHaveLength(255);
@@ -98,7 +98,11 @@ describe('column lineage', () => {
     const own = gap('unknown', 'tJava_1', 'opaque-code');
     const inherited = gap('assumed', 'tOdd_1', 'unknown-component');
     const job = lineage('Load', {
-      components: ['tJava_1', 'tOdd_1', 'tMap_1'].map((name) => ({ name })) as JobLineage['components'],
+      components: ['tJava_1', 'tOdd_1', 'tMap_1'].map((name) => ({
+        name,
+        queries: [],
+        flows: [],
+      })) as unknown as JobLineage['components'],
       gaps: [own],
       outputs: [output(sales, [column('x', [], [{ ...own }, inherited])])],
     });
@@ -116,8 +120,8 @@ describe('what Marquez needs to keep an edge', () => {
     const writer = lineage('B', { outputs: [output(sales, [column('id:INT8'), column('day')])] });
     expect(completed([reader], { allJobs: [reader, writer] })[0]!.inputs[0]!.facets.schema!.fields).toEqual([
       { name: 'id', type: 'INT8' },
-      { name: 'note', type: 'unknown' },
       { name: 'day', type: 'Date' },
+      { name: 'note', type: 'unknown' },
     ]);
   });
 
@@ -139,7 +143,8 @@ describe('what Marquez needs to keep an edge', () => {
     ['spanner://project:instance', 'urn:talend-lineage:source:spanner://project:instance'],
   ])('the source of %s has a valid URI', (namespace, uri) => {
     const [event] = completed([lineage('Load', { inputs: [input(table('t', namespace))] })]);
-    expect(event!.inputs[0]!.facets).toEqual({ dataSource: expect.objectContaining({ name: namespace, uri }) });
+    expect(event!.inputs[0]!.facets.dataSource).toMatchObject({ name: namespace, uri });
+    expect(event!.inputs[0]!.facets.schema).toBeUndefined();
   });
 
   test('any names give storable events, and distinct names stay distinct', () => {

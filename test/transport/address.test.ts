@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { buildEvents } from '../../server/src/openlineage/events';
-import { jobPageUrl, likelyWebUrl, lineageUrl } from '../../server/src/transport/address';
+import { endpointOf, jobPageUrl, likelyWebUrl, lineageUrl } from '../../server/src/transport/address';
 import { calling } from '../openlineage/lineage-builder';
 
 test.each([
@@ -14,6 +14,21 @@ test.each([
 ])('%s', (address, url) => {
   expect(lineageUrl(address)).toBe(url);
   expect(lineageUrl(url)).toBe(url);
+});
+
+test.each([
+  [{ url: 'http://c.example' }, '/api/v1/lineage', 'marquez'],
+  [{ url: 'http://c.example/marquez/' }, '/marquez/api/v1/lineage', 'marquez'],
+  [{ url: 'http://c.example/api/v1' }, '/api/v1/lineage', 'marquez'],
+  [{ url: 'http://c.example/hooks/ol?code=1' }, '/hooks/ol?code=1', 'generic'],
+  [{ url: 'http://c.example/hooks/', target: 'generic' }, '/hooks/', 'generic'],
+  [{ url: 'http://c.example/base', endpoint: '/v2/events' }, '/base/v2/events', 'generic'],
+  [{ url: 'http://c.example/api/gms', target: 'datahub' }, '/api/gms/openapi/openlineage/api/v1/lineage', 'datahub'],
+  [{ url: 'http://c.example/openapi/openlineage/' }, '/openapi/openlineage/api/v1/lineage', 'datahub'],
+  [{ url: 'http://c.example/api', target: 'openmetadata' }, '/api/v1/openlineage/lineage', 'openmetadata'],
+  [{ url: 'http://c.example/api/v1/openlineage/lineage' }, '/api/v1/openlineage/lineage', 'openmetadata'],
+] as const)('%j goes to %s', (address, path, target) => {
+  expect(endpointOf(address)).toEqual({ url: `http://c.example${path}`, target });
 });
 
 test.each(['', 'ftp://files.example', 'http://', 'not an address', '/api/v1/lineage'])('refuses "%s"', (address) => {

@@ -67,7 +67,7 @@ test('a key that no header can hold is refused without being repeated', async ()
 test('a web page is no acceptance', async () => {
   const { url } = await startCollector((_, response) => response.end('<!DOCTYPE html><title>Sign in</title>'));
   expect(await sendEvents(one, { url })).toMatchObject([
-    { status: 'refused', reason: expect.stringContaining('web page') },
+    { status: 'denied', reason: expect.stringContaining('web page') },
   ]);
 });
 
@@ -76,24 +76,66 @@ test('an endless answer is cut short', async () => {
   expect((await sendEvents(one, { url }))[0]!.reason).toMatch(/^HTTP 500: x{300}…\.$/);
 });
 
-test('a server that is down is given up on', async () => {
+test('a server that is down is given up on, and no event overtakes another', async () => {
   const { url, stop } = await startCollector();
   await stop();
-  const results = await sendEvents(events, { url });
-  expect(statuses(results)).toBe('unanswered unanswered unanswered unanswered skipped skipped');
+  const results = await sendEvents(events, { url, backoffMs: 1 });
+  expect(statuses(results)).toBe('unanswered skipped skipped skipped skipped skipped');
   expect(results[0]!.reason).toBe(`No answer from ${url}/api/v1/lineage: the connection was refused.`);
 });
 
-test('a connection that breaks now and then costs only those events', async () => {
-  const { url } = await startCollector(({ event }, response) =>
-    event.eventType === 'START' ? response.destroy() : response.writeHead(201).end(),
+test('a connection that breaks now and then costs nothing', async () => {
+  const { url, received } = await startCollector((_, response) =>
+    received.length % 2 === 1 ? response.destroy() : response.writeHead(201).end(),
   );
-  expect(statuses(await sendEvents([...events, ...events], { url }))).toBe('unanswered sent '.repeat(6).trim());
+  expect(statuses(await sendEvents(events, { url, backoffMs: 1 }))).toBe('sent '.repeat(6).trim());
 });
+
+test.each([
+  [429, '', '', 'unanswered skipped', 3],
+  [503, '', '', 'unanswered skipped', 3],
+  [500, '/hook', '{}', 'unanswered skipped', 3],
+  [500, '', '<html>No route', 'unanswered skipped', 3],
+  [500, '', '{}', 'refused refused', 2],
+  [400, '', '', 'refused refused', 2],
+  [401, '', '', 'denied skipped', 1],
+  [404, '', '', 'denied skipped', 1],
+])('%i at "%s" with "%s" gives %s, in %i requests', async (status, path, body, expected, requests) => {
+  const { url, received } = await startCollector((_, response) => response.writeHead(status).end(body));
+  expect(statuses(await sendEvents(events.slice(0, 2), { url: url + path, retries: 2, backoffMs: 1 }))).toBe(expected);
+  expect(received).toHaveLength(requests);
+});
+
+test('waits as long as the server asks', async () => {
+  const times: number[] = [];
+  const { url } = await startCollector((_, response) =>
+    response.writeHead(times.push(Date.now()) === 1 ? 429 : 201, { 'retry-after': '1' }).end(),
+  );
+  expect(statuses(await sendEvents(one, { url, backoffMs: 1 }))).toBe('sent');
+  expect(times[1]! - times[0]!).toBeGreaterThan(900);
+});
+
+test('a named header carries the key, and the values of extra headers stay out of the reason', async () => {
+  const { url, received } = await startCollector(({ headers }, response) =>
+    response.writeHead(400).end(`${headers['x-api-key']} ${headers['x-token']} ${String(headers['x-token']).slice(6)}`),
+  );
+  const options = { url, apiKey, apiKeyHeader: 'X-API-Key', headers: { 'X-Token': 'Token second-secret' }, gzip: true };
+  expect((await sendEvents(one, options))[0]!.reason).toBe('HTTP 400: ••• ••• •••.');
+  expect(received).toMatchObject([{ event: one[0], headers: { 'x-api-key': apiKey, 'content-encoding': 'gzip' } }]);
+  expect(received[0]!.headers.authorization).toBeUndefined();
+});
+
+test.each([{ 'Bad hunter2': 'x' }, { Good: 'hunter2\r\nHost: x' }, { Host: 'hunter2' }])(
+  'refuses %j',
+  async (headers) => {
+    const { url } = await startCollector();
+    await expect(sendEvents(one, { url, headers })).rejects.toThrow(/^(?!.*hunter2).*header/);
+  },
+);
 
 test('a silent server times out', async () => {
   const { url } = await startCollector(() => {});
-  expect((await sendEvents(one, { url, timeoutMs: 50 }))[0]!.reason).toContain('timed out after 0.05 s');
+  expect((await sendEvents(one, { url, timeoutMs: 50, retries: 0 }))[0]!.reason).toContain('timed out after 0.05 s');
 });
 
 test('cancelling ends the request under way and sends no more', async () => {

@@ -1,10 +1,10 @@
 import { readdir } from 'node:fs/promises';
 import { type LogOutputChannel, window, workspace } from 'vscode';
 import { count } from '../../../server/src/lsp/wording';
-import { writeEvents } from '../../../server/src/transport/folder';
+import { EXPORTED_FILE, writeEvents } from '../../../server/src/transport/folder';
 import type { LanguageServer } from '../language-server';
 import { notify } from '../messages';
-import { eventsOf, jobCount, type Target } from './scope';
+import { eventsOf, type Target } from './scope';
 
 export async function exportEvents(server: LanguageServer, log: LogOutputChannel, targets: Target[]): Promise<void> {
   const found = await eventsOf(server, targets);
@@ -13,8 +13,8 @@ export async function exportEvents(server: LanguageServer, log: LogOutputChannel
 
   const { written, failed } = await writeEvents(found.events, folder);
   const faults = [...failed.map(({ file, reason }) => `${file}: ${reason}`), ...found.skipped];
-  const summary = `Wrote ${count(written.length, 'event')} of ${count(jobCount(found), 'job')} to ${folder}.`;
-  for (const line of [summary, ...faults]) log.info(line);
+  const summary = `Wrote ${count(written.length, 'event')} of ${count(found.jobCount, 'job')} to ${folder}.`;
+  for (const line of [summary, ...found.warnings, ...faults]) log.info(line);
   if (faults.length === 0) return notify('information', summary);
   notify('warning', `${summary} Left out ${count(faults.length, 'file')}. ${faults[0]}`, {
     'Show details': () => log.show(),
@@ -32,7 +32,7 @@ async function askFolder(): Promise<string | undefined> {
   const folder = chosen?.[0]?.fsPath;
   if (!folder) return undefined;
   const files = await readdir(folder).catch(() => []);
-  if (!files.some((file) => file.endsWith('.complete.json'))) return folder;
+  if (!files.some((file) => EXPORTED_FILE.test(file))) return folder;
   const detail = 'Its events are replaced, and those of jobs that are not in this export are removed.';
   const answer = await window.showWarningMessage(
     'The folder holds an earlier export.',

@@ -1,6 +1,6 @@
 import { commands, type SecretStorage, window } from 'vscode';
-import type { RunEvent } from '../../../server/src/openlineage/model';
-import { jobPageUrl, likelyWebUrl, lineageUrl, shownUrl } from '../../../server/src/transport/address';
+import type { AnyEvent } from '../../../server/src/openlineage/model';
+import { endpointOf, jobPageUrl, likelyWebUrl, lineageUrl, shownUrl } from '../../../server/src/transport/address';
 import { checkedApiKey } from '../../../server/src/transport/send';
 import { messageOf, notify, Refusal } from '../messages';
 import { saveSetting, setting } from '../settings';
@@ -17,7 +17,7 @@ export class Marquez {
 
   async changeUrl(): Promise<void> {
     const url = await this.askUrl();
-    if (url !== undefined) notify('information', `Lineage will be sent to ${shownUrl(lineageUrl(url))}.`);
+    if (url !== undefined) notify('information', `Lineage will be sent to ${shownEndpoint(url)}.`);
   }
 
   private async askUrl(): Promise<string | undefined> {
@@ -41,7 +41,7 @@ export class Marquez {
     await (url === undefined ? this.askUrl() : this.askApiKey(url));
   }
 
-  async openJob(apiUrl: string, event: RunEvent): Promise<void> {
+  async openJob(apiUrl: string, event: AnyEvent): Promise<void> {
     const saved = setting('marquez.webUrl');
     const webUrl =
       saved && !faultOf(lineageUrl, saved)
@@ -62,7 +62,7 @@ export class Marquez {
 
   private async askApiKey(url: string): Promise<boolean> {
     const typed = await window.showInputBox({
-      title: `API key for ${shownUrl(lineageUrl(url))}`,
+      title: `API key for ${shownEndpoint(url)}`,
       prompt: 'Leave it empty if the server needs none. It is kept in secret storage, for this address only.',
       password: true,
       ignoreFocusOut: true,
@@ -73,6 +73,10 @@ export class Marquez {
     await (key ? this.secrets.store(keyName(url), key) : this.secrets.delete(keyName(url)));
     return true;
   }
+}
+
+function shownEndpoint(url: string): string {
+  return shownUrl(endpointOf({ url, target: setting('delivery.target') }).url);
 }
 
 function keyName(url: string): string {

@@ -2,7 +2,7 @@ import { Disposable, Uri, window, workspace } from 'vscode';
 import { count } from '../../../server/src/lsp/wording';
 import type { LanguageServer } from '../language-server';
 import { notify } from '../messages';
-import { eventsOf, jobCount, type Target } from './scope';
+import { eventsOf, type Target } from './scope';
 
 const SCHEME = 'talend-events';
 /** More would make a document that the editor is slow to open. */
@@ -22,8 +22,11 @@ export class EventPreview {
   async show(server: LanguageServer, targets: Target[]): Promise<void> {
     const found = await eventsOf(server, targets);
     if (!found) return;
-    const name = jobCount(found) === 1 ? found.events[0]?.job.name : count(jobCount(found), 'job');
-    const uri = Uri.from({ scheme: SCHEME, path: `/${++this.shown}/Events of ${name}.json` });
+    const name = found.jobCount === 1 ? found.events.find(({ job }) => job)?.job?.name : undefined;
+    const uri = Uri.from({
+      scheme: SCHEME,
+      path: `/${++this.shown}/Events of ${name?.split('.')[0] ?? count(found.jobCount, 'job')}.json`,
+    });
     this.texts.set(uri.toString(), JSON.stringify(found.events.slice(0, MAX_EVENTS), undefined, 2));
     await window.showTextDocument(uri);
     if (found.events.length > MAX_EVENTS) {

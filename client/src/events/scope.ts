@@ -3,11 +3,12 @@ import { EventsRequest, type EventsResult, type TreeNode } from '../../../server
 import { LANGUAGE, type LanguageServer } from '../language-server';
 import { Refusal } from '../messages';
 import { setting } from '../settings';
+import { currentTarget } from './destination';
 
 /** What a command is given: a lens's URI, the explorer's or the editor's, or a node of the side view. */
 export type Target = string | Uri | TreeNode;
 
-const NO_PROJECT = 'No Talend job was found in this workspace. Open a folder that holds a Studio project.';
+export const NO_PROJECT = 'No Talend job was found in this workspace. Open a folder that holds a Studio project.';
 
 /** The events of what was clicked, or of what the user then chooses. Undefined if the user backs out. */
 export async function eventsOf(server: LanguageServer, targets: Target[]): Promise<EventsResult | undefined> {
@@ -15,18 +16,18 @@ export async function eventsOf(server: LanguageServer, targets: Target[]): Promi
   if (typeof status !== 'string' && !status.indexing && status.jobCount === 0) throw new Refusal(NO_PROJECT);
   const scope = targets.length > 0 ? { uris: targets.flatMap(uriOf) } : await askScope();
   if (!scope) return undefined;
-  const request = server.request(EventsRequest, { ...scope, nest: setting('nestChildJobs') ?? false });
+  const request = server.request(EventsRequest, {
+    ...scope,
+    nest: setting('nestChildJobs') ?? false,
+    target: currentTarget(),
+  });
   const result = await whileIndexing(server, request);
   if (result?.events.length !== 0) return result;
   const [reason = scope.uris ? 'There is no Talend job there.' : NO_PROJECT] = result.skipped;
   throw new Refusal(`There are no events. ${reason}`);
 }
 
-export function jobCount({ events }: Pick<EventsResult, 'events'>): number {
-  return new Set(events.map((event) => event.run.runId)).size;
-}
-
-function uriOf(target: Target): string | [] {
+export function uriOf(target: Target): string | [] {
   if (typeof target === 'string') return target;
   return target instanceof Uri ? target.toString() : (target.uri ?? []);
 }

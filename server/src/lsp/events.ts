@@ -1,5 +1,7 @@
 import type { ProblemCode } from '../problems/problem';
-import { buildEvents } from '../openlineage/events';
+import { EventStream } from '../openlineage/events';
+import { eventOptionsOf } from '../openlineage/settings';
+import { adapted, settingsFor } from '../transport/targets';
 import { isWithin, nameOf } from '../workspace/files/paths';
 import type { Workspace } from '../workspace/workspace';
 import type { EventsParams, EventsResult } from './protocol';
@@ -9,7 +11,7 @@ import { pathOf } from './uris';
 const UNREADABLE: ProblemCode[] = ['unreadable-file', 'merge-conflict'];
 
 /** The events of the jobs in a scope, and what lies there but gives none. The index must be current. */
-export function eventsIn(workspace: Workspace, { uris, nest }: EventsParams): EventsResult {
+export function eventsIn(workspace: Workspace, { uris, nest, target }: EventsParams): EventsResult {
   const paths = uris?.flatMap((uri) => pathOf(uri) ?? []);
   const isInScope = (file: string): boolean => !paths || paths.some((path) => isWithin(file, path));
   const allJobs = workspace.jobs();
@@ -24,7 +26,12 @@ export function eventsIn(workspace: Workspace, { uris, nest }: EventsParams): Ev
     if (UNREADABLE.includes(code) && isInScope(place.file))
       skipped.set(place.file, `${nameOf(place.file)}: ${message}`);
   }
-  return { events: buildEvents(jobs, { allJobs, nest }), skipped: [...skipped.values()] };
+  const warnings: string[] = [];
+  const configured = eventOptionsOf(workspace);
+  const chosen = settingsFor(target, { ...configured, nest: nest || configured.nest }, (each) => warnings.push(each));
+  const stream = new EventStream(jobs, { ...configured, ...chosen, allJobs });
+  const events = [...stream.units()].flat().map((event) => adapted(event, target));
+  return { events, jobCount: stream.jobs.length, warnings, skipped: [...skipped.values()] };
 }
 
 function describe(workspace: Workspace, file: string): string {

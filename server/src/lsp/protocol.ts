@@ -1,8 +1,14 @@
 /** What the server and its own client say to each other beyond standard LSP. Both sides import this file. */
-import { type Location, NotificationType, RequestType, type WorkspaceEdit } from 'vscode-languageserver-protocol';
+import {
+  type Location,
+  NotificationType,
+  NotificationType0,
+  RequestType,
+  type WorkspaceEdit,
+} from 'vscode-languageserver-protocol';
 import type { CatalogContents } from '../catalog/model';
 import type { Fix } from '../problems/fix';
-import type { AnyEvent } from '../openlineage/model';
+import type { AnyEvent, Identity, LastRun } from '../openlineage/model';
 import type { TargetName } from '../transport/targets';
 
 /** The scheme of files inside an export archive. The client reads them with `workspace/textDocumentContent`. */
@@ -15,6 +21,16 @@ export interface ServerSettings {
   contextFolders?: string[];
   /** Paths of export archives to read besides the workspace's folders. */
   archives?: string[];
+  runs?: RunSettings;
+}
+
+/** Where jobs' last runs come from. Paths are absolute, and a file's name may hold `*`. */
+export interface RunSettings {
+  statsFiles?: string[];
+  meterFiles?: string[];
+  timeZone?: string;
+  /** The client answers `StoredRunRequest`. */
+  fromMarquez?: boolean;
 }
 
 export interface InitializationOptions extends ServerSettings {
@@ -53,6 +69,9 @@ export interface Status {
 /** Sent by the client to fill the side view and its lists. Without a parent, it asks for the projects. */
 export const ChildrenRequest = new RequestType<{ parent?: string }, TreeNode[], void>('talendLineage/children');
 
+/** The parent whose children are the systems that hold datasets. */
+export const DATASETS_ROOT = '{"kind":"systems"}';
+
 /** All of its text is plain. */
 export interface TreeNode {
   /** Stable and unique. Its content is the server's business. */
@@ -65,9 +84,21 @@ export interface TreeNode {
   children: 'none' | 'collapsed' | 'expanded';
   /** For a project, a folder or a job: what to give `EventsRequest`. */
   uri?: string;
+  /** For a dataset or a column: what to trace. */
+  ref?: DatasetRef;
+}
+
+/** A dataset by its full name, or one of its columns. */
+export interface DatasetRef {
+  dataset: string;
+  column?: string;
 }
 
 export type TreeNodeKind =
+  | 'system'
+  | 'folder-of-datasets'
+  | 'columns'
+  | 'access'
   | 'project'
   | 'folder'
   | 'job'
@@ -128,3 +159,16 @@ export interface CatalogResult {
   lines: string[];
   problemCount: number;
 }
+
+/** Sent by the server, for the latest real run that Marquez holds under any of a job's names. */
+export const StoredRunRequest = new RequestType<{ names: Identity[] }, LastRun | null, void>('talendLineage/storedRun');
+
+/** Sent by the server when a job's last run has changed. */
+export const RunsChangedNotification = new NotificationType0('talendLineage/runsChanged');
+
+/** Sent by the client to write the kit for the whole workspace into a folder, given by its path. */
+export const KitRequest = new RequestType<
+  { folder: string },
+  { archive: string; sidecarCount: number; warnings: string[] },
+  void
+>('talendLineage/kit');

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { LineCounter, parseDocument } from 'yaml';
+import { isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import { decode } from '../workspace/files/decode';
-import { isSection, readTransport, type Section } from './client-transport';
+import { folded, isSection, KeyFault, readTransport, type Section, type Warn } from './client-transport';
 import type { SendOptions } from './send';
 
 /** What OpenLineage's own clients would take from `openlineage.yml` and the `OPENLINEAGE_*` variables. */
@@ -35,24 +35,30 @@ export function readClientConfig(environment: NodeJS.ProcessEnv, ownFolder?: str
   const local = ownFolder && path.join(ownFolder, CLIENT_FILE);
   const file = named ?? [local, path.join(homedir(), '.openlineage', CLIENT_FILE)].find((each) => each && isFile(each));
   let source = file ?? '';
+  let lines = new Map<string, number>();
+  const warn: Warn = (message, key) => {
+    const line = lines.get(folded(key));
+    warnings.push(`${line ? `${file}:${line}` : source}: ${message}`);
+  };
   try {
-    const fromFile = file ? readYaml(file).transport : undefined;
-    if (fromFile !== undefined && fromFile !== '' && !isSection(fromFile))
-      throw new Error('transport should hold keys');
-    const inFile = isSection(fromFile) ? fromFile : {};
-    const fromVariables = !named && file === local && inFile.url ? {} : nestedVariables(environment).transport;
-    const transport = merged(isSection(fromVariables) ? fromVariables : {}, inFile);
-    if (!inFile.url && !inFile.type) source = `the ${NESTED_PREFIX}TRANSPORT variables`;
-    if (transport.type)
-      return { source, warnings, ...readTransport(transport, simpleTransport(environment), warnings) };
-    if (Object.keys(transport).length > 0) warnings.push(`In ${source}, the transport has no type and is not used.`);
-    else if (file && !fromFile) warnings.push(`${file} has no transport.`);
-
-    source = 'OPENLINEAGE_URL';
+    let inFile: Section = {};
+    if (file) ({ transport: inFile, lines } = readYaml(file, warn));
+    const standsAlone = !named && file === local && Object.keys(inFile).length > 0;
+    const { transport: inVariables } = standsAlone ? ({} as Section) : nestedVariables(environment);
+    const transport = merged(isSection(inVariables) ? inVariables : {}, inFile);
     const simple = simpleTransport(environment);
-    return { source, warnings, ...(simple && readTransport(simple, undefined, warnings)) };
+    if (Object.keys(inFile).length === 0) source = `${NESTED_PREFIX}TRANSPORT`;
+    if (transport.type)
+      return { source, warnings, ...readTransport(transport, standsAlone ? undefined : simple, warn) };
+    if (Object.keys(transport).length > 0)
+      warn('The transport is not used, because it lacks "type: http".', 'transport');
+
+    [source, lines] = ['OPENLINEAGE_URL', new Map()];
+    return { source, warnings, ...(simple && readTransport(simple, undefined, warn)) };
   } catch (error) {
-    return { source, warnings, fault: `${source} cannot be used: ${(error as Error).message.replace(/\.$/, '')}.` };
+    const line = error instanceof KeyFault && lines.get(folded(error.key));
+    const cause = (error as Error).message.replace(/\.$/, '');
+    return { source, warnings, fault: `${source} cannot be used: ${line ? `line ${line}: ` : ''}${cause}.` };
   }
 }
 
@@ -80,7 +86,7 @@ function simpleTransport({
 }
 
 /** Every value is read as text, so that a key such as `0123` stays as it was typed. */
-function readYaml(file: string): Section {
+function readYaml(file: string, warn: Warn): { transport: Section; lines: Map<string, number> } {
   if (!isFile(file)) throw new Error('there is no such file');
   const text = decode(readFileSync(file))
     .replace(/\r(?!\n)/g, '\n')
@@ -96,7 +102,17 @@ function readYaml(file: string): Section {
   }
   const content = toData(() => document.toJS() as unknown) || {};
   if (!isSection(content)) throw new Error('it should hold keys, such as transport');
-  return content;
+  const transport = content.transport || {};
+  if (!isSection(transport)) throw new Error('transport should hold keys with values');
+  if (!('transport' in content)) warn('It has no key "transport".', '');
+  const lines = new Map<string, number>();
+  visit(document, {
+    Pair: (_, { key }) => {
+      if (!isScalar(key) || lines.has(folded(String(key)))) return;
+      lines.set(folded(String(key)), lineCounter.linePos(key.range?.[0] ?? 0).line);
+    },
+  });
+  return { transport, lines };
 }
 
 /** The parser's message would quote the alias, which may be a key that starts with `*`. */

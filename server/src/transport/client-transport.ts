@@ -15,6 +15,18 @@ const HTTP_KEYS = [
   ...['max_queue_size', 'max_concurrent_requests'],
 ];
 
+/** A wrong key or value. The key leads to its line. */
+export class KeyFault extends Error {
+  constructor(
+    readonly key: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export type Warn = (message: string, key: string) => void;
+
 export function isSection(value: unknown): value is Section {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
@@ -26,23 +38,24 @@ export function isSection(value: unknown): value is Section {
 export function readTransport(
   transport: Section,
   simple: Section | undefined,
-  warnings: string[],
+  warn: Warn,
 ): { options?: SendOptions; isDisabled?: boolean } {
   const type = text(transport, 'type')?.toLowerCase() ?? '';
   if (type === 'noop') return { isDisabled: true };
   if (HTTP_TYPES.includes(type)) {
-    return { options: readHttp(type === 'async_http' ? { ...simple, ...transport } : transport, warnings) };
+    return { options: readHttp(type === 'async_http' ? { ...simple, ...transport } : transport, warn) };
   }
   if (type !== 'composite') {
-    throw new Error(
+    throw new KeyFault(
+      'type',
       'its transport is not of type http. For files, the console or Kafka, use "export --out" or "--jsonl"',
     );
   }
   const parts = [...Object.values(Object(transport.transports) as Section), simple].filter(isSection);
   const [only, other] = parts.filter((part) => HTTP_TYPES.includes(text(part, 'type') ?? ''));
   if (!only || other) throw new Error('its composite transport must hold exactly one of type http');
-  if (parts.length > 1) warnings.push('Of the composite transport, only the part of type http is used.');
-  return { options: readHttp(only, warnings) };
+  if (parts.length > 1) warn('Of the composite transport, only the part of type http is used.', 'transports');
+  return { options: readHttp(only, warn) };
 }
 
 /** A certificate file as PEM text. Windows exports certificates in binary form. */
@@ -58,21 +71,21 @@ export function readCertificates(file: string): string {
   }
 }
 
-function readHttp(transport: Section, warnings: string[]): SendOptions {
+function readHttp(transport: Section, warn: Warn): SendOptions {
   for (const key of Object.keys(transport).filter((each) => !HTTP_KEYS.map(folded).includes(folded(each)))) {
     // A slip in the syntax can turn a secret into a key.
     const shown = /^[a-z_-]{1,24}$/i.test(key) ? `The transport's key "${key}"` : "One of the transport's keys";
-    warnings.push(`${shown} is not known, and is not used. Did you mean "${closest(key, HTTP_KEYS)}"?`);
+    warn(`${shown} is not known, and is not used. Did you mean "${closest(key, HTTP_KEYS)}"?`, key);
   }
   const ssl = section(transport, 'sslContext');
   const verify = text(transport, 'verify') ?? 'true';
   const isSwitch = /^(?:true|yes|on|1|false|no|off|0)$/i.test(verify);
   const isUnverified = /^(?:false|no|off|0)$/i.test(verify) && !text(ssl, 'caCertPath');
-  if (isUnverified) warnings.push("The server's certificate is not checked, because the transport says verify: false.");
+  if (isUnverified) warn("The server's certificate is not checked, because verify is false.", 'verify');
   const [caFile, certFile, keyFile] = ['caCertPath', 'clientCertPath', 'clientKeyPath'].map((key) => text(ssl, key));
   const trusted = caFile ?? (isSwitch ? undefined : verify);
   const compression = text(transport, 'compression')?.toLowerCase();
-  if (compression && compression !== 'gzip') throw new Error('compression can only be gzip');
+  if (compression && compression !== 'gzip') throw new KeyFault('compression', 'compression can only be gzip');
   const retry = section(transport, 'retry');
   return {
     ...addressOf(transport),
@@ -95,7 +108,7 @@ function addressOf(transport: Section): Pick<SendOptions, 'url' | 'endpoint'> {
   if (!address) throw new Error('its transport has no url');
   const base = new URL(endpointOf({ url: address, endpoint: '' }).url);
   if (!/\/(?:[?#]|$)/.test(address.replace('://', ''))) base.pathname = base.pathname.slice(0, -1);
-  if (endpoint && !URL.canParse(endpoint, base.href)) throw new Error('endpoint is no path');
+  if (endpoint && !URL.canParse(endpoint, base.href)) throw new KeyFault('endpoint', 'endpoint is no path');
   const url = endpoint ? new URL(endpoint, base) : base;
   for (const [name, value] of Object.entries(texts(section(transport, 'urlParams')))) url.searchParams.set(name, value);
   if (!endpoint) return { url: url.href };
@@ -107,8 +120,9 @@ function addressOf(transport: Section): Pick<SendOptions, 'url' | 'endpoint'> {
 function apiKeyOf(auth: Section): string | undefined {
   const [type, apiKey] = [text(auth, 'type'), text(auth, 'apiKey')];
   if (!type && !apiKey) return undefined;
-  if (folded(type ?? '') !== 'apikey') throw new Error('auth needs "type: api_key". Other types are not supported');
-  if (!apiKey) throw new Error('auth has no apiKey');
+  if (folded(type ?? '') !== 'apikey')
+    throw new KeyFault('auth', 'auth needs "type: api_key". Other types are not supported');
+  if (!apiKey) throw new KeyFault('auth', 'auth has no apiKey');
   return apiKey;
 }
 
@@ -129,13 +143,13 @@ function valueAt(parent: Section, key: string): unknown {
 
 function section(parent: Section, key: string): Section {
   const value = valueAt(parent, key) ?? {};
-  if (!isSection(value)) throw new Error(`${key} should hold keys with values`);
+  if (!isSection(value)) throw new KeyFault(key, `${key} should hold keys with values`);
   return value;
 }
 
 function text(parent: Section, key: string): string | undefined {
   const value = valueAt(parent, key);
-  if (typeof value === 'object') throw new Error(`${key} should be one value`);
+  if (typeof value === 'object') throw new KeyFault(key, `${key} should be one value`);
   return value === undefined ? undefined : String(value).trim();
 }
 
@@ -146,10 +160,10 @@ function texts(parent: Section): Record<string, string> {
 function number(parent: Section, key: string): number | undefined {
   const value = text(parent, key);
   if (value !== undefined && !/^\d{1,6}(?:\.\d+)?$/.test(value))
-    throw new Error(`${key} should be a number, such as 5`);
+    throw new KeyFault(key, `${key} should be a number, such as 5`);
   return value === undefined ? undefined : Number(value);
 }
 
-function folded(key: string): string {
+export function folded(key: string): string {
   return key.toLowerCase().replace(/[_-]/g, '');
 }

@@ -142,6 +142,17 @@ export class Delivery {
   }
 }
 
+/** For events that come as one list. */
+export function unitsOf(events: AnyEvent[]): EventUnit[] {
+  const units: EventUnit[] = [];
+  for (const event of events) {
+    const last = units.at(-1);
+    if (event.run && event.run.runId === last?.[0]?.run?.runId) last.push(event);
+    else units.push([event]);
+  }
+  return units;
+}
+
 export function describeHiddenRuns(jobs: string[]): string {
   const names = jobs.slice(0, 5).join(', ') + (jobs.length > 5 ? ` and ${jobs.length - 5} more` : '');
   return `Marquez's latest run of ${names} was a real one, and this design export hides it until the next.`;

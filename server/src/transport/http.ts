@@ -1,6 +1,6 @@
 import http from 'node:http';
 import https from 'node:https';
-import { rootCertificates } from 'node:tls';
+import { checkServerIdentity, rootCertificates } from 'node:tls';
 import { gzipSync } from 'node:zlib';
 import { HttpProxyAgent } from 'http-proxy-agent';
 import { HttpsProxyAgent } from 'https-proxy-agent';
@@ -69,8 +69,10 @@ export class HttpClient {
     this.url = new URL(url);
     this.headers = headersOf(options);
     this.proxy = proxyFor(this.url, options.proxy);
-    const ProxyAgent = this.url.protocol === 'https:' ? HttpsProxyAgent : HttpProxyAgent;
-    this.agent = this.proxy && new ProxyAgent(this.proxy, { ...tlsOptions(options), keepAlive: true });
+    // Only a tunnel is used again: some proxies close a plain connection after each answer without saying so.
+    const keepAlive = this.url.protocol === 'https:';
+    const ProxyAgent = keepAlive ? HttpsProxyAgent : HttpProxyAgent;
+    this.agent = this.proxy && new ProxyAgent(this.proxy, { ...tlsOptions({ ca: options.ca }), keepAlive });
     this.secrets = secretsOf(this.url, this.proxy, options);
   }
 
@@ -100,6 +102,11 @@ export class HttpClient {
     return line.length > QUOTE_LIMIT ? `${line.slice(0, QUOTE_LIMIT)}…` : line;
   }
 
+  /** For messages: a fault may be the proxy's own. */
+  get via(): string {
+    return this.proxy ? ` (through the proxy ${this.proxy.host})` : '';
+  }
+
   close(): void {
     this.agent?.destroy();
   }
@@ -111,6 +118,10 @@ export class HttpClient {
       headers: { ...headers, ...this.headers },
       agent: this.agent,
       ...tlsOptions(this.options),
+      // In a tunnel to an IP address, the agent would check the certificate against "localhost".
+      ...(this.agent && {
+        checkServerIdentity: (_, peer) => checkServerIdentity(url.hostname.replace(/^\[|\]$/g, ''), peer),
+      }),
     });
     let stop: (error: Error) => void = () => undefined;
     const answered = new Promise<http.IncomingMessage>((resolve, reject) => {
@@ -140,7 +151,7 @@ export class HttpClient {
   }
 
   private explain(error: unknown): NoAnswer {
-    const via = this.proxy ? ` (through the proxy ${this.proxy.host})` : '';
+    const { via } = this;
     if (error instanceof NoAnswer) return new NoAnswer(error.message + via, error.isPassing);
     const { code = '', message } = (error instanceof AggregateError ? error.errors[0] : error) as NodeJS.ErrnoException;
     const known = FAULTS.find(({ codes }) => codes.test(code));
@@ -158,6 +169,7 @@ const FAULTS: { codes: RegExp; isPassing: boolean; cause: (message: string) => s
     isPassing: false,
     cause: () => 'its certificate is not trusted. If a private CA issued it, give that CA file',
   },
+  { codes: /^ERR_SSL_.*CERT/, isPassing: false, cause: () => 'it wants a valid client certificate' },
   { codes: /CERT/, isPassing: false, cause: (message) => `a certificate was not accepted (${message})` },
   {
     codes: /^(?:EPROTO|ERR_SSL_|ERR_OSSL_)/,
@@ -197,7 +209,9 @@ function proxyFor(url: URL, given: HttpOptions['proxy']): URL | undefined {
   const address = given ?? (isLocal ? '' : getProxyForUrl(url.href));
   if (!address) return undefined;
   const withScheme = address.includes('://') ? address : `http://${address}`;
-  if (/^https?:\/\//i.test(withScheme) && URL.canParse(withScheme)) return new URL(withScheme);
+  // A password may hold a % that starts no escape.
+  const escaped = withScheme.replace(/%(?![\da-f]{2})/gi, '%25');
+  if (/^https?:\/\//i.test(escaped) && URL.canParse(escaped)) return new URL(escaped);
   throw new Error("The proxy's address is not an HTTP one. It should look like http://proxy.example.com:3128.");
 }
 

@@ -49,7 +49,7 @@ export interface EventFolder {
 
 /**
  * The events in a folder, or the one in a `.json` file. Undefined if the path is for the analysis to read.
- * Kept events go in the order of their names. An export's go as `emit` would send them, and are never removed.
+ * Kept events go in the order of their names. An export's go with parents first, and are never removed.
  */
 export function findEvents(given: string): EventFolder | undefined {
   const stats = statSync(given, { throwIfNoEntry: false });

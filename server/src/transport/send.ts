@@ -137,7 +137,7 @@ export class Sender {
     if (status < 400) return { status: 'denied', reason: this.describeRedirect(status, headers.location) };
 
     const detail = isWebPage ? '' : this.client.quote(body);
-    const reason = `HTTP ${status}${detail && `: ${detail}`}. ${DENIALS[status] ?? ''}`.trim();
+    const reason = `HTTP ${status}${this.client.via}${detail && `: ${detail}`}. ${DENIALS[status] ?? ''}`.trim();
     if (status in DENIALS) return { status: 'denied', reason };
     // The catalogs refuse in JSON. A page comes from a proxy or a gateway that could not reach them.
     const isPassing = PASSING_STATUSES.includes(status) || (status === 500 && (isWebPage || !refusesWith500));

@@ -123,16 +123,24 @@ describe('Talend Lineage', () => {
     });
   });
 
-  it('sends the rest of a folder when the server refuses one job', async () => {
+  it('sends the rest of a folder when the server refuses one job, and that one later', async () => {
+    let refused = 'LoadCustomers';
     const server = createServer(async (request, response) => {
+      if (request.method !== 'POST') return void response.writeHead(404).end();
       const event = (await json(request)) as { job: { name: string } };
-      response.writeHead(event.job.name === 'LoadCustomers' ? 422 : 201).end();
+      response.writeHead(event.job.name === refused ? 422 : 201).end();
     });
     await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
     const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
     await withSetting('marquez.url', url, async () => {
       const summary = await executeCommand<string>('talendLineage.emit', inWorkspace('RETAIL_DW/process/warehouse'));
-      assert.match(summary, /^Sent the lineage of 1 of 2 jobs to .* LoadCustomers failed\. HTTP 422/);
+      assert.match(summary, /^Sent the lineage of 1 of 2 jobs to .* LoadCustomers failed\. HTTP 422.*Kept 2 events/);
+      refused = '';
+      assert.match(await executeCommand<string>('talendLineage.sendKeptEvents'), /^Sent the lineage of LoadCustomers/);
+      assert.match(await executeCommand<string>('talendLineage.sendKeptEvents'), /^No events are kept/);
+      await withSetting('delivery.changedOnly', true, async () => {
+        assert.match(await executeCommand<string>('talendLineage.emit', loadSales), /^Nothing has changed/);
+      });
     }).finally(() => server.close());
   });
 

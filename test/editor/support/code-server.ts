@@ -115,7 +115,7 @@ function addressOf(server: ChildProcess): Promise<string> {
   });
 }
 
-function findChromium(): string {
+export function findChromium(): string {
   const folders = (process.env.PATH ?? '').split(path.delimiter);
   const names = ['chromium', 'chromium-browser', 'google-chrome'];
   const found = names.flatMap((name) => folders.map((folder) => path.join(folder, name))).find(existsSync);

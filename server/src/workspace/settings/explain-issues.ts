@@ -66,6 +66,8 @@ function explain(issue: z.core.$ZodIssue, prefix: Path): Fault[] {
 
 /** An entry with a wrong field goes whole: without a misspelt `context`, its values would apply in every context. */
 export function toDiscard(path: Path): Path {
+  // These hold switches that do not depend on each other.
+  if (path[0] === 'events' || path[0] === 'tagFormat') return path;
   const isField = path.length > 1 && schemasAt(path.slice(0, -1)).some((schema) => schema.properties);
   return isField ? path.slice(0, -1) : path;
 }
