@@ -9,17 +9,17 @@ const STATES: Record<TreeNode['children'], TreeItemCollapsibleState> = {
   expanded: TreeItemCollapsibleState.Expanded,
 };
 
-/** The side view. The server decides what is in it. */
-export function createJobsView(server: LanguageServer): Disposable {
+/** A side view of jobs or of datasets. The server decides what is in it. */
+export function createSideView(server: LanguageServer, id: string, root?: string): Disposable {
   const changed = new EventEmitter<undefined>();
-  const view = window.createTreeView<TreeNode>('talendLineage.jobs', {
+  const view = window.createTreeView<TreeNode>(id, {
     showCollapseAll: true,
     canSelectMany: true,
     treeDataProvider: {
       onDidChangeTreeData: changed.event,
       getTreeItem: treeItem,
       getChildren: (parent) =>
-        typeof server.status === 'string' ? [] : server.request(ChildrenRequest, { parent: parent?.id }),
+        typeof server.status === 'string' ? [] : server.request(ChildrenRequest, { parent: parent?.id ?? root }),
     },
   });
   const subscription = server.onDidChangeStatus(() => {
@@ -41,7 +41,7 @@ function treeItem(node: TreeNode): TreeItem {
   item.iconPath = NODE_ICONS[node.kind];
   item.contextValue = node.kind;
   if (node.location) {
-    const command = node.kind === 'job' ? ClientCommand.open : ClientCommand.explain;
+    const command = node.kind === 'job' || node.kind === 'access' ? ClientCommand.open : ClientCommand.explain;
     item.command = { command, title: 'Open', arguments: [node.location] };
   }
   return item;

@@ -2,6 +2,10 @@ import { ThemeColor, ThemeIcon } from 'vscode';
 import type { TreeNodeKind } from '../../server/src/lsp/protocol';
 
 export const NODE_ICONS: Record<TreeNodeKind, ThemeIcon> = {
+  system: new ThemeIcon('server'),
+  'folder-of-datasets': new ThemeIcon('symbol-folder'),
+  columns: new ThemeIcon('list-flat'),
+  access: new ThemeIcon('type-hierarchy-sub'),
   project: new ThemeIcon('project'),
   folder: new ThemeIcon('symbol-folder'),
   job: new ThemeIcon('type-hierarchy-sub'),

@@ -12,13 +12,17 @@ import { openWorkspace } from '../workspace/open';
 import type { WorkspaceOptions } from '../workspace/workspace';
 import { eventsIn } from './events';
 import { hover } from './hover/hover';
+import { answerImpact } from './impact/requests';
+import { writeWorkspaceKit } from './kit';
 import { lenses } from './lenses';
 import { answerNamingRequests } from './naming-requests';
+import { answerNavigation, NAVIGATION_CAPABILITIES } from './navigation/requests';
 import {
   ARCHIVE_SCHEME,
   ChildrenRequest,
   EventsRequest,
   type InitializationOptions,
+  KitRequest,
   type ServerSettings,
 } from './protocol';
 import { Session } from './session';
@@ -40,6 +44,8 @@ export function serve(connection: Connection): void {
     followDocuments(documents, session);
     answerRequests(connection, documents, session);
     answerNamingRequests(connection, documents, session);
+    answerNavigation(connection, session, params.capabilities);
+    answerImpact(connection, session);
     return { capabilities: CAPABILITIES, serverInfo: { name: 'talend-lineage' } };
   });
   documents.listen(connection);
@@ -48,6 +54,7 @@ export function serve(connection: Connection): void {
 
 const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
+  ...NAVIGATION_CAPABILITIES,
   hoverProvider: true,
   codeLensProvider: {},
   codeActionProvider: { codeActionKinds: ['quickfix'] },
@@ -74,7 +81,7 @@ function openSession(connection: Connection, documents: Documents, params: Initi
   };
 
   const client = { capabilities: params.capabilities, hasClientCommands: initial.clientCommands === true };
-  const session = openWorkspace(options()).then((workspace) => new Session(workspace, connection, client));
+  const session = openWorkspace(options()).then((workspace) => new Session(workspace, connection, client, options));
   session.catch((error: unknown) => {
     connection.window.showErrorMessage(`Talend Lineage could not open the workspace: ${String(error)}`);
   });
@@ -98,14 +105,17 @@ function openSession(connection: Connection, documents: Documents, params: Initi
       });
     }
     (await session).start(refreshArchiveEntries);
+    (await session).lastRuns.configure(settings.runs);
   });
   connection.onDidChangeConfiguration(async (change) => {
     const changed = (change.settings as { talendLineage?: ServerSettings } | null)?.talendLineage;
     if (!changed) return;
     settings = changed;
+    (await session).lastRuns.configure(changed.runs);
     await applyOptions();
   });
   for (const event of [documents.onDidOpen, documents.onDidClose]) event(() => folders.size > 0 || applyOptions());
+  connection.onRequest(KitRequest, ({ folder }) => writeWorkspaceKit(options(), folder));
   connection.onShutdown(async () => (await session).close());
   return session;
 }
@@ -130,9 +140,9 @@ function answerRequests(connection: Connection, documents: Documents, session: P
     return hover(workspace, links, { file, text: document.getText(), offset: document.offsetAt(position) });
   });
   connection.onCodeLens(async ({ textDocument: { uri } }) => {
-    const { workspace, links } = await session;
+    const { workspace, links, lastRuns } = await session;
     const file = pathOf(uri);
-    return file ? lenses(workspace, links, file) : [];
+    return file ? lenses(workspace, links, file, lastRuns) : [];
   });
   connection.onRequest(ChildrenRequest, async ({ parent }) => {
     const { workspace, links } = await session;

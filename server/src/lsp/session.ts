@@ -1,10 +1,12 @@
 import { type ClientCapabilities, CodeLensRefreshRequest, type Connection } from 'vscode-languageserver';
-import type { ReportedProblem, Workspace } from '../workspace/workspace';
+import type { ReportedProblem, Workspace, WorkspaceOptions } from '../workspace/workspace';
 import { CatalogCheck } from './catalog-check';
 import { Diagnostics } from './diagnostics';
+import { EditorWatcher } from './editor-watcher';
 import { Indexer } from './indexer';
+import { LastRuns } from './last-runs';
 import { Links } from './links';
-import { StatusNotification } from './protocol';
+import { RunsChangedNotification, StatusNotification, StoredRunRequest } from './protocol';
 import { count } from './wording';
 
 export interface ClientFeatures {
@@ -16,6 +18,7 @@ export interface ClientFeatures {
 export class Session {
   readonly links: Links;
   readonly indexer: Indexer;
+  readonly lastRuns: LastRuns;
   readonly catalogCheck: CatalogCheck;
   private readonly diagnostics: Diagnostics;
 
@@ -23,10 +26,19 @@ export class Session {
     readonly workspace: Workspace,
     private readonly connection: Connection,
     private readonly client: ClientFeatures,
+    readonly options: () => WorkspaceOptions,
   ) {
     this.links = new Links(workspace, client.hasClientCommands);
     this.catalogCheck = new CatalogCheck(workspace);
     this.diagnostics = new Diagnostics(workspace, this.links, (params) => connection.sendDiagnostics(params));
+    this.lastRuns = new LastRuns(workspace, {
+      storedRun: (names) => connection.sendRequest(StoredRunRequest, { names }),
+      changed: () => {
+        this.refreshLenses();
+        void connection.sendNotification(RunsChangedNotification);
+      },
+      failed: (message) => connection.console.warn(message),
+    });
     this.indexer = new Indexer(workspace, {
       status: (status) => void connection.sendNotification(StatusNotification, status),
       indexed: (analyses, milliseconds) => this.indexed(analyses, milliseconds),
@@ -42,9 +54,17 @@ export class Session {
       this.indexer.schedule();
       onDiskChange();
     };
-    const onFailure = (error: Error): void => {
-      this.connection.window.showWarningMessage(
-        `Talend Lineage cannot watch for changes on disk, so only edits in the editor count (${error.message}).`,
+    const editorWatcher = new EditorWatcher(this.connection, this.client.capabilities, (paths) => {
+      this.workspace.filesChanged(paths);
+      if (!this.workspace.isCurrent) onChange();
+    });
+    const onFailure = ({ message }: Error): void => {
+      editorWatcher.start(this.options()).then(
+        () => this.connection.console.warn(`The editor now watches the disk in the server's place (${message}).`),
+        () =>
+          this.connection.window.showWarningMessage(
+            `Talend Lineage cannot watch for changes on disk, so only edits in the editor count (${message}).`,
+          ),
       );
     };
     this.workspace
@@ -64,6 +84,7 @@ export class Session {
 
   async close(): Promise<void> {
     this.indexer.stop();
+    this.lastRuns.stop();
     await this.workspace.close();
   }
 
@@ -73,6 +94,10 @@ export class Session {
     await this.diagnostics.publish(this.problems());
     // The comparison takes in all jobs, so the other problems do not wait for it.
     if (this.workspace.isCurrent && this.catalogCheck.refresh()) await this.diagnostics.publish(this.problems());
+    this.refreshLenses();
+  }
+
+  private refreshLenses(): void {
     if (this.client.capabilities.workspace?.codeLens?.refreshSupport) {
       this.connection.sendRequest(CodeLensRefreshRequest.type).catch((error: unknown) => {
         this.logFailure('The editor did not refresh its lenses', error);

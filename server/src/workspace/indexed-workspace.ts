@@ -97,6 +97,11 @@ export class IndexedWorkspace implements Workspace {
     return this.jobIndex.resolve(normalisePath(file), circumstances);
   }
 
+  contextGroupFile(from: string, id: string): string | undefined {
+    const { projects } = this.estate;
+    return projects.contextGroup(projects.rootOf(normalisePath(from)), id)?.file;
+  }
+
   problems(): ReportedProblem[] {
     return this.remember('problems', () => {
       const rulesByFile = new Map<string, Configuration['rules']>();

@@ -20,6 +20,8 @@ export interface Workspace {
   view(file: string): FileView | undefined;
   /** A job as one run would resolve it. Analyses it anew and leaves the index as it is. */
   resolve(file: string, circumstances: Circumstances): JobLineage | undefined;
+  /** The file of the context group with this id, as the project of another file finds it. */
+  contextGroupFile(from: string, id: string): string | undefined;
   /** Merged by cause, sorted by file and offset. */
   problems(): ReportedProblem[];
   /** Every context name that a job has. */

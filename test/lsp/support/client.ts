@@ -5,6 +5,7 @@ import path from 'node:path';
 import { PassThrough } from 'node:stream';
 import { expect, onTestFinished } from 'vitest';
 import {
+  type ClientCapabilities,
   type CodeLens,
   createConnection,
   createMessageConnection,
@@ -25,6 +26,7 @@ import { temporaryFolder } from '../../support/temporary-folder';
 export interface ClientOptions extends InitializationOptions {
   /** Runs the built command in a process of its own. By default the server runs in memory. */
   overStdio?: boolean;
+  capabilities?: ClientCapabilities;
 }
 
 /** Starts a server on a new folder with these files, and waits until it has indexed them. */
@@ -52,7 +54,7 @@ export class TestClient {
   }
 
   /** Stops short of `initialized`, before which the server does not index. */
-  async connect({ overStdio, ...initializationOptions }: ClientOptions = {}): Promise<void> {
+  async connect({ overStdio, capabilities = {}, ...initializationOptions }: ClientOptions = {}): Promise<void> {
     const connection = (this.connection = overStdio ? this.spawnServer() : serveInMemory());
     connection.onNotification('textDocument/publishDiagnostics', ({ uri, diagnostics }: PublishDiagnosticsParams) => {
       this.diagnostics.set(uri, diagnostics);
@@ -61,7 +63,7 @@ export class TestClient {
     connection.onNotification('talendLineage/status', (status: Status) => void this.statuses.push(status));
     connection.listen();
     const rootUri = URI.file(this.root).toString();
-    await connection.sendRequest('initialize', { processId: null, rootUri, capabilities: {}, initializationOptions });
+    await connection.sendRequest('initialize', { processId: null, rootUri, capabilities, initializationOptions });
     onTestFinished(async () => void (await connection.sendRequest('shutdown')));
   }
 

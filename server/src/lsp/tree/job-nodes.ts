@@ -1,3 +1,4 @@
+import { fullName } from '../../graph/names';
 import type { InputDataset, JobLineage, OutputColumn, OutputDataset } from '../../lineage/model';
 import type { Trace } from '../../provenance/origins';
 import type { Place } from '../../talend/place';
@@ -95,6 +96,7 @@ function datasetNode(
     detail: [dotted(components.join(', '), traced), ...dataset.notes].join('\n'),
     place: lineage.components.find(({ name }) => name === components[0])?.place,
     part: columns.length > 0 ? { kind, file, dataset: dataset.key } : undefined,
+    ref: { dataset: fullName(dataset) },
   };
 }
 
@@ -107,12 +109,14 @@ function inputColumnNodes(lineage: JobLineage, { dataset, columns, components }:
     label: name,
     description: type,
     place: placeOfSource({ dataset, column: name }) ?? readers[0]?.place,
+    ref: { dataset: fullName(dataset), column: name },
   }));
 }
 
 function outputColumnNodes({ dataset, columns }: OutputDataset, file: string): Draft[] {
   return columns.map((column) => ({
     ...columnNode(column.name, column, placeOf(column)),
+    ref: { dataset: fullName(dataset), column: column.name },
     part:
       column.status === 'constant' ? undefined : { kind: 'column', file, dataset: dataset.key, column: column.name },
   }));
@@ -144,6 +148,7 @@ function sourceNodes({ origins, gaps, steps }: OutputColumn): Draft[] {
     description: edgeKind(origin),
     detail: withNamespace(origin.dataset.name, origin.dataset.namespace),
     place: placeOfSource(origin),
+    ref: { dataset: fullName(origin.dataset), column: origin.column },
   }));
   const reasons = distinct(gaps, (gap) => `${gap.component} ${gap.message}`).map(
     ({ status, component, message, place }): Draft => ({

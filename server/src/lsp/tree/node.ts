@@ -1,5 +1,11 @@
 /** What a node of the side view stands for. Nodes are found again by name, so that they outlive a re-analysis. */
-export type NodeRef = { kind: 'folder'; root: string; folder: string } | JobPart;
+export type NodeRef = { kind: 'folder'; root: string; folder: string } | JobPart | DatasetPart;
+
+export type DatasetPart =
+  | { kind: 'systems' }
+  | { kind: 'system'; namespace: string; container?: string }
+  | { kind: 'dataset' | 'dataset-columns' | 'writers' | 'readers'; key: string }
+  | { kind: 'dataset-column'; key: string; column: string };
 
 export type JobPart = { file: string } & (
   | { kind: 'job' | 'inputs' | 'outputs' | 'calls' }

@@ -7,6 +7,7 @@ import type { Links } from '../links';
 import type { TreeNode } from '../protocol';
 import { uriOf } from '../uris';
 import { count, dotted, jobCoverage } from '../wording';
+import { datasetChildren } from './dataset-nodes';
 import { jobChildren } from './job-nodes';
 import { nodeId, parseNodeId } from './node';
 
@@ -21,6 +22,7 @@ export function children(workspace: Workspace, links: Links, parent: string | un
     const project = workspace.projects().find(({ root }) => root === node.root);
     return project ? folderChildren(workspace, project, node.folder) : [];
   }
+  if (!('file' in node)) return datasetChildren(workspace, links, node);
   const view = workspace.view(node.file);
   return view?.kind === 'job' ? jobChildren(view.lineage, node, links) : [];
 }

@@ -1,0 +1,36 @@
+import { ProgressLocation, window, workspace } from 'vscode';
+import { LSPErrorCodes, ResponseError } from 'vscode-languageclient';
+import { NO_PROJECT } from '../events/scope';
+import type { LanguageServer } from '../language-server';
+import { Refusal } from '../messages';
+
+export function requireJobs({ status }: LanguageServer): void {
+  if (typeof status === 'string' || status.indexing || status.jobCount > 0) return;
+  throw new Refusal(NO_PROJECT);
+}
+
+/** A repository's own settings can make git start programs. */
+export function requireTrust(need: string): void {
+  if (workspace.isTrusted) return;
+  throw new Refusal(`${need} runs git, which needs a trusted workspace. Run "Workspaces: Manage Workspace Trust".`);
+}
+
+/** Shows what is being waited for, and turns the server's refusal into ours. Undefined if the user stops waiting. */
+export async function awaited<T>(
+  { status }: LanguageServer,
+  doing: string,
+  request: Promise<T>,
+): Promise<T | undefined> {
+  const isIndexing = typeof status === 'string' || status.indexing !== undefined;
+  const options = isIndexing
+    ? { location: ProgressLocation.Notification, title: 'Waiting until every job is indexed…', cancellable: true }
+    : { location: ProgressLocation.Window, title: doing };
+  try {
+    return await window.withProgress(options, (_, token) =>
+      Promise.race([request, new Promise<undefined>((done) => token.onCancellationRequested(() => done(undefined)))]),
+    );
+  } catch (error) {
+    const isRefusal = error instanceof ResponseError && error.code === LSPErrorCodes.RequestFailed;
+    throw isRefusal ? new Refusal(error.message) : error;
+  }
+}

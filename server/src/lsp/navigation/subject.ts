@@ -1,0 +1,108 @@
+import type { ComponentLineage, JobLineage, VariableSummary } from '../../lineage/model';
+import type { Dataset, DatasetColumn } from '../../provenance/step';
+import { contains, type Place } from '../../talend/place';
+import type { ColumnAt } from '../hover/column';
+import type { Cursor } from '../hover/hover';
+import { variableReferenceAt } from '../hover/variable';
+import { upstreamSteps } from '../step-graph';
+import { shortName } from '../wording';
+import { type Row, rowNamed } from './rows';
+import { columnReferenceAt, wordAt } from './words';
+
+/** What the cursor is on. `isNamed`: the cursor is on a mention of it, and not on the thing itself. */
+export type Subject =
+  | { kind: 'variable'; variable: VariableSummary }
+  | ({ kind: 'column' } & ColumnAt)
+  | ({ kind: 'row' } & Row)
+  | { kind: 'component'; component: ComponentLineage; isNamed: boolean }
+  | { kind: 'job' };
+
+/** The most specific thing under the cursor. */
+export function subjectAt(lineage: JobLineage, cursor: Cursor): Subject | undefined {
+  const isAtCursor = (place: Place): boolean => contains(place, cursor.file, cursor.offset);
+  const reference = variableReferenceAt(cursor.text, cursor.offset);
+  const variable = lineage.variables.find(({ name, stored }) =>
+    reference ? name === reference.name : stored.some(({ place }) => isAtCursor(place)),
+  );
+  if (variable || reference) return variable && { kind: 'variable', variable };
+
+  const component = componentAt(lineage, cursor);
+  const mention = columnReferenceAt(cursor);
+  const row = mention && rowNamed(lineage, cursor.file, component, mention.row.text);
+  if (row) return cursor.offset <= mention.row.end ? { kind: 'row', ...row } : columnIn(row, mention.column.text);
+
+  const named = componentNamedAt(lineage, cursor, component);
+  if (named && named !== component) return { kind: 'component', component: named, isNamed: true };
+  if (!component) return isAtCursor(lineage.place) ? { kind: 'job' } : undefined;
+
+  // A writer's schema stands for what it receives and for what it writes; the latter says more.
+  for (const flow of component.flows.toSorted((a, b) => Number(b.role === 'written') - Number(a.role === 'written'))) {
+    const column = flow.columns.find(({ places }) => places.some(isAtCursor));
+    const isTable = flow.place !== undefined && isAtCursor(flow.place);
+    const origin = flow.role === 'input' && (column || isTable) && rowNamed(lineage, cursor.file, component, flow.name);
+    if (column) return (origin && columnIn(origin, column.name)) || { kind: 'column', component, flow, column };
+    if (origin) return { kind: 'row', ...origin };
+  }
+  return { kind: 'component', component, isNamed: false };
+}
+
+export function componentAt(
+  lineage: JobLineage,
+  { file, offset }: Pick<Cursor, 'file' | 'offset'>,
+): ComponentLineage | undefined {
+  return lineage.components.find(({ extent }) => contains(extent, file, offset));
+}
+
+/** Inside a joblet, a component's name as the joblet's file has it. */
+export function ownName({ name, joblet }: ComponentLineage): string {
+  return joblet ? name.slice(joblet.length + 1) : name;
+}
+
+/** The dataset columns that a column is at its own component: those that it is read from, or written as. */
+export function storedAs(lineage: JobLineage, { component, column }: ColumnAt): DatasetColumn[] {
+  const written = lineage.outputs.flatMap(({ dataset, columns }) =>
+    columns
+      .filter(({ steps }) => steps.some((step) => column.steps.includes(step)))
+      .map(({ name }) => ({ dataset, column: name })),
+  );
+  if (written.length > 0) return written;
+  return upstreamSteps(column.steps).flatMap((step) =>
+    step.source && step.component === component.name && step.job === lineage.job.name ? [step.source] : [],
+  );
+}
+
+/** The datasets of a component. Where a query names several, the one under the cursor; or its column there. */
+export function storedAt(
+  lineage: JobLineage,
+  component: ComponentLineage,
+  cursor: Cursor,
+): { dataset: Dataset; column?: string }[] {
+  const datasets = [...new Map([...component.writes, ...component.reads].map((each) => [each.key, each])).values()];
+  const word = wordAt(cursor)?.text.toLowerCase();
+  const named = datasets.filter((dataset) => shortName(dataset).toLowerCase() === word);
+  const isInQuery = component.queries.some(({ place }) => contains(place, cursor.file, cursor.offset));
+  const columns = (isInQuery && named.length === 0 ? [...lineage.outputs, ...lineage.inputs] : [])
+    .filter(({ components }) => components.includes(component.name))
+    .flatMap(({ dataset, columns: all }) => all.map(({ name }) => ({ dataset, column: name })))
+    .filter(({ column }) => column.toLowerCase() === word);
+  return columns.length > 0 ? columns : (named.length > 0 ? named : datasets).map((dataset) => ({ dataset }));
+}
+
+function columnIn({ component, flow }: Row, name: string): Subject | undefined {
+  const column = flow?.columns.find((each) => each.name === name);
+  return flow && column && { kind: 'column', component, flow, column };
+}
+
+/** A component's name also starts the names of its globals: `tFileList_1_CURRENT_FILE`. */
+function componentNamedAt(
+  lineage: JobLineage,
+  cursor: Cursor,
+  within: ComponentLineage | undefined,
+): ComponentLineage | undefined {
+  const word = wordAt(cursor)?.text;
+  if (!word) return undefined;
+  const peers = lineage.components.filter(
+    ({ place, joblet }) => place.file === cursor.file && (!within || joblet === within.joblet),
+  );
+  return peers.find((each) => ownName(each) === word) ?? peers.find((each) => word.startsWith(`${ownName(each)}_`));
+}
