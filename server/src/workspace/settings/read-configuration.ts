@@ -51,12 +51,20 @@ export function readConfiguration(file: string, text: string, environment = proc
   const faults = [...unexpanded, ...explainIssues(data).filter(({ path }) => !failed.has(JSON.stringify(path)))];
   for (const { path, message, isKey } of faults) report(message, rangeAt(document, path, isKey));
   const valid = without(data, new Set(faults.map(({ discard }) => JSON.stringify(discard))), []);
-  const configuration = configurationSchema.safeParse(compact(valid) ?? {}).data ?? {};
+  const configuration = validPart(compact(valid) ?? {});
   for (const { path, message } of adviseOnNames(configuration)) {
     report(message, rangeAt(document, path, false), 'unconventional-name');
   }
   const { contextValues } = (valid ?? {}) as Configuration;
   return { configuration, values: scopeValues(file, document, configuration.contextValues && contextValues), problems };
+}
+
+/** Removing a wrong entry can leave a list empty that must not be. That has been reported, and goes too. */
+function validPart(data: unknown, roundsLeft = 3): Configuration {
+  const parsed = configurationSchema.safeParse(data).data;
+  if (parsed || roundsLeft === 0) return parsed ?? {};
+  const discarded = new Set(explainIssues(data).map(({ discard }) => JSON.stringify(discard)));
+  return validPart(compact(without(data, discarded, [])) ?? {}, roundsLeft - 1);
 }
 
 function toData(document: Document, report: (message: string, range?: readonly number[]) => void): unknown {
