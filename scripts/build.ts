@@ -27,6 +27,8 @@ async function main(): Promise<void> {
   await chmod(path.join(dist, 'cli.js'), 0o755);
   if (existsSync(path.join(root, 'client/src/extension.ts'))) await bundle('client/src/extension.ts', 'extension.js');
   await bundle('client/src/graph/renderer/index.ts', 'graph.js', { ...BROWSER, globalName: 'talendLineageGraph' });
+  await bundle('client/src/graph/renderer/webview.ts', 'graph-webview.js', BROWSER);
+  await bundle('client/src/report/main.ts', 'report.js', BROWSER);
   const notices = thirdPartyNotices(root, ingredients);
   await replace(path.join(dist, 'THIRD-PARTY-NOTICES.txt'), (draft) => writeFile(draft, notices));
 }

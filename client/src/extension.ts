@@ -1,5 +1,6 @@
-import { commands, type ExtensionContext, type LogOutputChannel, type Uri, window } from 'vscode';
+import { commands, type ExtensionContext, type LogOutputChannel, Uri, window } from 'vscode';
 import type { Location } from 'vscode-languageclient';
+import { SHOW_GRAPH } from '../../server/src/lsp/graph/protocol';
 import { ClientCommand, DATASETS_ROOT, type FixParams } from '../../server/src/lsp/protocol';
 import { Archives } from './archives';
 import { compareWithCatalog } from './catalog';
@@ -13,6 +14,7 @@ import { writeMapping } from './impact/mapping';
 import { ResultsView } from './impact/results-view';
 import { trace, traceTag, type TraceTarget } from './impact/trace';
 import { createSideView } from './jobs-view';
+import { Graphs, type GraphTarget } from './graph/graphs';
 import { writeKit } from './kit';
 import { LanguageServer } from './language-server';
 import { messageOf, notify, Refusal } from './messages';
@@ -30,6 +32,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
   const marquez = new Marquez(context.secrets);
   const preview = new EventPreview();
   const results = new ResultsView();
+  const graphs = new Graphs({ server, marquez, dist: Uri.joinPath(context.extensionUri, 'dist') });
   running = server;
 
   const handlers: Record<string, Handler> = {
@@ -50,6 +53,8 @@ export async function activate(context: ExtensionContext): Promise<void> {
     'talendLineage.refreshResults': () => results.repeat(),
     'talendLineage.clearResults': () => results.clear(),
     'talendLineage.writeMapping': forTargets((targets) => writeMapping(server, targets)),
+    [SHOW_GRAPH]: (target?: GraphTarget) => graphs.show(target),
+    'talendLineage.showJobGraph': (target?: GraphTarget) => graphs.showInside(target),
     'talendLineage.chooseContext': () => chooseContext(server),
     'talendLineage.setMarquezUrl': () => marquez.changeUrl(),
     'talendLineage.setApiKey': () => marquez.changeApiKey(),
@@ -61,6 +66,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
   context.subscriptions.push(
     log,
     preview,
+    graphs,
     results,
     createSideView(server, 'talendLineage.jobs'),
     createSideView(server, 'talendLineage.datasets', DATASETS_ROOT),

@@ -10,10 +10,12 @@ import {
   State,
   TransportKind,
 } from 'vscode-languageclient/node';
+import { SHOW_GRAPH } from '../../server/src/lsp/graph/protocol';
 import {
   ARCHIVE_SCHEME,
   ClientCommand,
   type InitializationOptions,
+  RunsChangedNotification,
   type ServerSettings,
   type Status,
   StatusNotification,
@@ -32,6 +34,8 @@ export class LanguageServer {
   status: Status | 'starting' | 'stopped' = 'starting';
   private readonly statusChanged = new EventEmitter<void>();
   readonly onDidChangeStatus = this.statusChanged.event;
+  private readonly runsChanged = new EventEmitter<void>();
+  readonly onDidChangeRuns = this.runsChanged.event;
 
   private readonly client: LanguageClient;
   private readonly subscriptions: Disposable[];
@@ -52,20 +56,22 @@ export class LanguageServer {
           { scheme: 'file', pattern: '**/talend-lineage.yaml' },
         ],
         initializationOptions: (): InitializationOptions => ({ ...this.settings(), clientCommands: true }),
-        markdown: { isTrusted: { enabledCommands: [ClientCommand.open] } },
+        markdown: { isTrusted: { enabledCommands: [ClientCommand.open, SHOW_GRAPH] } },
         outputChannel: log,
         errorHandler: { error: () => ({ action: ErrorAction.Continue }), closed: () => this.died() },
       },
     );
     this.subscriptions = [
       this.statusChanged,
+      this.runsChanged,
+      this.client.onNotification(RunsChangedNotification, () => this.runsChanged.fire()),
       this.client.onNotification(StatusNotification, (status) => this.setStatus(status)),
       this.client.onDidChangeState(({ newState }) => {
         if (newState !== State.Running) this.setStatus(newState === State.Starting ? 'starting' : 'stopped');
       }),
       archives.onDidChange(() => this.sendSettings()),
       workspace.onDidChangeConfiguration(async (change) => {
-        const isForServer = ['context', 'contextFolders'].some((key) =>
+        const isForServer = ['context', 'contextFolders', 'runs'].some((key) =>
           change.affectsConfiguration(`${SECTION}.${key}`),
         );
         if (isForServer) await this.sendSettings();
@@ -94,13 +100,31 @@ export class LanguageServer {
     return this.client.sendRequest(type, params);
   }
 
+  /** Holds across restarts. */
+  answer<Params, Result>(
+    type: RequestType<Params, Result, void>,
+    handler: (params: Params) => Promise<Result>,
+  ): Disposable {
+    return this.client.onRequest(type.method, handler);
+  }
+
   async stop(): Promise<void> {
     for (const each of this.subscriptions) each.dispose();
     if (this.client.isRunning()) await this.client.stop();
   }
 
   private settings(): ServerSettings {
-    return { context: setting('context'), contextFolders: setting('contextFolders'), archives: this.archives.paths() };
+    return {
+      context: setting('context'),
+      contextFolders: setting('contextFolders'),
+      archives: this.archives.paths(),
+      runs: {
+        statsFiles: setting('runs.statsFiles'),
+        meterFiles: setting('runs.meterFiles'),
+        timeZone: setting('runs.timeZone'),
+        fromMarquez: setting('runs.fromMarquez'),
+      },
+    };
   }
 
   private async sendSettings(): Promise<void> {

@@ -12,6 +12,7 @@ test('puts lenses on the job, its datasets and its tMap outputs', async () => {
     'talendfile:ProcessType: 2 inputs',
     'talendfile:ProcessType: 1 output',
     'talendfile:ProcessType: 2 of 3 columns traced',
+    'talendfile:ProcessType: Show graph',
     'talendfile:ProcessType: Emit lineage to Marquez',
     'node: Reads shop.public.orders (postgres://db:5432)',
     'node: Reads /in/rates.csv',

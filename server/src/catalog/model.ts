@@ -24,6 +24,9 @@ export interface CatalogDataset extends Name {
 export interface StoredEdge {
   column: string;
   source: Name & { column: string };
+  /** How the column is made, in its producer's words. */
+  type?: string;
+  description?: string;
 }
 
 /** The value, if it is an object; else one with no keys. For JSON of which nothing is known yet. */

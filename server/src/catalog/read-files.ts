@@ -46,7 +46,7 @@ async function filesIn(folder: string): Promise<string[]> {
 }
 
 /** One value, a list of them, or one on each line. The parser's own messages would quote the file. */
-async function readValues(file: string): Promise<{ values: Json[]; fault?: string }> {
+export async function readValues(file: string): Promise<{ values: Json[]; fault?: string }> {
   let text: string;
   try {
     text = decode(await readFile(file));

@@ -112,10 +112,13 @@ function toDatasets(stored: Json[], jobs: Json[]): CatalogDataset[] {
 /** An edge from a deleted dataset has nulls for its source. */
 function edgesOf({ columnLineage }: Json): StoredEdge[] {
   return objectsOf(columnLineage).flatMap(({ name: column, inputFields }) =>
-    objectsOf(inputFields).flatMap(({ namespace, dataset, field }) => {
+    objectsOf(inputFields).flatMap(({ namespace, dataset, field, transformationType, transformationDescription }) => {
+      const [type, description] = [transformationType, transformationDescription].map((text) =>
+        typeof text === 'string' ? text : undefined,
+      );
       const source = nameIn({ namespace, name: dataset });
       return source && typeof column === 'string' && typeof field === 'string'
-        ? [{ column, source: { ...source, column: field } }]
+        ? [{ column, source: { ...source, column: field }, type, description }]
         : [];
     }),
   );

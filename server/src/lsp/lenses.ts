@@ -1,9 +1,12 @@
 import type { CodeLens, Command } from 'vscode-languageserver';
 import type { ComponentLineage } from '../lineage/model';
 import type { Dataset } from '../provenance/step';
+import { describeRun } from '../runs/wording';
 import type { Place } from '../talend/place';
 import type { Workspace } from '../workspace/workspace';
+import { SHOW_GRAPH } from './graph/protocol';
 import { distinct } from './groups';
+import type { LastRuns } from './last-runs';
 import type { Links } from './links';
 import { ClientCommand } from './protocol';
 import { type JobView, whyNotEmitted } from './standing';
@@ -16,7 +19,7 @@ interface Lens extends Command {
   place: Place;
 }
 
-export function lenses(workspace: Workspace, links: Links, file: string): CodeLens[] {
+export function lenses(workspace: Workspace, links: Links, file: string, lastRuns: LastRuns): CodeLens[] {
   const view = workspace.view(file);
   if (view?.kind !== 'job') return [];
   const inFile = view.lineage.components.filter(({ place }) => place.file === file);
@@ -24,6 +27,7 @@ export function lenses(workspace: Workspace, links: Links, file: string): CodeLe
   const components = distinct(inFile, ({ place }) => String(place.start));
   const all = [
     ...(view.lineage.place.file === file ? jobLenses(view, file, links) : []),
+    ...lastRunLenses(view, lastRuns),
     ...components.flatMap((component) => [...datasetLenses(component, links), ...mapperLenses(component, file)]),
   ];
   return all.map(({ place, title, ...command }) => ({
@@ -47,6 +51,9 @@ function jobLenses(view: JobView, file: string, links: Links): Lens[] {
   if (outputs.some((output) => output.columns.length > 0)) {
     result.push(pickLens(place, jobCoverage(view.lineage), `Output columns of ${job.name}`, { kind: 'columns', file }));
   }
+  if (links.hasClientCommands) {
+    result.push({ place, title: 'Show graph', command: SHOW_GRAPH, arguments: [{ uri: uriOf(file) }] });
+  }
   const reason = whyNotEmitted(view);
   if (reason) {
     result.push(explainLens(place, `Not emitted: ${reason}`, links));
@@ -55,6 +62,12 @@ function jobLenses(view: JobView, file: string, links: Links): Lens[] {
   }
   if (view.isProvisional) result.push(explainLens(place, 'Provisional while indexing', links));
   return result;
+}
+
+function lastRunLenses({ lineage, standing }: JobView, lastRuns: LastRuns): Lens[] {
+  const run = standing === 'current' ? lastRuns.of(lineage) : undefined;
+  const context = run?.context ? ` in ${run.context}` : '';
+  return run ? [{ place: lineage.place, title: `Last run${context}: ${describeRun(run)}`, command: '' }] : [];
 }
 
 function datasetLenses({ place, connection, reads, writes }: ComponentLineage, links: Links): Lens[] {

@@ -2,6 +2,7 @@ import type { Location } from 'vscode-languageserver';
 import type { Place } from '../talend/place';
 import { nameOf } from '../workspace/files/paths';
 import type { Workspace } from '../workspace/workspace';
+import { SHOW_GRAPH } from './graph/protocol';
 import { text } from './markdown';
 import { ClientCommand } from './protocol';
 import { uriOf } from './uris';
@@ -15,6 +16,13 @@ export class Links {
 
   location(place: Place): Location {
     return { uri: uriOf(place.file), range: this.workspace.rangeOf(place) };
+  }
+
+  /** A Markdown link that shows a place in the graph. Only our own client has one. */
+  toGraph(place: Place): string | undefined {
+    if (!this.hasClientCommands) return undefined;
+    const { uri, range } = this.location(place);
+    return `[Show in graph](command:${SHOW_GRAPH}?${encodeArguments([{ uri, position: range.start }])} "Show in graph")`;
   }
 
   /** A Markdown link whose label is plain text. */

@@ -11,6 +11,7 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import { openWorkspace } from '../workspace/open';
 import type { WorkspaceOptions } from '../workspace/workspace';
 import { eventsIn } from './events';
+import { answerGraphRequests } from './graph/requests';
 import { hover } from './hover/hover';
 import { answerImpact } from './impact/requests';
 import { writeWorkspaceKit } from './kit';
@@ -44,6 +45,7 @@ export function serve(connection: Connection): void {
     followDocuments(documents, session);
     answerRequests(connection, documents, session);
     answerNamingRequests(connection, documents, session);
+    answerGraphRequests(connection, session);
     answerNavigation(connection, session, params.capabilities);
     answerImpact(connection, session);
     return { capabilities: CAPABILITIES, serverInfo: { name: 'talend-lineage' } };

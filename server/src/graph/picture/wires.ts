@@ -39,7 +39,7 @@ function readWire(atlas: Atlas, job: GraphJob, read: JobRead): Wire {
   const own = <Edge extends { job: string }>(edges: Edge[]): Edge[] => edges.filter((edge) => edge.job === job.id);
   const values = own(read.columns.flatMap((id) => index.columnEdges.from(id, 'downstream')));
   const rows = own(read.columns.flatMap((id) => index.rowEdges.from(id, 'downstream')));
-  const onlyDecides = values.length + rows.length > 0 && !values.some((edge) => edge.kind);
+  const onlyDecides = values.length + rows.length > 0 && values.every((edge) => edge.conditional && !edge.kind);
   const clauses = job.writes
     .flatMap((write) => write.clauses)
     .filter((clause) => clause.columns.some((id) => read.columns.includes(id)));
@@ -104,7 +104,8 @@ export class PathWires {
       .findLast((hop) => hop.expression)
       ?.expression?.split('\n')
       .at(-1);
-    const kind = hops.find((hop) => hop.kind !== 'identity')?.kind ?? 'unchanged';
+    const changing = hops.find((hop) => hop.kind !== 'identity');
+    const kind = changing ? describeKind(changing) || 'kind not stated' : 'unchanged';
     this.addRow(step.card, {
       id: step.row,
       label: clauses || (formula ?? kind),
@@ -149,7 +150,8 @@ export class PathWires {
 }
 
 function styleOf(hops: Hop[]): Wire['style'] {
-  return hops.some((hop) => hop.kind) ? 'value' : 'influence';
+  // A catalog's edge may not state its kind.
+  return hops.some((hop) => hop.kind ?? (!hop.conditional && hop.influences.length === 0)) ? 'value' : 'influence';
 }
 
 /** Hops that one job makes to one target. */

@@ -28,7 +28,9 @@ export function hover(workspace: Workspace, links: Links, cursor: Cursor): Hover
   let answer: Answer | undefined;
   let notes: string[] = [];
   if (view.kind === 'job') {
-    answer = variableAt(view.lineage, links, cursor, isAtCursor) ?? elementAt(view.lineage, links, isAtCursor);
+    answer =
+      variableAt(view.lineage, links, cursor, isAtCursor) ??
+      withGraphLink(elementAt(view.lineage, links, isAtCursor), links, cursor);
     notes = caveats(view, cursor.file);
   } else {
     const variable = view.group.contexts.flatMap((each) => each.variables).find(({ place }) => isAtCursor(place));
@@ -39,6 +41,12 @@ export function hover(workspace: Workspace, links: Links, cursor: Cursor): Hover
     contents: { kind: 'markdown', value: paragraphs(...notes.map((note) => `*${text(note)}*`), answer.markdown) },
     range: answer.place && workspace.rangeOf(answer.place),
   };
+}
+
+/** In the heading, since the end of a long hover is out of sight. */
+function withGraphLink(answer: Answer | undefined, links: Links, { file, offset }: Cursor): Answer | undefined {
+  const link = links.toGraph({ file, start: offset, end: offset });
+  return answer && link ? { ...answer, markdown: answer.markdown.replace(/$/m, () => ` · ${link}`) } : answer;
 }
 
 type PlaceTest = (place: Place | undefined) => boolean;

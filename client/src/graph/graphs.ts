@@ -1,0 +1,130 @@
+import { realpath } from 'node:fs/promises';
+import path from 'node:path';
+import { commands, Disposable, type TextDocument, Uri, ViewColumn, type WebviewPanel, window, workspace } from 'vscode';
+import type { GraphSubject } from '../../../server/src/lsp/graph/protocol';
+import type { TreeNode } from '../../../server/src/lsp/protocol';
+import { LANGUAGE } from '../language-server';
+import { messageOf, Refusal } from '../messages';
+import { GraphPanel } from './panel';
+import type { Services } from './source';
+import { readViewFile } from './view-file';
+
+const JOB_EDITOR = 'talendLineage.jobGraph';
+const VIEW_EDITOR = 'talendLineage.savedView';
+
+/** What a lens or a hover, a menu on a file, or the side view passes. */
+export type GraphTarget = GraphSubject | Uri | TreeNode;
+
+/** The graph's panel, and its editors for job files and view files. */
+export class Graphs implements Disposable {
+  private shared?: GraphPanel;
+  private readonly editors: Disposable;
+
+  constructor(private readonly services: Services & { dist: Uri }) {
+    const options = { webviewOptions: { retainContextWhenHidden: true } };
+    this.editors = Disposable.from(
+      window.registerCustomEditorProvider(
+        JOB_EDITOR,
+        { resolveCustomTextEditor: (document, panel) => this.editJob(document, panel) },
+        options,
+      ),
+      window.registerCustomEditorProvider(
+        VIEW_EDITOR,
+        { resolveCustomTextEditor: (document, panel) => this.editView(document, panel) },
+        options,
+      ),
+    );
+  }
+
+  /** Without a target: what is under the cursor, or else an overview. */
+  async show(target?: GraphTarget): Promise<void> {
+    const subject = subjectOf(target);
+    const graph = (this.shared ??= this.openPanel());
+    graph.panel.reveal();
+    if (subject) await graph.begin(subject);
+  }
+
+  async showInside(target?: GraphTarget): Promise<void> {
+    const uri = subjectOf(target)?.uri;
+    if (!uri) throw new Refusal("Open a job's .item file first.");
+    await commands.executeCommand('vscode.openWith', Uri.parse(uri), JOB_EDITOR, besideText());
+  }
+
+  dispose(): void {
+    this.editors.dispose();
+    this.shared?.panel.dispose();
+  }
+
+  private openPanel(): GraphPanel {
+    const panel = window.createWebviewPanel('talendLineage.graph', 'Lineage', besideText(), {
+      retainContextWhenHidden: true,
+    });
+    panel.onDidDispose(() => (this.shared = undefined));
+    return new GraphPanel(panel, this.services, 'panel');
+  }
+
+  private editJob({ uri }: TextDocument, panel: WebviewPanel): void {
+    const graph = new GraphPanel(panel, this.services, 'editor');
+    let hasBegun = false;
+    const begin = async (): Promise<void> => {
+      hasBegun ||= await graph.begin({ uri: uri.toString() }, true).catch(() => false);
+      if (!hasBegun)
+        graph.fail(
+          `${path.posix.basename(uri.path)} is no job or joblet that can be read. The Problems view may say why.`,
+        );
+    };
+    graph.fail('Reading the job…');
+    // A file that is broken now may be mended.
+    const subscription = this.services.server.onDidChangeStatus(begin);
+    panel.onDidDispose(() => subscription.dispose());
+    void begin();
+  }
+
+  private async editView(document: TextDocument, panel: WebviewPanel): Promise<void> {
+    const graph = new GraphPanel(panel, this.services, 'editor');
+    graph.viewFile = document.uri;
+    const load = async (): Promise<void> => {
+      try {
+        const saved = readViewFile(document.uri.fsPath, document.getText());
+        if (saved.source.kind === 'export') await assertInWorkspace(saved.source.folder);
+        graph.restore(saved);
+      } catch (error) {
+        graph.fail(messageOf(error));
+      }
+    };
+    const subscription = workspace.onDidChangeTextDocument(
+      (change) => change.document === document && change.contentChanges.length > 0 && load(),
+    );
+    panel.onDidDispose(() => subscription.dispose());
+    await load();
+  }
+}
+
+function besideText(): ViewColumn {
+  return window.activeTextEditor ? ViewColumn.Beside : ViewColumn.Active;
+}
+
+function subjectOf(target: GraphTarget | undefined): GraphSubject | undefined {
+  if (target instanceof Uri) return { uri: target.toString() };
+  if (target && 'children' in target) return { uri: target.uri, ...target.ref };
+  const editor = window.activeTextEditor;
+  if (target || editor?.document.languageId !== LANGUAGE) return target;
+  const { line, character } = editor.selection.active;
+  return { uri: editor.document.uri.toString(), position: { line, character } };
+}
+
+/** A view file comes with a repository, which must not make us read anything outside it. */
+async function assertInWorkspace(folder: string): Promise<void> {
+  const isInside = (root: string, inner: string): boolean => {
+    const relative = path.relative(root, inner);
+    return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
+  };
+  const root = workspace.workspaceFolders?.map(({ uri }) => uri.fsPath).find((each) => isInside(each, folder));
+  const real = root && (await realpath(folder).catch(() => undefined));
+  if (root && !real)
+    throw new Error(
+      `The view's export folder ${workspace.asRelativePath(folder)} does not exist. Export the events there first.`,
+    );
+  if (!root || !real || !isInside(await realpath(root), real))
+    throw new Error("The view's export folder lies outside the workspace, so it is not read.");
+}

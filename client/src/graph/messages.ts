@@ -1,0 +1,19 @@
+/** What the extension and its webview say to each other. */
+import type { View } from '../../../server/src/graph/picture/view';
+import type { Place } from '../../../server/src/talend/place';
+import type { HostState, SavedImage } from './renderer/host';
+
+export type Question = { type: 'picture'; view: View } | { type: 'search'; view: View; text: string };
+
+export type FromWebview =
+  | (Question & { id: number })
+  | { type: 'ready' | 'chooseSource' | 'toggleFollowing' }
+  | { type: 'open'; place: Place }
+  | { type: 'saveImage'; image: SavedImage }
+  | { type: 'saveView' | 'shown'; view: View; title: string };
+
+export type ToWebview =
+  | { type: 'answer'; id: number; result?: unknown; fault?: string }
+  | { type: 'show'; view: View }
+  | { type: 'refresh' }
+  | { type: 'state'; state: HostState };

@@ -1,0 +1,196 @@
+import { randomUUID } from 'node:crypto';
+import {
+  Disposable,
+  Range,
+  TextEditorRevealType,
+  Uri,
+  ViewColumn,
+  type Webview,
+  type WebviewPanel,
+  window,
+} from 'vscode';
+import { emptyPicture } from '../../../server/src/graph/picture/picture';
+import { DEFAULT_VIEW, focusedOn, type View } from '../../../server/src/graph/picture/view';
+import { GraphStartRequest, type GraphSubject, LocateRequest } from '../../../server/src/lsp/graph/protocol';
+import type { Place } from '../../../server/src/talend/place';
+import { LANGUAGE } from '../language-server';
+import { messageOf, notify } from '../messages';
+import type { FromWebview, Question, ToWebview } from './messages';
+import { saveImage, saveView } from './saving';
+import { askSource, type Services, Source } from './source';
+import type { SavedView, SourceChoice } from './view-file';
+
+/** One webview of the graph: the shared panel, or an editor of a job or a view file. */
+export class GraphPanel {
+  /** The view file that it shows. */
+  viewFile?: Uri;
+  private view = DEFAULT_VIEW;
+  private source: Source;
+  /** Shown in place of a picture. */
+  private fault?: string;
+  /** The file that the view began at, and the one that was last in the text editor. */
+  private uri?: string;
+  private followed?: string;
+  private isFollowing: boolean;
+  private isReady = false;
+  private isClosed = false;
+
+  constructor(
+    readonly panel: WebviewPanel,
+    private readonly services: Services & { dist: Uri },
+    private readonly role: 'panel' | 'editor',
+  ) {
+    this.isFollowing = role === 'panel';
+    this.followed = window.activeTextEditor?.document.uri.toString();
+    this.source = this.sourceFor({ kind: 'workspace' });
+    panel.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [services.dist] };
+    panel.webview.html = pageOf(panel.webview, services.dist);
+    const reporting = (work: Promise<unknown>): void =>
+      void work.catch((error: unknown) => notify('warning', messageOf(error)));
+    const subscriptions = Disposable.from(
+      panel.webview.onDidReceiveMessage((message: FromWebview) => reporting(this.receive(message))),
+      panel.onDidChangeViewState(() => this.refresh()),
+      window.onDidChangeActiveTextEditor(() => reporting(this.follow())),
+    );
+    panel.onDidDispose(() => {
+      this.isClosed = true;
+      subscriptions.dispose();
+      this.source.dispose();
+    });
+  }
+
+  /** Tells whether the subject is something that can be shown. */
+  async begin(subject: GraphSubject, inside?: boolean): Promise<boolean> {
+    const start = await this.services.server.request(GraphStartRequest, subject);
+    if (!start) return false;
+    this.uri = subject.uri;
+    this.show({ ...focusedOn(this.view, start.focus, start.selected), inside: inside ?? start.inside });
+    return true;
+  }
+
+  restore({ view, source }: SavedView): void {
+    this.useSource(source);
+    this.show(view);
+  }
+
+  fail(fault: string): void {
+    this.fault = fault;
+    this.refresh();
+  }
+
+  private show(view: View): void {
+    this.fault = undefined;
+    this.view = view;
+    this.post({ type: 'show', view });
+  }
+
+  private async receive(message: FromWebview): Promise<void> {
+    switch (message.type) {
+      case 'ready':
+        this.isReady = true;
+        this.postState();
+        return this.post({ type: 'show', view: this.view });
+      case 'picture':
+      case 'search': {
+        const answer = await this.answer(message).then(
+          (result) => ({ result }),
+          (error: unknown) => ({ fault: messageOf(error) }),
+        );
+        return this.post({ type: 'answer', id: message.id, ...answer });
+      }
+      case 'shown':
+        this.view = message.view;
+        if (this.role === 'panel' && !this.isClosed) this.panel.title = `Lineage: ${message.title}`;
+        return;
+      case 'open':
+        return this.open(message.place);
+      case 'saveImage':
+        return saveImage(message.image);
+      case 'saveView':
+        return saveView({ view: message.view, source: this.source.choice }, message.title, this.viewFile);
+      case 'chooseSource':
+        return this.chooseSource();
+      case 'toggleFollowing':
+        this.isFollowing = !this.isFollowing;
+        this.followed = undefined;
+        this.postState();
+        return this.follow();
+    }
+  }
+
+  private async answer(question: Question): Promise<unknown> {
+    const params = { view: question.view, uri: this.uri };
+    if (question.type === 'search') return this.source.search(question.text, params).catch(() => []);
+    return this.fault === undefined ? this.source.picture(params) : emptyPicture(this.fault);
+  }
+
+  private async chooseSource(): Promise<void> {
+    const choice = await askSource();
+    if (!choice || this.isClosed) return;
+    this.useSource(choice);
+    this.show({ ...this.view, inside: false });
+  }
+
+  private useSource(choice: SourceChoice): void {
+    this.source.dispose();
+    this.source = this.sourceFor(choice);
+    this.postState();
+  }
+
+  private sourceFor(choice: SourceChoice): Source {
+    const source = new Source(choice, this.services);
+    source.onDidChange(() => this.refresh());
+    return source;
+  }
+
+  private refresh(): void {
+    if (!this.isClosed && this.panel.visible) this.post({ type: 'refresh' });
+  }
+
+  private async follow(): Promise<void> {
+    const editors = [window.activeTextEditor, ...(this.followed ? [] : window.visibleTextEditors)];
+    const uri = editors.find((editor) => editor?.document.languageId === LANGUAGE)?.document.uri.toString();
+    if (!this.isFollowing || uri === undefined || uri === this.followed) return;
+    this.followed = uri;
+    await this.begin({ uri }, this.view.inside || undefined);
+  }
+
+  /** Beside the graph, which stays as it is. */
+  private async open(place: Place): Promise<void> {
+    const { uri, range } = await this.services.server.request(LocateRequest, place);
+    const file = Uri.parse(uri);
+    this.followed = file.toString();
+    const others = window.tabGroups.all.filter(({ viewColumn }) => viewColumn !== this.panel.viewColumn);
+    const selection = new Range(range.start.line, range.start.character, range.start.line, range.start.character);
+    const editor = await window.showTextDocument(file, {
+      selection,
+      viewColumn: others[0]?.viewColumn ?? ViewColumn.Beside,
+    });
+    editor.revealRange(selection, TextEditorRevealType.InCenterIfOutsideViewport);
+  }
+
+  private postState(): void {
+    this.post({ type: 'state', state: { source: this.source.label, isFollowing: this.isFollowing } });
+  }
+
+  private post(message: ToWebview): void {
+    if (this.isReady && !this.isClosed) void this.panel.webview.postMessage(message);
+  }
+}
+
+/** It holds nothing from a job. Images are allowed as data, since a PNG is drawn from one. */
+function pageOf(webview: Webview, dist: Uri): string {
+  const asset = (name: string): Uri => webview.asWebviewUri(Uri.joinPath(dist, name));
+  const nonce = randomUUID();
+  const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src 'nonce-${nonce}'; img-src data:; base-uri 'none'; form-action 'none'`;
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<link rel="stylesheet" nonce="${nonce}" href="${asset('graph.css')}">
+<title>Lineage</title>
+</head>
+<body class="tl-page"><script nonce="${nonce}" src="${asset('graph-webview.js')}"></script></body>
+</html>`;
+}

@@ -1,0 +1,41 @@
+/** The script of the editor's webview. It holds no graph: the extension sends one picture at a time. */
+import type { FromWebview, Question, ToWebview } from '../messages';
+import { GraphView } from './graph-view';
+
+declare function acquireVsCodeApi(): { postMessage(message: FromWebview): void };
+
+const editor = acquireVsCodeApi();
+const waiting = new Map<number, (answer: ToWebview & { type: 'answer' }) => void>();
+let lastId = 0;
+
+function ask<Result>(question: Question): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    waiting.set(++lastId, ({ result, fault }) =>
+      fault === undefined ? resolve(result as Result) : reject(new Error(fault)),
+    );
+    editor.postMessage({ ...question, id: lastId });
+  });
+}
+
+const graph = new GraphView(document.body, {
+  showsInside: true,
+  picture: (view) => ask({ type: 'picture', view }),
+  search: (text, view) => ask({ type: 'search', view, text }),
+  open: (place) => editor.postMessage({ type: 'open', place }),
+  saveImage: (image) => editor.postMessage({ type: 'saveImage', image }),
+  saveView: (view, title) => editor.postMessage({ type: 'saveView', view, title }),
+  shown: (view, title) => editor.postMessage({ type: 'shown', view, title }),
+  chooseSource: () => editor.postMessage({ type: 'chooseSource' }),
+  toggleFollowing: () => editor.postMessage({ type: 'toggleFollowing' }),
+});
+
+window.addEventListener('message', ({ data: message }: MessageEvent<ToWebview>) => {
+  if (message.type === 'show') void graph.show(message.view);
+  else if (message.type === 'refresh') void graph.refresh();
+  else if (message.type === 'state') graph.showHostState(message.state);
+  else if (message.type === 'answer') {
+    waiting.get(message.id)?.(message);
+    waiting.delete(message.id);
+  }
+});
+editor.postMessage({ type: 'ready' });

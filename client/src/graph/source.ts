@@ -1,0 +1,160 @@
+import path from 'node:path';
+import { Disposable, EventEmitter, ProgressLocation, RelativePattern, Uri, window, workspace } from 'vscode';
+import { readMarquez } from '../../../server/src/catalog/read-marquez';
+import { pictureAcross } from '../../../server/src/graph/picture/across';
+import { Atlas } from '../../../server/src/graph/picture/atlas';
+import type { Match, Picture } from '../../../server/src/graph/picture/picture';
+import { searchAcross } from '../../../server/src/graph/picture/search';
+import { cardId, cardName, type View } from '../../../server/src/graph/picture/view';
+import {
+  GraphSearchRequest,
+  OwnJobsRequest,
+  PictureRequest,
+  type ViewParams,
+} from '../../../server/src/lsp/graph/protocol';
+import type { Marquez } from '../events/marquez';
+import type { LanguageServer } from '../language-server';
+import { graphOfCatalog } from './sources/catalog';
+import { readExportFolder, type ReadGraph } from './sources/export-folder';
+import { ownJobId, withOwnPlaces } from './sources/own-places';
+import type { SourceChoice } from './view-file';
+
+export interface Services {
+  server: LanguageServer;
+  marquez: Marquez;
+}
+
+/** An export writes its files one after another. */
+const SETTLE_MS = 500;
+
+/** Where one panel's pictures come from. The inside of a job always comes from the workspace. */
+export class Source implements Disposable {
+  private readonly changed = new EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+  private readonly subscriptions: Disposable[] = [this.changed];
+  private read?: Promise<ReadGraph>;
+  private atlas?: Promise<Atlas>;
+  private settling?: NodeJS.Timeout;
+
+  constructor(
+    readonly choice: SourceChoice,
+    private readonly services: Services,
+  ) {
+    const { server } = services;
+    const update = (): void => {
+      if (typeof server.status === 'string' || server.status.indexing) return;
+      this.atlas = undefined;
+      this.changed.fire();
+    };
+    this.subscriptions.push(server.onDidChangeStatus(update), server.onDidChangeRuns(update));
+    if (choice.kind === 'export') this.watch(choice.folder);
+  }
+
+  get label(): string {
+    const { choice } = this;
+    return choice.kind === 'export'
+      ? `Export: ${path.basename(choice.folder)}`
+      : choice.kind === 'marquez'
+        ? 'Marquez'
+        : 'Workspace';
+  }
+
+  async picture({ view, uri }: ViewParams): Promise<Picture> {
+    if (this.choice.kind === 'workspace' || view.inside)
+      return this.services.server.request(PictureRequest, { view: inWorkspace(view), uri });
+    const atlas = await this.foreignAtlas();
+    const picture = pictureAcross(atlas, { ...view, focus: focusIn(atlas, view) });
+    const [fault, ...others] = (await this.read)?.faults ?? [];
+    return fault
+      ? { ...picture, notice: others.length > 0 ? `${fault} ${others.length} more could not be read.` : fault }
+      : picture;
+  }
+
+  async search(text: string, { view, uri }: ViewParams): Promise<Match[]> {
+    if (this.choice.kind !== 'workspace' && !view.inside) return searchAcross(await this.foreignAtlas(), text);
+    return this.services.server.request(GraphSearchRequest, { view: inWorkspace(view), uri, text });
+  }
+
+  dispose(): void {
+    clearTimeout(this.settling);
+    Disposable.from(...this.subscriptions).dispose();
+  }
+
+  private foreignAtlas(): Promise<Atlas> {
+    const { choice, services } = this;
+    this.read ??= choice.kind === 'export' ? readExportFolder(choice.folder) : fromMarquez(services.marquez);
+    return (this.atlas ??= this.read.then(async ({ graph }) => {
+      const own = await services.server.request(OwnJobsRequest, { jobs: graph.jobs.map(ownJobId) });
+      return new Atlas(withOwnPlaces(graph, own));
+    }));
+  }
+
+  private watch(folder: string): void {
+    const watcher = workspace.createFileSystemWatcher(
+      new RelativePattern(Uri.file(folder), '**/*.{json,jsonl,ndjson}'),
+    );
+    const reread = (): void => {
+      clearTimeout(this.settling);
+      this.settling = setTimeout(() => {
+        this.read = this.atlas = undefined;
+        this.changed.fire();
+      }, SETTLE_MS);
+    };
+    this.subscriptions.push(
+      watcher,
+      watcher.onDidChange(reread),
+      watcher.onDidCreate(reread),
+      watcher.onDidDelete(reread),
+    );
+  }
+}
+
+export async function askSource(): Promise<SourceChoice | undefined> {
+  const choices = [
+    { source: 'workspace', label: 'The workspace', description: 'the job files as they are now' },
+    { source: 'export', label: 'An export folder…', description: 'OpenLineage events, from any producer' },
+    { source: 'marquez', label: 'Marquez', description: 'with the hops of other tools; choose it again to reload' },
+  ] as const;
+  const kind = (await window.showQuickPick(choices, { title: 'Show the lineage of' }))?.source;
+  if (kind !== 'export') return kind && { kind };
+  const defaultUri = workspace.workspaceFolders?.[0]?.uri;
+  const [folder] =
+    (await window.showOpenDialog({
+      title: 'A folder of OpenLineage events',
+      canSelectFiles: false,
+      canSelectFolders: true,
+      defaultUri,
+    })) ?? [];
+  return folder && { kind, folder: folder.fsPath };
+}
+
+/** Read here, in the extension host, where the editor's proxy setting applies. */
+async function fromMarquez(marquez: Marquez): Promise<ReadGraph> {
+  if (!workspace.isTrusted) throw new Error('Reading Marquez needs a trusted workspace.');
+  const target = await marquez.target();
+  if (!target) throw new Error('No address of Marquez was given. Choose the source again.');
+  const options = { location: ProgressLocation.Notification, title: 'Reading Marquez', cancellable: true };
+  return window.withProgress(options, async (_, token) => {
+    const cancellation = new AbortController();
+    token.onCancellationRequested(() => cancellation.abort());
+    const { datasets, faults } = await readMarquez(target.url, {
+      ...target,
+      proxy: false,
+      signal: cancellation.signal,
+    });
+    return { graph: graphOfCatalog(datasets), faults };
+  });
+}
+
+/** A nested job has its parent's name in front in Marquez, and not in the workspace. */
+function inWorkspace(view: View): View {
+  const name = view.focus === undefined ? undefined : cardName(view.focus);
+  return name?.kind === 'job' && view.inside
+    ? { ...view, focus: cardId('job', { ...name, name: name.name.split('.').at(-1) ?? '' }) }
+    : view;
+}
+
+function focusIn(atlas: Atlas, { focus }: View): string | undefined {
+  if (focus === undefined || atlas.find(focus) || cardName(focus).kind !== 'job') return focus;
+  return [...atlas.jobs].find(([, job]) => job.place && ownJobId(job) === ownJobId(cardName(focus)))?.[0] ?? focus;
+}

@@ -1,0 +1,119 @@
+import type { ComponentLineage, LinkSummary } from '../../lineage/model';
+import { trace } from '../../provenance/origins';
+import type { Influence, Step } from '../../provenance/step';
+import { describeClause, isFormula, upstreamSteps } from '../formulas';
+import { shortName } from '../names';
+import { describeKind } from '../wording';
+import type { Canvas, CanvasColumn, Strand } from './canvas';
+import { counted, gapEntries, joined, limited } from './details';
+import type { Details, Entry, Row } from './picture';
+
+export const LINK_NAMES: Record<LinkSummary['kind'], string> = {
+  main: 'Main',
+  lookup: 'Lookup',
+  table: 'Table',
+  iterate: 'Iterate',
+  ok: 'OnComponentOk',
+  'subjob-ok': 'OnSubjobOk',
+  error: 'On error',
+  if: 'Run if',
+};
+
+export function componentDetails(canvas: Canvas, component: ComponentLineage): Details {
+  const members = canvas.membersOf(component);
+  const entries = members.flatMap(({ reads, writes, queries, connection, place }): Entry[] => [
+    ...(connection ? [{ title: `Connects to ${connection.namespace}`, note: connection.database }] : []),
+    ...reads.map(({ name, namespace }) => ({ title: `Reads ${name}`, note: namespace, place })),
+    ...writes.map(({ name, namespace }) => ({ title: `Writes ${name}`, note: namespace, place })),
+    ...queries.map((query) => ({ title: 'SQL', code: query.text, place: query.place })),
+  ]);
+  const clauses = canvas.strands.flatMap((strand) => (strand.component === component && strand.influence) || []);
+  return {
+    title: component.name,
+    subtitle: joined(component.type, component.label),
+    place: component.place,
+    entries: [
+      ...gapEntries(members.flatMap(({ gaps }) => gaps)),
+      ...limited([...entries, ...clauses.map(clauseEntry)]),
+    ],
+  };
+}
+
+export function linkDetails(canvas: Canvas, { kind, source, target, label, place }: LinkSummary): Details {
+  const component = canvas.ownerOf(source);
+  const columns = (component && canvas.columns.get(component)?.filter(({ flow }) => flow.name === label)) ?? [];
+  return {
+    title: `${source} → ${target}`,
+    subtitle: joined(
+      LINK_NAMES[kind],
+      columns.length > 0 && label,
+      columns.length > 0 && counted(columns.length, 'column'),
+    ),
+    place,
+    entries: limited(columns.flatMap((each) => formulasAt(canvas, each))),
+  };
+}
+
+export function strandDetails(canvas: Canvas, strands: Strand[]): Details {
+  const [{ from, to, component, carriesValue, influence }] = strands as [Strand];
+  const formulas = to ? formulasAt(canvas, to) : [];
+  const entries = to ? formulas : strands.flatMap((strand) => (strand.influence ? clauseEntry(strand.influence) : []));
+  const kind = influence
+    ? 'decides rows'
+    : !carriesValue
+      ? 'condition'
+      : formulas.length > 0
+        ? 'computed'
+        : 'handed on';
+  return {
+    title: `${nameOf(from)} → ${to ? nameOf(to) : component.name}`,
+    subtitle: joined(kind, component.name),
+    place: entries.at(-1)?.place ?? (to && placeOf(to)),
+    entries: [...limited(entries), ...gapEntries(to?.column.steps.flatMap((step) => trace(step).gaps) ?? [])],
+  };
+}
+
+export function columnDetails(selected: CanvasColumn): Details {
+  const { component, column } = selected;
+  const traces = column.steps.map(trace);
+  const sources = traces
+    .flatMap(({ origins }) => origins)
+    .map((origin) => ({
+      title: `From ${shortName(origin.dataset)}.${origin.column}`,
+      note: describeKind(origin),
+    }));
+  const formulas = upstreamSteps(column.steps).filter(isFormula).reverse().map(formulaEntry);
+  return {
+    title: nameOf(selected),
+    subtitle: joined(column.type, component.name, traces[0]?.status),
+    place: placeOf(selected),
+    entries: [...gapEntries(traces.flatMap(({ gaps }) => gaps)), ...limited([...formulas, ...sources])],
+  };
+}
+
+/** A mapper's entry, where there is one, comes after the schema's column and says more. */
+export function placeOf({ column, component }: CanvasColumn): Row['place'] {
+  return column.places.at(-1) ?? component.place;
+}
+
+export function nameOf({ flow, column, component }: CanvasColumn): string {
+  const dataset = flow.role === 'written' && component.writes.find(({ name }) => name === flow.name);
+  return `${dataset ? shortName(dataset) : flow.name}.${column.name}`;
+}
+
+/** What a column's own component computes on the way to it. */
+function formulasAt(canvas: Canvas, { component, column }: CanvasColumn): Entry[] {
+  const isOwn = (step: Step): boolean => canvas.ownerOf(step.component) === component;
+  const own = new Set(column.steps.filter(isOwn));
+  for (const step of own) for (const use of step.uses) if (isOwn(use.step)) own.add(use.step);
+  return [...own].filter(isFormula).reverse().map(formulaEntry);
+}
+
+function formulaEntry({ label, component, expression, place }: Step): Entry {
+  return { title: label, note: component, code: expression, place };
+}
+
+function clauseEntry({ kind, step }: Influence): Entry {
+  const code = describeClause(step, (each) => each.component === step.component);
+  return { title: joined(kind, step.component), code, place: step.place };
+}

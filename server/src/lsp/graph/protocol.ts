@@ -1,0 +1,41 @@
+/** The graph's part of the protocol. Both sides import this file. */
+import { type Location, type Position, RequestType } from 'vscode-languageserver-protocol';
+import type { LineageGraph } from '../../graph/model';
+import type { Match, Picture } from '../../graph/picture/picture';
+import type { View } from '../../graph/picture/view';
+import type { Place } from '../../talend/place';
+
+/** A client command. It takes a `GraphSubject`, a file's `Uri` or a node of the side view. */
+export const SHOW_GRAPH = 'talendLineage.showGraph';
+
+/** A place in a job's file, or a dataset by its full name. */
+export interface GraphSubject {
+  uri?: string;
+  position?: Position;
+  dataset?: string;
+  column?: string;
+}
+
+export type GraphStart = Pick<View, 'focus' | 'selected' | 'inside'>;
+
+export interface ViewParams {
+  view: View;
+  /** The file that the view began at. It stands for its job even if it is a joblet, an older version or not yet indexed. */
+  uri?: string;
+}
+
+/** Sent by the client to learn where the graph begins. Null if the subject is no job or dataset. */
+export const GraphStartRequest = new RequestType<GraphSubject, GraphStart | null, void>('talendLineage/graph/start');
+
+/** Sent by the client for each view. It is answered at once, from the jobs that are indexed. */
+export const PictureRequest = new RequestType<ViewParams, Picture, void>('talendLineage/graph/picture');
+
+export const GraphSearchRequest = new RequestType<ViewParams & { text: string }, Match[], void>(
+  'talendLineage/graph/search',
+);
+
+/** Sent by the client to open a place in a picture. */
+export const LocateRequest = new RequestType<Place, Location, void>('talendLineage/graph/locate');
+
+/** Sent by the client for another source's jobs. It gives the graph of those that the workspace has. */
+export const OwnJobsRequest = new RequestType<{ jobs: string[] }, LineageGraph, void>('talendLineage/graph/ownJobs');
