@@ -3,6 +3,7 @@ import { addressOf } from '../naming/likeness';
 import { showName, type Name } from '../naming/rules';
 import { Catalog } from '../openlineage/catalog';
 import type { Dataset } from '../provenance/step';
+import { Joined } from './joined';
 import type { CatalogContents, CatalogDataset, StoredEdge } from './model';
 import { columnMiss, findNearMiss, lastPart, type NearMiss } from './near-miss';
 
@@ -46,19 +47,19 @@ export function compareWithCatalog(jobs: JobLineage[], allJobs: JobLineage[], co
   const matchOf = (ours: Name): CatalogDataset | undefined => candidatesFor(ours).find((each) => isSame(ours, each));
 
   const all = datasetsOf(allJobs, spelling);
-  const joined = all.filter(matchOf);
-  const context = {
-    joined,
-    joinedNames: new Set(joined.map(showName)),
-    joinedNamespaces: new Set(joined.map((each) => each.namespace)),
-  };
+  const joined = new Joined();
+  for (const ours of all.filter(matchOf))
+    joined.add(
+      ours,
+      ours.uses.map(({ dataset }) => dataset),
+    );
   const stored = new Map(contents.datasets.map((each) => [showName(each), each]));
   const datasets = (jobs === allJobs ? all : datasetsOf(jobs, spelling)).map((ours): ComparedDataset => {
     const match = matchOf(ours);
     const uses = ours.uses.map(({ dataset }) => dataset);
     const nearMiss = match
       ? columnMiss(ours, columnsOf(ours, spelling), match)
-      : findNearMiss({ ...ours, uses }, candidatesFor(ours), context);
+      : findNearMiss({ ...ours, uses }, candidatesFor(ours), joined);
     if (nearMiss) return { ...ours, status: 'near-miss', nearMiss };
     return match
       ? { ...ours, status: 'matched' }

@@ -3,6 +3,7 @@ import { showLocation } from '../naming/location';
 import { inCase, showName, type LetterCase, type Name } from '../naming/rules';
 import type { Change, Fix } from '../problems/fix';
 import type { Dataset } from '../provenance/step';
+import type { Joined } from './joined';
 import type { CatalogDataset } from './model';
 
 export interface NearMiss {
@@ -17,13 +18,6 @@ export interface NearMiss {
 
 export interface Ours extends Name {
   uses: Dataset[];
-}
-
-/** Our datasets that the catalog has already. No fix may rename them. */
-export interface Joined {
-  joined: (Name & { uses: { dataset: Dataset }[] })[];
-  joinedNames: Set<string>;
-  joinedNamespaces: Set<string>;
 }
 
 interface Difference {
@@ -55,7 +49,7 @@ export function findNearMiss(ours: Ours, candidates: CatalogDataset[], joined: J
     const theirs = { namespace: isOurServer ? ours.namespace : candidate.namespace, name: candidate.name };
     const differences = differencesOf(ours, theirs, joined);
     const doubt = differences?.reduce((sum, each) => sum + each.doubt, 0) ?? Infinity;
-    const isCopy = differences?.some((each) => each.doubt >= WEAK) && joined.joinedNames.has(showName(theirs));
+    const isCopy = differences?.some((each) => each.doubt >= WEAK) && joined.has(theirs);
     return differences && doubt <= MAX_DOUBT && !isCopy ? [{ theirs, differences, doubt }] : [];
   });
   const [best] = rated.sort((a, b) => a.doubt - b.doubt || (showName(a.theirs) < showName(b.theirs) ? -1 : 1));
@@ -100,20 +94,20 @@ function differencesOf(ours: Ours, theirs: Name, joined: Joined): Difference[] |
     ours.namespace === theirs.namespace ? undefined : compareNamespaces(ours.namespace, theirs.namespace);
   if (isFile && (ours.name !== theirs.name || ours.namespace === 'file')) return pathDifference(ours, theirs, joined);
   if (ours.namespace !== theirs.namespace && !likeness) return undefined;
-  const isInUse = joined.joinedNamespaces.has(ours.namespace);
+  const isInUse = joined.hasAnyIn(ours.namespace);
   const alias = isInUse ? undefined : { key: 'namespaceAliases', entry: ours.namespace, value: theirs.namespace };
   const ofNamespace = likeness ? [{ reason: likeness.reason, doubt: DOUBTS[likeness.kind], change: alias }] : [];
   const ofName = ours.name === theirs.name ? [] : nameDifferences(ours, theirs, joined);
   return ofName && [...ofNamespace, ...ofName];
 }
 
-function nameDifferences(ours: Ours, theirs: Name, { joined }: Joined): Difference[] | undefined {
-  const neighbours = joined.filter(({ namespace }) => namespace === ours.namespace || namespace === theirs.namespace);
+function nameDifferences(ours: Ours, theirs: Name, joined: Joined): Difference[] | undefined {
+  const namespaces = [ours.namespace, theirs.namespace];
   const [own, other] = [ours.name.split('.'), theirs.name.split('.')];
   const isEqual = (fromEnd: number): boolean => own.at(fromEnd)?.toLowerCase() === other.at(fromEnd)?.toLowerCase();
   if (ours.name.toLowerCase() === theirs.name.toLowerCase()) {
     const value = caseOf(theirs.name);
-    const isSafe = value && neighbours.every(({ name }) => inCase(name, value) === name);
+    const isSafe = value && namespaces.every((each) => joined.isAllIn(value, each));
     const change = isSafe ? { key: 'nameCase', entry: theirs.namespace, value } : undefined;
     return [{ reason: 'case', doubt: 1, change }];
   }
@@ -130,8 +124,7 @@ function nameDifferences(ours: Ours, theirs: Name, { joined }: Joined): Differen
   const isAssumed = (dataset: Dataset): boolean => dataset.spelling?.isSchemaAssumed === true;
   if (!isEqual(-3) || !ours.uses.every(isAssumed)) return undefined;
   const isSafe =
-    own.with(1, other[1] ?? '').join('.') === theirs.name &&
-    !neighbours.some(({ uses }) => uses.some((use) => isAssumed(use.dataset)));
+    own.with(1, other[1] ?? '').join('.') === theirs.name && !namespaces.some((each) => joined.assumesSchemaIn(each));
   const change = isSafe
     ? { key: 'defaultSchemas', entry: `${theirs.namespace} ${own[0]}`, value: other[1] ?? '' }
     : undefined;
@@ -139,7 +132,7 @@ function nameDifferences(ours: Ours, theirs: Name, { joined }: Joined): Differen
 }
 
 /** The same file name in the same innermost folder, under another root. */
-function pathDifference(ours: Ours, theirs: Name, { joined }: Joined): Difference[] | undefined {
+function pathDifference(ours: Ours, theirs: Name, joined: Joined): Difference[] | undefined {
   const [own = [], other = []] = [ours, theirs].map((each) => showLocation(each).split('/'));
   if (own.join('/').toLowerCase() === other.join('/').toLowerCase()) {
     return [{ reason: own.join('/') === other.join('/') ? 'a leading slash' : 'case', doubt: 1 }];
@@ -151,7 +144,7 @@ function pathDifference(ours: Ours, theirs: Name, { joined }: Joined): Differenc
   if (shared < 2) return undefined;
   // The mapping keeps one shared folder, so that it never takes in a whole disk.
   const [entry = '', value = ''] = [own, other].map((parts) => parts.slice(0, 1 - shared).join('/'));
-  const isSafe = !joined.some((each) => showLocation(each).startsWith(`${entry}/`));
+  const isSafe = !joined.hasAnyBelow(entry);
   return [
     { reason: 'where the folder is', doubt: WEAK, change: isSafe ? { key: 'pathMappings', entry, value } : undefined },
   ];

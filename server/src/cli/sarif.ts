@@ -1,10 +1,8 @@
-import path from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { version } from '../../../package.json';
 import { DEFAULT_SEVERITY, type Severity } from '../problems/problem';
 import { explanationOf } from '../workspace/explanations';
 import type { Finding } from './findings';
-import type { Location } from './location';
+import { shownUri, type Location } from './location';
 
 const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', information: 'note' };
 
@@ -47,6 +45,6 @@ function plainMessage(text: string): object {
 }
 
 function physicalLocation({ file, line, column, endLine, endColumn }: Location): object {
-  const uri = path.isAbsolute(file) ? pathToFileURL(file).href : file.split('/').map(encodeURIComponent).join('/');
+  const uri = shownUri(file);
   return { artifactLocation: { uri }, region: { startLine: line, startColumn: column, endLine, endColumn } };
 }

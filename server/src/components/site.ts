@@ -87,10 +87,10 @@ export class Site implements NamingSite {
 
   statedFor(variable: string, kind: 'server' | 'folder'): StatedValue | undefined {
     const { variables, store } = this.run;
-    const name = statedBeside(variable, kind, variables);
-    if (name === undefined) return undefined;
-    const { pieces, setting } = variables.read(store, name, this.component.place);
-    return { name, pieces, place: setting?.place ?? this.component.place };
+    const stating = statedBeside(variable, kind, variables);
+    if (!stating) return undefined;
+    const { pieces, setting } = variables.read(store, stating.name, this.component.place);
+    return { ...stating, pieces, place: setting?.place ?? this.component.place };
   }
 
   /** Row links that arrive, in the order in which a tUnite merges them. */

@@ -9,7 +9,7 @@ const USUAL_SETTINGS = [
   { field: 'file', setting: 'FILENAME', noun: 'the file in' },
 ];
 
-/** One problem for each type in a project, with the descriptions that its links and settings allow. */
+/** One problem for each type, which one description mends in every project, with the descriptions that its links and settings allow. */
 export function undescribedComponent(site: Site): Problem {
   const { type, place } = site.component;
   const describe = (summary: string, description: Record<string, string>): Fix =>
@@ -21,7 +21,7 @@ export function undescribedComponent(site: Site): Problem {
     code: 'custom-component',
     message: `${type} is a custom component, so what it reads and writes is not known. Describe it under components in talend-lineage.yaml.`,
     place,
-    cause: `${site.run.job.projectRoot} ${type}`,
+    cause: type,
     related: [{ message: `Used in ${site.job}`, place }],
     fixes: [
       ...usable.map(({ field, setting, noun }) => describe(`${verb} ${noun} ${setting}`, { role, [field]: setting })),

@@ -1,28 +1,41 @@
 import { compareWithCatalog, type Comparison } from '../catalog/compare';
 import { catalogProblems, comparisonLines, summaryOf } from '../catalog/findings';
 import type { CatalogContents } from '../catalog/model';
+import type { JobLineage } from '../lineage/model';
+import type { Problem } from '../problems/problem';
 import { withSeverities } from '../workspace/severities';
 import type { ReportedProblem, Workspace } from '../workspace/workspace';
 import type { CatalogResult } from './protocol';
 
+/** A comparison that takes longer is not repeated for an edit that can hardly bear on it. */
+const QUICK_MS = 100;
+
 /** Keeps the catalog that the client last read, so that a near miss goes away as soon as it is mended. */
 export class CatalogCheck {
-  problems: ReportedProblem[] = [];
+  private found: Problem[] = [];
   private contents?: CatalogContents;
   private comparison?: Comparison;
+  private last = { milliseconds: 0, jobs: new Set<JobLineage>() };
 
   constructor(private readonly workspace: Workspace) {}
 
-  use(contents: CatalogContents | undefined): void {
-    [this.contents, this.comparison, this.problems] = [contents, undefined, []];
+  get problems(): ReportedProblem[] {
+    return withSeverities(this.workspace, this.found);
   }
 
-  /** False if there is no catalog to compare with. */
+  use(contents: CatalogContents | undefined): void {
+    [this.contents, this.comparison, this.found] = [contents, undefined, []];
+  }
+
+  /** Whether it compared again. */
   refresh(): boolean {
     if (!this.contents) return false;
     const jobs = this.workspace.jobs();
+    if (this.comparison && this.last.milliseconds > QUICK_MS && !this.isAffected(jobs)) return false;
+    const started = performance.now();
     this.comparison = compareWithCatalog(jobs, jobs, this.contents);
-    this.problems = withSeverities(this.workspace, catalogProblems(this.comparison));
+    this.found = catalogProblems(this.comparison);
+    this.last = { milliseconds: performance.now() - started, jobs: new Set(jobs) };
     return true;
   }
 
@@ -31,5 +44,12 @@ export class CatalogCheck {
     if (!comparison) return { summary: 'No catalog is compared.', lines: [], problemCount: 0 };
     const lines = [...comparison.faults, ...comparisonLines(comparison)];
     return { summary: summaryOf(comparison), lines, problemCount: problems.length };
+  }
+
+  private isAffected(jobs: JobLineage[]): boolean {
+    const places = this.found.flatMap((problem) => [problem, ...(problem.related ?? [])]);
+    const files = new Set(places.map(({ place }) => place.file));
+    const isChanged = (lineage: JobLineage): boolean => !this.last.jobs.has(lineage) && files.has(lineage.job.file);
+    return jobs.length !== this.last.jobs.size || jobs.some(isChanged);
   }
 }

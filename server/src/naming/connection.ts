@@ -48,14 +48,19 @@ export function connectionFromUrl(url: Part, user?: Part): Connection {
   const isPathOptions = flatten(path?.pieces ?? []).includes('=');
   const { database, schema } =
     (store?.schemaInPath && path && split(path, /^(?<database>[^/]*)\/(?<schema>[^/]*)/d)) ||
-    (isPathOptions ? {} : { database: path });
+    (isPathOptions || store?.system === 'bigquery' ? {} : { database: path });
+  const isAthena = store?.system === 'awsathena';
   const allOptions = [isPathOptions ? path : undefined, options].filter((part) => part !== undefined);
   return {
     store: store ?? otherStore(protocol, { levels: isBlank(database) ? [] : ['database'] }),
-    host: store?.system === 'awsathena' ? athenaHost(rest, host) : host,
+    host: isAthena ? athenaHost(rest, host) : host,
     port: option(allOptions, 'portNumber|dbs_port|port'),
-    database: firstSet(database, option(allOptions, 'databaseName|database|db|ProjectId|catalog'), withPieces(url, '')),
-    schema: schema ?? option(allOptions, 'schema'),
+    database: firstSet(
+      database,
+      option(allOptions, isAthena ? 'catalog' : 'databaseName|database|db|ProjectId|catalog'),
+      withPieces(url, ''),
+    ),
+    schema: schema ?? option(allOptions, isAthena ? 'schema|database' : 'schema|DefaultDataset'),
     user: firstSet(user, option(allOptions, 'user')),
     options: allOptions,
     url,

@@ -52,7 +52,10 @@ export function compareNamespaces(first: string, second: string): Likeness | und
     if (isSlip(short, long)) return { kind: 'misspelt-host', reason: 'the host, which looks misspelt' };
   }
   const isSnowflake = a.family === 'snowflake' && a.host.includes('.') !== b.host.includes('.');
-  return { kind: 'other-host', reason: isSnowflake ? "Snowflake's two forms of an account" : 'the host' };
+  const reason = isSnowflake
+    ? "Snowflake's two forms of an account"
+    : 'the host (if that is another environment, choose its context instead)';
+  return { kind: 'other-host', reason };
 }
 
 /** One letter dropped, doubled or swapped. Servers that are numbered or lettered in a series differ otherwise. */

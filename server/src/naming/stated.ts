@@ -14,6 +14,8 @@ export interface StatedValue {
   name: string;
   pieces: Piece[];
   place: Place;
+  /** It may as well be meant for another host. */
+  isAmbiguous?: boolean;
 }
 
 export interface StatedServer {
@@ -36,22 +38,28 @@ const statingNames = new WeakMap<JobVariables, Map<string, string>>();
  * The variable that states the identity for another: for `dw_host`, `dw_host_ol_dataset` or `dw_ol_dataset`, or plain
  * `ol_dataset` if no other host stands beside it. A folder's variable takes only the first form.
  */
-export function statedBeside(variable: string, kind: 'server' | 'folder', variables: JobVariables): string | undefined {
+export function statedBeside(
+  variable: string,
+  kind: 'server' | 'folder',
+  variables: JobVariables,
+): { name: string; isAmbiguous?: boolean } | undefined {
   const stating = statingNames.get(variables) ?? findStating(variables);
   statingNames.set(variables, stating);
   if (stating.size === 0) return undefined;
   const words = wordsOf(variable);
   const exact = stating.get(words.join('') + MARK);
   const hostAt = words.findLastIndex((word) => HOST_WORD.test(word));
-  if (exact !== undefined || kind === 'folder' || hostAt < 0) return exact;
+  if (exact !== undefined) return { name: exact };
+  if (kind === 'folder' || hostAt < 0) return undefined;
   const sibling = stating.get(words.with(hostAt, MARK).join('').replace(`jdbc${MARK}`, MARK));
   const plain = stating.get(MARK);
-  if (sibling !== undefined || plain === undefined) return sibling;
+  if (sibling !== undefined) return { name: sibling };
+  if (plain === undefined) return undefined;
   const { groupId } = variables.declared.get(plain) ?? {};
   const hosts = [...variables.declared.values()].filter(
     (each) => each.groupId === groupId && wordsOf(each.name).some((word) => HOST_WORD.test(word)),
   );
-  return hosts.length === 1 && hosts[0]?.name === variable ? plain : undefined;
+  return hosts.some(({ name }) => name === variable) ? { name: plain, isAmbiguous: hosts.length > 1 } : undefined;
 }
 
 /** `levels` are what stands before a table's name in this store. */
@@ -92,8 +100,14 @@ function statedText(site: NamingSite, part: Part, kind: 'server' | 'folder'): St
   return stated && text ? { ...stated, text: text.replace(/^"(.*)"$/s, '$1') } : undefined;
 }
 
-function isUsable(site: NamingSite, { name, place }: StatedValue, namespace: string, otherFault?: string): boolean {
-  const fault = faultOfNamespace(namespace) ?? otherFault;
+function isUsable(
+  site: NamingSite,
+  { name, place, isAmbiguous }: StatedValue,
+  namespace: string,
+  otherFault?: string,
+): boolean {
+  const ambiguity = 'Several hosts stand beside it, so name it after one: for dw_host, dw_ol_dataset.';
+  const fault = isAmbiguous ? ambiguity : (faultOfNamespace(namespace) ?? otherFault);
   const advice = fault ? undefined : adviceOnNamespace(namespace);
   if (fault) site.report({ code: 'invalid-stated-name', message: `context.${name} is left out. ${fault}`, place });
   if (advice) site.report({ code: 'unconventional-name', message: advice, place });

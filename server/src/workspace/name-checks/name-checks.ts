@@ -41,14 +41,14 @@ export class NameChecks {
     const checkedAgainst = this.settings.forNameChecks();
     const current = new Set(checkedAgainst === this.checkedAgainst ? lineages : []);
     this.checkedAgainst = checkedAgainst;
-    for (const [lineage, groups] of this.groupsOfJob) {
-      if (current.has(lineage)) continue;
-      this.groupsOfJob.delete(lineage);
-      for (const group of groups) this.changed.add(group);
+    const gone = new Set([...this.groupsOfJob.keys()].filter((lineage) => !current.has(lineage)));
+    for (const group of new Set([...gone].flatMap((lineage) => this.groupsOfJob.get(lineage) ?? []))) {
+      group.uses = group.uses.filter(({ lineage }) => !gone.has(lineage));
+      this.changed.add(group);
     }
-    // A job that left and came back must not find its old uses.
-    for (const group of this.changed) group.uses = group.uses.filter((use) => this.groupsOfJob.has(use.lineage));
-    for (const lineage of lineages) if (!this.groupsOfJob.has(lineage)) yield this.add(lineage);
+    for (const lineage of gone) this.groupsOfJob.delete(lineage);
+    const added = lineages.filter((lineage) => !this.groupsOfJob.has(lineage));
+    for (const lineage of added.sort((a, b) => compareText(a.job.file, b.job.file))) yield this.add(lineage);
     for (const group of this.changed) yield this.judge(group);
     return (this.all ??= [...this.found].sort(([a], [b]) => compareText(a, b)).flatMap(([, problems]) => problems));
   }
@@ -60,7 +60,7 @@ export class NameChecks {
         for (const name of check.groupsOf(use, this.settings)) {
           const id = `${at} ${name}`;
           const group = this.groups.get(id) ?? { id, name, check, uses: [] };
-          group.uses.push(use);
+          insertInOrder(group.uses, use);
           this.groups.set(id, group);
           this.changed.add(group);
           groups.add(group);
@@ -72,7 +72,6 @@ export class NameChecks {
 
   private judge(group: Group): void {
     const { id, name, check, uses } = group;
-    uses.sort((a, b) => compareText(a.lineage.job.file, b.lineage.job.file));
     const problems = isFilled(uses) ? check.judge(uses, name, this.settings) : [];
     if (problems.length > 0 || this.found.has(id)) this.all = undefined;
     if (problems.length > 0) this.found.set(id, problems);
@@ -80,6 +79,17 @@ export class NameChecks {
     if (uses.length === 0) this.groups.delete(id);
     this.changed.delete(group);
   }
+}
+
+/** Cheaper than sorting a table's 20,000 uses again after each edit. */
+function insertInOrder(uses: DatasetUse[], use: DatasetUse): void {
+  let [low, high] = [0, uses.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((uses[middle]?.lineage.job.file ?? '') <= use.lineage.job.file) low = middle + 1;
+    else high = middle;
+  }
+  uses.splice(low, 0, use);
 }
 
 function isFilled<T>(values: T[]): values is [T, ...T[]] {

@@ -18,6 +18,7 @@ export const twoSpellings: NameCheck = {
   groupsOf: ({ dataset }) =>
     isComparable(dataset) ? [`${addressOf(dataset.namespace).family} ${dataset.name.toLowerCase()}`] : [],
   judge(uses) {
+    if (isOneSpelling(uses)) return [];
     const spellings = spellingsOf(uses, ({ dataset }) => dataset.key);
     if (spellings.length > MAX_SPELLINGS) return [];
     return spellings.flatMap((rare, at) =>
@@ -37,6 +38,7 @@ export const assumedSchemas: NameCheck = {
     return hasSchema ? [`${dataset.namespace} ${database} ${table}`] : [];
   },
   judge(uses) {
+    if (isOneSpelling(uses)) return [];
     const schemaOf = ({ dataset }: DatasetUse): string => dataset.name.split('.')[1] ?? '';
     const spellings = spellingsOf(uses, (use) => schemaOf(use).toLowerCase());
     const isAssumed = (spelt: Spelt): boolean => spelt.every(({ spelling }) => spelling.isSchemaAssumed);
@@ -123,6 +125,10 @@ function mayBeOne(first: Spelt, second: Spelt): boolean {
   if (host && !isLoopback(host)) return true;
   const projects = new Set(first.map(({ lineage }) => lineage.job.projectRoot));
   return second.some(({ lineage }) => projects.has(lineage.job.projectRoot));
+}
+
+function isOneSpelling(uses: Spelt): boolean {
+  return uses.every(({ dataset }) => dataset.key === uses[0].dataset.key);
 }
 
 /** The most used first. */

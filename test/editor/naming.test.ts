@@ -1,0 +1,77 @@
+import { cpSync, readFileSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { CODE_SERVER_PREFIX, type Editor, startEditor } from './support/code-server';
+import { copyOfExamples } from './support/example';
+import { Workbench } from './support/workbench';
+
+/** One user's sitting, in order, with no YAML extension installed. */
+describe.runIf(CODE_SERVER_PREFIX)('quick fixes in the installed .vsix', () => {
+  let editor: Editor;
+  let ui: Workbench;
+  let folder: string;
+  const configuration = () => readFileSync(`${folder}/talend-lineage.yaml`, 'utf8');
+  const problem = (text: string) => ui.find('.markers-panel .monaco-list-row', text);
+
+  async function quickFix(message: string, title: string): Promise<void> {
+    await problem(message).click();
+    await problem(message).hover();
+    await problem(message).locator('.markers-panel-action-quickfix:not(.disabled)').click();
+    const action = editor.page.getByRole('menuitem', { name: title });
+    await action.hover();
+    await editor.page.screenshot({ path: `out/quick fix ${title.split(' ')[0]}.png` });
+    await editor.page.keyboard.press('Enter');
+  }
+
+  beforeAll(async () => {
+    folder = copyOfExamples();
+    cpSync('test/catalog/manifest.json', `${folder}/dbt/target/manifest.json`);
+    editor = await startEditor({ install: true });
+    ui = new Workbench(editor.page);
+    await editor.open(folder);
+    await ui.waitUntilIndexed();
+    await ui.run('Focus on Problems View');
+  });
+
+  afterEach(async ({ task }) => {
+    if (task.result?.state === 'fail') await editor.page.screenshot({ path: `out/${task.name}.png` });
+  });
+
+  afterAll(async () => {
+    await editor?.close();
+    rmSync(path.dirname(folder), { recursive: true, force: true, maxRetries: 5 });
+  });
+
+  test('a code opens its explanation', async () => {
+    await problem('mailing_host is empty').locator('a', { hasText: 'empty-context-variable' }).click();
+    await ui.find('.view-line', /###\sempty-context-variable/).waitFor();
+  });
+
+  test('a fix asks for the value, and creates the configuration', async () => {
+    await quickFix('mailing_host is empty', 'Supply context.mailing_host for ExportSubscribers');
+    await ui.answer('Supply context.mailing_host', 'mailing-dev.example.com');
+    await problem('mailing_host is empty').waitFor({ state: 'detached' });
+    await expect.poll(configuration, { timeout: 30_000 }).toContain('mailing_host: mailing-dev.example.com');
+  });
+
+  test("a near miss in dbt's manifest is mended in one click", async () => {
+    await ui.run('Does it join?');
+    await ui.pick('A dbt manifest');
+    await ui.pick('dbt/target/manifest.json');
+    await ui.answer('The server in your dbt profile', 'postgres://warehouse-dev:5432');
+    await ui.notification('0 matched, 2 near misses').waitFor();
+    await ui.run('Clear All Notifications');
+    await quickFix('fact_sales is not in manifest.json', 'Use postgres://warehouse-dev:5432 in place of');
+    await problem('fact_sales is not in manifest.json').waitFor({ state: 'detached' });
+    await expect.poll(configuration, { timeout: 30_000 }).toMatch(/mailing_host[^]*namespaceAliases/);
+  });
+
+  test('the configuration has completion', async () => {
+    await ui.find('.view-line', 'namespaceAliases').click();
+    await editor.page.keyboard.press('Control+End');
+    await editor.page.keyboard.type('pathM');
+    await editor.page.keyboard.press('Control+Space');
+    await ui.find('.suggest-widget .monaco-list-row', 'pathMappings').waitFor();
+    await editor.page.screenshot({ path: 'out/completion.png' });
+  });
+});
