@@ -63,7 +63,7 @@ it('nothing that the index keeps of a job holds a secret', async () => {
   const builder = job()
     .context({ 'plain:Password': 'hunter22', db_pwd: 'hunter22', host: 'db' })
     .node('tJava_1', {
-      CODE: 'String token = "hunter22"; context.db_pwd = "hunter" + "22"; globalMap.put("t", token);',
+      CODE: 'String token = "hunter22"; context.db_pwd = "hunter" + "22"; context.plain = "hunter22"; globalMap.put("t", token);',
     })
     .node('tRunJob_1', {
       PROCESS: 'Load',

@@ -116,7 +116,7 @@ export class ContextVariables {
     };
   }
 
-  private isSecret(name: string): boolean {
+  isSecret(name: string): boolean {
     return this.declared.get(name)?.isSecret ?? isSecretName(name);
   }
 }

@@ -7,7 +7,7 @@ import type { Dataset } from '../provenance/step';
 import { connectionOf } from './database/connection';
 import { Query } from './database/query';
 import { bindRows } from './database/input';
-import { describeRun } from './generators';
+import { describeRun } from './rows/generators';
 import type { ComponentDescription } from './host';
 import { passOn } from './passing';
 import { readRecords, writeRecords } from './records';

@@ -15,6 +15,8 @@ export interface Node {
   /** A joblet's use or port, or a deactivated component that passes its rows on. */
   role?: 'joblet' | 'port' | 'bypassed';
   jobletFile?: string;
+  /** Why a joblet that was found is not expanded. */
+  refusal?: string;
 }
 
 export interface Edge {

@@ -3,7 +3,7 @@ import { derivedFrom, hole, known, NULL, portable, valueOfStep, type Value } fro
 import type { Assignment, JavaWorld } from '../java/world';
 import type { Gap } from '../provenance/gap';
 import { textAt, type Place, type PlacedText } from '../talend/place';
-import { isSecretName } from '../talend/secrets';
+import { isSecretName, redactLiterals } from '../talend/secrets';
 import { throughStep, valueOfColumn } from './flow';
 import { lookUp, type Node } from './graph';
 import type { Site } from './site';
@@ -59,7 +59,9 @@ export class ComponentWorld implements JavaWorld {
 
   writeContext(store: Store, name: string, value: Value, assignment: Assignment): void {
     const setting = { layer: 'java', place: assignment.place, from: this.site.name } as const;
-    this.site.run.variables.assign(store, name, this.record(`context.${name}`, value, assignment), setting);
+    const { variables } = this.site.run;
+    const code = variables.isSecret(name) ? redactLiterals(assignment.code) : assignment.code;
+    variables.assign(store, name, this.record(`context.${name}`, value, { ...assignment, code }), setting);
   }
 
   readGlobal(store: Store, key: string, place: Place): Value {

@@ -6,6 +6,7 @@ import type { Site } from './site';
 /** Columns that keep their name are assumed to pass unchanged. Of any other, nothing is known. */
 export function unknownComponent(site: Site): void {
   const { type } = site.component;
+  if (site.node.refusal) return passUnseen(site, 'limit', `The joblet ${type} ${site.node.refusal}`);
   if (site.settings.value('FAMILY') === 'Joblets') {
     const message = `The joblet ${type} is not in the project or in one that it refers to. Add it to the workspace.`;
     const { place } = site.component;

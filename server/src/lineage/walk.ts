@@ -1,10 +1,10 @@
-import { loadImplicitContext } from '../components/context-load';
+import { loadImplicitContext } from '../components/control/context-load';
 import { ContextVariables } from '../components/contexts';
 import { Flow } from '../components/flow';
 import type { Edge, Node } from '../components/graph';
 import type { AnalysisHost, JobIdentity } from '../components/host';
 import type { Invocation } from '../components/invocation';
-import { isReloadedLookup } from '../components/mapper';
+import { isReloadedLookup } from '../components/rows/mapper';
 import { followComponent } from '../components/registry';
 import type { Findings, JobRun, RunMemory } from '../components/run';
 import type { Write } from '../components/access';

@@ -1,6 +1,6 @@
 import type { Connection } from '../../naming/connection';
 import { DATABASES, type DatabaseStore } from '../../naming/stores';
-import { describeRun } from '../generators';
+import { describeRun } from '../rows/generators';
 import type { Handler, Site } from '../site';
 import { loadBulkFile, unload, writeBulkFile } from './bulk';
 import { connectionOf, openConnection } from './connection';

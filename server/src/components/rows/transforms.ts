@@ -1,10 +1,10 @@
-import { keys } from '../java/store';
-import { valueOfStep } from '../java/value';
-import type { Influence, Use } from '../provenance/step';
-import type { PlacedText } from '../talend/place';
-import { combineRows, use } from './flow';
-import { cells, influenceOf, influenceOfAll, passByPosition, passOn, rowsByColumn } from './passing';
-import type { Handler, Site } from './site';
+import { keys } from '../../java/store';
+import { valueOfStep } from '../../java/value';
+import type { Influence, Use } from '../../provenance/step';
+import type { PlacedText } from '../../talend/place';
+import { combineRows, use } from '../flow';
+import { cells, influenceOf, influenceOfAll, passByPosition, passOn, rowsByColumn } from '../passing';
+import type { Handler, Site } from '../site';
 
 /** Components that filter, order, join or edit rows, and keep their shape. */
 export const TRANSFORMS: Record<string, Handler> = {

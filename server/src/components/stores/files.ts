@@ -1,14 +1,14 @@
-import { textOf } from '../java/value';
-import { joinPath, withPieces, type Part } from '../naming/part';
-import { nameFile, nameHadoopFile } from '../naming/paths';
-import type { Dataset } from '../provenance/step';
-import type { Lifecycle } from './access';
-import { connectionSite } from './existing-connection';
-import { use } from './flow';
-import { cells, influenceOf } from './passing';
-import { isStray, readRecords, writeRecords } from './records';
-import { treeColumns } from './reshaping';
-import type { Handler, Site } from './site';
+import { textOf } from '../../java/value';
+import { joinPath, withPieces, type Part } from '../../naming/part';
+import { nameFile, nameHadoopFile } from '../../naming/paths';
+import type { Dataset } from '../../provenance/step';
+import type { Lifecycle } from '../access';
+import { connectionSite } from '../existing-connection';
+import { use } from '../flow';
+import { cells, influenceOf } from '../passing';
+import { isStray, readRecords, writeRecords } from '../records';
+import { treeColumns } from '../rows/reshaping';
+import type { Handler, Site } from '../site';
 
 const READ_FORMATS = [
   'Delimited',

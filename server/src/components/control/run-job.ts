@@ -1,11 +1,11 @@
-import { keys } from '../java/store';
-import { textOf, type Value } from '../java/value';
-import { childrenNamedBy } from '../talend/scan-item';
-import type { JobIdentity, JobReference } from './host';
-import type { Invocation } from './invocation';
-import { passByPosition, passOn } from './passing';
-import type { Site } from './site';
-import { passUnseen } from './unknown';
+import { keys } from '../../java/store';
+import { textOf, type Value } from '../../java/value';
+import { childrenNamedBy } from '../../talend/scan-item';
+import type { JobIdentity, JobReference } from '../host';
+import type { Invocation } from '../invocation';
+import { passByPosition, passOn } from '../passing';
+import type { Site } from '../site';
+import { passUnseen } from '../unknown';
 
 /** Records the call. The child's datasets stay the child's; only rows that it returns are followed here. */
 export function runJob(site: Site): void {

@@ -1,6 +1,6 @@
-import { derivedFrom, type Value } from '../java/value';
-import { textAt, type PlacedText } from '../talend/place';
-import type { XmlElement } from '../talend/xml';
+import { derivedFrom, type Value } from '../../java/value';
+import { textAt, type PlacedText } from '../../talend/place';
+import type { XmlElement } from '../../talend/xml';
 
 /** A tXMLMap's document column is built from the expressions at every depth of its tree. */
 export function evaluateTree(

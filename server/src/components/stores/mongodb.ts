@@ -1,15 +1,15 @@
-import { text } from '../java/pieces';
-import { render } from '../java/value';
-import { withPieces } from '../naming/part';
-import { nameInService } from '../naming/services';
-import type { Dataset, Influence } from '../provenance/step';
-import type { Column } from '../talend/item';
-import { connectionSite } from './existing-connection';
-import { use } from './flow';
-import { influenceOfAll, rowsByColumn } from './passing';
-import { isStray, readRecords, sourceStep, writeRecords } from './records';
-import type { Handler, Site } from './site';
-import { passUnseen } from './unknown';
+import { text } from '../../java/pieces';
+import { render } from '../../java/value';
+import { withPieces } from '../../naming/part';
+import { nameInService } from '../../naming/services';
+import type { Dataset, Influence } from '../../provenance/step';
+import type { Column } from '../../talend/item';
+import { connectionSite } from '../existing-connection';
+import { use } from '../flow';
+import { influenceOfAll, rowsByColumn } from '../passing';
+import { isStray, readRecords, sourceStep, writeRecords } from '../records';
+import type { Handler, Site } from '../site';
+import { passUnseen } from '../unknown';
 
 export const MONGODB: Record<string, Handler> = {
   tMongoDBInput: readCollection,

@@ -1,9 +1,9 @@
-import { known, portable, textOf, type Value } from '../java/value';
-import type { PlacedText } from '../talend/place';
-import { isSecretName } from '../talend/secrets';
-import { literalRows } from './flow';
-import { rowsByColumn } from './passing';
-import type { Handler, Site } from './site';
+import { known, portable, textOf, type Value } from '../../java/value';
+import type { PlacedText } from '../../talend/place';
+import { isSecretName } from '../../talend/secrets';
+import { literalRows } from '../flow';
+import { rowsByColumn } from '../passing';
+import type { Handler, Site } from '../site';
 
 /** Components whose rows come from the job itself. */
 export const GENERATORS: Record<string, Handler> = {

@@ -1,14 +1,14 @@
-import { keys } from '../java/store';
-import { NULL, render, type Value } from '../java/value';
-import type { Influence, Step } from '../provenance/step';
-import type { Column } from '../talend/item';
-import type { Place, PlacedText } from '../talend/place';
-import { isSecretName } from '../talend/secrets';
-import type { XmlElement } from '../talend/xml';
-import { combineRows, Flow, literalRows, throughStep, use, type Field, type Rows } from './flow';
-import type { Edge } from './graph';
-import { spelledOut } from './java-world';
-import type { Handler, Site } from './site';
+import { keys } from '../../java/store';
+import { NULL, render, type Value } from '../../java/value';
+import type { Influence, Step } from '../../provenance/step';
+import type { Column } from '../../talend/item';
+import type { Place, PlacedText } from '../../talend/place';
+import { isSecretName } from '../../talend/secrets';
+import type { XmlElement } from '../../talend/xml';
+import { combineRows, Flow, literalRows, throughStep, use, type Field, type Rows } from '../flow';
+import type { Edge } from '../graph';
+import { spelledOut } from '../java-world';
+import type { Handler, Site } from '../site';
 import { evaluateTree } from './xml-tree';
 
 /** tMap and tXMLMap, which differ in their element names and in that a tXMLMap's column can be a tree. */

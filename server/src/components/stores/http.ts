@@ -1,11 +1,11 @@
-import { flatten, text } from '../java/pieces';
-import { isBlank, joinPath, lastSegment, split, withPieces, type Part } from '../naming/part';
-import { nameEndpoint, nameFile } from '../naming/paths';
-import { nameInNamespace } from '../naming/services';
-import type { Dataset } from '../provenance/step';
-import { use } from './flow';
-import { readRecords, writeRecords } from './records';
-import type { Handler, Site } from './site';
+import { flatten, text } from '../../java/pieces';
+import { isBlank, joinPath, lastSegment, split, withPieces, type Part } from '../../naming/part';
+import { nameEndpoint, nameFile } from '../../naming/paths';
+import { nameInNamespace } from '../../naming/services';
+import type { Dataset } from '../../provenance/step';
+import { use } from '../flow';
+import { readRecords, writeRecords } from '../records';
+import type { Handler, Site } from '../site';
 import { kitPart, transfer } from './transfers';
 
 /** HTTP clients and the services that a job offers. An endpoint is a dataset, and a GET is an input only. */

@@ -1,12 +1,12 @@
-import { flatten, HOLE } from '../java/pieces';
-import { split, type Part } from '../naming/part';
-import { nameInService } from '../naming/services';
-import type { Dataset, Influence, InfluenceKind } from '../provenance/step';
-import { connectionSite } from './existing-connection';
-import { use } from './flow';
-import { influenceOfAll } from './passing';
-import { isStray, readRecords, sourceStep, writeRecords } from './records';
-import type { Handler, Site } from './site';
+import { flatten, HOLE } from '../../java/pieces';
+import { split, type Part } from '../../naming/part';
+import { nameInService } from '../../naming/services';
+import type { Dataset, Influence, InfluenceKind } from '../../provenance/step';
+import { connectionSite } from '../existing-connection';
+import { use } from '../flow';
+import { influenceOfAll } from '../passing';
+import { isStray, readRecords, sourceStep, writeRecords } from '../records';
+import type { Handler, Site } from '../site';
 
 /** Salesforce binds by name, so of a query only its object and its conditions matter. */
 export const SALESFORCE: Record<string, Handler> = {

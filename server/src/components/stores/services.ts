@@ -1,9 +1,9 @@
-import { firstSet } from '../naming/part';
-import { nameInService } from '../naming/services';
-import type { Dataset } from '../provenance/step';
-import { connectionSite } from './existing-connection';
-import { isStray, readRecords, writeRecords } from './records';
-import type { Handler, Site } from './site';
+import { firstSet } from '../../naming/part';
+import { nameInService } from '../../naming/services';
+import type { Dataset } from '../../provenance/step';
+import { connectionSite } from '../existing-connection';
+import { isStray, readRecords, writeRecords } from '../records';
+import type { Handler, Site } from '../site';
 
 type Locate = (site: Site) => Dataset;
 

@@ -1,10 +1,10 @@
-import { render } from '../java/value';
-import type { Step, Use } from '../provenance/step';
-import { trace } from '../provenance/origins';
-import { use } from './flow';
-import { cells, influenceOf, influenceOfAll, isErrorColumn, passOn, rowsByColumn } from './passing';
-import { sourceStep } from './records';
-import type { Handler, Site } from './site';
+import { render } from '../../java/value';
+import type { Step, Use } from '../../provenance/step';
+import { trace } from '../../provenance/origins';
+import { use } from '../flow';
+import { cells, influenceOf, influenceOfAll, isErrorColumn, passOn, rowsByColumn } from '../passing';
+import { sourceStep } from '../records';
+import type { Handler, Site } from '../site';
 
 /** Components that split a value into rows or columns, or gather several into one. */
 export const RESHAPING: Record<string, Handler> = {

@@ -1,11 +1,11 @@
-import { isBlank, joinPath, lastSegment, split, withPieces, type Part } from '../naming/part';
-import { nameAzureBlob, nameFile, nameObject, nameRemoteFile } from '../naming/paths';
-import type { Dataset } from '../provenance/step';
-import { connectionSite } from './existing-connection';
+import { isBlank, joinPath, lastSegment, split, withPieces, type Part } from '../../naming/part';
+import { nameAzureBlob, nameFile, nameObject, nameRemoteFile } from '../../naming/paths';
+import type { Dataset } from '../../provenance/step';
+import { connectionSite } from '../existing-connection';
 import { hadoopFile } from './files';
-import { masked } from './iteration';
-import { passOn } from './passing';
-import type { Handler, Site } from './site';
+import { masked } from '../control/iteration';
+import { passOn } from '../passing';
+import type { Handler, Site } from '../site';
 
 type Store = (path: Part) => Dataset;
 

@@ -1,16 +1,16 @@
-import { withPieces, type Part } from '../naming/part';
-import { connectionFromUrl } from '../naming/connection';
-import { databaseNamed } from '../naming/stores';
-import { nameTable, tableNameOf } from '../naming/tables';
-import { combineRows, use } from './flow';
-import type { Dataset, Use } from '../provenance/step';
+import { withPieces, type Part } from '../../naming/part';
+import { connectionFromUrl } from '../../naming/connection';
+import { databaseNamed } from '../../naming/stores';
+import { nameTable, tableNameOf } from '../../naming/tables';
+import { combineRows, use } from '../flow';
+import type { Dataset, Use } from '../../provenance/step';
 import { hadoopFile } from './files';
-import { cells, influenceOf, influenceOfAll, passOn } from './passing';
-import { readRecords, sourceStep, writeRecords } from './records';
-import { nameHadoopFile } from '../naming/paths';
-import type { Handler, Site } from './site';
+import { cells, influenceOf, influenceOfAll, passOn } from '../passing';
+import { readRecords, sourceStep, writeRecords } from '../records';
+import { nameHadoopFile } from '../../naming/paths';
+import type { Handler, Site } from '../site';
 import { transfer } from './transfers';
-import { aggregate } from './transforms';
+import { aggregate } from '../rows/transforms';
 
 /** HCatalog, Pig and Sqoop. */
 export const HADOOP: Record<string, Handler> = {

@@ -1,11 +1,11 @@
-import { text, withWildcards } from '../java/pieces';
-import { hole, render, type Piece, type Value } from '../java/value';
-import { firstSet, isBlank, joinPath, split, withPieces, type Part } from '../naming/part';
-import { isSecretName } from '../talend/secrets';
-import { literalRows, throughStep, valueOfColumn } from './flow';
-import { describeRun } from './generators';
-import { cells } from './passing';
-import type { Handler, Site } from './site';
+import { text, withWildcards } from '../../java/pieces';
+import { hole, render, type Piece, type Value } from '../../java/value';
+import { firstSet, isBlank, joinPath, split, withPieces, type Part } from '../../naming/part';
+import { isSecretName } from '../../talend/secrets';
+import { literalRows, throughStep, valueOfColumn } from '../flow';
+import { describeRun } from '../rows/generators';
+import { cells } from '../passing';
+import type { Handler, Site } from '../site';
 
 /** Components that run a subjob several times, and the globals that they set for each round. */
 export const ITERATION: Record<string, Handler> = {

@@ -1,9 +1,9 @@
-import { render } from '../java/value';
-import type { Use } from '../provenance/step';
-import { parseXml, type XmlElement } from '../talend/xml';
-import { combineRows, use } from './flow';
-import type { Site } from './site';
-import { passUnseen } from './unknown';
+import { render } from '../../java/value';
+import type { Use } from '../../provenance/step';
+import { parseXml, type XmlElement } from '../../talend/xml';
+import { combineRows, use } from '../flow';
+import type { Site } from '../site';
+import { passUnseen } from '../unknown';
 
 /** tHMap keeps its mapping in a file of its own, as a tree of elements whose values cite input paths. */
 export function hierarchicalMapper(site: Site): void {

@@ -1,7 +1,7 @@
-import type { Influence, Use } from '../provenance/step';
-import { combineRows, use, type Field } from './flow';
-import { cells, influenceOf, isErrorColumn, passOn, rowsByColumn } from './passing';
-import type { Handler, Site } from './site';
+import type { Influence, Use } from '../../provenance/step';
+import { combineRows, use, type Field } from '../flow';
+import { cells, influenceOf, isErrorColumn, passOn, rowsByColumn } from '../passing';
+import type { Handler, Site } from '../site';
 
 /** Data quality components: they keep the flow, and add or replace a few columns. */
 export const QUALITY: Record<string, Handler> = {

@@ -1,8 +1,8 @@
-import type { Flow } from './flow';
-import type { Node } from './graph';
-import { passByPosition, passOn } from './passing';
-import { BUFFER } from './run';
-import type { Handler, Site } from './site';
+import type { Flow } from '../flow';
+import type { Node } from '../graph';
+import { passByPosition, passOn } from '../passing';
+import { BUFFER } from '../run';
+import type { Handler, Site } from '../site';
 
 /** Rows kept in memory are no dataset: lineage passes through them, by position. */
 export const KEPT_ROWS: Record<string, Handler> = {

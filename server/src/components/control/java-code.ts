@@ -1,12 +1,12 @@
-import { aroundRows, execute, type Execution } from '../java/execute';
-import { keys } from '../java/store';
-import { render, type Value } from '../java/value';
-import type { Gap } from '../provenance/gap';
-import { textAt, type PlacedText } from '../talend/place';
-import { combineRows, literalRows, use, valueOfColumn } from './flow';
-import { spelledOut } from './java-world';
-import { passOn } from './passing';
-import type { Handler, Site } from './site';
+import { aroundRows, execute, type Execution } from '../../java/execute';
+import { keys } from '../../java/store';
+import { render, type Value } from '../../java/value';
+import type { Gap } from '../../provenance/gap';
+import { textAt, type PlacedText } from '../../talend/place';
+import { combineRows, literalRows, use, valueOfColumn } from '../flow';
+import { spelledOut } from '../java-world';
+import { passOn } from '../passing';
+import type { Handler, Site } from '../site';
 
 /** Components that are Java. */
 export const JAVA_CODE: Record<string, Handler> = {
@@ -18,12 +18,12 @@ export const JAVA_CODE: Record<string, Handler> = {
 
 function runOnce(site: Site): void {
   const code = codeOf(site, 'CODE');
-  const { hasErrors } = execute(
+  const { hasErrors, excess } = execute(
     site.run.isIterating ? aroundRows(undefined, code, undefined) : code,
     site.run.store,
     site.world,
   );
-  if (hasErrors) parseGap(site, code);
+  if (hasErrors) parseGap(site, code, excess);
   // As the first of a flow, its code fills the row.
   passOn(site, [], ({ name }) => {
     const assigned = site.run.store.get(keys.column(site.outputs[0]?.link.label ?? '', name));
@@ -71,8 +71,8 @@ function runForRows(site: Site, code: PlacedText, copy?: 'before' | 'after'): vo
 }
 
 /** Set if the code may fill output columns in ways that were not followed. */
-function unseenGap(site: Site, code: PlacedText, { hasErrors }: Execution, output: string): Gap | undefined {
-  if (hasErrors) return parseGap(site, code);
+function unseenGap(site: Site, code: PlacedText, { hasErrors, excess }: Execution, output: string): Gap | undefined {
+  if (hasErrors) return parseGap(site, code, excess);
   const isReplaced = [output, 'output_row'].some((name) => site.run.store.changes.has(keys.local(name)));
   if (!isReplaced && !site.world.escapedRows.has(output)) return undefined;
   const message =
@@ -80,11 +80,11 @@ function unseenGap(site: Site, code: PlacedText, { hasErrors }: Execution, outpu
   return site.gap('assumed', 'opaque-code', message, code.place);
 }
 
-function parseGap(site: Site, code: PlacedText): Gap {
+function parseGap(site: Site, code: PlacedText, excess = 'not valid Java'): Gap {
   return site.gap(
     'assumed',
     'unparsed-java',
-    'Part of the code is not valid Java, so some of its assignments may be missed.',
+    `Part of the code is ${excess}, so some of its assignments may be missed.`,
     code.place,
   );
 }

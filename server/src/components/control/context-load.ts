@@ -1,15 +1,15 @@
-import { flatten, HOLE } from '../java/pieces';
-import { render, textOf } from '../java/value';
-import { causeOf, isBlank, type Part } from '../naming/part';
-import { trace } from '../provenance/origins';
-import type { Step } from '../provenance/step';
-import { readContextLines, type ContextLine } from '../talend/context-file';
-import { textAt, type Place, type PlacedText } from '../talend/place';
-import { redact } from '../talend/secrets';
-import { textFileLayouts, type TextFileLayout } from './files';
-import { literalRows, valueOfColumn } from './flow';
-import { passOn } from './passing';
-import type { Site } from './site';
+import { flatten, HOLE } from '../../java/pieces';
+import { render, textOf } from '../../java/value';
+import { causeOf, isBlank, type Part } from '../../naming/part';
+import { trace } from '../../provenance/origins';
+import type { Step } from '../../provenance/step';
+import { hasContent, readContextLines, type ContextFileLayout } from '../../talend/context-file';
+import { textAt, type Place, type PlacedText } from '../../talend/place';
+import { redact } from '../../talend/secrets';
+import { textFileLayouts, type TextFileLayout } from '../stores/files';
+import { literalRows, valueOfColumn } from '../flow';
+import { passOn } from '../passing';
+import type { Site } from '../site';
 
 /** The job's implicit context load. `site` stands for the job itself, and has the job's settings. */
 export function loadImplicitContext(site: Site): void {
@@ -27,7 +27,7 @@ export function loadImplicitContext(site: Site): void {
     return reportUnknowable(site, 'a database', flag.place);
   const separator = textOf(site.evaluate(setting('FIELDSEPARATOR'))) || ';';
   const path = site.partOf(setting('IMPLICIT_TCONTEXTLOAD_FILE'));
-  if (!isBlank(path)) loadFile(site, path, (text) => readContextLines(text, { separator }));
+  if (!isBlank(path)) loadFile(site, path, { separator });
 }
 
 /** tContextLoad takes `key` and `value` rows. They can be known if they come from a text file or from the job. */
@@ -52,9 +52,7 @@ export function loadContext(site: Site): void {
   }
   for (const [layout, keyIndex] of keys) {
     const { path, separator, headerLines } = layout;
-    loadFile(site, path, (text) =>
-      readContextLines(text, { separator, headerLines, columns: [keyIndex, values.get(layout) ?? -1] }),
-    );
+    loadFile(site, path, { separator, headerLines, columns: [keyIndex, values.get(layout) ?? -1] });
   }
 }
 
@@ -68,14 +66,16 @@ function fileColumns(step: Step): Map<TextFileLayout, number> {
   return columns;
 }
 
-function loadFile(site: Site, path: Part, read: (text: string) => ContextLine[]): void {
+function loadFile(site: Site, path: Part, layout: ContextFileLayout): void {
   const { run } = site;
   const name = render(path.pieces).replaceAll('\\', '/');
   const found = /[^/]*$/.exec(flatten(path.pieces).replaceAll('\\', '/'))?.[0].includes(HOLE)
     ? undefined
     : run.host.contextFile(name);
   if (!found) return reportMissingFile(site, path);
-  for (const { key, value, start, end } of read(found.text)) {
+  const lines = readContextLines(found.text, layout);
+  if (lines.length === 0 && hasContent(found.text, layout)) reportOtherLayout(site, found.file, layout, causeOf(path));
+  for (const { key, value, start, end } of lines) {
     run.variables.load(run.store, key, value, {
       layer: 'context-file',
       place: { file: found.file, start, end },
@@ -101,6 +101,12 @@ function reportMissingFile(site: Site, path: Part): void {
     advice,
     causeOf(path),
   );
+}
+
+/** As when a spreadsheet has saved the file with its own separator. */
+function reportOtherLayout(site: Site, file: string, { separator = '=' }: ContextFileLayout, place: Place): void {
+  const finding = `No line of ${file.split('/').at(-1)} has a key and a value, so the job's stored values are used.`;
+  report(site, finding, `Save it with the job's separator, ${JSON.stringify(separator)}.`, place);
 }
 
 function reportUnknowable(site: Site, source: string, place: Place): void {
