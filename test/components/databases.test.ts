@@ -357,6 +357,12 @@ describe('Snowflake', () => {
       'out.key <- ORDERS.ID',
     ));
 
+  it('BulkExec names its table, and says that the stage is not followed', () =>
+    check(
+      connection().node('tSnowflakeBulkExec_1', properties({ ...existing, 'table.tableName': '"t"' }), 'a'),
+      'T.A <- [unknown: opaque-code]',
+    ));
+
   it.each(['tSnowflakeOutput', 'tSnowflakeOutputBulkExec'])('%s keeps the case only when told to', async (type) => {
     const writer = (upper: boolean) =>
       into(
@@ -407,21 +413,42 @@ describe.each([
       <FilterEntries expression="GROUP BY c.name" filterKind="OTHER_FILTER"/>
     </OutputTables></nodeData>`;
 
-  it('binds the select that its map describes by position', async () => {
-    const builder = job()
+  const elt = (settings: SettingValues) =>
+    job()
       .context({ state: '1' })
       .node(`in_1:tELT${family}Input`, { ELT_TABLE_NAME: '"orders"' })
       .node(`in_2:tELT${family}Input`, { ELT_TABLE_NAME: '""' })
       .node(`map_1:tELT${family}Map`, server, '', data)
       .node(
         `out_1:tELT${family}Output`,
-        { ELT_TABLE_NAME: '"other"', ELT_SCHEMA_NAME: '"dw"', DATA_ACTION: 'INSERT' },
+        { ELT_TABLE_NAME: '"other"', ELT_SCHEMA_NAME: '"dw"', ...settings },
         'name total',
       )
       .trigger('in_1', 'TABLE', 'map_1', 'orders')
       .trigger('in_2', 'TABLE', 'map_1', 'customers')
       .trigger('map_1', 'TABLE', 'out_1', 'totals');
-    const lineage = await analyse(builder);
+
+  it.each<SettingValues>([
+    {
+      DATA_ACTION: 'MERGE',
+      USE_MERGE_UPDATE: true,
+      SCHEMA_UPDATE: [{ SCHEMA_COLUMN: 'total', UPDATE: 'true' }],
+      SCHEMA_INSERT: [{ SCHEMA_COLUMN: 'name', INSERT: 'true' }],
+    },
+    {
+      DATA_ACTION: 'UPDATE',
+      SET_COLUMN: [
+        { SCHEMA_COLUMN: 'name', UPDATE_COLUMN: 'false' },
+        { SCHEMA_COLUMN: 'total', UPDATE_COLUMN: 'true' },
+      ],
+    },
+  ])('writes only the ticked columns of a $DATA_ACTION', async (settings) => {
+    const { outputs } = await analyse(elt(settings));
+    expect(outputs[0]!.columns.map(({ name }) => name.toLowerCase())).toEqual(['total']);
+  });
+
+  it('binds the select that its map describes by position', async () => {
+    const lineage = await analyse(elt({ DATA_ACTION: 'INSERT' }));
     expect(datasets(lineage).at(-1)).toBe(`> ${target}`);
     expect(edges(lineage).map((edge) => edge.toLowerCase())).toEqual(
       lines(`

@@ -29,7 +29,7 @@ describe('readers', () => {
       'https://api.example.com /v1/x',
     ],
     ['tREST', { URL: '"http://api:8080/x"', METHOD: 'GET' }, 'http://api:8080 /x'],
-    ['tHttpRequest', { URI: '"http://api/x"', METHOD: 'GET' }, 'http://api /x'],
+    ['tHttpRequest', { URI: '"http://api/x"', METHOD_CHOSED: 'GET' }, 'http://api /x'],
     ['tRESTRequest', { REST_ENDPOINT: '"/x"' }, 'http://unresolved.shop.load /x'],
   ])('%s %j', async (type, settings, identity) => {
     expect(
@@ -168,6 +168,12 @@ describe('transfers', () => {
     ['tSCPGet', { HOST: '"h"', FILELIST: [{ SOURCE: '"/r/x"', DESTINATION: '"/l/y"' }] }, 'file://h /r/x', 'file /l/y'],
     ['tHDFSPut', { ...folders, FS_DEFAULT_NAME: '"hdfs://nn:8020"' }, 'file /l/*.csv', 'hdfs://nn:8020 /r/*.csv'],
     ['tHDFSGet', { ...folders, FS_DEFAULT_NAME: '"hdfs://nn:8020"' }, 'hdfs://nn:8020 /r/*.csv', 'file /l/*.csv'],
+    [
+      'tHttpRequest',
+      { URI: '"http://h/x"', METHOD_CHOSED: 'POST', POST_PARAMS_FROM_FILE: '"/body"' },
+      'file /body',
+      'http://h /x',
+    ],
     [
       'tFileFetch',
       { PROTO: 'https', URI: '"https://h/a/x.csv?v=1"', DIRECTORY: '"/l"', FILENAME: '""' },

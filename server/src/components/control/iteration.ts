@@ -17,7 +17,6 @@ export const ITERATION: Record<string, Handler> = {
     ),
   tFileList: (site) => listFiles(site, site.part('DIRECTORY')),
   tFTPFileList: (site) => listFiles(site, site.part('REMOTEDIR')),
-  tHDFSList: (site) => listFiles(site, site.part('DIRECTORY')),
   tS3List: listObjects,
   tGSList: listObjects,
   tWaitForFile(site) {

@@ -1,27 +1,35 @@
 import type { Connection } from '../../naming/connection';
-import { joinPath, withPieces, type Part } from '../../naming/part';
 import { nameFile } from '../../naming/paths';
 import type { Dataset } from '../../provenance/step';
-import { masked } from '../control/iteration';
 import { fieldOf } from '../access';
 import { use } from '../flow';
 import { sourceStep, writeRecords } from '../records';
 import type { Site } from '../site';
 import { bucket, startingWith } from '../stores/transfers';
+import { passUnseen } from '../unknown';
 import { targetOf } from './output';
 import { Query } from './query';
 import { recordUnload } from './sql-writes';
 
 /** The first half of a bulk load: rows into a file. */
 export function writeBulkFile(site: Site): void {
+  if (isStaged(site)) return passUnseen(site, 'opaque-code', STAGE);
   if (site.inputs.length > 0)
     writeRecords(site, bulkFile(site), { lifecycle: site.settings.isOn('APPEND') ? undefined : 'OVERWRITE' });
 }
 
 /** The second half: a file into a table, column for column. */
 export function loadBulkFile(site: Site, connection: Connection): void {
-  const file = bulkFile(site);
   const { dataset, nameOf, lifecycle } = targetOf(site, connection);
+  if (isStaged(site)) {
+    const gaps = [site.gap('unknown', 'opaque-code', `${STAGE}, so the source of the table is not known.`)];
+    const columns = site.columns.map((column) => ({
+      ...fieldOf(column, dataset, nameOf(column)),
+      step: site.step(nameOf(column), [], { place: column.place, gaps }),
+    }));
+    return site.write(dataset, { columns, lifecycle });
+  }
+  const file = bulkFile(site);
   // The file has no names of its own, so the labels of whatever wrote it in this job hold, by position.
   const written = site.run.findings.writes.findLast((write) => write.dataset.key === file.key)?.columns;
   const columns = site.columns.map((column, index) => {
@@ -48,22 +56,18 @@ export function unload(site: Site, connection: Connection): void {
   );
 }
 
+const STAGE = "Snowflake's stage is not followed";
+
+function isStaged(site: Site): boolean {
+  return site.component.type.startsWith('tSnowflake');
+}
+
 function bulkFile(site: Site): Dataset {
   const { settings } = site;
   if (settings.has('BUCKET') && settings.has('KEY')) return bucket(site, 's3')(site.part('KEY'));
-  if (site.component.type.startsWith('tSnowflake')) return stagedFiles(site);
-  const isStaged = settings.has('GS_FILE') && (settings.isOn('BULK_FILE_ALREADY_EXIST') || !settings.has('FILENAME'));
+  const isUploaded = settings.has('GS_FILE') && (settings.isOn('BULK_FILE_ALREADY_EXIST') || !settings.has('FILENAME'));
   return nameFile(
     site,
-    isStaged ? site.part('GS_FILE') : site.part('FILENAME', 'DATA', 'DATA_FILE', 'FILE', 'LOAD_FILE'),
-  );
-}
-
-/** Snowflake's internal stage is named like a folder, so that its writer and its loader meet. */
-function stagedFiles(site: Site): Dataset {
-  const folder: Part = site.part('stageFolder', 'folder');
-  return nameFile(
-    site,
-    joinPath(withPieces(folder, `snowflake-stage/${site.project}`), folder, masked(withPieces(folder, ''))),
+    isUploaded ? site.part('GS_FILE') : site.part('FILENAME', 'DATA', 'DATA_FILE', 'FILE', 'LOAD_FILE'),
   );
 }

@@ -7,7 +7,7 @@ import type { XmlElement } from '../../talend/xml';
 import { fieldOf, type WrittenColumn } from '../access';
 import { combineRows, Flow, type Rows } from '../flow';
 import type { Edge, Node } from '../graph';
-import { rowsByColumn } from '../passing';
+import { cells } from '../passing';
 import type { Site } from '../site';
 import { connectionOf } from './connection';
 import { Query } from './query';
@@ -26,12 +26,11 @@ export function writeEltTable(site: Site, store: DatabaseStore | undefined): voi
   const dataset = nameTable(site, connection, tableNameOf(target, false));
   const action = settings.value('DATA_ACTION');
   const { items = [], influences = [] } = query.analysis.result ?? {};
-  const updated = rowsByColumn(site, action === 'UPDATE' ? 'SET_COLUMN' : '', 'SCHEMA_COLUMN');
+  const isWritten = writtenColumns(site, action);
   const entries = table.all('DBMapperTableEntries');
 
   const fields = site.columns.flatMap((column, index) => {
-    const isSkipped =
-      action === 'DELETE' || updated.get(column.name)?.[0]?.UPDATE_COLUMN?.text === 'false' || index >= entries.length;
+    const isSkipped = !isWritten(column.name) || index >= entries.length;
     const name = fold(connection.store, column.physicalName, false);
     const item = items[index];
     const place = entries[index]?.startTag ?? column.place;
@@ -47,6 +46,19 @@ export function writeEltTable(site: Site, store: DatabaseStore | undefined): voi
     site.columns.flatMap(({ name }, index) => (entries[index] ? [[name, entries[index].place] as const] : [])),
   );
   site.shown.push({ name: dataset.name, role: 'written', flow: new Flow(fields, rows), places });
+}
+
+function writtenColumns(site: Site, action: string): (name: string) => boolean {
+  const ticked = (table: string, cell: string): Set<string | undefined> =>
+    new Set(cells(site, table, 'SCHEMA_COLUMN', cell).map((each) => each?.text));
+  if (action === 'MERGE' && site.settings.has('SCHEMA_UPDATE')) {
+    const updated = ticked(site.settings.isOn('USE_MERGE_UPDATE') ? 'SCHEMA_UPDATE' : '', 'UPDATE');
+    const inserted = ticked(site.settings.isOn('USE_MERGE_INSERT') ? 'SCHEMA_INSERT' : '', 'INSERT');
+    return (name) => updated.has(name) || inserted.has(name);
+  }
+  if (action !== 'UPDATE' || site.settings.table('SET_COLUMN').length === 0) return () => action !== 'DELETE';
+  const set = ticked('SET_COLUMN', 'UPDATE_COLUMN');
+  return (name) => set.has(name);
 }
 
 function outputTableOf({ source, link }: Edge): XmlElement | undefined {
@@ -133,13 +145,16 @@ function withSchema(site: Site, table: Piece[]): Piece[] {
 
 /** The output's own condition of an update or a delete, which reads the target. */
 function whereClause(site: Site, select: Query, target: Part, action: string): Partial<Rows> {
-  const condition = site.part('WHERE_CLAUSE');
-  if (!/^(?:UPDATE|DELETE)$/.test(action) || isBlank(condition)) return {};
-  const query = new Query(
-    site,
-    select.connection,
-    asQuery(sql('select 1 from ', target.pieces, ' where ', condition.pieces), condition.place),
-  );
+  const written = site.part('WHERE_CLAUSE');
+  const listed = site.settings.table(site.settings.isOn('USE_WHERE_CONDITIONS_TABLE') ? 'WHERE_CONDITIONS_TABLE' : '');
+  // Which columns a condition reads does not depend on its operator.
+  const conditions = [
+    ...(isBlank(written) ? [] : [written.pieces]),
+    ...listed.map((row) => `${row.COLUMN?.text ?? ''} is null`),
+  ];
+  if (!/^(?:UPDATE|DELETE)$/.test(action) || conditions.length === 0) return {};
+  const statement = sql('select 1 from ', target.pieces, clause('where', conditions, ' and '));
+  const query = new Query(site, select.connection, asQuery(statement, written.place));
   query.record();
   return query.rowsOf(query.analysis.result ?? { items: [], influences: [] });
 }

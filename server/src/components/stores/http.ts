@@ -19,9 +19,13 @@ export const HTTP: Record<string, Handler> = {
       site.settings.value('configuration.dataset.methodType'),
     ),
   tHttpRequest(site) {
-    call(site, site.part('URI'), site.settings.value('METHOD'));
-    const saves = site.settings.isOn('WRITE_TO_FILE') || site.settings.isOn('OUT_TO_FILE');
-    if (saves) transfer(site, nameEndpoint(site, site.part('URI')), nameFile(site, site.part('OUT_FILE_NAME')));
+    const url = site.part('URI');
+    const method = site.settings.value('METHOD_CHOSED');
+    const posted = site.part('POST_PARAMS_FROM_FILE');
+    if (method === 'POST' && !isBlank(posted)) transfer(site, nameFile(site, posted), nameEndpoint(site, url));
+    if (site.settings.isOn('OUT_TO_FILE'))
+      transfer(site, nameEndpoint(site, url), nameFile(site, site.part('OUT_FILE_NAME')));
+    call(site, url, method);
   },
   tESBConsumer: (site) => call(site, site.part('ESB_ENDPOINT'), 'POST'),
   tSOAP: (site) => call(site, site.part('ENDPOINT'), 'POST'),

@@ -15,7 +15,7 @@ type Store = (path: Part) => Dataset;
 export const TRANSFERS: Record<string, Handler> = {
   tFileCopy: copyFile,
   tFileArchive(site) {
-    const isFolder = !/^gzip$/.test(site.settings.value('ARCHIVE_FORMAT'));
+    const isFolder = site.settings.value('ARCHIVE_FORMAT') !== 'gzip';
     const masks = site.settings.isOn('ALL_FILES')
       ? []
       : site.settings.table('MASK').map((row) => site.partOf(row.FILEMASK));
@@ -62,12 +62,10 @@ export const TRANSFERS: Record<string, Handler> = {
   tGSGet: getObjects,
   tGSCopy(site) {
     const key = site.part('SOURCE_OBJECTKEY');
-    const name = site.settings.isOn('SOURCE_IS_FOLDER')
-      ? masked(blank(key))
-      : site.settings.isOn('RENAME')
-        ? site.part('TARGET_RENAME')
-        : lastSegment(key);
-    const source = site.settings.isOn('SOURCE_IS_FOLDER') ? allIn(key) : key;
+    // Talend's own spelling.
+    const isFolder = site.settings.isOn('IS_SOUCE_FOLDER');
+    const source = isFolder ? allIn(key) : key;
+    const name = site.settings.isOn('RENAME') && !isFolder ? site.part('NEW_OBJECTKEY') : lastSegment(source);
     transfer(
       site,
       bucket(site, 'gs', 'SOURCE_BUCKET')(source),
@@ -87,7 +85,8 @@ export const TRANSFERS: Record<string, Handler> = {
   tAzureStorageGet(site) {
     for (const { prefix } of site.settings.table('remoteBlobsGet')) {
       const blobs = startingWith(site.partOf(prefix));
-      transfer(site, container(site)(blobs), nameFile(site, joinPath(site.part('localFolder'), blobs)));
+      const name = site.settings.value('keepRemoteDirStructure') === 'false' ? lastSegment(blobs) : blobs;
+      transfer(site, container(site)(blobs), nameFile(site, joinPath(site.part('localFolder'), name)));
     }
   },
 
@@ -97,11 +96,6 @@ export const TRANSFERS: Record<string, Handler> = {
     transferFiles(site, local(site), site.part('LOCALDIR'), (path) => hadoopFile(site, path), site.part('REMOTEDIR')),
   tHDFSGet: (site) =>
     transferFiles(site, (path) => hadoopFile(site, path), site.part('REMOTEDIR'), local(site), site.part('LOCALDIR')),
-  tHDFSCopy(site) {
-    const source = site.part('SOURCE_PATH');
-    const name = site.settings.isOn('RENAME') ? site.part('DESTINATION_RENAME') : lastSegment(source);
-    transfer(site, hadoopFile(site, source), hadoopFile(site, joinPath(site.part('DESTINATION'), name)));
-  },
   tSCPPut(site) {
     for (const source of site.settings.table('FILELIST').map((row) => site.partOf(row.SOURCE))) {
       transfer(site, nameFile(site, source), server(site)(joinPath(site.part('REMOTEDIR'), lastSegment(source))));
@@ -158,6 +152,10 @@ function transferFiles(site: Site, from: Store, fromFolder: Part, to: Store, toF
 
 function getObjects(site: Site): void {
   const byKey = site.settings.isOn('USE_KEYS_LIST');
+  if (!byKey && !site.settings.isOn('GETLIST')) {
+    site.gap('unknown', 'opaque-code', 'It fetches every bucket of the account, and the job does not name them.');
+    return;
+  }
   for (const row of site.settings.table(byKey ? 'KEYS' : 'BUCKETS')) {
     const key = byKey ? site.partOf(row.KEY) : startingWith(site.partOf(row.OBJECT_PREFIX));
     const renamed = site.partOf(row.NEW_NAME);
