@@ -142,6 +142,16 @@ test('the inventory has the call order, with circles, and what could not be trac
   expect(tables.Components![0]).toBe('tRunJob | 6 | 4 | 0 | Main, Part, Ping, Pong');
 });
 
+test('a statement that was not understood has its own row beside the columns that were', async () => {
+  const tables = await tablesOf(
+    projectOf({ Load: statement('insert into t (a) select a from s; insert into t values (1, 2)') }),
+  );
+  expect(tables.Mapping).toEqual([
+    expect.stringContaining('dw.public.t | a | dw.public.s | a | identity | traced'),
+    expect.stringContaining('dw.public.t | no columns | unknown'),
+  ]);
+});
+
 test('every override that took effect is listed, without secrets', async () => {
   const load = mapping('a', 'b', {
     reads: 'x',

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { startCollector } from '../support/collector';
 import { job, type JobBuilder, type SettingValues } from '../support/job-builder';
@@ -55,4 +56,21 @@ test('no secret reaches an event, the summary or the console', async () => {
   expect(received).toHaveLength(2 * files.length);
   expect(results[0]!.stdout).toContain('<- shop.public.users:id');
   expect(JSON.stringify([results, written, received]).match(/secret_\w+/gi)).toBeNull();
+});
+
+test('no secret reaches a trace, a diff or a report', async () => {
+  const files = Object.entries(JOBS).map(([name, each]) => [`shop/process/${name}_0.1.item`, each.xml()]);
+  const folder = temporaryFolder({ ...Object.fromEntries(files), 'empty/README': '' });
+  const results = [
+    await run(folder, ['trace', 'shop', 'out.csv', 'id', '--format', 'json']),
+    await run(folder, ['diff', 'empty', 'shop', '--format', 'json']),
+    await run(folder, ['report', 'shop', '--out', 'report.html']),
+  ];
+  const texts = [
+    ...results.map(({ stdout, stderr }) => stdout + stderr),
+    readFileSync(`${folder}/report.html`, 'utf8'),
+  ];
+
+  expect(texts.filter((text) => text.includes('shop.public.users'))).toHaveLength(3);
+  expect(texts.join().match(/secret_\w+/gi)).toBeNull();
 });

@@ -141,6 +141,16 @@ describe('an answer may be incomplete', () => {
     expect(ask(workspace, { dataset: 'd.csv', column: 'id' }).complete).toBe(true);
   });
 
+  test('where a statement that was not understood writes the same table', async () => {
+    const workspace = await workspaceOf({
+      Load: statement('insert into t (a) select a from s; insert into t values (1, 2)'),
+    });
+    expect(reasons(ask(workspace, { dataset: 't', column: 'a', rows: false }))).toEqual([
+      false,
+      'insert-without-columns',
+    ]);
+  });
+
   test('where writer and reader give the columns of a file other names', async () => {
     const workspace = await workspaceOf({ Write: passing('a', 'b', 'mail'), Read: passing('b', 'c', 'email') });
     expect(reasons(ask(workspace, { dataset: 'c.csv', column: 'email' }))).toEqual([false, 'unnamed-column']);

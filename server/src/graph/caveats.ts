@@ -46,9 +46,10 @@ function atWriters(index: GraphIndex, spot: Spot, hops: Hop[]): Caveat[] {
   const silent = writers.filter(({ job }) => !known.has(job.id));
   return [
     ...named.flatMap(({ job, write }) => inJob(job, write.gaps)),
+    ...writers.flatMap(({ job, write }) => inJob(job, gapsBeside(job, write))),
     ...silent.flatMap(({ job, write }) => {
       const gaps = [
-        ...looseGaps(job).filter((gap) => write.components.includes(gap.component)),
+        ...gapsBeside(job, write),
         ...write.columns.flatMap((each) => (each.column === dynamic ? each.gaps : [])),
       ];
       if (gaps.length > 0 || !mayHoldOtherColumns(dataset, job, write, index)) return inJob(job, gaps);
@@ -90,6 +91,11 @@ function unnamed(job: GraphJob, { components, place }: JobRead | JobWrite, messa
   return { status: 'unknown', reason: 'unnamed-column', message, job: job.id, component: components[0], place };
 }
 
+/** The gaps of the components that write a dataset, where they reach none of its columns. */
+export function gapsBeside(job: GraphJob, { components }: JobWrite): GraphGap[] {
+  return looseGaps(job).filter(({ component }) => components.includes(component));
+}
+
 function gapsOfWrite({ columns, clauses }: JobWrite): GraphGap[] {
   return [...columns, ...clauses].flatMap((each) => each.gaps);
 }
@@ -97,7 +103,7 @@ function gapsOfWrite({ columns, clauses }: JobWrite): GraphGap[] {
 const loose = new WeakMap<GraphJob, GraphGap[]>();
 
 /** The gaps that reach no column, such as an unknown writer or an unparsed statement: they may hide whole datasets. */
-export function looseGaps(job: GraphJob): GraphGap[] {
+function looseGaps(job: GraphJob): GraphGap[] {
   const known = loose.get(job);
   if (known) return known;
   const attached = new Set(job.writes.flatMap(gapsOfWrite).map(caveatKey));

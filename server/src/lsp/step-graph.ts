@@ -1,23 +1,10 @@
+import { upstreamSteps } from '../graph/formulas';
 import type { JobLineage, OutputColumn, OutputDataset } from '../lineage/model';
 import { trace, type Trace } from '../provenance/origins';
 import { columnKey, type DatasetColumn, type Step } from '../provenance/step';
 import type { Place } from '../talend/place';
 
-/** The given steps and all those behind them, each once, with sources first. */
-export function upstreamSteps(steps: Step[]): Step[] {
-  const seen = new Set<Step>();
-  const ordered: Step[] = [];
-  // A loop, not recursion: a chain of steps can be longer than the stack is deep.
-  const pending = steps.toReversed().map((step) => ({ step, isExpanded: false }));
-  for (let top = pending.pop(); top; top = pending.pop()) {
-    if (top.isExpanded) ordered.push(top.step);
-    if (seen.has(top.step)) continue;
-    seen.add(top.step);
-    pending.push({ step: top.step, isExpanded: true });
-    for (const use of top.step.uses.toReversed()) pending.push({ step: use.step, isExpanded: false });
-  }
-  return ordered;
-}
+export { upstreamSteps };
 
 /** The trace of a column that has a step for each way in which its job is called. */
 export function traceAll(steps: Step[]): Trace {

@@ -97,6 +97,7 @@ function jobs(subject: Subject): Table {
       ['Reads the output of', (lineage) => jobNames(subject, feeders(lineage)), 'prose'],
       ['Purpose', ({ job }) => redact(oneLine(job.purpose ?? '')), 'prose'],
       ['Component types', (lineage) => describeTypes(lineage), 'prose'],
+      ['Location', ({ place }) => subject.where(place)],
     ],
   );
 }
@@ -144,7 +145,7 @@ function notTraced(subject: Subject): Table {
     return distinct([...job.gaps, ...inColumns], caveatKey).map((gap) => ({
       ...gap,
       jobs: subject.jobName(job),
-      columns: costs.get(caveatKey(gap))?.length ?? 0,
+      columns: costs.get(caveatKey(gap))?.length,
       location: subject.where(gap.place),
     }));
   });
@@ -157,7 +158,7 @@ function notTraced(subject: Subject): Table {
       [...index.writersOf(key), ...index.readersOf(key)].map(({ job }) => job),
     ),
   }));
-  const rows = [...files, ...gaps.sort((a, b) => b.columns - a.columns), ...names];
+  const rows = [...files, ...gaps.sort((a, b) => (b.columns ?? 0) - (a.columns ?? 0)), ...names];
   return tableOf<Untraced>(
     'Not traced',
     'What is unknown or only assumed, and how many written columns it bears on.',

@@ -1,4 +1,4 @@
-import { looseGaps } from '../../graph/caveats';
+import { gapsBeside } from '../../graph/caveats';
 import type { PlacedColumn } from '../../graph/graph-index';
 import { isCopy } from '../../graph/hops';
 import type { Clause, ColumnEdge, ColumnWrite, Evidence, GraphDataset, GraphJob, JobWrite } from '../../graph/model';
@@ -28,9 +28,8 @@ export function mappingRows(subject: Subject): MappingRow[] {
         ...write.clauses.flatMap(({ columns }) => columns.map((id) => index.column(id).dataset.key)),
       ]);
       // A statement that could not be followed may feed the same table as a flow that could.
-      const isMissing = ({ source, status }: MappingRow): boolean =>
-        rows.length === 0 || (source ? !named.has(source.dataset.key) : status === 'unknown');
-      return [...rows, ...wholeRows(subject, job, write).filter(isMissing)];
+      const others = wholeRows(subject, job, write, named);
+      return [...rows, ...others.filter(({ source, status }) => rows.length === 0 || source || status === 'unknown')];
     }),
   );
 }
@@ -55,7 +54,7 @@ export function mappingTable(subject: Subject, rows: MappingRow[]): Table {
     ['Component', ({ evidence }) => evidence.component],
     ['Notes', ({ evidence }) => describeGaps(evidence), 'prose'],
     ['Tags', (row) => [...new Set(tagsOf(row))].join(', ')],
-    ['Joins and filters', ({ write }) => clauses.get(write)],
+    ['Joins and filters', ({ write }) => clauses.get(write), 'folded'],
     ['Target system', ({ target }) => target.dataset.namespace],
     ['Source system', ({ source }) => source?.dataset.namespace],
     ['Project', ({ job }) => job.project],
@@ -95,11 +94,13 @@ function columnRows({ index }: Subject, job: GraphJob, write: JobWrite, column: 
   }));
 }
 
-function wholeRows({ index }: Subject, job: GraphJob, write: JobWrite): MappingRow[] {
-  const gaps = looseGaps(job).filter(({ component }) => write.components.includes(component));
+function wholeRows({ index }: Subject, job: GraphJob, write: JobWrite, named: Set<string | undefined>): MappingRow[] {
+  const gaps = gapsBeside(job, write);
   const evidence = { component: write.components.join(', '), place: write.place, gaps };
   const row = { job, write, target: { dataset: index.dataset(write.dataset) }, status: statusOf(gaps), evidence };
-  const edges = index.tableEdges.from(write.dataset, 'upstream').filter((edge) => edge.job === job.id);
+  const edges = index.tableEdges
+    .from(write.dataset, 'upstream')
+    .filter((edge) => edge.job === job.id && (write.columns.length === 0 || !named.has(edge.source)));
   const action = write.lifecycle && write.lifecycle !== 'OVERWRITE' ? ` (${write.lifecycle.toLowerCase()})` : '';
   if (edges.length === 0) return [{ ...row, kind: `no columns${action}` }];
   return edges.map((edge) => ({

@@ -28,13 +28,13 @@ async function describeCommit(root: string): Promise<string> {
     const { top, path } = await findCheckout(root);
     const commit = await findCommit(top, 'HEAD');
     const isCommitted = commit && (await git(top, ['ls-tree', commit, '--', path || '.']));
-    if (!isCommitted) return 'none: not committed';
+    if (!isCommitted) return 'none (not committed)';
     // The configuration, or a joblet of a single job, may lie outside the root.
     const status = await git(top, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all']);
     const changed = status.split('\0').filter((entry) => entry && !REPORT_FILE.test(entry));
     return changed.length > 0 ? `${commit}, with uncommitted changes` : commit;
   } catch {
-    return 'none: not read from a git repository';
+    return 'none (not read from a git repository)';
   }
 }
 

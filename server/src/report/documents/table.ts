@@ -11,8 +11,8 @@ export interface Table {
 
 export interface TableColumn {
   title: string;
-  /** `code` and `prose` can be long, and wrap. `status` is coloured. */
-  style?: 'code' | 'prose' | 'status';
+  /** `code` and `prose` can be long, and wrap. `folded` is long and repeats, so only its start shows. */
+  style?: 'code' | 'prose' | 'folded' | 'status';
 }
 
 type ColumnOf<T> = [title: string, cell: (item: T) => Cell | undefined, style?: TableColumn['style']];

@@ -4,6 +4,7 @@ import type { JobLineage } from '../../lineage/model';
 import { normalisePath } from '../../workspace/files/paths';
 import type { Workspace } from '../../workspace/workspace';
 import { toCsv } from './csv';
+import { toHtml } from './html';
 import { buildReport, type Report } from './report';
 import { stampOf } from './stamp';
 import { Subject } from './subject';
@@ -18,7 +19,7 @@ export interface ReportRequest {
   jobs?: JobLineage[];
 }
 
-const WRITERS = { xlsx: toXlsx, csv: toCsv, html: toCsv } satisfies Record<
+const WRITERS = { xlsx: toXlsx, csv: toCsv, html: toHtml } satisfies Record<
   string,
   (report: Report, subject: Subject) => unknown
 >;

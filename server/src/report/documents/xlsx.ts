@@ -23,7 +23,7 @@ const MAX_ROWS = 1_048_575;
 const LINE_HEIGHT = 12;
 const MAX_LINES = 12;
 const CHARACTER_WIDTH = 1.1;
-const MAX_WIDTH = { plain: 75, code: 75, prose: 70, status: 12 };
+const MAX_WIDTH = { plain: 75, code: 75, prose: 70, folded: 60, status: 12 };
 const HEADER = {
   fontWeight: 'bold',
   textColor: '#FFFFFF',

@@ -1,0 +1,90 @@
+/** The script of the HTML report. It is built to `dist/report.js`, and runs after `dist/graph.js`. */
+import { PAGE_DATA_ID, type PageData } from '../../../server/src/report/documents/page';
+import type { Place } from '../../../server/src/talend/place';
+import type * as Renderer from '../graph/renderer';
+import { html } from '../graph/renderer/dom';
+import './report.css';
+import { TableView } from './table-view';
+
+declare const talendLineageGraph: typeof Renderer;
+
+interface Tab {
+  button: HTMLElement;
+  panel: HTMLElement;
+  view?: TableView;
+  matches: number;
+}
+
+class ReportPage {
+  private readonly input = html('input', {
+    type: 'search',
+    placeholder: 'Search the tables',
+    'aria-label': 'Search the tables',
+  });
+  private readonly graphTab = this.tab('Graph', html('section', { class: 'report-graph', role: 'tabpanel' }));
+  private readonly tableTabs: Tab[];
+  private readonly graph: Renderer.MountedGraph;
+  private current = this.graphTab;
+
+  constructor({ tables, graph }: PageData) {
+    this.tableTabs = tables.map((table) => {
+      const view = new TableView(table, (id) => this.reveal(id));
+      return { ...this.tab(table.name, view.root), view };
+    });
+    const tabs = [this.graphTab, ...this.tableTabs];
+    for (const tab of tabs) tab.button.addEventListener('click', () => this.show(tab));
+    document.querySelector('header')?.append(this.input);
+    document.body.append(
+      html('nav', { class: 'report-tabs', role: 'tablist' }, ...tabs.map((tab) => tab.button)),
+      ...tabs.map((tab) => tab.panel),
+    );
+    this.input.addEventListener('input', () => this.search(this.input.value));
+    this.count('');
+    this.show(this.graphTab);
+    this.graph = talendLineageGraph.mountGraph(this.graphTab.panel, graph, { open: (place) => this.open(place) });
+  }
+
+  private tab(name: string, panel: HTMLElement): Tab {
+    return { button: html('button', { type: 'button', role: 'tab' }, name, html('small')), panel, matches: 0 };
+  }
+
+  private show(wanted: Tab): void {
+    this.current = wanted;
+    for (const { button, panel } of [this.graphTab, ...this.tableTabs]) {
+      button.ariaSelected = String(panel === wanted.panel);
+      panel.hidden = panel !== wanted.panel;
+    }
+    wanted.view?.draw();
+  }
+
+  /** Stays on a table that has matches, else goes to the first one that has. */
+  private search(text: string): void {
+    this.count(text);
+    const hasMatches = ({ matches }: Tab): boolean => matches > 0;
+    this.show(
+      [this.current, ...this.tableTabs].find(hasMatches) ??
+        (this.current.view ? this.current : (this.tableTabs[0] as Tab)),
+    );
+  }
+
+  private count(text: string): void {
+    for (const tab of this.tableTabs) {
+      tab.matches = tab.view?.search(text) ?? 0;
+      tab.button.lastElementChild?.replaceChildren(tab.matches.toLocaleString('en'));
+    }
+  }
+
+  private reveal(id: string): void {
+    this.show(this.graphTab);
+    void this.graph.reveal(id);
+  }
+
+  /** The page has no job files, so a place leads to the rows that cite it. */
+  private open({ file, start: line }: Place): void {
+    const isCited = this.tableTabs.some(({ view }) => view?.search(`${file}:${line}`));
+    this.input.value = isCited ? `${file}:${line}` : file;
+    this.search(this.input.value);
+  }
+}
+
+new ReportPage(JSON.parse(document.getElementById(PAGE_DATA_ID)?.textContent ?? '') as PageData);
