@@ -3,7 +3,7 @@ import path from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { EventStream, type EventOptions } from '../../server/src/openlineage/events';
 import { faultsOf } from '../../server/src/openlineage/faults';
-import { datasetsOf, subjectOf, typeOf } from '../../server/src/openlineage/model';
+import { datasetsOf, subjectOf, typeOf, type AnyEvent } from '../../server/src/openlineage/model';
 import { eventOptionsOf } from '../../server/src/openlineage/settings';
 import { eventFileName } from '../../server/src/transport/event-files';
 import { adapted } from '../../server/src/transport/targets';
@@ -38,7 +38,7 @@ test.each(projects.map(({ name }) => name))('every event of %s is valid', async 
       if (files.size === files.add(eventFileName(event)).size) found.push('Its file name is taken');
       errors.push(...found.map((error) => `${subjectOf(event).name}: ${error}`));
 
-      const { run, job } = forms[0] as Parameters<typeof typeOf>[0];
+      const { run, job } = event as AnyEvent;
       for (const owner of [run, job, ...datasetsOf(event)]) for (const key in owner?.facets) seen.add(key);
       seen.add(typeOf(event));
       total++;

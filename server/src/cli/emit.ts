@@ -1,6 +1,5 @@
 import { shownUrl } from '../transport/address';
 import { Delivery, describeHiddenRuns } from '../transport/delivery';
-import type { ExportFolder } from '../transport/folder';
 import { findEvents, type EventFolder } from '../transport/kept';
 import { closeFolder, openFolder, prepareBatch, type BatchFlags } from './batch';
 import { destinationOf, type ConnectionFlags } from './destination';
@@ -77,6 +76,7 @@ async function sendFolders(folders: EventFolder[], delivery: Delivery, tally: Em
   for (const file of folders.flatMap((folder) => folder.others))
     tell(`warning: ${file} is no event, and is left alone.`);
   for (const { file, fault } of broken) tell(`error: ${file} cannot be sent: ${fault}.`);
+  if (files.length + broken.length === 0) tell('There is no event to send there, and no Talend job.');
   const show = progress('Sending events');
   tally.onChange = () => show(tally.total, files.length);
   await delivery.sendFiles(files);
@@ -97,7 +97,7 @@ async function sendDesign(paths: string[], flags: EmitFlags, delivery: Delivery,
     }
   };
   const { out } = flags;
-  const folder: ExportFolder | undefined = out === undefined ? undefined : attempt(() => openFolder(out));
+  const folder = out === undefined ? undefined : attempt(() => openFolder(out));
   const show = (text: string): unknown => process.stderr.isTTY && process.stderr.write(`\r\x1b[K${text}`);
   tally.onChange = () => show(`Sending events ${tally.total}`);
   await delivery.sendDesign(units, (unit) => unit.forEach((event) => folder?.write(event)));

@@ -84,7 +84,8 @@ function without(dataset: AnyDataset, ...names: (keyof DatasetFacets)[]): AnyDat
 
 function withoutParent(event: AnyEvent): AnyEvent {
   const { run } = event;
-  return run?.facets?.parent ? { ...event, run: { ...run, facets: { ...run.facets, parent: undefined } } } : event;
+  const { parent, ...facets } = run?.facets ?? {};
+  return run && parent ? { ...event, run: { ...run, facets } } : event;
 }
 
 /** DataHub fails on a producer that it does not know, unless the engine has a name. */
