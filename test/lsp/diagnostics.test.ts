@@ -2,8 +2,9 @@ import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { TextDocument } from 'vscode-languageserver-textdocument';
+import { job } from '../support/job-builder';
 import { openFiles, type TestClient } from './support/client';
-import { FAMILY, LOAD, parentJob, salesJob } from './support/jobs';
+import { DATABASE, FAMILY, LOAD, parentJob, salesJob } from './support/jobs';
 
 const sound = salesJob({ id: 'order.id' }).xml();
 const hostless = salesJob({ id: 'order.id' }, { host: '' }).xml();
@@ -65,4 +66,13 @@ test('analyses again only a saved job and what depends on it', async () => {
   };
   expect(await analysedAfterSaving(LOAD, hostless)).toBe('1');
   expect(await analysedAfterSaving('SHOP/process/Parent_0.1.item', parentJob('/other').xml())).toBe('2');
+});
+
+test('lists a handful of the places that suffer, and counts the rest', async () => {
+  const many = job().context({ host: '' });
+  for (let at = 1; at <= 30; at++) many.node(`tPostgresqlRow_${at}`, { ...DATABASE, QUERY: '"delete from sales"' });
+  const client = await openFiles({ [LOAD]: many.xml() });
+  const related = client.diagnostics.get(client.uri(LOAD))![0]!.relatedInformation!;
+  expect(related).toHaveLength(6);
+  expect(related.at(-1)!.message).toBe('And 25 more.');
 });

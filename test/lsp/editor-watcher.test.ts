@@ -1,22 +1,18 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { beforeEach, expect, test, vi } from 'vitest';
 import type { RegistrationParams } from 'vscode-languageserver';
-import type { WatchListeners } from '../../server/src/workspace/files/watcher';
+import { IndexedWorkspace } from '../../server/src/workspace/indexed-workspace';
 import { temporaryFolder } from '../support/temporary-folder';
 import { TestClient } from './support/client';
 import { FAMILY } from './support/jobs';
 
 // A test cannot use up the system's watch handles without harming other programs.
-vi.mock('../../server/src/workspace/files/watcher', () => ({
-  Watcher: class {
-    readonly ready = Promise.resolve();
-    readonly close = async () => undefined;
-    constructor(_: unknown, listeners: WatchListeners) {
-      setImmediate(() => listeners.onFailure(new Error('no handles left')));
-    }
-  },
-}));
+beforeEach(() => {
+  const watch = vi.spyOn(IndexedWorkspace.prototype, 'watch');
+  watch.mockImplementation(async (_, onFailure) => onFailure?.(new Error('no handles left')));
+  return () => watch.mockRestore();
+});
 
 test("when the server cannot watch, the editor's reports keep the index current", async () => {
   const client = new TestClient(temporaryFolder(FAMILY));

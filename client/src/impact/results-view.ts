@@ -14,7 +14,7 @@ import {
 import { grouped } from '../../../server/src/graph/collections';
 import type { ResultEntry, Results } from '../../../server/src/lsp/impact/protocol';
 import { ClientCommand } from '../../../server/src/lsp/protocol';
-import { Refusal } from '../messages';
+import { Refusal, withoutLinks } from '../messages';
 import { NODE_ICONS } from '../node-icons';
 
 /** An answer, with the forms in which it can be copied and the way to ask for it again. */
@@ -96,7 +96,7 @@ export class ResultsView implements Disposable {
     this.edition++;
     const rows = results?.entries.map((entry, position) => ({ ...entry, position })) ?? [];
     this.rowsByParent = grouped(rows, ({ parent }) => String(parent));
-    this.view.message = results && `${results.title}: ${results.summary}`;
+    this.view.message = results && withoutLinks(`${results.title}: ${results.summary}`);
     this.changed.fire(undefined);
     await commands.executeCommand('setContext', 'talendLineage.hasResults', results !== undefined);
   }

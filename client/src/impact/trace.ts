@@ -47,7 +47,9 @@ function positionOf(node: Pick<TreeNode, 'location'> | undefined): TextDocumentP
   if (node?.location) return { textDocument: { uri: node.location.uri }, position: node.location.range.start };
   const editor = window.activeTextEditor;
   if (editor?.document.languageId !== LANGUAGE) return undefined;
-  const { line, character } = editor.selection.active;
+  const { line, character: actual } = editor.selection.active;
+  // A cursor in the indentation means the element on its line.
+  const character = Math.max(actual, editor.document.lineAt(line).firstNonWhitespaceCharacterIndex);
   return { textDocument: { uri: editor.document.uri.toString() }, position: { line, character } };
 }
 

@@ -78,6 +78,37 @@ describe('Talend Lineage', () => {
     for (const lens of lenses) assert.ok(known.includes(lens.command!.command), lens.command!.title);
   });
 
+  it('navigates: definition, references, calls, outline and symbols', async () => {
+    const document = await vscode.workspace.openTextDocument(loadSales);
+    const at = (text: string) => document.positionAt(document.getText().indexOf(text) + text.length - 2);
+    const files = (uris: vscode.Uri[]) => [...new Set(uris.map(({ fsPath }) => path.basename(fsPath, '_0.1.item')))];
+    const ask = <T>(command: string, ...args: unknown[]) => executeCommand<T[]>(`vscode.${command}`, ...args);
+
+    const [definition] = await ask<vscode.Location>('executeDefinitionProvider', loadSales, at('"Var.amount'));
+    assert.match(document.lineAt(definition!.range.start).text, /name="amount" expression/);
+    const references = await ask<vscode.Location>('executeReferenceProvider', loadSales, at(AMOUNT_ENTRY));
+    assert.deepEqual(files(references.map(({ uri }) => uri)).sort(), ['BuildMonthlyRevenue', 'LoadSales']);
+    const [item] = await ask<vscode.CallHierarchyItem>('prepareCallHierarchy', loadSales, at(AMOUNT_ENTRY));
+    const callers = await ask<vscode.CallHierarchyIncomingCall>('provideIncomingCalls', item);
+    assert.deepEqual(files(callers.map(({ from }) => from.uri)), ['NightlyLoad']);
+    const outline = await ask<vscode.DocumentSymbol>('executeDocumentSymbolProvider', loadSales);
+    assert.ok(outline.some(({ children }) => children.some(({ name }) => name === 'Var')));
+    const symbols = await ask<vscode.SymbolInformation>('executeWorkspaceSymbolProvider', 'amount_eur');
+    assert.ok(symbols.some(({ name }) => name === 'fact_sales.amount_eur'));
+  });
+
+  it('traces from the cursor, and copies the result without absolute paths', async () => {
+    const editor = await vscode.window.showTextDocument(loadSales);
+    const cursor = editor.document.positionAt(editor.document.getText().indexOf(AMOUNT_ENTRY) - 3);
+    editor.selection = new vscode.Selection(cursor, cursor);
+    await executeCommand('talendLineage.traceUpstream');
+    await executeCommand('talendLineage.copyResults', 'JSON');
+    const { nodes, edges } = JSON.parse(await vscode.env.clipboard.readText());
+    assert.equal(nodes[0].column, 'amount_eur');
+    assert.equal(edges[0].location.file, LOAD_SALES);
+    await executeCommand('talendLineage.clearResults');
+  });
+
   it('answers from unsaved text', async () => {
     const editor = await vscode.window.showTextDocument(loadSales);
     const at = editor.document.positionAt(editor.document.getText().indexOf('Var.amount.multiply'));

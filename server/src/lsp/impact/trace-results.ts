@@ -5,6 +5,7 @@ import type { JobName } from '../../report/location';
 import { oneLine } from '../../report/text';
 import type { TraceAnswer, TraceEdge, TraceGap, TraceNode } from '../../report/trace/answer';
 import { edgeLabel, EXPOSURES } from '../../report/trace/labels';
+import { nameOf } from '../../workspace/files/paths';
 import type { Workspace } from '../../workspace/workspace';
 import type { Links } from '../links';
 import { accessesIn, datasetsOf, type DatasetUse, mainPlace, type UsedDataset } from '../navigation/dataset-uses';
@@ -55,7 +56,7 @@ class TraceLayout {
         label: 'This may be incomplete',
         description: count(gaps.length, 'gap'),
       });
-      for (const gap of gaps) this.add({ ...this.gap(gap), parent });
+      gaps.forEach((gap, at) => this.add({ ...this.gap(gap, at), parent }));
     }
     const subject = tag === undefined ? this.entries[0]?.label : `#${tag}`;
     const title = `${this.isUpstream ? 'Upstream' : 'Downstream'} of ${subject}`;
@@ -112,9 +113,12 @@ class TraceLayout {
     return [...setters, ...readers];
   }
 
-  private gap({ status, message, job, component, location }: TraceGap): ResultEntry {
-    const label = dotted(job && this.jobName(job), component) || location?.file.split('/').at(-1) || status;
-    return { kind: status, label, description: oneLine(message), location: lspLocation(location) };
+  /** A doubt about a dataset's name has no job or place, and is shown as that dataset. */
+  private gap({ status, message, job, component, location }: TraceGap, at: number): ResultEntry {
+    const node = location ? undefined : this.answer.nodes.find(({ gaps }) => gaps.includes(at));
+    const dataset = node && this.start({ ...node, column: undefined });
+    const label = dotted(job && this.jobName(job), component) || (node?.name ?? nameOf(location?.file ?? status));
+    return { kind: status, label, description: oneLine(message), location: lspLocation(location) ?? dataset?.location };
   }
 
   private summary(): string {
