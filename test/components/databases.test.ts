@@ -233,7 +233,17 @@ describe('a Row component', () => {
     expect(datasets(lineage)).toEqual(['< mssql://db:1433 shop.dbo.t', '> file /out']);
   });
 
-  it('loads a file and unloads a query', () =>
+  it('has no gap for a row of literals, whichever columns they go to', async () => {
+    const lineage = await check(
+      job()
+        .context({ n: '' })
+        .node('tMysqlRow_1', { ...PG, QUERY: '"insert into t values (1, " + context.n + ")"' }),
+      '',
+    );
+    expect([datasets(lineage), lineage.gaps]).toEqual([['> mysql://db:3306 shop.t'], []]);
+  });
+
+  it('unloads a query to a file', () =>
     check(job().node('tPostgresqlRow_1', { ...PG, QUERY: `"copy (select a from t) to '/dump'"` }), 'dump.a <- t.a'));
 
   it('does not take the rows of a procedure for constants', () =>

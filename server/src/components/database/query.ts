@@ -3,6 +3,7 @@ import type { Connection } from '../../naming/connection';
 import { fold } from '../../naming/stores';
 import { nameTable } from '../../naming/tables';
 import type { Gap } from '../../provenance/gap';
+import { trace } from '../../provenance/origins';
 import type { Dataset, Influence, Step, Use } from '../../provenance/step';
 import { holeMarker, splitAtHoles } from '../../sql/holes';
 import type {
@@ -110,6 +111,10 @@ export class Query {
       })),
     );
     return this.site.step(label, uses, details);
+  }
+
+  readsData({ uses }: SqlValue): boolean {
+    return uses.some(({ source }) => this.stepsOf(source).some((step) => trace(step).status !== 'constant'));
   }
 
   /** What decides the rows of a result or of a write, through temporary tables too. */

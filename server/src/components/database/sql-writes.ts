@@ -27,10 +27,10 @@ export function recordWrite(query: Query, write: SqlWrite, driver: Partial<Rows>
   }
   const columns = write.items.flatMap((item): WrittenColumn[] => {
     if (item.kind === 'star') return starColumns(query, item, write);
-    const name = item.name ? query.columnName(item.name) : '*';
-    const step = query.step(name, item);
     // A literal for a column that the statement does not name says nothing about any column.
-    return item.name || step.source || step.uses.length > 0 ? [{ name, step }] : [];
+    if (!item.name && !query.readsData(item)) return [];
+    const name = item.name ? query.columnName(item.name) : '*';
+    return [{ name, step: query.step(name, item) }];
   });
   const file = write.fromFile === undefined ? [] : [fileNamed(query, write.fromFile)];
   for (const each of file) site.read(each);
