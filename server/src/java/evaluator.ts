@@ -12,12 +12,14 @@ import type { JavaWorld } from './world';
 
 /** Evaluates one Java expression by walking its syntax. Nothing of the job is ever run. */
 export function evaluate(code: PlacedText, store: Store, world: JavaWorld): Value {
-  const { tree, hasErrors } = parseExpression(code.text);
+  const { tree, hasErrors, excess } = parseExpression(code.text);
   const replacement = hasErrors ? world.override?.(code.text) : undefined;
   if (replacement) return evaluateOverride(replacement, store, world);
   const value = new Evaluator(code, store, world).evaluate(tree);
   if (!hasErrors) return value;
-  const message = 'The expression is not valid Java, so only the columns that it mentions are known.';
+  const message = excess
+    ? `The expression is ${excess}, so some of its sources may be missed.`
+    : 'The expression is not valid Java, so only the columns that it mentions are known.';
   return derivedFrom([
     value,
     world.unknown({ status: 'assumed', reason: 'unparsed-java', message, place: code.place }),

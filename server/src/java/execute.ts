@@ -10,16 +10,17 @@ import type { JavaWorld } from './world';
 
 export interface Execution {
   hasErrors: boolean;
+  excess?: string;
   /** The columns that decide whether a row is skipped with `continue`. */
   filters: Use[];
 }
 
 /** Follows Java statements, and leaves in the store what each variable may hold afterwards. */
 export function execute(code: PlacedText, store: Store, world: JavaWorld): Execution {
-  const { tree, hasErrors } = parseStatements(code.text);
+  const { tree, hasErrors, excess } = parseStatements(code.text);
   const executor = new Executor(new Evaluator(code, store, world));
   executor.run(tree);
-  return { hasErrors, filters: executor.filters };
+  return { hasErrors, excess, filters: executor.filters };
 }
 
 /** Joins code that runs before, for each and after the rows. A brace opened in the first may close in the last. */

@@ -1,10 +1,12 @@
 import type * as TreeSitter from 'web-tree-sitter';
 import { unescapeJava } from '../talend/escapes';
 import { remembered } from '../talend/remembered';
-import { Converter } from './convert';
+import { Converter, MAX_JAVA_DEPTH } from './convert';
 import type { Expression, Parsed, Routine, Statement } from './syntax';
 
 export const MAX_JAVA_LENGTH = 1_000_000;
+const TOO_LONG = 'longer than the limit of 1,000,000 characters';
+const TOO_DEEP = `nested deeper than the limit of ${MAX_JAVA_DEPTH} levels`;
 
 let parser: TreeSitter.Parser | undefined;
 let loading: Promise<void> | undefined;
@@ -57,7 +59,8 @@ function parse<T>(
   try {
     const converter = new Converter(source, prefix.length);
     const converted = convert(tree.rootNode, converter);
-    return { tree: converted, hasErrors: isTooLong || tree.rootNode.hasError || converter.isTooDeep };
+    const excess = isTooLong ? TOO_LONG : converter.isTooDeep ? TOO_DEEP : undefined;
+    return { tree: converted, hasErrors: excess !== undefined || tree.rootNode.hasError, excess };
   } finally {
     tree.delete();
   }

@@ -37,6 +37,8 @@ export interface Parsed<T> {
   tree: T;
   /** The tree holds what could be recovered. */
   hasErrors: boolean;
+  /** Set if the cause is a limit, as in "longer than the limit of…". */
+  excess?: string;
 }
 
 /** What can be evaluated of a routine class. */

@@ -30,7 +30,9 @@ function addItem(job: ExpandedJob, item: JobItem, scope: Scope, host: AnalysisHo
     own.set(component.name, node);
     job.nodes.set(node.name, node);
     const joblet = role ? undefined : jobletOf(component, host);
-    if (!joblet || open.includes(joblet.file) || open.length > MAX_JOBLET_DEPTH || job.nodes.size > MAX_NODES) continue;
+    if (!joblet) continue;
+    node.refusal = refusalOf(joblet, job, open);
+    if (node.refusal) continue;
     node.role = 'joblet';
     node.jobletFile = joblet.file;
     job.jobletContexts.push(joblet);
@@ -51,6 +53,12 @@ function addItem(job: ExpandedJob, item: JobItem, scope: Scope, host: AnalysisHo
   }
   for (const [use, inside] of insides) startInside(use, inside);
   return [...own.values()];
+}
+
+function refusalOf(joblet: JobItem, job: ExpandedJob, open: string[]): string | undefined {
+  if (open.includes(joblet.file)) return 'uses itself';
+  if (open.length > MAX_JOBLET_DEPTH) return `lies deeper than the limit of ${MAX_JOBLET_DEPTH} joblets`;
+  return job.nodes.size > MAX_NODES ? 'takes the job past the limit of 20,000 components' : undefined;
 }
 
 function jobletOf({ type, settings }: Component, host: AnalysisHost): JobItem | undefined {
