@@ -24,10 +24,10 @@ export function readReplacements(file: string, text: string): { values: ScopedVa
       report('This line is left out. It must read key=value, or start with # as a comment.');
     } else if (section) {
       const name = line.slice(0, equals).trim();
-      const value = line.slice(equals + 1).trim();
+      const value = line.slice(equals + 1);
       section.values.push({
         name: name.replace(/^context\./, ''),
-        value: /^(["'])(.*)\1$/s.exec(value)?.[2] ?? value,
+        value: plainValue(value),
         layer: 'replacement-file',
         place,
       });
@@ -37,4 +37,10 @@ export function readReplacements(file: string, text: string): { values: ScopedVa
     }
   }
   return { values: sections, problems };
+}
+
+/** A `#` with a space on each side starts a comment, unless it is in quotes. */
+function plainValue(written: string): string {
+  const quoted = /^\s*(["'])(.*?)\1(?:\s+#\s.*)?$/s.exec(written);
+  return quoted?.[2] ?? written.replace(/\s#\s.*$/s, '').trim();
 }
