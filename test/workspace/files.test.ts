@@ -38,6 +38,7 @@ describe('Windows paths', () => {
   test.each([
     ['C:\\Talend Work\\P\\', 'c:/Talend Work/P', ['c:/Talend Work/P', 'c:/Talend Work', 'c:/']],
     ['\\\\?\\D:\\a\\..\\b', 'd:/b', ['d:/b', 'd:/']],
+    ['\\\\?\\UNC\\NAS\\etl\\P', '//nas/etl/P', ['//nas/etl/P', '//nas/etl']],
     ['Z:\\', 'z:/', ['z:/']],
     ['\\\\nas\\etl\\P', '//nas/etl/P', ['//nas/etl/P', '//nas/etl']],
     ['\\\\nas\\etl', '//nas/etl', ['//nas/etl']],

@@ -1,5 +1,9 @@
-import path from 'node:path';
+import { existsSync } from 'node:fs';
+import path, { type PlatformPath } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import type { Place } from '../talend/place';
+import { spelledAsOnDisk } from '../workspace/files/disk';
+import { normalisePath } from '../workspace/files/paths';
 import type { Workspace } from '../workspace/workspace';
 
 /** Lines and columns count from 1, columns in UTF-16 units. The end is exclusive. */
@@ -30,14 +34,16 @@ export function describeLocation({ file, line, column }: Location): string {
 
 /** The form in which the workspace takes paths. */
 export function absolutePath(file: string): string {
-  return withForwardSlashes(path.resolve(file));
+  return existsSync(file) ? spelledAsOnDisk(normalisePath(file)) : normalisePath(file);
 }
 
-export function shownPath(file: string): string {
-  const relative = withForwardSlashes(path.relative(process.cwd(), file));
-  return relative === '' || relative.split('/')[0] === '..' || path.isAbsolute(relative) ? file : relative;
+export function shownPath(file: string, from = process.cwd(), platform: PlatformPath = path): string {
+  const relative = platform.relative(from, file).replaceAll(platform.sep, '/');
+  return relative === '' || relative.split('/')[0] === '..' || platform.isAbsolute(relative) ? file : relative;
 }
 
-function withForwardSlashes(file: string): string {
-  return file.replaceAll(path.sep, '/');
+/** A shown path as a URI, which is relative if the path is. */
+export function shownUri(file: string, platform: PlatformPath = path): string {
+  if (!platform.isAbsolute(file)) return file.split('/').map(encodeURIComponent).join('/');
+  return pathToFileURL(platform.normalize(file), { windows: platform.sep !== '/' }).href;
 }

@@ -4,9 +4,9 @@ import { ARCHIVE_SCHEME } from './protocol';
 
 /** The workspace's path for a file or an archive's entry. Undefined for any other scheme, such as a git revision. */
 export function pathOf(uri: string): string | undefined {
-  const { scheme, authority, path } = URI.parse(uri);
+  const { scheme, authority, path } = URI.parse(withAuthority(uri));
   if (scheme !== 'file' && scheme !== ARCHIVE_SCHEME) return undefined;
-  if (authority) return `//${authority}${path}`;
+  if (authority) return `//${authority.toLowerCase()}${path}`;
   // Editors disagree on the case of a drive letter, even with themselves.
   return path.replace(/^\/([a-z]):/i, (_, drive: string) => `${drive.toLowerCase()}:`);
 }
@@ -15,6 +15,11 @@ export function uriOf(path: string): string {
   return URI.file(path)
     .with({ scheme: isInArchive(path) ? ARCHIVE_SCHEME : 'file' })
     .toString();
+}
+
+/** Editors written in Java spell a network share `file:////server/share`. */
+function withAuthority(uri: string): string {
+  return uri.replace(/^file:\/{4,}/, 'file://');
 }
 
 /** A folder may be called `export.zip` too. */

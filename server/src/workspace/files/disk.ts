@@ -2,7 +2,7 @@ import { closeSync, constants, fstatSync, openSync, readdirSync, readSync, realp
 import type { Stats } from 'node:fs';
 import { isArchiveName, isItemName, isSkippedFile, showsProject } from './folder-names';
 import { causeOf, checkSize, LIMITS, Refusal } from './limits';
-import { childOf, isWithin, normalisePath } from './paths';
+import { childOf, foldName, isWithin, nameOf, normalisePath, parentOf } from './paths';
 import type { Scope } from './scope';
 
 export interface Listing {
@@ -93,6 +93,20 @@ export class Disk {
       const realBound = isWithin(path, bound) ? realPathOf(bound) : undefined;
       return target !== undefined && realBound !== undefined && isWithin(target, realBound);
     });
+  }
+}
+
+/** Windows and macOS take a path in any case, but names are compared as their folders list them. Links stay. */
+export function spelledAsOnDisk(path: string): string {
+  const parent = parentOf(path);
+  if (parent === path) return path;
+  const [folder, name] = [spelledAsOnDisk(parent), nameOf(path)];
+  try {
+    const names = readdirSync(folder);
+    const listed = names.includes(name) ? name : names.find((each) => foldName(each) === foldName(name));
+    return childOf(folder, listed ?? name);
+  } catch {
+    return childOf(folder, name);
   }
 }
 

@@ -1,13 +1,14 @@
 import nodePath, { type PlatformPath } from 'node:path';
 
-/** Absolute, with forward slashes and, as in VS Code's URIs, a lower-case drive letter. */
+/** Absolute, with forward slashes and, as in VS Code's URIs, a lower-case drive letter or server name. */
 export function normalisePath(path: string, platform: PlatformPath = nodePath): string {
   const resolved = platform.resolve(path);
   if (platform.sep === '/') return resolved;
   return resolved
     .replaceAll('\\', '/')
     .replace(/^\/\/\?\/(?=\w:)/, '')
-    .replace(/^[A-Z]:/, (drive) => drive.toLowerCase())
+    .replace(/^\/\/\?\/UNC\//i, '//')
+    .replace(/^(?:[A-Z]:|\/\/[^/]+)/, (start) => start.toLowerCase())
     .replace(/^(\/\/.+)\/$/, '$1');
 }
 

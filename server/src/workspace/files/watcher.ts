@@ -6,6 +6,7 @@ import { normalisePath } from './paths';
 /** Studio saves an item in several writes, and git changes many files: wait for a pause, but not for ever. */
 const QUIET_MS = 60;
 const LONGEST_WAIT_MS = 1000;
+const OUT_OF_HANDLES = ['ENOSPC', 'EMFILE', 'ENFILE', 'ENOMEM', 'ENOSYS'];
 
 export interface WatchListeners {
   /** After the tree has taken changes in. */
@@ -19,6 +20,8 @@ export class Watcher {
   /** Settles once changes are seen, or watching has failed. */
   readonly ready: Promise<void>;
   private readonly watcher: FSWatcher;
+  /** One handle for a whole tree. On Windows, a handle on each folder would keep those above it from being renamed. */
+  private readonly isRecursive = process.platform === 'win32' || process.platform === 'darwin';
   private readonly changed = new Set<string>();
   private timer?: NodeJS.Timeout;
   private firstChangeAt = 0;
@@ -32,9 +35,11 @@ export class Watcher {
     this.watcher = watch(
       tree.scope.areas.map((area) => area.folder),
       {
+        backend: this.isRecursive ? 'native-recursive' : 'native',
         ignored: (path, stats) => tree.ignores(normalisePath(path), stats?.isDirectory() ?? false),
         ignoreInitial: true,
-        ignorePermissionErrors: true,
+        // On Windows, a tree's handle fails with EPERM.
+        ignorePermissionErrors: !this.isRecursive,
         followSymlinks: false,
         atomic: false,
       },
@@ -78,10 +83,14 @@ export class Watcher {
     this.listeners.onChange();
   }
 
-  /** Windows reports an error for a watched folder that is deleted, which ends nothing else. */
+  /** chokidar answers the loss of a tree's handle with one for each folder, so that ends watching too. */
   private fail(error: NodeJS.ErrnoException): void {
-    if (this.isClosed || !['ENOSPC', 'EMFILE', 'ENFILE', 'ENOMEM', 'ENOSYS'].includes(error.code ?? '')) return;
+    const isFatal = OUT_OF_HANDLES.includes(error.code ?? '') || (this.isRecursive && error.syscall === 'watch');
+    if (this.isClosed || !isFatal) return;
     void this.close();
+    // Whatever was under way will not be reported any more.
+    for (const { folder } of this.tree.scope.areas) this.changed.add(folder);
+    this.flush();
     this.listeners.onFailure(error);
   }
 }
