@@ -1,7 +1,6 @@
-import { createHash } from 'node:crypto';
 import type { JobLineage, VariableSummary } from '../lineage/model';
 import type { Dataset } from '../provenance/step';
-import { isSecretName } from '../talend/secrets';
+import { isNumeric, partsOf, quoted, shapeOf, soleValue, type Shape } from './markers';
 
 /** A place in a dataset's name that the routine fills from a live context value. */
 export interface Hole {
@@ -24,146 +23,119 @@ export interface Template {
   holes: Map<string, Hole>;
   /** Variables that decide names in a way that no hole describes, such as a whole query. */
   pinned: string[];
-  /** Filling in the stored values would not give the stored names, as when an alias applies to a host. */
-  hasLostRules: boolean;
+}
+
+export interface Templates {
+  /** No hole for a value that an alias or another naming rule applies to. */
+  narrow: Template;
+  wide: Template;
 }
 
 type Resolve = (values: Map<string, string>) => JobLineage;
+type Probe = (marked: Map<string, Shape>, blanks?: string[]) => JobLineage;
 
-/** A value with markers in it, and the pattern that takes a live value apart in the same way. */
-interface Shape {
-  text: string;
-  markers: string[];
-  /** What each marker stands for in the stored value. */
-  parts: string[];
-  pattern?: string;
+interface Marking extends Pick<Template, 'lineage' | 'pinned'> {
+  /** By variable. */
+  marked: Map<string, Shape>;
 }
 
 const WORD = '([\\w.-]+)';
 const IDENTIFIER = '([^\\s."`\\[\\]]+)';
 /** A path may be anything but an address, which would move the file to another namespace. */
 const PATH = '(?!.*://|[\\\\/]{2})(.+)';
-const ADDRESS = /^(?:jdbc:|[a-z][a-z\d+]+:\/\/|\\\\|\/\/)/i;
 
 /**
- * Finds where context values go in a job's dataset names, by resolving it with a marker for one after the other.
+ * Finds where context values go in a job's dataset names, by resolving it with markers for the values.
  * So the naming rules stay in one place, and the routine needs none of them.
  */
-export function findTemplate(
-  exact: JobLineage,
-  variables: VariableSummary[],
-  resolve: Resolve,
-  keepsRules = false,
-): Template {
-  const marked = new Map<string, Shape>();
-  const valuesWith = (name: string, text: string): Map<string, string> =>
-    new Map([...marked].map(([each, shape]) => [each, shape.text])).set(name, text);
-  let lineage = exact;
-  const pinned = new Set<string>();
-  let hasLostRules = false;
-  // A port shows only once its host does, so those that left no trace get a second turn.
-  for (const variable of [...variables, ...variables]) {
-    if (marked.has(variable.name) || pinned.has(variable.name)) continue;
-    let shape = shapeOf(variable);
-    let probe = resolve(valuesWith(variable.name, shape.text));
-    const [marker = ''] = shape.markers;
-    const value = soleValue(variable) ?? '';
-    if (!shape.pattern && value && showsIn(probe, marker) && !fits(patternFor(probe, marker), value)) {
-      shape = partsOf(variable.name, value);
-      probe = resolve(valuesWith(variable.name, shape.text));
-    }
-    if (shape.markers.some((each) => showsIn(probe, each))) {
-      const losesRules = value !== '' && !reproduces(probe, shape, lineage);
-      hasLostRules ||= losesRules;
-      if (losesRules && keepsRules) {
-        pinned.add(variable.name);
-        continue;
-      }
-      marked.set(variable.name, shape);
-      lineage = probe;
-    } else if (namesOf(probe).join() !== namesOf(lineage).join()) pinned.add(variable.name);
+export function findTemplates(exact: JobLineage, variables: VariableSummary[], resolve: Resolve): Templates {
+  if (variables.length === 0) {
+    const none = { lineage: exact, holes: new Map(), pinned: [] };
+    return { narrow: none, wide: none };
   }
+  const probe: Probe = (marked, blanks = []) => {
+    const values = new Map([...marked].map(([name, shape]) => [name, shape.text]));
+    for (const name of blanks) values.set(name, '');
+    return values.size > 0 ? resolve(values) : exact;
+  };
+  const found = markAtOnce(variables, probe) ?? markOneByOne(exact, variables, probe, false);
+  const wide = templateOf(found, probe);
+  const withoutValue = new Map([...found.marked].filter(([, { parts }]) => parts.join('') === ''));
+  const withValue = [...found.marked].flatMap(([name, shape]) => (withoutValue.has(name) ? [] : shape));
+  if (withValue.length === 0 || reproduces(found.lineage, withValue, probe(withoutValue)))
+    return { narrow: wide, wide };
+  const relevant = variables.filter(({ name }) => found.marked.has(name) || found.pinned.includes(name));
+  return { narrow: templateOf(markOneByOne(exact, relevant, probe, true), probe), wide };
+}
 
+/** Undefined if a variable that shows in no name changes one all the same. */
+function markAtOnce(variables: VariableSummary[], probe: Probe): Marking | undefined {
+  const first = probe(new Map(variables.map((variable) => [variable.name, shapeOf(variable)])));
+  const shapes = new Map(variables.map((variable) => [variable.name, fittedShape(variable, first)]));
+  const isRefitted = variables.some((variable) => shapes.get(variable.name)?.text !== shapeOf(variable).text);
+  const all = isRefitted ? probe(shapes) : first;
+  const marked = new Map([...shapes].filter(([, shape]) => isShown(shape, all)));
+  const lineage = marked.size === shapes.size ? all : probe(marked);
+  return hasSameNames(lineage, all) ? { lineage, marked, pinned: [] } : undefined;
+}
+
+function markOneByOne(exact: JobLineage, variables: VariableSummary[], probe: Probe, keepsRules: boolean): Marking {
+  const found: Marking = { lineage: exact, marked: new Map(), pinned: [] };
+  // A port shows only once its host does.
+  for (const variable of variables.toSorted((a, b) => Number(isNumeric(a)) - Number(isNumeric(b)))) {
+    const { name } = variable;
+    const probeWith = (shape: Shape): JobLineage => probe(new Map(found.marked).set(name, shape));
+    const first = probeWith(shapeOf(variable));
+    const shape = fittedShape(variable, first);
+    const lineage = shape.text === shapeOf(variable).text ? first : probeWith(shape);
+    const losesRules = keepsRules && shape.parts.join('') !== '' && !reproduces(lineage, [shape], found.lineage);
+    if (isShown(shape, lineage) && !losesRules) {
+      found.marked.set(name, shape);
+      found.lineage = lineage;
+    } else if (!hasSameNames(lineage, found.lineage)) found.pinned.push(name);
+  }
+  return found;
+}
+
+function templateOf({ lineage, marked, pinned }: Marking, probe: Probe): Template {
+  // Of what may be empty, only a port and a schema have a default.
+  const whole = [...marked].filter(([, { pattern }]) => !pattern);
+  const groups = [whole.filter(([, { text }]) => /^\d+$/.test(text)), whole.filter(([name]) => /schema/i.test(name))];
+  const blanks = new Map(
+    groups.flatMap((group) => {
+      const [names, markers] = [group.map(([name]) => name), group.map(([, { text }]) => text)];
+      return group.length > 0 ? [...blanksOf(lineage, markers, probe(marked, names))] : [];
+    }),
+  );
   const holes = new Map<string, Hole>();
-  for (const [variable, { markers, pattern }] of marked) {
-    for (const [index, marker] of markers.entries()) {
+  for (const [variable, shape] of marked) {
+    for (const [index, marker] of shape.markers.entries()) {
+      const pattern = shape.pattern ?? patternFor(lineage, marker);
+      const isAffix = !shape.pattern && (pattern === PATH || isPartOfWord(lineage, marker));
       const spellings = {
         [marker.toLowerCase()]: 'lower',
         [marker.toUpperCase()]: 'upper',
         [marker]: undefined,
       } as const;
-      const blank = pattern ? undefined : blankOf(lineage, marker, resolve(valuesWith(variable, '')));
       for (const [spelling, fold] of Object.entries(spellings)) {
-        const hole = { variable, pattern: pattern ?? patternFor(lineage, marker), group: index + 1, case: fold };
-        holes.set(spelling, { ...hole, blank: blank?.get(spelling) });
+        const blank = blanks.get(spelling) ?? (isAffix ? '' : undefined);
+        holes.set(spelling, { variable, pattern, group: index + 1, case: fold, blank });
       }
     }
   }
-  return { lineage, holes, pinned: [...pinned], hasLostRules };
-}
-
-/** The one value that the job sees, if it is known and always the same. */
-export function soleValue({ effective }: VariableSummary): string | undefined {
-  const values = new Set(effective.map(({ value }) => value.trim()));
-  return values.size === 1 ? [...values][0] : undefined;
+  return { lineage, holes, pinned };
 }
 
 export function datasetsOf({ inputs, outputs }: JobLineage): Dataset[] {
   return [...inputs, ...outputs].map(({ dataset }) => dataset);
 }
 
-function shapeOf(variable: VariableSummary): Shape {
-  const { name, type } = variable;
-  const value = soleValue(variable) ?? '';
-  if (ADDRESS.test(value)) return partsOf(name, value);
-  const marker = markerOf(name, 0, /^(?:Integer|Long|Short)$/.test(type) || (isPort(name) && /^\d*$/.test(value)));
-  return { text: marker, markers: [marker], parts: [value] };
-}
-
-function isPort(name: string): boolean {
-  return /(?:^|[^a-zA-Z]|db|ftp)(?:port|PORT)(?![a-zA-Z])|Port(?![a-z])/.test(name);
-}
-
-/** For a URL or a qualified name: its scheme and punctuation stay, and each word between them is a hole. */
-function partsOf(name: string, value: string): Shape {
-  const start = /^(?:jdbc:(?:[a-z\d]+:)+@?|[a-z][a-z\d+]+:)(?:\/\/)?|^[\\/]{2}/i.exec(value)?.[0] ?? '';
-  const hasFreePath = start !== '' && !/^jdbc:/i.test(start);
-  const markers: string[] = [];
-  const parts: string[] = [];
-  const shape = { text: start, pattern: quoted(start) };
-  const addHole = (part: string, pattern: string, isNumber = false): void => {
-    const marker = markerOf(name, markers.length + 1, isNumber);
-    markers.push(marker);
-    parts.push(part);
-    shape.text += marker;
-    shape.pattern += pattern;
-  };
-  const rest = value.slice(start.length);
-  const word = start || /[:\\,]/.test(value) ? /[\w.-]+/ : /[\w$#-]+/;
-  for (const { 0: token, index } of rest.matchAll(new RegExp(`${word.source}|[^]`, 'g'))) {
-    const before = rest.slice(0, index);
-    if (hasFreePath && /[\\/]$/.test(before)) {
-      addHole(rest.slice(index).replace(/[?#;].*/, ''), '([^?#;]*)');
-      shape.pattern += '(?:[?#;].*)?';
-      break;
-    }
-    const isKey = rest[index + token.length] === '=';
-    const isSecret = token === '•' || isSecretName(/(\w+)=$/.exec(before)?.[1] ?? '');
-    if (isSecret) shape.pattern += shape.pattern.endsWith('.*?') ? '' : '.*?';
-    else if (word.test(token) && !isKey)
-      addHole(token, `(${word.source})`, /^\d+$/.test(token) && /(?:[:,]|port\w*=)$/i.test(before));
-    else {
-      shape.text += token;
-      shape.pattern += quoted(token);
-    }
-  }
-  return { ...shape, markers, parts };
-}
-
-/** The same in every job, so that jobs which share a variable agree on their datasets' columns. */
-function markerOf(name: string, part: number, isNumber: boolean): string {
-  const hash = createHash('sha256').update(`${name} ${part}`).digest();
-  return isNumber ? String(40_000 + (hash.readUInt32BE() % 25_000)) : `Zq${hash.toString('hex', 0, 4)}qZ`;
+/** A value such as `sales.orders` fills more than the one place where its marker turned up. */
+function fittedShape(variable: VariableSummary, probed: JobLineage): Shape {
+  const shape = shapeOf(variable);
+  const value = soleValue(variable);
+  const isUnfit = !shape.pattern && value && isShown(shape, probed) && !fits(patternFor(probed, shape.text), value);
+  return isUnfit ? partsOf(variable.name, value) : shape;
 }
 
 function patternFor(lineage: JobLineage, marker: string): string {
@@ -175,37 +147,48 @@ function patternFor(lineage: JobLineage, marker: string): string {
   return datasets.some(({ name, kind }) => kind === 'table' && has(name.replace(/.*\//, ''))) ? IDENTIFIER : PATH;
 }
 
-/** By the marker's spelling: what stands in its place when the variable is empty, if that is the same everywhere. */
-function blankOf(lineage: JobLineage, marker: string, withBlank: JobLineage): Map<string, string> | undefined {
-  const blankNames = new Set(namesOf(withBlank));
-  const found = new Map<string, string>();
+/** By a marker's spelling: what stands in its place when its variable is empty, if that is the same everywhere. */
+function blanksOf(lineage: JobLineage, markers: string[], withBlanks: JobLineage): Map<string, string | undefined> {
+  const found = new Map<string, string | undefined>();
+  const blankNames = namesOf(withBlanks);
   for (const name of namesOf(lineage)) {
-    const [before = '', spelling, ...after] = name.split(new RegExp(`(${marker})`, 'i'));
-    if (spelling === undefined) continue;
-    if (after.length > 1) return undefined;
-    const between = new RegExp(`^${quoted(before)}([\\w$]*)${quoted(after[0] ?? '')}$`);
-    const [text, other] = [...blankNames].flatMap((each) => between.exec(each)?.[1] ?? []);
-    if (text === undefined || other !== undefined || (found.get(spelling) ?? text) !== text) return undefined;
-    found.set(spelling, text);
+    const pieces = name.split(new RegExp(`(${markers.join('|')})`, 'i'));
+    const pattern = new RegExp(`^${pieces.map((piece, index) => (index % 2 ? '([\\w$]*)' : quoted(piece))).join('')}$`);
+    const matches = blankNames.map((each) => pattern.exec(each)).filter((match) => match !== null);
+    for (const [index, spelling] of pieces.filter((_, at) => at % 2).entries()) {
+      const text = matches.length === 1 ? matches[0]?.[index + 1] : undefined;
+      found.set(spelling, !found.has(spelling) || found.get(spelling) === text ? text : undefined);
+    }
   }
   return found;
 }
 
-function reproduces(probe: JobLineage, { markers, parts }: Shape, original: JobLineage): boolean {
-  const fill = (name: string, marker: string, index: number): string => {
-    const part = parts[index] ?? '';
-    return name
+/** Whether filling in the stored values gives the stored names. It does not where an alias applies to a host. */
+function reproduces(marked: JobLineage, shapes: Shape[], original: JobLineage): boolean {
+  const values = shapes.flatMap(({ markers, parts }) => markers.map((marker, index) => [marker, parts[index] ?? '']));
+  const fill = (name: string, [marker = '', part = '']: string[]): string =>
+    name
       .replaceAll(marker, () => part)
       .replaceAll(marker.toLowerCase(), () => part.toLowerCase())
       .replaceAll(marker.toUpperCase(), () => part.toUpperCase());
-  };
   const tidied = (name: string): string => name.replace(/(?:\.?[\\/])+/g, '/').replace(/(?<=\n)\/|\/$/g, '');
-  const filled = new Set(namesOf(probe).map((name) => tidied(markers.reduce(fill, name))));
+  const filled = new Set(namesOf(marked).map((name) => tidied(values.reduce(fill, name))));
   return namesOf(original).every((name) => filled.has(tidied(name)));
 }
 
-function showsIn(lineage: JobLineage, marker: string): boolean {
-  return namesOf(lineage).some((name) => name.toLowerCase().includes(marker.toLowerCase()));
+function isShown({ markers }: Shape, lineage: JobLineage): boolean {
+  const names = namesOf(lineage).join().toLowerCase();
+  return markers.some((marker) => names.includes(marker.toLowerCase()));
+}
+
+/** As a table's prefix is. */
+function isPartOfWord(lineage: JobLineage, marker: string): boolean {
+  const alone = new RegExp(`(?<![\\w-])${marker}(?![\\w-])`, 'i');
+  return !namesOf(lineage).some((name) => alone.test(name));
+}
+
+function hasSameNames(a: JobLineage, b: JobLineage): boolean {
+  return namesOf(a).join() === namesOf(b).join();
 }
 
 function namesOf(lineage: JobLineage): string[] {
@@ -214,8 +197,4 @@ function namesOf(lineage: JobLineage): string[] {
 
 function fits(pattern: string, value: string): boolean {
   return new RegExp(`^(?:${pattern})$`).test(value);
-}
-
-function quoted(text: string): string {
-  return text.replace(/[\\^$.|?*+()[\]{}]/g, '\\$&');
 }

@@ -3,7 +3,8 @@ import { PRODUCER, type EventDataset } from '../openlineage/model';
 import type { Dataset } from '../provenance/step';
 import { designsOf, findDataset, type Design } from '../runs/design';
 import type { Workspace } from '../workspace/workspace';
-import { datasetsOf, findTemplate, soleValue, type Hole, type Template } from './holes';
+import { datasetsOf, findTemplates, type Hole, type Template, type Templates } from './holes';
+import { soleValue } from './markers';
 
 /** What the routine needs to know of one job. Adding a key keeps the format's version; any other change raises it. */
 export interface Sidecar {
@@ -74,10 +75,12 @@ export async function buildSidecars(
     const designsFor = (pick: (each: Resolved) => JobLineage): Design[] => designsOf(resolved.map(pick), indexed);
     const exacts = designsFor(({ exact }) => exact);
     const wides = designsFor(({ wide }) => wide.lineage);
-    const narrows = resolved.some(({ wide }) => wide.hasLostRules) ? designsFor(({ narrow }) => narrow.lineage) : [];
+    const narrows = resolved.some(({ narrow, wide }) => narrow !== wide)
+      ? designsFor(({ narrow }) => narrow.lineage)
+      : [];
     for (const [index, { exact, narrow, wide }] of resolved.entries()) {
       const variants = [
-        variantOf(exacts[index], exact, { holes: new Map(), pinned: variablesOf(wide) }),
+        variantOf(exacts[index], exact, { holes: new Map(), pinned: [wide, narrow].flatMap(variablesOf) }),
         narrow !== wide && narrow.holes.size > 0 && variantOf(narrows[index], exact, narrow),
         wide.holes.size > 0 && variantOf(wides[index], exact, wide),
       ];
@@ -103,13 +106,8 @@ function frameOf({ lineage, path, job, runFacets }: Design): Sidecar {
   };
 }
 
-/** From the most to the least certain. `exact` is what `emit` gives for the stored values. */
-interface Resolved {
-  exact: JobLineage;
-  /** No hole for a value that an alias or another naming rule applies to. */
-  narrow: Template;
-  wide: Template;
-}
+/** `exact` is what `emit` gives for the stored values. */
+type Resolved = Templates & { exact: JobLineage };
 
 function resolveIn(workspace: Workspace, job: JobLineage, context: string): Resolved {
   const resolve = (values?: Map<string, string>): JobLineage =>
@@ -120,9 +118,7 @@ function resolveIn(workspace: Workspace, job: JobLineage, context: string): Reso
   const mentions = text.matchAll(/context\s*\.\s*(?:get\w*\(\s*&quot;)?([\p{L}\d_$]+)/gu);
   const used = new Set([...mentions].map(([, name]) => name));
   const variables = exact.variables.filter((variable) => used.has(variable.name) && mayBeHole(variable, exact));
-  const wide = findTemplate(exact, datasetsOf(exact).length > 0 ? variables : [], resolve);
-  const narrow = wide.hasLostRules ? findTemplate(exact, variables, resolve, true) : wide;
-  return { exact, narrow, wide };
+  return { exact, ...findTemplates(exact, datasetsOf(exact).length > 0 ? variables : [], resolve) };
 }
 
 /** What the job computes, such as a date in a file's name, stays a `*` as in the design, or each run would add a dataset. */

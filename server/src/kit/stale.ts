@@ -49,7 +49,15 @@ function faultOf(file: string, current: Sidecar | undefined): string | undefined
 /** Without what changes with every commit or release. */
 function lineageIn(json: string): unknown {
   const isIncidental = /^(?:_?producer|jobFacets|runFacets)$/;
-  return JSON.parse(json, (key, value: unknown) => (isIncidental.test(key) ? undefined : value));
+  const sidecar = JSON.parse(json, (key, value: unknown) => (isIncidental.test(key) ? undefined : value)) as Sidecar;
+  // Beside holes, the columns' types depend on which jobs were written together. The exact variants have the columns.
+  const variants = sidecar.variants.map((variant) => {
+    const hasExact = sidecar.variants.some((each) => each !== variant && each.context === variant.context);
+    if (!hasExact || Object.keys(variant.holes).length === 0) return variant;
+    const names = [...variant.inputs, ...variant.outputs].map(({ dataset }) => [dataset.namespace, dataset.name]);
+    return [variant.when, variant.holes, names];
+  });
+  return { ...sidecar, variants };
 }
 
 function sidecarsIn(folder: string, depth: number): string[] {

@@ -62,6 +62,7 @@ export class Layout {
   /** Whether a line goes on with the row before it, as the rest of a message does. */
   continues(row: string, line: string): boolean {
     if (this.hasOpenQuote(row)) return true;
+    if (this.headLines > 0 && this.isWhole(row) && /^\d+$/.test(this.field(this.fieldsOf(row), 'code'))) return false;
     return this.table === 'logs' && !(this.rowStart.test(line) && line.split(this.separator, 5).length > 3);
   }
 
@@ -74,7 +75,9 @@ export class Layout {
 
   /** Empty rows, the header again, and the rules and totals that SQL clients print. */
   isFiller(row: string): boolean {
-    return /^[\s;,|+"\cZ-]*$|^\(\d+ rows?(?: affected)?\)$/.test(row) || (!DATE.test(row) && !!findHeader([row]));
+    return (
+      /^[\s;,|+"\cZ-]*$|^sep=.$|^\(\d+ rows?(?: affected)?\)$/.test(row) || (!DATE.test(row) && !!findHeader([row]))
+    );
   }
 
   fieldsOf(row: string): string[] {

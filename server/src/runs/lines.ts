@@ -33,8 +33,10 @@ export function textFormOf(descriptor: number, encoding?: string): TextForm {
   const wide = isLittle ? 'utf-16le' : isBig ? 'utf-16be' : undefined;
   const stated = wide ?? encoding;
   const decode = stated ? (bytes: Buffer): string => iconv.decode(bytes, stated) : decodeByContent;
+  // A message may hold either character alone, so what counts is which one comes before the rows.
   const start = decode(head);
-  const isOldMac = !start.includes('\n') && /\r./.test(start);
+  const rowsAfter = (character: string): number => start.split(new RegExp(`${character}"?\\d+[-/.]`)).length;
+  const isOldMac = /\r./.test(start) && (!start.includes('\n') || rowsAfter('\r') > rowsAfter('\n'));
   return { lineBreak: iconv.encode(isOldMac ? '\r' : '\n', wide ?? 'ascii'), decode };
 }
 

@@ -48,7 +48,7 @@ export function toRow(table: Table, field: Fields, time: number, wall: number): 
   if (!pid) return 'it has no pid';
   if (table === 'stats') return statsRow(field, { pid, time }, wall);
   if (table === 'logs') {
-    if (!/^\d*$/.test(field('priority'))) return 'its priority is not a number, so it is not of the logs table';
+    if (!/^(?:\d|$)/.test(field('priority'))) return 'its priority is not a number, so it is not of the logs table';
     if (field('type').toLowerCase() === 'twarn') return undefined;
     const text = redact(field('message').slice(0, 2 * MAX_MESSAGE_LENGTH)).slice(0, MAX_MESSAGE_LENGTH);
     return { kind: 'error', pid, time, message: [field('origin'), text || field('type')].filter(Boolean).join(': ') };
