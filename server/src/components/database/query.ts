@@ -52,7 +52,10 @@ export class Query {
       .map((piece) => (piece.kind === 'text' ? piece.text : holeMarker(this.indexOf(piece))))
       .join('');
     this.analysis = analyseWithLoadedTables(this.text, connection.store.dialect, (table) => this.knownColumns(table));
-    this.gaps = this.analysis.gaps.map((gap) => this.gap(gap));
+    // An INSERT without a column list is a gap only for those of its items that read data.
+    this.gaps = this.analysis.gaps
+      .filter(({ reason }) => reason !== 'insert-without-columns')
+      .map((gap) => this.gap(gap));
   }
 
   /** Records what the statements read and write. `rows` is the flow that makes them run, if one does. */
