@@ -1,8 +1,9 @@
-/** Redoes docs/images/hover.png from the example project. Needs CODE_SERVER_PREFIX and Chromium. */
+/** Redoes docs/images/hover.png and graph.png from the example project. Needs CODE_SERVER_PREFIX and Chromium. */
 import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { startEditor } from '../test/editor/support/code-server';
 import { AMOUNT_ENTRY, copyOfExamples, lineOf, LOAD_SALES } from '../test/editor/support/example';
+import { GraphFrame } from '../test/editor/support/graph';
 import { Workbench } from '../test/editor/support/workbench';
 
 async function main(): Promise<void> {
@@ -30,6 +31,19 @@ async function main(): Promise<void> {
     await ui.find('.codelens-decoration', 'sales: ').waitFor();
     await ui.hover(AMOUNT_ENTRY, 'amount_eur');
     await editor.page.screenshot({ path: 'docs/images/hover.png', animations: 'disabled' });
+
+    const graph = new GraphFrame(editor.page);
+    await editor.page.setViewportSize({ width: 1760, height: 860 });
+    await ui.run('Talend Lineage: Show graph');
+    await graph.card('fact_sales').waitFor();
+    await ui.run('View: Close Editors in Other Groups');
+    await ui.run('View: Close Primary Side Bar');
+    await graph.frame.getByLabel('Search').fill('fact_sales amount_eur');
+    await graph.frame.getByRole('option', { name: 'amount_eur' }).click();
+    await graph.frame.getByLabel('Depth').selectOption('1');
+    await graph.card('LoadCustomers').waitFor({ state: 'detached' });
+    await editor.page.mouse.move(0, 0);
+    await editor.page.screenshot({ path: 'docs/images/graph.png', animations: 'disabled' });
   } finally {
     await editor.close();
     rmSync(path.dirname(folder), { recursive: true, force: true });

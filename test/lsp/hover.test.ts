@@ -200,8 +200,9 @@ test('serves an archive, and links into it by a command', async () => {
   const { text } = await client.connection.sendRequest<{ text: string }>('workspace/textDocumentContent', { uri });
   expect(text).toBe(sales.xml());
   await client.type(uri, text);
-  const [link] = linksOf(await client.hover(uri, 'name="to‸tal" expression'));
-  expect(JSON.parse(decodeURIComponent(URI.parse(link!.href).query))[0].uri).toBe(uri);
+  const links = linksOf(await client.hover(uri, 'name="to‸tal" expression'));
+  const targets = links.map(({ href }) => JSON.parse(decodeURIComponent(URI.parse(href).query))[0].uri);
+  expect(new Set(targets)).toEqual(new Set([uri]));
 });
 
 test.each([
@@ -233,6 +234,7 @@ test.each([
     // A file's name is tidied, so only the other two hold the text as it was typed.
     if (!at.startsWith('tFile')) expect(rendered(hover)).toContain(text.replace(/\s+/g, ' ').trim());
     for (const type of ['html', 'image', 'heading', 'del']) expect(tokensOf(hover, type)).toEqual([]);
-    for (const { href } of linksOf(hover)) expect(href, hover).toMatch(/^command:talendLineage\.openLocation\?/);
+    for (const { href } of linksOf(hover))
+      expect(href, hover).toMatch(/^command:talendLineage\.(openLocation|showGraph)\?/);
   }
 });

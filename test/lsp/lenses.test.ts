@@ -40,7 +40,7 @@ test('gives a plain client no command that it lacks', async () => {
 
 test('does not offer to emit an older version', async () => {
   const client = await openFiles({ [LOAD]: sales, 'SHOP/process/Load_0.2.item': sales }, { clientCommands: true });
-  expect((await client.lenses(LOAD))[3]!.command!.title).toBe('Not emitted: an older version of its job');
+  expect((await client.lenses(LOAD))[4]!.command!.title).toBe('Not emitted: an older version of its job');
 });
 
 test('keeps a name from becoming an icon', async () => {

@@ -20,7 +20,7 @@ import { legend, Toolbar } from './toolbar';
 import { Viewport } from './viewport';
 
 /** Below this scale names cannot be read, so only "Fit" goes there. */
-const READABLE = 0.6;
+const READABLE = 0.65;
 const ZOOM_STEP = 1.25;
 const SECOND_CLICK_MS = 180;
 
@@ -156,9 +156,7 @@ export class GraphView {
   private fit(): void {
     const { scene } = this;
     if (!scene) return;
-    this.viewport.fit(scene.bounds, READABLE, this.heart()?.box);
-    const selected = scene.picture.selected && this.heart();
-    if (selected) this.viewport.include(litBounds(scene), READABLE, selected.box);
+    this.viewport.fit(scene.picture.selected ? litBounds(scene) : scene.bounds, READABLE, this.heart()?.box);
   }
 
   private fitAll(): void {
@@ -185,7 +183,7 @@ export class GraphView {
   private actionsOn({ id, kind, isFocus, opens }: Card): Record<string, () => void> {
     return {
       ...(kind !== 'component' &&
-        !isFocus && { 'Centre here': () => void this.show(focusedOn(this.view, id, this.view.selected)) }),
+        !isFocus && { 'Centre here': () => void this.show(focusedOn(this.view, id, this.scene?.picture.selected)) }),
       ...(opens && this.host.showsInside && { 'Look inside': () => this.setInside(opens) }),
     };
   }
@@ -200,7 +198,7 @@ export class GraphView {
 
   private setInside(job: string | undefined): void {
     const { view } = this;
-    const selected = view.inside && job ? undefined : view.selected;
+    const selected = view.inside && job ? undefined : this.scene?.picture.selected;
     void this.show({ ...focusedOn(view, job ?? view.focus, selected), inside: job !== undefined });
   }
 

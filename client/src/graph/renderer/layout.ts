@@ -10,7 +10,7 @@ export interface Layout {
   isCanvas: boolean;
 }
 
-export const SUBJOB_TITLE = 20;
+const SUBJOB_TITLE = 20;
 const SUBJOB_MARGIN = 14;
 
 export function layOut(picture: Picture, widthOf: (card: Card) => number): Layout {
@@ -28,7 +28,8 @@ export function layOut(picture: Picture, widthOf: (card: Card) => number): Layou
       cards.flatMap((id) => boxes.get(id) ?? []),
       SUBJOB_MARGIN,
     );
-    return { title, box: { ...box, y: box.y - SUBJOB_TITLE, height: box.height + SUBJOB_TITLE } };
+    const heading = title ? SUBJOB_TITLE : 0;
+    return { title, box: { ...box, y: box.y - heading, height: box.height + heading } };
   });
   return { boxes, lanes: new Map(), subjobs, isCanvas };
 }
@@ -39,17 +40,22 @@ export function laneKey(from: string, to: string): string {
 
 function placeInRanks({ wires }: Picture, boxes: Map<string, Box>): Layout['lanes'] {
   const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ rankdir: 'LR', ranksep: 64, nodesep: 26, edgesep: 16 });
+  graph.setGraph({ rankdir: 'LR', ranksep: 76, nodesep: 26, edgesep: 16 });
   for (const [id, { width, height }] of boxes) graph.setNode(id, { width, height });
   for (const { from, to, style } of wires) {
     if (from.card !== to.card) graph.setEdge(from.card, to.card, { weight: style === 'order' ? 1 : 4 });
   }
   dagre.layout(graph);
   const rankWidths = new Map<number, number>();
+  for (const [id, { width }] of boxes) {
+    const { x } = graph.node(id) as Point;
+    rankWidths.set(x, Math.max(rankWidths.get(x) ?? 0, width));
+  }
   for (const [id, box] of boxes) {
     const { x, y } = graph.node(id) as Point;
-    Object.assign(box, { x: x - box.width / 2, y: y - box.height / 2 });
-    rankWidths.set(x, Math.max(rankWidths.get(x) ?? 0, box.width));
+    // The cards of a rank are equally wide, so no wire passes behind a wider one.
+    const width = rankWidths.get(x) ?? box.width;
+    Object.assign(box, { x: x - width / 2, y: y - box.height / 2, width });
   }
   const lanes: Layout['lanes'] = new Map();
   for (const edge of graph.edges()) {
@@ -96,7 +102,7 @@ function spread({ subjobs, wires }: Picture, boxes: Map<string, Box>): void {
     const [dx, dy] = [b.at.x - a.at.x, Math.abs(b.at.y - a.at.y)];
     const isLinked = linked.has(laneKey(a.id, b.id));
     const isBeside = dy < ICON || (isLinked && dx >= ICON * 2 && a.subjob === b.subjob);
-    return isBeside ? a.box.x + a.box.width + (isLinked ? 72 : 24) + frames(a, b) : 0;
+    return isBeside ? a.box.x + a.box.width + (isLinked ? (a.subjob === b.subjob ? 72 : 92) : 24) + frames(a, b) : 0;
   });
   const spans = subjobs.map((_, subjob) => {
     const members = items.filter((item) => item.subjob === subjob);

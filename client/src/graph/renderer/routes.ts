@@ -25,9 +25,10 @@ export function routeOf(wire: Wire, cards: Map<string, Card>, layout: Layout): R
   const [y1, y2] = [heightAt(wire.from, a), heightAt(wire.to, b)];
   const lane = layout.lanes.get(laneKey(wire.from.card, wire.to.card)) ?? [];
   const isBetweenCards = wire.from.row === undefined && wire.to.row === undefined;
-  const isStacked = a.y + a.height < b.y || b.y + b.height < a.y;
+  const rise = Math.max(b.y - a.y - a.height, a.y - b.y - b.height);
   const gap = Math.max(b.x - a.x - a.width, a.x - b.x - b.width);
-  if (layout.isCanvas && isBetweenCards && isStacked && (gap < 40 || wire.style === 'order')) return vertical(a, b);
+  const isSteep = rise > 20 && (gap < 40 || rise > gap / 4 || wire.style === 'order');
+  if (layout.isCanvas && isBetweenCards && isSteep) return vertical(a, b);
   if (gap < ARROW * 3) return beside({ x: a.x + a.width, y: y1 }, { x: b.x + b.width, y: y2 });
   if (a.x < b.x) return horizontal([{ x: a.x + a.width, y: y1 }, ...lane, { x: b.x, y: y2 }], 1);
   // A job that reads and writes one dataset has a wire each way, and they must not lie on each other.

@@ -41,12 +41,14 @@ export class Scene {
     const cards = new Map(picture.cards.map((card) => [card.id, card]));
     const lit = picture.wires.filter((wire) => wire.isLit);
     const litLanes = new Set(lit.map(({ from, to }) => laneKey(from.card, to.card)));
-    const plain = picture.wires.filter(({ isLit }) => !isLit);
+    // A wire between two cards gives way to the lit wires between their rows.
+    const isCovered = ({ from, to, style }: Wire): boolean =>
+      style !== 'order' && litLanes.has(laneKey(from.card, to.card));
+    const plain = picture.wires.filter((wire) => !wire.isLit && !isCovered(wire));
     this.root.setAttribute('class', classes('tl-scene', picture.selected && 'has-path'));
     this.root.append(
       ...subjobs.map(({ title, box }) => this.subjob(title, box)),
-      ...plain.map((wire) => this.wire(wire, cards, litLanes.has(laneKey(wire.from.card, wire.to.card)))),
-      ...lit.map((wire) => this.wire(wire, cards, false)),
+      ...[...plain, ...lit].map((wire) => this.wire(wire, cards)),
       ...picture.cards.map((card) => this.card(card, boxes.get(card.id) as Box)),
     );
   }
@@ -58,7 +60,7 @@ export class Scene {
 
   private widthOf(card: Card): number {
     const { ruler } = this;
-    const [least, most] = card.kind === 'component' ? [132, 210] : [150, 240];
+    const [least, most] = card.kind === 'component' ? [132, 230] : [160, 290];
     const rowWidth = (row: Row): number =>
       INSET * 2 +
       ruler.width(row.label, row.details ? 'code' : 'row') +
@@ -67,7 +69,7 @@ export class Scene {
     const needed = Math.max(
       TITLE_LEFT + ruler.width(card.title, 'title') + INSET + (card.doubt ? MARK : 0),
       Math.min(190, TITLE_LEFT + ruler.width(card.subtitle, 'note') + INSET),
-      ...card.rows.map(rowWidth),
+      ...card.rows.map((row) => Math.min(card.kind === 'job' ? 250 : most, rowWidth(row))),
     );
     const run = card.run ? ruler.width(describeRun(card.run), 'note') + INSET * 2 + 14 : 0;
     return Math.ceil(Math.max(least, run, Math.min(most, needed)) / 2) * 2;
@@ -154,7 +156,7 @@ export class Scene {
     const element = svg(
       'g',
       {
-        class: classes('tl-row', row.isLit && 'is-lit', isSelected && 'is-selected'),
+        class: classes('tl-row', row.isLit && 'is-lit', row.onlyDecides && 'is-deciding', isSelected && 'is-selected'),
         transform: `translate(0 ${top})`,
         'data-row': row.label,
         'aria-pressed': isSelected,
@@ -208,20 +210,14 @@ export class Scene {
     );
   }
 
-  private wire(wire: Wire, cards: Map<string, Card>, isCovered: boolean): SVGElement {
+  private wire(wire: Wire, cards: Map<string, Card>): SVGElement {
     const { path, middle, end, angle } = routeOf(wire, cards, this.layout);
     const label =
       wire.label && this.ruler.cut(wire.label, 'note', angle % 180 === 0 && wire.style !== 'order' ? 62 : 130);
     const element = svg(
       'g',
       {
-        class: classes(
-          'tl-wire',
-          `is-${wire.style}`,
-          wire.isLit && 'is-lit',
-          isCovered && 'is-covered',
-          wire.doubt && `is-${wire.doubt}`,
-        ),
+        class: classes('tl-wire', `is-${wire.style}`, wire.isLit && 'is-lit', wire.doubt && `is-${wire.doubt}`),
       },
       svg('path', { class: 'tl-reach', d: path }),
       svg('path', { class: 'tl-line', d: path }),

@@ -1,4 +1,4 @@
-import { columnsIn, fieldsOf, nameIn, objectsOf } from '../../../../server/src/catalog/model';
+import { fieldsOf, nameIn, objectsOf } from '../../../../server/src/catalog/model';
 import { uniteDatasets } from '../../../../server/src/graph/build';
 import { distinct } from '../../../../server/src/graph/collections';
 import {
@@ -11,6 +11,7 @@ import {
   type LineageGraph,
 } from '../../../../server/src/graph/model';
 import { statusOf } from '../../../../server/src/graph/wording';
+import { PRODUCER_PREFIX } from '../../../../server/src/openlineage/facets';
 import { columnKey, type Dataset, type InfluenceKind, type ValueKind } from '../../../../server/src/provenance/step';
 
 type Json = Record<string, unknown>;
@@ -59,13 +60,18 @@ function latestRuns(events: Json[]): Json[][] {
 class EventReader {
   private readonly uses: Parameters<typeof uniteDatasets>[0] = [];
   private readonly parts: Omit<LineageGraph, 'datasets'> = { jobs: [], columnEdges: [], rowEdges: [], tableEdges: [] };
+  /** The jobs that state no column lineage, and so may read any column of their inputs. */
+  private readonly opaque: GraphJob[] = [];
   private readonly parents = new Map<string, string>();
 
   graph(): LineageGraph {
     const jobs = new Map(this.parts.jobs.map((job) => [job.id, job]));
     for (const [child, parent] of this.parents) jobs.get(parent)?.calls.push({ job: child });
-    const typedFirst = this.uses.toSorted((a, b) => b.columns.length - a.columns.length);
-    return { datasets: uniteDatasets(typedFirst), ...this.parts };
+    const widestFirst = this.uses.toSorted((a, b) => b.columns.length - a.columns.length);
+    const datasets = uniteDatasets(widestFirst);
+    const columns = new Map(datasets.map(({ key, columns }) => [key, columns.map(({ id }) => id)]));
+    for (const read of this.opaque.flatMap((job) => job.reads)) read.columns = columns.get(read.dataset) ?? [];
+    return { datasets, ...this.parts };
   }
 
   addDataset(stated: Json): Dataset | undefined {
@@ -93,12 +99,20 @@ class EventReader {
     const job: GraphJob = { id: jobId(name), ...name, reads: [], writes: [], calls: [], gaps };
     const parent = nameIn(fieldsOf(fieldsOf(facets.parent).job));
     if (parent) this.parents.set(job.id, jobId(parent));
-    for (const input of datasetsOn('inputs', events)) {
-      const dataset = this.addDataset(input) as Dataset;
-      this.read(job, dataset, columnsIn(fieldsOf(fieldsOf(input.facets).schema).fields));
-    }
+    // An input's schema is the dataset's, and does not say which columns the job reads.
+    for (const input of datasetsOn('inputs', events)) this.read(job, this.addDataset(input) as Dataset, []);
     for (const output of datasetsOn('outputs', events)) job.writes.push(this.write(job, output));
     this.parts.jobs.push(job);
+    const isOurs = String(events[0]?.producer).startsWith(PRODUCER_PREFIX);
+    const silent = isOurs || job.reads.length === 0 ? [] : job.writes.filter(({ columns }) => columns.length === 0);
+    if (silent.length === 0) return;
+    this.opaque.push(job);
+    gaps.push({
+      status: 'unknown',
+      reason: 'no-column-lineage',
+      component: '',
+      message: `${job.name} does not state how its columns are made.`,
+    });
   }
 
   private read(job: GraphJob, dataset: Dataset, columns: string[]): string[] {

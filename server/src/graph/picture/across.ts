@@ -28,6 +28,8 @@ export function pictureAcross(atlas: Atlas, view: View, runOf?: (job: GraphJob) 
   const deadEnds = path?.deadEnds.filter(({ job, source }) => isShown(job, source.dataset)) ?? [];
   const lit = new PathWires(atlas, drawn, deadEnds);
   const spots = [...(path ? [path.start] : []), ...hops.flatMap((hop) => [hop.source, hop.target])];
+  const valueHops = hops.filter((hop) => hop.influences.length === 0);
+  const onValuePath = new Set([path?.start.id ?? '', ...valueHops.flatMap((hop) => [hop.source.id, hop.target.id])]);
   const litSpots = grouped(spots, (spot) => spot.dataset);
 
   const cards = [...shown].map((id): Card => {
@@ -40,6 +42,7 @@ export function pictureAcross(atlas: Atlas, view: View, runOf?: (job: GraphJob) 
       isFocus: id === focus,
       isUnfolded: view.unfolded.includes(id),
       lit: litSpots.get(dataset.key) ?? [],
+      onValuePath,
     };
     return { ...datasetCard(atlas, dataset, state), hidden };
   });

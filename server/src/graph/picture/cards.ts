@@ -17,10 +17,12 @@ export interface DatasetState {
   isUnfolded: boolean;
   /** Its columns that lie on the lit path. */
   lit: Spot[];
+  /** The ids of the columns that the selected value is made from or goes to. */
+  onValuePath: Set<string>;
 }
 
 export function datasetCard({ index }: Atlas, dataset: GraphDataset, state: DatasetState): Card {
-  const { isFocus, isUnfolded, lit } = state;
+  const { isFocus, isUnfolded, lit, onValuePath } = state;
   const writers = index.writersOf(dataset.key);
   const readers = index.readersOf(dataset.key);
   const place =
@@ -32,7 +34,15 @@ export function datasetCard({ index }: Atlas, dataset: GraphDataset, state: Data
     const doubt = index.hasColumn(id) ? doubtOf(writes.flatMap((write) => write.gaps)) : 'assumed';
     const read = readers.find((each) => each.read.place && each.read.columns.includes(id))?.read;
     const own = writes.find((write) => write.place)?.place ?? read?.place ?? place;
-    return { id: name, label: name, note: type, isLit: litIds.has(id), doubt, place: own };
+    return {
+      id: name,
+      label: name,
+      note: type,
+      isLit: litIds.has(id),
+      onlyDecides: litIds.has(id) && !onValuePath.has(id),
+      doubt,
+      place: own,
+    };
   });
   const doubt = hasUnresolvedName(dataset) ? 'assumed' : undefined;
   const title = shortName(dataset);

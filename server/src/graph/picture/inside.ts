@@ -25,7 +25,9 @@ export function pictureInside(canvas: Canvas, view: View): Picture {
   const { job } = canvas.lineage;
   const start = view.selected && findColumn(canvas, view.selected);
   const strands = start ? pathOf(canvas, start, view) : [];
-  const lit = new Set([start, ...strands.flatMap(({ from, to }) => [from, to])].filter((each) => each !== undefined));
+  const onValuePath = new Set([start, ...strands.flatMap(({ from, to }) => (to ? [from, to] : []))]);
+  const onPath = [start, ...strands.flatMap(({ from, to }) => [from, to])].filter((each) => each !== undefined);
+  const lit = new Map(onPath.map((column) => [column, { onlyDecides: !onValuePath.has(column) }]));
   const litComponents = new Set([
     start?.component,
     ...strands.flatMap(({ from, component }) => [from.component, component]),
@@ -62,14 +64,12 @@ export function searchInside(canvas: Canvas, text: string): Match[] {
       description: joined(component.label, ...datasets),
     };
   });
-  const columns = [...canvas.columns.values()]
-    .flat()
-    .map((each): Match => ({
-      ...portOf(each),
-      icon: 'column',
-      label: each.column.name,
-      description: joined(each.component.name, nameOf(each)),
-    }));
+  const columns = [...canvas.columns.values()].flat().map((each): Match => ({
+    ...portOf(each),
+    icon: 'column',
+    label: each.column.name,
+    description: joined(each.component.name, nameOf(each)),
+  }));
   return bestMatches([...components, ...columns], text);
 }
 
@@ -128,7 +128,12 @@ function pathOf(canvas: Canvas, start: CanvasColumn, view: View): Strand[] {
   });
 }
 
-function componentCard(canvas: Canvas, component: ComponentLineage, lit: Set<CanvasColumn>, view: View): Card {
+function componentCard(
+  canvas: Canvas,
+  component: ComponentLineage,
+  lit: Map<CanvasColumn, Pick<Row, 'onlyDecides'>>,
+  view: View,
+): Card {
   const id = componentId(component);
   const columns = canvas.columns.get(component) ?? [];
   const hasSeveralFlows = columns.some(({ flow }) => flow !== columns[0]?.flow);
@@ -136,6 +141,7 @@ function componentCard(canvas: Canvas, component: ComponentLineage, lit: Set<Can
     id: each.id,
     label: hasSeveralFlows ? nameOf(each) : each.column.name,
     isLit: lit.has(each),
+    ...lit.get(each),
     doubt: doubtOf(each.column.steps.flatMap((step) => trace(step).gaps)),
     place: placeOf(each),
   }));

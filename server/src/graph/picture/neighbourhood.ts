@@ -72,7 +72,7 @@ class Walk {
   }
 
   /** A path is shown beyond the view's depth. Where it fans out, it is folded like any other neighbours. */
-  along({ start, hops }: LitPath): void {
+  along({ start, hops, deadEnds }: LitPath): void {
     const { atlas, shown } = this;
     shown.add(atlas.datasetCard(start.dataset));
     const limit = shown.size + PATH_BUDGET;
@@ -80,13 +80,17 @@ class Walk {
       const fans = new Map<string, Set<string>>();
       const fits = (from: string, to: string): boolean => {
         const fan = fans.get(from) ?? new Set<string>();
-        fans.set(from, fan);
-        return shown.has(to) ? Boolean(fan.add(to)) : fan.size < NEIGHBOUR_PAGE && Boolean(fan.add(to));
+        if (shown.has(to) || fan.size < NEIGHBOUR_PAGE) fans.set(from, fan.add(to));
+        return fan.has(to);
       };
       for (const hop of hops[direction]) {
         const near = atlas.datasetCard((direction === 'upstream' ? hop.target : hop.source).dataset);
         const [job, far] = [atlas.jobCard(hop.job), atlas.datasetCard(farSpot(hop, direction).dataset)];
         if (shown.size < limit && shown.has(near) && fits(near, job) && fits(job, far)) shown.add(job).add(far);
+      }
+      for (const { source, job } of direction === 'downstream' ? deadEnds : []) {
+        const [near, card] = [atlas.datasetCard(source.dataset), atlas.jobCard(job)];
+        if (shown.size < limit && shown.has(near) && fits(near, card)) shown.add(card);
       }
     }
   }

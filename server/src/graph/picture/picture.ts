@@ -49,6 +49,8 @@ export interface Row {
   /** A type, or how the value is made. */
   note?: string;
   isLit?: boolean;
+  /** It is on the path only through a join, a filter or another clause. */
+  onlyDecides?: boolean;
   doubt?: Doubt;
   place?: Place;
   /** A job's rows explain the path through it. They have these, and no path of their own. */

@@ -90,7 +90,9 @@ export class PathWires {
     hops: Hop[],
     deadEnds: LitPath['deadEnds'],
   ) {
-    for (const group of grouped(hops, (hop) => `${hop.job}\n${hop.target.id}`).values()) this.addStep(group);
+    // Clauses come first, as their wire leads to the top of a card.
+    const ordered = hops.toSorted((a, b) => Number(b.influences.length > 0) - Number(a.influences.length > 0));
+    for (const group of grouped(ordered, (hop) => `${hop.job}\n${hop.target.id}`).values()) this.addStep(group);
     for (const { source, job } of deadEnds) this.addDeadEnd(source, job);
   }
 
@@ -110,6 +112,7 @@ export class PathWires {
       id: step.row,
       label: clauses || (formula ?? kind),
       isLit: true,
+      onlyDecides: clauses !== '',
       doubt,
       place: details.place,
       details,
@@ -127,14 +130,19 @@ export class PathWires {
     const job = this.atlas.index.job(id);
     const step = { card: cardId('job', job), row: 'read' };
     const place = job.reads.find((read) => read.dataset === source.dataset)?.place ?? job.place;
+    const gaps = job.gaps.filter(({ status }) => status === 'unknown');
+    const doubt = doubtOf(gaps);
+    const [label, subtitle] = doubt
+      ? ['not known', 'It may hand it on in a way that is not known.']
+      : ['read, not written', 'It hands it to no dataset.'];
     const details = {
-      title: `${job.name} reads the column`,
-      subtitle: 'It hands it to no dataset.',
+      title: `${job.name} reads ${spotName(this.atlas, source)}`,
+      subtitle,
       place,
-      entries: [],
+      entries: gapEntries(gaps),
     };
-    this.addRow(step.card, { id: step.row, label: 'read, not written', isLit: true, place, details });
-    this.wires.push(wire(this.port(source), step, { style: 'value', isLit: true, details }));
+    this.addRow(step.card, { id: step.row, label, isLit: true, doubt, place, details });
+    this.wires.push(wire(this.port(source), step, { style: 'value', isLit: true, doubt, details }));
   }
 
   private addRow(card: string, row: Row): void {
@@ -171,7 +179,13 @@ export function hopEntries(atlas: Atlas, hops: Hop[], end: 'source' | 'target'):
   const groups = grouped(hops, (hop) => JSON.stringify([hop.job, hop.target.id, hop.expression, kindOf(hop)]));
   const entries = [...groups.values()].map((group): Entry => {
     const [hop] = group as [Hop];
-    const names = [...new Set(group.map((each) => spotName(atlas, each[end])))].join(', ');
+    const spots = distinct(
+      group.map((each) => each[end]),
+      ({ id }) => id,
+    );
+    const names = [...grouped(spots, ({ dataset }) => dataset).values()]
+      .map(([first, ...others]) => [spotName(atlas, first as Spot), ...others.map(({ column }) => column)].join(', '))
+      .join(' and ');
     return {
       title: `${end === 'source' ? 'From' : 'To'} ${names}`,
       note: joined(kindOf(hop), atlas.index.job(hop.job).name, hop.component),

@@ -1,0 +1,75 @@
+import { readdirSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { layOut } from '../../client/src/graph/renderer/layout';
+import { canvasOf } from '../../server/src/graph/picture/canvas';
+import { portOf } from '../../server/src/graph/picture/inside';
+import type { Picture } from '../../server/src/graph/picture/picture';
+import { cardId, DEFAULT_VIEW, portKey } from '../../server/src/graph/picture/view';
+import { Pictures } from '../../server/src/lsp/graph/pictures';
+import { trace } from '../../server/src/provenance/origins';
+import { columnKey } from '../../server/src/provenance/step';
+import { openWorkspace } from '../../server/src/workspace/open';
+
+const CORPUS = path.resolve(__dirname, '../../../shared/corpus');
+const projects = readdirSync(CORPUS, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+
+function faultsOf(picture: Picture): string[] {
+  const ports = new Set(
+    picture.cards.flatMap(({ id, rows }) => [id, ...rows.map((row) => portKey({ card: id, row: row.id }))]),
+  );
+  const loose = picture.wires.filter(({ from, to }) => !ports.has(portKey(from)) || !ports.has(portKey(to)));
+  const boxes = [...layOut(picture, () => 200).boxes];
+  const covered = boxes.filter(([, a], at) =>
+    boxes
+      .slice(0, at)
+      .some(([, b]) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height),
+  );
+  return [...loose.map(({ id }) => `loose wire ${id}`), ...covered.map(([id]) => `covered card ${id}`)];
+}
+
+test.each(projects.map(({ name }) => name))(
+  'every job of %s is drawn whole, with its widest path lit',
+  async (project) => {
+    const workspace = await openWorkspace({ roots: [path.join(CORPUS, project)] });
+    await workspace.index();
+    const pictures = new Pictures(workspace);
+    const faults: string[] = [];
+    for (const lineage of workspace.jobs()) {
+      const canvas = canvasOf(lineage);
+      const columns = [...canvas.columns.values()].flat();
+      const originsOf = (each: (typeof columns)[number]) => each.column.steps.flatMap((step) => trace(step).origins);
+      const [widest] = columns
+        .filter(({ flow }) => flow.role === 'written')
+        .sort((a, b) => originsOf(b).length - originsOf(a).length);
+      const view = { ...DEFAULT_VIEW, focus: cardId('job', lineage.job), selected: widest && portOf(widest) };
+      const inside = pictures.picture({ view: { ...view, inside: true } });
+      const own = [...faultsOf(inside), ...faultsOf(pictures.picture({ view }))];
+
+      // Each source that the job itself reads is reached at a component that reads it.
+      const lit = new Set(
+        inside.cards.flatMap(({ id, rows }) =>
+          rows.filter((row) => row.isLit).map((row) => portKey({ card: id, row: row.id })),
+        ),
+      );
+      const readers = columns.filter(
+        (each) =>
+          lit.has(portKey(portOf(each))) && canvas.membersOf(each.component).some(({ reads }) => reads.length > 0),
+      );
+      const reached = new Set(readers.flatMap(originsOf).map(columnKey));
+      const read = new Set(
+        lineage.inputs.filter(({ components }) => components.length > 0).map(({ dataset }) => dataset.key),
+      );
+      const missed = (widest ? originsOf(widest) : []).filter(
+        (origin) => read.has(origin.dataset.key) && !reached.has(columnKey(origin)),
+      );
+      faults.push(
+        ...[...own, ...missed.map((origin) => `missed ${columnKey(origin)}`)].map(
+          (fault) => `${lineage.job.name}: ${fault}`,
+        ),
+      );
+    }
+    await workspace.close();
+    expect(faults).toEqual([]);
+  },
+);

@@ -1,0 +1,129 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { CODE_SERVER_PREFIX, type Editor, startEditor } from './support/code-server';
+import { AMOUNT_ENTRY, copyOfExamples, lineOf, LOAD_SALES } from './support/example';
+import { GraphFrame } from './support/graph';
+import { Workbench } from './support/workbench';
+
+const AMOUNT_PATH = [
+  'exchange_rates.csv.eur_rate',
+  'fact_sales.amount_eur',
+  'monthly_revenue.revenue_eur',
+  'order_lines.quantity',
+  'order_lines.unit_price',
+];
+
+/** One user's sitting, in order: each test goes on from the window as the one before left it. */
+describe.runIf(CODE_SERVER_PREFIX)('the graph in the installed .vsix', () => {
+  let editor: Editor;
+  let ui: Workbench;
+  let graph: GraphFrame;
+  let folder: string;
+  let file: string;
+
+  beforeAll(async () => {
+    folder = copyOfExamples();
+    file = `${folder}/${LOAD_SALES}`;
+    editor = await startEditor({ install: true, viewport: { width: 1900, height: 1000 } });
+    ui = new Workbench(editor.page);
+    graph = new GraphFrame(editor.page);
+  });
+
+  afterEach(async ({ task }) => {
+    if (task.result?.state === 'fail') await editor.page.screenshot({ path: `out/${task.name}.png` });
+  });
+
+  afterAll(async () => {
+    await editor?.close();
+    rmSync(path.dirname(folder), { recursive: true, force: true, maxRetries: 5 });
+  });
+
+  async function save(format: string, name: string): Promise<Buffer> {
+    await graph.frame.getByLabel('Save', { exact: true }).selectOption(format);
+    const input = ui.find('.quick-input-box input');
+    await expect.poll(() => input.inputValue()).toMatch(new RegExp(`LoadSales.*\\${path.extname(name)}$`));
+    await input.fill(`${folder}/${name}`);
+    await editor.page.keyboard.press('Enter');
+    await ui.notification(`Saved ${name}`).waitFor();
+    await ui.run('Clear All Notifications');
+    return readFileSync(`${folder}/${name}`);
+  }
+
+  test("lights a column's path across jobs, and opens its source", async () => {
+    await editor.open(folder, { openFile: file });
+    await ui.waitUntilIndexed();
+    await ui.find('.codelens-decoration a', 'Show graph').click();
+    await graph.card('fact_sales').waitFor();
+    await graph.button('Fit (0)').click();
+    await graph.row('fact_sales', 'amount_eur').click();
+    await expect.poll(() => graph.litRows()).toEqual(AMOUNT_PATH);
+    expect(await graph.details().innerText()).toContain('Var.amount.multiply(rate.eur_rate)');
+    expect(await graph.frame.locator('.tl-wire.is-lit.is-influence').count()).toBeGreaterThan(0);
+
+    await graph.row('fact_sales', 'amount_eur').dblclick();
+    await ui.find('.statusbar-item', `Ln ${lineOf(file, AMOUNT_ENTRY)},`).waitFor();
+    expect(await graph.litRows()).toEqual(AMOUNT_PATH);
+  });
+
+  test("shows an edge's expression by keyboard, and redraws it when the file changes", async () => {
+    await graph.frame
+      .locator('.tl-wire.is-lit[role=button]', { hasText: 'monthly_revenue.revenue_eur' })
+      .last()
+      .press('Space');
+    await expect.poll(() => graph.details().locator('pre').allInnerTexts()).toEqual(['sum(amount_eur)']);
+    await editor.page.keyboard.press('Escape');
+
+    const markup = 'rate.eur_rate/*&lt;img src=x&gt;*/)';
+    writeFileSync(file, readFileSync(file, 'utf8').replace('rate.eur_rate)', markup));
+    await graph.details().getByText('/*<img src=x>*/').first().waitFor();
+    expect(await graph.frame.locator('img').count()).toBe(0);
+  });
+
+  test('carries the column into its job', async () => {
+    await graph.button('Inside job').click();
+    await expect.poll(() => graph.litRows()).toContain('tMap_1.sales.amount_eur');
+    await graph.button('Back').click();
+    await expect.poll(() => graph.litRows()).toEqual(AMOUNT_PATH);
+  });
+
+  test('saves images, and a view file that opens again', async () => {
+    expect(String(await save('svg', 'sales.svg'))).toMatch(/^<svg[^]*>amount_eur</);
+    expect(String(await save('png', 'sales.png')).slice(1, 4)).toBe('PNG');
+    expect(String(await save('view', 'sales.talend-view.json'))).not.toContain(folder);
+
+    await ui.run('View: Close All Editors');
+    await ui.find('.explorer-folders-view .monaco-list-row', 'sales.talend-view.json').click();
+    await expect.poll(() => graph.litRows()).toEqual(AMOUNT_PATH);
+  });
+
+  test('shows an export folder, whose columns lead back to the jobs', async () => {
+    execFileSync(process.execPath, ['dist/cli.js', 'export', folder, '--out', `${folder}/events`], { stdio: 'ignore' });
+    expect(existsSync(`${folder}/events/export-summary.json`)).toBe(true);
+    const view = `${folder}/sales.talend-view.json`;
+    writeFileSync(view, readFileSync(view, 'utf8').replace('"workspace"', '"export", "folder": "events"'));
+    await graph.frame.getByText('Export: events').waitFor();
+    await graph.settled();
+    await expect.poll(() => graph.litRows()).toEqual(AMOUNT_PATH);
+    await graph.button('Open source').click();
+    await ui.find('.statusbar-item', `Ln ${lineOf(file, AMOUNT_ENTRY)},`).waitFor();
+  });
+
+  test('opens from a hover, follows the open file, and is an editor for a job', async () => {
+    await ui.run('View: Close Editors in Other Groups');
+    const hover = await ui.hover(AMOUNT_ENTRY, 'amount_eur');
+    await hover.getByText('Show in graph').click();
+    await expect.poll(() => graph.litRows()).toContain('tMap_1.sales.amount_eur');
+
+    await ui.run('View: Focus First Editor Group');
+    await ui.openSideView();
+    await ui.expand('warehouse');
+    await ui.treeRow('LoadCustomers').click();
+    await ui.find('.tab', 'Lineage: LoadCustomers').waitFor();
+
+    await ui.run('View: Close Editors in Other Groups');
+    await ui.run('Show the inside of this job');
+    await graph.card('tMap_1').waitFor();
+  });
+});

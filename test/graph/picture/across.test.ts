@@ -1,0 +1,150 @@
+import { describe, expect, test } from 'vitest';
+import { CARD_BUDGET, NEIGHBOUR_PAGE } from '../../../server/src/graph/picture/neighbourhood';
+import { DEFAULT_VIEW, withExpansion } from '../../../server/src/graph/picture/view';
+import { Pictures } from '../../../server/src/lsp/graph/pictures';
+import { job } from '../../support/job-builder';
+import { running } from '../../workspace/support';
+import { mapping, passing } from '../support';
+import { drawing, file, litWires, titles } from './support';
+
+const chain = {
+  One: mapping('a', 'b', { reads: 'x keep idle', entries: { y: 'in.x + 1', other: 'in.idle' }, filter: 'in.keep' }),
+  Two: mapping('b', 'c', { reads: 'y other', entries: { z: 'in.y', flag: 'in.y > 0 ? 1 : 0' } }),
+  Three: passing('c', 'd', 'z'),
+};
+
+describe('the neighbourhood', () => {
+  test('reaches as deep as asked, in the direction asked', async () => {
+    const { draw, job } = await drawing(chain);
+    expect(titles(draw({ focus: file('b'), depth: 1 }))).toEqual(['One', 'Two', 'a.csv', 'b.csv', 'c.csv']);
+    expect(titles(draw({ focus: file('c'), depth: 1, direction: 'upstream' }))).toEqual(['Two', 'b.csv', 'c.csv']);
+    expect(titles(draw({ focus: job('One'), depth: 2, direction: 'downstream' }))).toEqual([
+      'One',
+      'Two',
+      'b.csv',
+      'c.csv',
+    ]);
+  });
+
+  test('counts what it hides, and expands by one level', async () => {
+    const { draw, job } = await drawing(chain);
+    const view = { ...DEFAULT_VIEW, focus: job('One'), depth: 1 };
+    expect(draw(view).cards.find(({ id }) => id === file('b'))!.hidden).toEqual({ upstream: 0, downstream: 1 });
+    expect(titles(draw(withExpansion(view, file('b'), 'downstream')))).toEqual([
+      'One',
+      'Two',
+      'a.csv',
+      'b.csv',
+      'c.csv',
+    ]);
+  });
+
+  test('of a job that only calls others shows what they touch', async () => {
+    const { draw, job } = await drawing({ One: chain.One, Main: running(['One']) });
+    const picture = draw({ focus: job('Main') });
+    expect(titles(picture)).toEqual(['Main', 'One', 'a.csv', 'b.csv']);
+    expect(picture.wires.filter(({ style }) => style === 'order').map(({ details }) => details.title)).toEqual([
+      'Main calls One',
+    ]);
+  });
+
+  test('ends at a cycle', async () => {
+    const { draw } = await drawing({ There: passing('a', 'b', 'x'), Back: passing('b', 'a', 'x') });
+    expect(litWires(draw({ focus: file('a'), depth: 9, selected: { card: file('a'), row: 'x' } }))).toHaveLength(4);
+  });
+
+  test('says so when its focus is gone', async () => {
+    const picture = (await drawing(chain)).draw({ focus: file('gone') });
+    expect(picture).toMatchObject({ cards: [], notice: expect.stringContaining('no dataset named /gone.csv') });
+  });
+
+  test("carries a job's last run", async () => {
+    const { workspace } = await drawing(chain);
+    const run = { status: 'failed', startTime: '2026-01-01T00:00:00Z', rowCount: 7 };
+    const { cards } = new Pictures(workspace, ({ job }) => (job.name === 'Two' ? run : undefined)).picture({
+      view: DEFAULT_VIEW,
+    });
+    expect(cards.filter((card) => card.run).map(({ title, run }) => [title, run])).toEqual([['Two', run]]);
+  });
+});
+
+describe('folding', () => {
+  test('shows 300 neighbours a page at a time, on a lit path too', async () => {
+    const readers = Array.from({ length: 300 }, (_, at) => [`Read${at}`, passing('hub', `out${at}`, 'x')]);
+    const { draw } = await drawing(Object.fromEntries(readers));
+    const view = { ...DEFAULT_VIEW, focus: file('hub'), selected: { card: file('hub'), row: 'x' } };
+    const first = draw(view);
+    expect(first.cards).toHaveLength(1 + 2 * NEIGHBOUR_PAGE);
+    expect(first.cards[0]!.hidden!.downstream).toBe(300 - NEIGHBOUR_PAGE);
+    expect(first.notice).toContain('292 more steps');
+    expect(litWires(draw(withExpansion(view, file('hub'), 'downstream')))).toHaveLength(4 * NEIGHBOUR_PAGE);
+    expect(draw({}).cards.length).toBeLessThan(CARD_BUDGET);
+    expect(draw({}).notice).toContain('of 300 jobs');
+  }, 60_000);
+
+  test('keeps a 200-column table short, but never hides a lit column', async () => {
+    const { draw } = await drawing({
+      Wide: passing('a', 'b', Array.from({ length: 200 }, (_, at) => `c${at}`).join(' ')),
+    });
+    const card = (view: object) => draw({ focus: file('a'), ...view }).cards.find(({ id }) => id === file('b'))!;
+    const lit = card({ selected: { card: file('a'), row: 'c150' } });
+    expect(lit.rows.map(({ label }) => label)).toEqual(['c0', 'c1', 'c2', 'c3', 'c4', 'c5', 'c6', 'c150']);
+    expect(lit.folded).toBe(192);
+    expect(card({ unfolded: [file('b')] }).rows).toHaveLength(200);
+  });
+});
+
+describe('a lit path', () => {
+  const selected = { card: file('b'), row: 'y' };
+
+  test('runs both ways, beyond the depth, with influences dotted', async () => {
+    expect(litWires((await drawing(chain)).draw({ focus: file('b'), depth: 1, selected }))).toEqual([
+      'One[filter] ..> b.csv',
+      'One[in.x + 1] -> b.csv[y]',
+      'Three[unchanged] -> d.csv[z]',
+      'Two[in.y > 0 ? 1 : 0] ..> c.csv[flag]',
+      'Two[unchanged] -> c.csv[z]',
+      'a.csv[keep] ..> One[filter]',
+      'a.csv[x] -> One[in.x + 1]',
+      'b.csv[y] -> Two[unchanged]',
+      'b.csv[y] ..> Two[in.y > 0 ? 1 : 0]',
+      'c.csv[z] -> Three[unchanged]',
+    ]);
+  });
+
+  test('keeps to the direction, and gives each edge its expression and place', async () => {
+    const { draw, workspace } = await drawing(chain);
+    const picture = draw({ focus: file('b'), selected, direction: 'upstream', influences: false });
+    expect(litWires(picture)).toEqual(['One[in.x + 1] -> b.csv[y]', 'a.csv[x] -> One[in.x + 1]']);
+    const { entries, place } = picture.wires.find(({ isLit }) => isLit)!.details;
+    expect(entries).toMatchObject([{ title: 'From a.csv.x', code: 'in.x + 1' }]);
+    expect(workspace.textOf(place!.file)!.slice(place!.start, place!.end)).toContain('in.x + 1');
+  });
+
+  test('marks an assumption, and says that it may be incomplete', async () => {
+    const odd = job()
+      .node('tFileInputDelimited_1', { FILENAME: '"/a.csv"' }, 'x')
+      .node('tNobodyKnows_1', {}, 'x')
+      .node('tFileOutputDelimited_1', { FILENAME: '"/b.csv"' }, 'x')
+      .flow('tFileInputDelimited_1', 'row1', 'tNobodyKnows_1')
+      .flow('tNobodyKnows_1', 'row2', 'tFileOutputDelimited_1');
+    const picture = (await drawing({ Odd: odd })).draw({ focus: file('b'), selected: { card: file('b'), row: 'x' } });
+    expect(litWires(picture).map((line) => line.endsWith('(assumed)'))).toEqual([true, true]);
+    expect(picture.details!.subtitle).toContain('may be incomplete');
+  });
+
+  test('is dropped when its column is gone', async () => {
+    const picture = (await drawing(chain)).draw({ focus: file('b'), selected: { card: file('b'), row: 'gone' } });
+    expect([picture.selected, litWires(picture)]).toEqual([undefined, []]);
+  });
+});
+
+test('search finds jobs, datasets and columns, whole names first', async () => {
+  const { pictures } = await drawing(chain);
+  const found = (text: string) =>
+    pictures.search({ view: DEFAULT_VIEW, text }).map(({ card, label, row }) => (row ? [card, row] : label));
+  expect(found('TWO')).toEqual(['Two']);
+  expect(found('d.csv z')).toEqual([[file('d'), 'z']]);
+  expect(found('b.csv')[0]).toBe('b.csv');
+  expect([found(' '), found('nothing')]).toEqual([[], []]);
+});
