@@ -10,6 +10,7 @@ const VALUE: Change = { key: 'contextValues', entry: 'host', value: '007', scope
 describe('an edit', () => {
   test.each([
     ['', 'rules:\n  near-miss: off\n'],
+    ['rules:\u00a0\n  missing-job: off\n', 'rules:\u00a0\n  missing-job: off\n  near-miss: off\n'],
     ['# Ours', '# Ours\nrules:\n  near-miss: off\n'],
     ['context:   Prod # why\r\n', 'context:   Prod # why\r\nrules:\r\n  near-miss: off\r\n'],
     [

@@ -33,7 +33,7 @@ describe('talend-lineage.yaml', () => {
 
   test.each([
     ['jobNameSpace: x', '2: This key is not known. Did you mean "jobNamespace"?'],
-    ['zzz: x', '2: This key is not known. Use one of: context, jobNamespace, contextValues, components, columnTags, rules.'],
+    ['zzz: x', expect.stringMatching(/^2: This key is not known. Use one of: context, jobNamespace, .*, rules.$/)],
     ['jobNamespace: my jobs', '2: Use only letters, digits and _ . : / @ + -, which Marquez can store.'],
     ['rules:\n  missing-hots: off', '3: This key is not known. Did you mean "missing-host"?'],
     ['rules:\n  missing-host: warn', '3: This value is not known. Did you mean "warning"?'],

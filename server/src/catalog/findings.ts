@@ -49,13 +49,13 @@ function nearMissProblem({ nearMiss, uses, ...ours }: ComparedDataset, source: s
   if (!nearMiss || !use?.dataset.spelling) return undefined;
   const { theirs, reason, isInNamespace, fixes } = nearMiss;
   const { place, root = place } = use.dataset.spelling;
-  const finding =
+  const message =
     showName(theirs) === showName(ours)
-      ? `${ours.name} is in ${source}, but no column edge will join`
-      : `${showName(ours)} is not in ${source}, but ${showName(theirs)} is`;
+      ? `${ours.name} is in ${source}, but no column edge will join. They differ in ${reason}.`
+      : `${ours.name} is not in ${source}: the nearest dataset differs in ${reason}. Here it is in ${ours.namespace}; the other is ${showName(theirs)}.`;
   return {
     code: 'near-miss',
-    message: `${finding}. They differ in ${reason}.`,
+    message,
     place: isInNamespace ? root : place,
     cause: JSON.stringify(fixes[0]?.changes ?? showName(ours)),
     related: [{ message: `${use.lineage.job.name} uses ${ours.name}`, place }],

@@ -24,7 +24,10 @@ export function readBaseline(file: string): string[] {
     throw new Error(`The baseline "${file}" has format ${version}, from a newer talend-lineage. Upgrade this one.`);
   }
   const { data: parsed } = baseline.safeParse(data);
-  if (version !== FORMAT_VERSION || !parsed) throw new Error(`"${file}" is not a baseline. ${renew}`);
+  if (version !== FORMAT_VERSION || !parsed)
+    throw new Error(
+      `"${file}" is not a baseline: it needs "formatVersion": 1 and a list of problems with fingerprints. ${renew}`,
+    );
   return parsed.problems.map(({ fingerprint }) => fingerprint);
 }
 

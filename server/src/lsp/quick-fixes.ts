@@ -24,7 +24,9 @@ export function quickFixes(session: Session, { textDocument, range, context }: C
   };
   const problems = session.problems().filter(isAsked);
   const offers = [
-    ...problems.flatMap((problem) => (problem.fixes ?? []).map((fix) => ({ problem, fix, file: jobFileOf(problem) }))),
+    ...problems
+      .flatMap((problem) => (problem.fixes ?? []).map((fix) => ({ problem, fix, file: jobFileOf(problem) })))
+      .sort((a, b) => Number(isForOneDataset(a.fix)) - Number(isForOneDataset(b.fix))),
     ...problems
       .filter(({ code }) => code !== 'invalid-configuration')
       .map((problem) => ({ problem, fix: silenceRule(problem.code), file: problem.place.file })),
@@ -70,6 +72,10 @@ export function editFor(workspace: Workspace, file: string, fix: Fix): Workspace
 /** A cause may lie in a context file outside every project. Its remedy belongs with the job that suffers. */
 function jobFileOf({ place, related }: ReportedProblem): string {
   return isItemName(place.file) ? place.file : (related?.[0]?.place ?? place).file;
+}
+
+function isForOneDataset({ changes }: Fix): boolean {
+  return changes.every(({ key }) => key === 'datasetAliases');
 }
 
 function isBefore(a: Position, b: Position): boolean {

@@ -6,10 +6,8 @@ export function parseLocation(text: string): Name {
   const slashed = text.trim().replaceAll('\\', '/');
   const [, scheme = 'file', host, path = slashed] = /^(?:([a-z][a-z\d]+):)?\/\/([^/]*)(.*)$/is.exec(slashed) ?? [];
   const isLocal = !host || /^[a-z]:$/i.test(host);
-  const name = ((isLocal ? (host ?? '') : '') + path)
-    .replace(/\/{2,}/g, '/')
-    .replace(/^\/(?=[a-z]:)|^\.\/|(?<=.)\/$/gi, '');
-  if (isLocal) return { namespace: 'file', name };
+  const name = ((isLocal ? (host ?? '') : '') + path).replace(/\/{2,}/g, '/').replace(/^\.\/|(?<=.)\/$/g, '');
+  if (isLocal) return { namespace: 'file', name: name.replace(/^\/(?=[a-z]:)/i, '') };
   const namespace = `${conventionsOf(scheme)[0]?.scheme ?? scheme}://${host}`.toLowerCase();
   return { namespace, name: hasKeys(namespace) ? name.replace(/^\//, '') : name };
 }

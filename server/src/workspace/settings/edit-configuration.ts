@@ -22,14 +22,19 @@ export function showChanges(changes: Change[]): string {
 }
 
 function applyChange(text: string, change: Change): string | undefined {
-  const document = parseDocument(text);
+  const document = parse(text);
   const { contents, errors } = document;
   const isEmpty = contents === null || (isScalar(contents) && contents.value === null);
   if (errors.length > 0 || !(isEmpty || isMap(contents))) return undefined;
   const inPlace = insertion(text, contents, change);
-  if (inPlace !== undefined && parseDocument(inPlace).errors.length === 0) return inPlace;
+  if (inPlace !== undefined && parse(inPlace).errors.length === 0) return inPlace;
   // Rarer layouts are written anew by the library, which keeps comments but not every space.
   return rewrite(document, change);
+}
+
+/** As the file is read: a pasted no-break space is a space. */
+function parse(text: string): Document {
+  return parseDocument(text.replaceAll('\u00a0', ' '));
 }
 
 function insertion(text: string, root: unknown, change: Change): string | undefined {

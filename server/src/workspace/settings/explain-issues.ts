@@ -57,6 +57,8 @@ function explain(issue: z.core.$ZodIssue, prefix: Path): Fault[] {
     case 'invalid_value':
     case 'invalid_type':
       if (issue.input === undefined) return [fault(`The key "${String(path.at(-1))}" is missing here.`)];
+      if (issue.input === null && issue.code === 'invalid_type' && issue.expected === 'string')
+        return [fault('This has no value.')];
       if (issue.code === 'invalid_type') return [fault(`Expected ${TYPE_NAMES[issue.expected] ?? issue.expected}.`)];
       return [fault(`This value is not known. ${suggest(issue.input, issue.values.map(String))}`)];
     default:
@@ -76,7 +78,7 @@ function suggest(typed: unknown, valid: string[]): string {
   const away = (name: string): number => distance(String(typed).toLowerCase().slice(0, 100), name.toLowerCase());
   const [nearest = ''] = valid.toSorted((a, b) => away(a) - away(b));
   const isNear = away(nearest) <= Math.max(2, nearest.length * 0.6);
-  return isNear || valid.length > 12 ? `Did you mean "${nearest}"?` : `Use one of: ${valid.join(', ')}.`;
+  return isNear || valid.length > 24 ? `Did you mean "${nearest}"?` : `Use one of: ${valid.join(', ')}.`;
 }
 
 export function keysOf(schemas: JsonSchema[]): string[] {
