@@ -44,7 +44,9 @@ async function withSetting(key: string, value: unknown, action: () => Promise<vo
   await action().finally(() => set(undefined));
 }
 
-const codesOf = (uri: vscode.Uri) => vscode.languages.getDiagnostics(uri).map((diagnostic) => diagnostic.code);
+/** A code that links to its explanation is an object. */
+const codesOf = (uri: vscode.Uri) =>
+  vscode.languages.getDiagnostics(uri).map(({ code }) => (typeof code === 'object' ? code.value : code));
 
 const copyJob = (expression: string) =>
   job()
