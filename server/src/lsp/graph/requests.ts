@@ -16,8 +16,8 @@ export function answerGraphRequests(connection: Connection, session: Promise<Ses
   connection.onRequest(GraphSearchRequest, async (params) => (await pictures()).search(params));
   connection.onRequest(LocateRequest, async (place) => (await session).links.location(place));
   connection.onRequest(OwnJobsRequest, async ({ jobs }) => {
-    const { workspace, indexer } = await session;
-    await indexer.run();
+    // It must not start an index run: the client asks again after each one.
+    const { workspace } = await session;
     const wanted = new Set(jobs);
     return buildGraph(workspace.jobs().filter(({ job }) => wanted.has(jobId(job))));
   });
