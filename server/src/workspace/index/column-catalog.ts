@@ -31,5 +31,6 @@ function merge(sightings: KnownColumns[], ignoresCase: boolean): KnownColumns {
   for (const name of sightings.flatMap(({ names }) => names)) {
     if (!spellings.has(fold(name))) spellings.set(fold(name), name);
   }
-  return { names: [...spellings.values()], complete: false, isLoaded: sightings.some(({ isLoaded }) => isLoaded) };
+  const partial = { names: [...spellings.values()], complete: false };
+  return sightings.some(({ isLoaded }) => isLoaded) ? { ...partial, isLoaded: true } : partial;
 }
