@@ -1,5 +1,4 @@
 import { chmod, copyFile, mkdir, rename, writeFile } from 'node:fs/promises';
-import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { build, type BuildOptions } from 'esbuild';
 import { bundledInputs, thirdPartyNotices, type Ingredients } from './release/notices';
@@ -25,7 +24,7 @@ async function main(): Promise<void> {
   // The extension starts its server as `cli.js lsp`, so the analysis is bundled once.
   await bundle('server/src/cli/main.ts', 'cli.js', { banner: { js: '#!/usr/bin/env node' } });
   await chmod(path.join(dist, 'cli.js'), 0o755);
-  if (existsSync(path.join(root, 'client/src/extension.ts'))) await bundle('client/src/extension.ts', 'extension.js');
+  await bundle('client/src/extension.ts', 'extension.js');
   await bundle('client/src/graph/renderer/index.ts', 'graph.js', { ...BROWSER, globalName: 'talendLineageGraph' });
   await bundle('client/src/graph/renderer/webview.ts', 'graph-webview.js', BROWSER);
   await bundle('client/src/report/main.ts', 'report.js', BROWSER);
@@ -45,13 +44,13 @@ async function bundle(entry: string, name: string, options: BuildOptions = {}): 
     external: ['vscode'],
     loader: { '.java': 'text' },
     logLevel: 'warning',
-    write: false,
-    metafile: true,
     // Starts sooner. Names stay and lines stay short, so stack traces and profiles can still be read.
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 200,
     ...options,
+    write: false,
+    metafile: true,
   });
   ingredients.set(name, bundledInputs(metafile));
   for (const file of outputFiles) await replace(file.path, (draft) => writeFile(draft, file.contents));

@@ -21,11 +21,10 @@ export async function writeVsix(packagePath: string): Promise<void> {
   });
 }
 
-/** An extension's page cannot reach the files beside it, and no public repository holds them. */
+/**
+ * An extension's page takes images and links from the web only, not from the files beside it or from `data:`, and no
+ * public repository holds ours. Without this they would show as broken.
+ */
 function standingAlone(readme: string): string {
-  return readme
-    .replace(/(!\[[^\]]*\])\(([^):]+\.png)\)/g, (_, label: string, image: string) => {
-      return `${label}(data:image/png;base64,${readFileSync(path.join(root, image), 'base64')})`;
-    })
-    .replace(/(?<!!)\[([^\]]*)\]\([^#):][^):]*\)/g, '$1');
+  return readme.replace(/!\[[^\]]*\]\([^):]+\)/g, '').replace(/\[([^\]]*)\]\([^#):][^):]*\)/g, '$1');
 }

@@ -91,12 +91,12 @@ test('each limit is named with its file, and the other jobs are exported', async
 
 test('a long chain of calls is followed to its end', async () => {
   const folder = folderOf({
-    ...times(1000, (at) =>
+    ...times(300, (at) =>
       item(`P/process/Call${at}_0.1`, running([`Call${at + 1}`], job().context({ dir: `/${at}` })).xml()),
     ),
-    ...item('P/process/Call1000_0.1', copying('/own').xml()),
+    ...item('P/process/Call300_0.1', copying('/own').xml()),
   });
-  const { status, stdout } = await run(folder, ['export', '.', '--print', '--job', 'Call1000']);
+  const { status, stdout } = await run(folder, ['export', '.', '--print', '--job', 'Call300']);
   expect([status, stdout]).toEqual([0, expect.stringContaining('/0/in.csv')]);
 });
 

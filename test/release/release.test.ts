@@ -53,7 +53,7 @@ test('the .vsix is small, and holds what its manifest names', async () => {
   );
   const built = readdirSync(path.join(ROOT, 'dist')).flatMap((file) => (file.endsWith('.tmp') ? [] : `dist/${file}`));
   expect([icon, 'LICENSE.txt', ...media, ...built].filter((file) => !files.has(file!))).toEqual([]);
-  expect(String(files.get('readme.md'))).toContain('](data:image/png;base64,');
+  expect(String(files.get('readme.md'))).toMatch(/^# talend-lineage(?![^]*\]\(docs\/)/);
 
   const notices = String(files.get('dist/THIRD-PARTY-NOTICES.txt'));
   expect(notices).toMatch(/^tree-sitter-java .*\nIn tree-sitter-java\.wasm\n[^=]*Permission is hereby granted/m);

@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { LIMITS } from '../../server/src/workspace/files/limits';
 import { job } from '../support/job-builder';
 import { complaints, copying, indexed, inputsOf, item, listing, projectXml, write, zip } from './support';
 
@@ -61,6 +62,18 @@ test('an archive past the size limit is refused whole', async () => {
   for (const at of [last, archive.lastIndexOf('PK\x01\x02', last - 1)]) archive.writeUInt32LE(3e9, at + 24);
   const { workspace } = await indexed({ 'a.zip': archive });
   expect(workspace.problems()[0]?.message).toBe('a.zip cannot be read: it unpacks to more than the limit of 4 GB.');
+});
+
+test('an archive with too many entries is refused whole', async () => {
+  const { archiveEntries } = LIMITS;
+  onTestFinished(() => void (LIMITS.archiveEntries = archiveEntries));
+  LIMITS.archiveEntries = 2;
+  const archive = await zip({ ...item('P/process/A_0.1'), ...item('P/process/B_0.1') });
+  const { workspace } = await indexed({ 'many.zip': archive, ...item('Q/process/C_0.1') });
+  expect(workspace.problems().map(({ message }) => message)).toEqual([
+    'many.zip cannot be read: it has more than the limit of 2 entries.',
+  ]);
+  expect(listing(workspace)).toEqual(['talend://q C 0.1']);
 });
 
 test('archives nest only so deep', async () => {
