@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import type { EventsResult } from '../../server/src/lsp/protocol';
 import { openFiles } from './support/client';
@@ -37,4 +38,25 @@ test('says why a file has no events', async () => {
     jobs: [],
     skipped: ['Other_0.1.item is an older version of its job.'],
   });
+});
+
+test('asks git where a job lies, unless the workspace is untrusted', async () => {
+  const client = await openFiles(FAMILY);
+  const git = (...args: string[]) =>
+    execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args], {
+      cwd: client.root,
+      stdio: 'ignore',
+    });
+  git('init');
+  git('remote', 'add', 'origin', 'https://git.example.com/etl.git');
+  git('add', '.');
+  git('commit', '--no-gpg-sign', '-m', 'Jobs');
+  const hasLocation = async (withoutGit: boolean) => {
+    const { events } = await client.connection.sendRequest<EventsResult>('talendLineage/events', {
+      nest: false,
+      withoutGit,
+    });
+    return JSON.stringify(events).includes('git.example.com');
+  };
+  expect([await hasLocation(false), await hasLocation(true)]).toEqual([true, false]);
 });

@@ -20,6 +20,7 @@ export async function eventsOf(server: LanguageServer, targets: Target[]): Promi
     ...scope,
     nest: setting('nestChildJobs') ?? false,
     target: currentTarget(),
+    withoutGit: !workspace.isTrusted,
   });
   const result = await whileIndexing(server, request);
   if (result?.events.length !== 0) return result;

@@ -11,7 +11,7 @@ import { pathOf } from './uris';
 const UNREADABLE: ProblemCode[] = ['unreadable-file', 'merge-conflict'];
 
 /** The events of the jobs in a scope, and what lies there but gives none. The index must be current. */
-export function eventsIn(workspace: Workspace, { uris, nest, target }: EventsParams): EventsResult {
+export function eventsIn(workspace: Workspace, { uris, nest, target, withoutGit }: EventsParams): EventsResult {
   const paths = uris?.flatMap((uri) => pathOf(uri) ?? []);
   const isInScope = (file: string): boolean => !paths || paths.some((path) => isWithin(file, path));
   const allJobs = workspace.jobs();
@@ -27,7 +27,7 @@ export function eventsIn(workspace: Workspace, { uris, nest, target }: EventsPar
       skipped.set(place.file, `${nameOf(place.file)}: ${message}`);
   }
   const warnings: string[] = [];
-  const configured = eventOptionsOf(workspace);
+  const configured = { ...eventOptionsOf(workspace), ...(withoutGit && { locationOf: undefined }) };
   const chosen = settingsFor(target, { ...configured, nest: nest || configured.nest }, (each) => warnings.push(each));
   const stream = new EventStream(jobs, { ...configured, ...chosen, allJobs });
   const events = [...stream.units()].flat().map((event) => adapted(event, target));

@@ -120,6 +120,8 @@ export type TreeNodeKind =
 export const EventsRequest = new RequestType<EventsParams, EventsResult, void>('talendLineage/events');
 
 export interface EventsParams {
+  /** Set in an untrusted workspace. The events then lack `sourceCodeLocation`. */
+  withoutGit?: boolean;
   /** Jobs, or folders and archives that hold them. Missing: the whole workspace. */
   uris?: string[];
   /** False leaves it to the configuration. */
