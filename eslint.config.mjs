@@ -3,6 +3,20 @@ import { builtinModules } from 'node:module';
 import tseslint from 'typescript-eslint';
 
 const basics = ['talend', 'provenance', 'problems'];
+const belowFrontEnds = [
+  ...basics,
+  'naming',
+  'components',
+  'lineage',
+  'graph',
+  'report',
+  'workspace',
+  'openlineage',
+  'transport',
+  'catalog',
+  'runs',
+  'kit',
+];
 /** Each layer of the server, with the layers that it may import. */
 const layers = {
   talend: [],
@@ -21,35 +35,8 @@ const layers = {
   kit: [...basics, 'components', 'lineage', 'workspace', 'openlineage', 'runs'],
   transport: ['workspace', 'openlineage'],
   catalog: [...basics, 'naming', 'lineage', 'workspace', 'openlineage', 'transport'],
-  lsp: [
-    ...basics,
-    'catalog',
-    'naming',
-    'components',
-    'lineage',
-    'graph',
-    'report',
-    'workspace',
-    'openlineage',
-    'transport',
-    'runs',
-    'kit',
-  ],
-  cli: [
-    ...basics,
-    'catalog',
-    'naming',
-    'components',
-    'lineage',
-    'graph',
-    'report',
-    'workspace',
-    'openlineage',
-    'transport',
-    'runs',
-    'kit',
-    'lsp',
-  ],
+  lsp: belowFrontEnds,
+  cli: [...belowFrontEnds, 'lsp'],
 };
 const pureLayers = [...basics, 'java', 'sql', 'naming', 'components', 'lineage', 'graph'];
 

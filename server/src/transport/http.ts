@@ -1,6 +1,6 @@
 import http from 'node:http';
 import https from 'node:https';
-import { checkServerIdentity, rootCertificates } from 'node:tls';
+import { checkServerIdentity, rootCertificates, type PeerCertificate } from 'node:tls';
 import { gzipSync } from 'node:zlib';
 import { HttpProxyAgent } from 'http-proxy-agent';
 import { HttpsProxyAgent } from 'https-proxy-agent';
@@ -120,7 +120,8 @@ export class HttpClient {
       ...tlsOptions(this.options),
       // In a tunnel to an IP address, the agent would check the certificate against "localhost".
       ...(this.agent && {
-        checkServerIdentity: (_, peer) => checkServerIdentity(url.hostname.replace(/^\[|\]$/g, ''), peer),
+        checkServerIdentity: (_: string, peer: PeerCertificate) =>
+          checkServerIdentity(url.hostname.replace(/^\[|\]$/g, ''), peer),
       }),
     });
     let stop: (error: Error) => void = () => undefined;
