@@ -33,7 +33,7 @@ async function main(): Promise<void> {
     await editor.page.screenshot({ path: 'docs/images/hover.png', animations: 'disabled' });
 
     const graph = new GraphFrame(editor.page);
-    await editor.page.setViewportSize({ width: 1760, height: 860 });
+    await editor.page.setViewportSize({ width: 1700, height: 860 });
     await ui.run('Talend Lineage: Show graph');
     await graph.card('fact_sales').waitFor();
     await ui.run('View: Close Editors in Other Groups');
@@ -43,6 +43,9 @@ async function main(): Promise<void> {
     await graph.frame.getByLabel('Depth').selectOption('1');
     await graph.card('LoadCustomers').waitFor({ state: 'detached' });
     await editor.page.mouse.move(0, 0);
+    // The whole window is painted anew, without what closed editors leave at its seams.
+    await editor.page.setViewportSize({ width: 1640, height: 840 });
+    await editor.page.waitForTimeout(3000);
     await editor.page.screenshot({ path: 'docs/images/graph.png', animations: 'disabled' });
   } finally {
     await editor.close();

@@ -23,6 +23,21 @@ test("a dataset's column is lit through the components that make it", async () =
   expect(draw({ focus: job('Load'), selected: picture.selected }).selected).toEqual(selected);
 });
 
+test('a column that two subjobs write is lit in both', async () => {
+  const twice = job();
+  for (const at of [1, 2]) {
+    twice
+      .node(`tFileInputDelimited_${at}`, { FILENAME: `"/a${at}.csv"` }, 'y')
+      .node(`tFileOutputDelimited_${at}`, { FILENAME: '"/b.csv"' }, 'y')
+      .flow(`tFileInputDelimited_${at}`, `row${at}`, `tFileOutputDelimited_${at}`);
+  }
+  const { draw, job: id } = await drawing({ Twice: twice });
+  expect(litWires(draw({ focus: id('Twice'), inside: true, selected }))).toEqual([
+    'a1.csv[y] -> b.csv[y]',
+    'a2.csv[y] -> b.csv[y]',
+  ]);
+});
+
 test('a branch that only shares its rows is not lit, and a trigger starts another subjob', async () => {
   const forked = job()
     .node('tFileInputDelimited_1', { FILENAME: '"/a.csv"' }, 'y')

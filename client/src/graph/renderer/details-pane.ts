@@ -21,7 +21,7 @@ export class DetailsPane {
       html(
         'header',
         {},
-        html('h2', {}, title),
+        html('h2', {}, breakable(title)),
         button({ title: 'Close' }, this.onClose, icon('close')),
         subtitle && html('p', {}, subtitle),
         html('div', { class: 'tl-actions' }, ...Object.entries(all).map(([label, act]) => button({}, act, label))),
@@ -33,8 +33,8 @@ export class DetailsPane {
   private entry({ title, note, code, doubt, place }: Entry): HTMLElement {
     const heading =
       place && this.host.open
-        ? button({ class: 'tl-link' }, () => this.host.open?.(place), title)
-        : html('b', {}, title);
+        ? button({ class: 'tl-link' }, () => this.host.open?.(place), breakable(title))
+        : html('b', {}, breakable(title));
     return html(
       'li',
       { class: classes(doubt && `is-${doubt}`) },
@@ -43,4 +43,9 @@ export class DetailsPane {
       code && html('pre', {}, code),
     );
   }
+}
+
+/** Long names wrap after their dots and underscores. */
+function breakable(text: string): HTMLElement {
+  return html('span', {}, ...text.split(/(?<=[._/])/).flatMap((part) => [part, html('wbr')]));
 }

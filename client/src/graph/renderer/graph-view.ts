@@ -20,7 +20,7 @@ import { legend, Toolbar } from './toolbar';
 import { Viewport } from './viewport';
 
 /** Below this scale names cannot be read, so only "Fit" goes there. */
-const READABLE = 0.65;
+const READABLE = 0.58;
 const ZOOM_STEP = 1.25;
 const SECOND_CLICK_MS = 180;
 
@@ -80,7 +80,7 @@ export class GraphView {
       button({ title: 'Zoom out (-)' }, () => this.viewport.zoom(1 / ZOOM_STEP), icon('minus')),
       button({ title: 'Fit (0)' }, () => this.fitAll(), icon('fit')),
     );
-    const stage = html('div', { class: 'tl-stage' }, this.frame, this.notice, html('footer', {}, legend(), zoom));
+    const stage = html('div', { class: 'tl-stage' }, this.notice, this.frame, html('footer', {}, legend(), zoom));
     this.root = html(
       'div',
       { class: 'tl-graph' },

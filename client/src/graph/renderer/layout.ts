@@ -1,5 +1,5 @@
 import dagre from '@dagrejs/dagre';
-import type { Card, Picture } from '../../../../server/src/graph/picture/picture';
+import type { Card, Picture, Wire } from '../../../../server/src/graph/picture/picture';
 import { around, heightOf, type Box, type Point } from './geometry';
 
 export interface Layout {
@@ -38,11 +38,11 @@ export function laneKey(from: string, to: string): string {
   return `${from}\n${to}`;
 }
 
-function placeInRanks({ wires }: Picture, boxes: Map<string, Box>): Layout['lanes'] {
+function placeInRanks(picture: Picture, boxes: Map<string, Box>): Layout['lanes'] {
   const graph = new dagre.graphlib.Graph();
   graph.setGraph({ rankdir: 'LR', ranksep: 76, nodesep: 26, edgesep: 16 });
   for (const [id, { width, height }] of boxes) graph.setNode(id, { width, height });
-  for (const { from, to, style } of wires) {
+  for (const { from, to, style } of rankingWires(picture)) {
     if (from.card !== to.card) graph.setEdge(from.card, to.card, { weight: style === 'order' ? 1 : 4 });
   }
   dagre.layout(graph);
@@ -69,9 +69,25 @@ function placeInRanks({ wires }: Picture, boxes: Map<string, Box>): Layout['lane
           ]
         : [];
     });
-    lanes.set(laneKey(edge.v, edge.w), lane);
+    lanes.set(laneKey(edge.v, edge.w), lane).set(laneKey(edge.w, edge.v), lane);
   }
   return lanes;
+}
+
+/** A job that reads and writes one dataset stands before it, unless another job fills it or the lit path leaves it. */
+function rankingWires({ wires, cards }: Picture): Wire[] {
+  const jobs = new Set(cards.filter(({ kind }) => kind === 'job').map(({ id }) => id));
+  const keys = (some: Wire[]): Set<string> => new Set(some.map(({ from, to }) => laneKey(from.card, to.card)));
+  const [all, lit] = [keys(wires), keys(wires.filter(({ isLit, style }) => isLit && style === 'value'))];
+  const isTwoWay = ({ from, to }: Wire): boolean => all.has(laneKey(to.card, from.card));
+  const filled = new Set(wires.filter((wire) => !isTwoWay(wire)).map(({ to }) => to.card));
+  return wires.filter((wire) => {
+    if (!isTwoWay(wire) || wire.style === 'order') return true;
+    const isWrite = jobs.has(wire.from.card);
+    const [job, dataset] = isWrite ? [wire.from.card, wire.to.card] : [wire.to.card, wire.from.card];
+    const standsBefore = lit.has(laneKey(job, dataset)) || !(lit.has(laneKey(dataset, job)) || filled.has(dataset));
+    return isWrite === standsBefore;
+  });
 }
 
 /** Studio's icons are this small, so two that are nearer than this stand in one line. */

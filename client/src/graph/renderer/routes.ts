@@ -30,10 +30,11 @@ export function routeOf(wire: Wire, cards: Map<string, Card>, layout: Layout): R
   const isSteep = rise > 20 && (gap < 40 || rise > gap / 4 || wire.style === 'order');
   if (layout.isCanvas && isBetweenCards && isSteep) return vertical(a, b);
   if (gap < ARROW * 3) return beside({ x: a.x + a.width, y: y1 }, { x: b.x + b.width, y: y2 });
-  if (a.x < b.x) return horizontal([{ x: a.x + a.width, y: y1 }, ...lane, { x: b.x, y: y2 }], 1);
+  if (a.x < b.x)
+    return horizontal([{ x: a.x + a.width, y: y1 }, ...lane.toSorted((p, q) => p.x - q.x), { x: b.x, y: y2 }], 1);
   // A job that reads and writes one dataset has a wire each way, and they must not lie on each other.
   const shift = isBetweenCards && !layout.isCanvas ? 12 : 0;
-  const back = lane.toSorted((p, q) => q.x - p.x);
+  const back = lane.toSorted((p, q) => q.x - p.x).map(({ x, y }) => ({ x, y: y + shift / 2 }));
   return horizontal([{ x: a.x, y: y1 + shift }, ...back, { x: b.x + b.width, y: y2 + shift }], -1);
 }
 

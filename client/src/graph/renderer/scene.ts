@@ -76,7 +76,12 @@ export class Scene {
   }
 
   private subjob(title: string, { x, y, width, height }: Box): SVGElement {
-    const caption = svg('text', { x: x + 14, y: y + 21 }, this.ruler.cut(title, 'note', width - 28));
+    // On the right, as triggers arrive on the left.
+    const caption = svg(
+      'text',
+      { x: x + width - 14, y: y + 21, 'text-anchor': 'end' },
+      this.ruler.cut(title, 'note', width - 28),
+    );
     return svg('g', { class: 'tl-subjob' }, svg('rect', { x, y, width, height, rx: 12 }), caption);
   }
 

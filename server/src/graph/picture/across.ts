@@ -11,6 +11,9 @@ import { emptyPicture, type Card, type Details, type Picture, type RunBadge } fr
 import { cardName, type View } from './view';
 import { hopEntries, jobWires, PathWires, spotName } from './wires';
 
+/** More cards than this do not fit a screen with their columns. */
+const CROWD = 18;
+
 /** The datasets and jobs around a view's focus, with the selected column's path lit. */
 export function pictureAcross(atlas: Atlas, view: View, runOf?: (job: GraphJob) => RunBadge | undefined): Picture {
   if (atlas.jobs.size + atlas.datasets.size === 0) return emptyPicture('There are no jobs to show.');
@@ -41,6 +44,7 @@ export function pictureAcross(atlas: Atlas, view: View, runOf?: (job: GraphJob) 
     const state = {
       isFocus: id === focus,
       isUnfolded: view.unfolded.includes(id),
+      isCrowded: shown.size > CROWD,
       lit: litSpots.get(dataset.key) ?? [],
       onValuePath,
     };
@@ -101,7 +105,5 @@ function foldedPath(hops: Hop[], drawn: Hop[]): string | undefined {
 }
 
 function partOfAll(shown: number, all: number): string | undefined {
-  return shown < all
-    ? `These are the ${shown} most connected of ${counted(all, 'job')}. Search for any other.`
-    : undefined;
+  return shown < all ? `These are ${shown} of ${counted(all, 'job')}. Search for any other.` : undefined;
 }

@@ -73,19 +73,25 @@ export function strandDetails(canvas: Canvas, strands: Strand[]): Details {
   };
 }
 
-export function columnDetails(selected: CanvasColumn): Details {
-  const { component, column } = selected;
-  const traces = column.steps.map(trace);
+/** Several components may write one column of a dataset. */
+export function columnDetails(all: CanvasColumn[]): Details {
+  const [selected] = all as [CanvasColumn];
+  const steps = all.flatMap(({ column }) => column.steps);
+  const traces = steps.map(trace);
   const sources = traces
     .flatMap(({ origins }) => origins)
     .map((origin) => ({
       title: `From ${shortName(origin.dataset)}.${origin.column}`,
       note: describeKind(origin),
     }));
-  const formulas = upstreamSteps(column.steps).filter(isFormula).reverse().map(formulaEntry);
+  const formulas = upstreamSteps(steps).filter(isFormula).reverse().map(formulaEntry);
   return {
     title: nameOf(selected),
-    subtitle: joined(column.type, component.name, traces[0]?.status),
+    subtitle: joined(
+      selected.column.type,
+      all.map(({ component }) => component.name).join(', '),
+      ...new Set(traces.map(({ status }) => status)),
+    ),
     place: placeOf(selected),
     entries: [...gapEntries(traces.flatMap(({ gaps }) => gaps)), ...limited([...formulas, ...sources])],
   };

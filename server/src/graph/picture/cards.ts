@@ -15,6 +15,8 @@ const FOCUS_ROWS = 14;
 export interface DatasetState {
   isFocus: boolean;
   isUnfolded: boolean;
+  /** Among many cards, it shows only the columns that are lit. */
+  isCrowded: boolean;
   /** Its columns that lie on the lit path. */
   lit: Spot[];
   /** The ids of the columns that the selected value is made from or goes to. */
@@ -22,7 +24,7 @@ export interface DatasetState {
 }
 
 export function datasetCard({ index }: Atlas, dataset: GraphDataset, state: DatasetState): Card {
-  const { isFocus, isUnfolded, lit, onValuePath } = state;
+  const { isFocus, isUnfolded, isCrowded, lit, onValuePath } = state;
   const writers = index.writersOf(dataset.key);
   const readers = index.readersOf(dataset.key);
   const place =
@@ -52,7 +54,7 @@ export function datasetCard({ index }: Atlas, dataset: GraphDataset, state: Data
     icon: dataset.kind,
     title,
     subtitle: joined(dataset.system, dataset.name.slice(0, Math.max(0, dataset.name.lastIndexOf(title) - 1))),
-    ...foldRows(rows, isFocus ? FOCUS_ROWS : DATASET_ROWS, isUnfolded),
+    ...foldRows(rows, isFocus ? FOCUS_ROWS : isCrowded ? 0 : DATASET_ROWS, isUnfolded),
     isUnfolded,
     isFocus,
     isLit: lit.length > 0,

@@ -23,15 +23,13 @@ import { wire } from './wires';
 /** A job's components where Studio shows them, with the selected column's path lit. */
 export function pictureInside(canvas: Canvas, view: View): Picture {
   const { job } = canvas.lineage;
-  const start = view.selected && findColumn(canvas, view.selected);
-  const strands = start ? pathOf(canvas, start, view) : [];
-  const onValuePath = new Set([start, ...strands.flatMap(({ from, to }) => (to ? [from, to] : []))]);
-  const onPath = [start, ...strands.flatMap(({ from, to }) => [from, to])].filter((each) => each !== undefined);
+  const starts = view.selected ? findColumns(canvas, view.selected) : [];
+  const [start] = starts;
+  const strands = starts.flatMap((each) => pathOf(canvas, each, view));
+  const onValuePath = new Set([...starts, ...strands.flatMap(({ from, to }) => (to ? [from, to] : []))]);
+  const onPath = [...onValuePath, ...strands.map(({ from }) => from)];
   const lit = new Map(onPath.map((column) => [column, { onlyDecides: !onValuePath.has(column) }]));
-  const litComponents = new Set([
-    start?.component,
-    ...strands.flatMap(({ from, component }) => [from.component, component]),
-  ]);
+  const litComponents = new Set([...onPath, ...strands].map(({ component }) => component));
   const cards = canvas.components.map((component) => ({
     ...componentCard(canvas, component, lit, view),
     isLit: litComponents.has(component),
@@ -49,7 +47,7 @@ export function pictureInside(canvas: Canvas, view: View): Picture {
       .subjobs()
       .map((names) => ({ title: subjobTitle(canvas, names), cards: names.map((name) => componentId({ name })) })),
     selected: start && portOf(start),
-    details: start && columnDetails(start),
+    details: start && columnDetails(starts),
     notice: cards.length === 0 ? `${job.name} has no active component.` : undefined,
   };
 }
@@ -79,7 +77,7 @@ export function portOf({ component, id }: CanvasColumn): Port {
 
 /** The column of a dataset that a component's column is written to or read from, for the view across jobs. */
 export function datasetPortOf(canvas: Canvas, port: Port): Port | undefined {
-  const found = findColumn(canvas, port);
+  const [found] = findColumns(canvas, port);
   const written =
     found?.flow.role === 'written' && datasetsOf(canvas, found.component).find(({ name }) => name === found.flow.name);
   if (written) return { card: cardId('dataset', written), row: found.column.name };
@@ -90,11 +88,11 @@ export function datasetPortOf(canvas: Canvas, port: Port): Port | undefined {
     : undefined;
 }
 
-/** A dataset's column, as selected across jobs, is found where the job writes it, or else where it reads it. */
-function findColumn(canvas: Canvas, { card, row }: Port): CanvasColumn | undefined {
+/** A dataset's column, as selected across jobs, is found wherever the job writes it, or else reads it. */
+function findColumns(canvas: Canvas, { card, row }: Port): CanvasColumn[] {
   const all = [...canvas.columns.values()].flat();
   const { kind, name, namespace } = cardName(card);
-  if (kind === 'component') return all.find(({ component, id }) => component.name === name && id === row);
+  if (kind === 'component') return all.filter(({ component, id }) => component.name === name && id === row);
   const isSame = (dataset: Dataset, column: string): boolean => {
     const fold = (text = ''): string => (dataset.ignoresColumnCase ? text.toLowerCase() : text);
     return dataset.namespace === namespace && fold(dataset.name) === fold(name) && fold(column) === fold(row);
@@ -105,7 +103,7 @@ function findColumn(canvas: Canvas, { card, row }: Port): CanvasColumn | undefin
   const isRead = ({ component, column }: CanvasColumn): boolean =>
     component.reads.length > 0 &&
     column.steps.some((step) => trace(step).origins.some((origin) => isSame(origin.dataset, origin.column)));
-  return all.find(isWritten) ?? all.find(isRead);
+  return all.filter(all.some(isWritten) ? isWritten : isRead);
 }
 
 function pathOf(canvas: Canvas, start: CanvasColumn, view: View): Strand[] {

@@ -8,6 +8,7 @@ import { directionsOf, type View } from './view';
 export const NEIGHBOUR_PAGE = 8;
 /** Depth alone never brings more cards than this. */
 export const CARD_BUDGET = 60;
+const OVERVIEW_CARDS = 28;
 /** A lit path may add this many. */
 const PATH_BUDGET = 40;
 
@@ -30,18 +31,34 @@ class Walk {
 
   constructor(private readonly atlas: Atlas) {}
 
+  /** A small project whole. Of a large one, well connected jobs that do not tangle with each other. */
   overview(): void {
-    const { atlas } = this;
-    const sides: Direction[] = ['upstream', 'downstream'];
-    const links = (job: string): number =>
-      sides
-        .flatMap((side) => atlas.neighbours(job, side).map((dataset) => atlas.neighbours(dataset, side).length + 1))
-        .reduce((sum, each) => sum + Math.min(each, NEIGHBOUR_PAGE), 0);
-    const ranked = [...atlas.jobs.keys()].map((job) => ({ job, links: links(job) })).sort((a, b) => b.links - a.links);
-    for (const { job } of ranked) {
-      if (this.shown.size >= CARD_BUDGET / 2) return;
-      this.shown.add(job);
-      for (const side of sides) this.add(atlas.neighbours(job, side));
+    const { atlas, shown } = this;
+    if (atlas.jobs.size + atlas.datasets.size <= OVERVIEW_CARDS) {
+      for (const card of [...atlas.jobs.keys(), ...atlas.datasets.keys()]) shown.add(card);
+      return;
+    }
+    const jobs = [...atlas.jobs.keys()].map((job) => {
+      const [reads, writes] = [atlas.neighbours(job, 'upstream'), atlas.neighbours(job, 'downstream')];
+      const leadsOn = (side: Direction) => (dataset: string) =>
+        atlas.neighbours(dataset, side).some((other) => other !== job);
+      const links = [
+        reads.some(leadsOn('upstream')),
+        writes.some(leadsOn('downstream')),
+        reads.length > 0,
+        writes.length > 0,
+      ];
+      const datasets = [...new Set([...reads, ...writes])];
+      return { job, datasets, score: datasets.length > NEIGHBOUR_PAGE ? 1 : links.filter(Boolean).length };
+    });
+    let waiting = jobs.sort((a, b) => b.score - a.score);
+    while (shown.size < OVERVIEW_CARDS - NEIGHBOUR_PAGE) {
+      const shared = ({ datasets }: (typeof jobs)[number]): number => datasets.filter((each) => shown.has(each)).length;
+      waiting = waiting.filter((each) => !shown.has(each.job) && shared(each) <= 2);
+      const next = waiting.find((each) => shared(each) > 0 && each.score > 1) ?? waiting[0];
+      if (!next) return;
+      shown.add(next.job);
+      this.add(next.datasets);
     }
   }
 

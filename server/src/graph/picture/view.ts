@@ -2,7 +2,7 @@ import type { Direction } from '../graph-index';
 
 /** What the user has asked to see. It names things as OpenLineage does, so it means the same in every source. */
 export interface View {
-  /** A card's id. Without one, the busiest jobs are shown. */
+  /** A card's id. Without one, an overview is shown. */
   focus?: string;
   /** The components of the focused job, in place of its neighbours. */
   inside: boolean;
