@@ -11,7 +11,8 @@ async function main(): Promise<void> {
   const editor = await startEditor({
     install: true,
     viewport: { width: 1400, height: 760 },
-    scale: 1.5,
+    // At a fractional scale, a webview's edge is a row of stray pixels.
+    scale: 2,
     settings: {
       'workbench.colorTheme': 'Dark Modern',
       'window.commandCenter': false,
@@ -33,7 +34,7 @@ async function main(): Promise<void> {
     await editor.page.screenshot({ path: 'docs/images/hover.png', animations: 'disabled' });
 
     const graph = new GraphFrame(editor.page);
-    await editor.page.setViewportSize({ width: 1700, height: 860 });
+    await editor.page.setViewportSize({ width: 1640, height: 840 });
     await ui.run('Talend Lineage: Show graph');
     await graph.card('fact_sales').waitFor();
     await ui.run('View: Close Editors in Other Groups');
@@ -43,9 +44,6 @@ async function main(): Promise<void> {
     await graph.frame.getByLabel('Depth').selectOption('1');
     await graph.card('LoadCustomers').waitFor({ state: 'detached' });
     await editor.page.mouse.move(0, 0);
-    // The whole window is painted anew, without what closed editors leave at its seams.
-    await editor.page.setViewportSize({ width: 1640, height: 840 });
-    await editor.page.waitForTimeout(3000);
     await editor.page.screenshot({ path: 'docs/images/graph.png', animations: 'disabled' });
   } finally {
     await editor.close();
