@@ -14,7 +14,7 @@ export function workspaceOptions(roots: string[], settings: ServerSettings): Wor
 }
 
 /** A relative path would be taken from wherever the editor happened to start the server. */
-function absolutePaths(value: unknown): string[] {
+export function absolutePaths(value: unknown): string[] {
   return (Array.isArray(value) ? (value as unknown[]) : [])
     .filter((each) => typeof each === 'string')
     .map((path) => path.trim().replace(/^~(?=[\\/]|$)/, homedir))
