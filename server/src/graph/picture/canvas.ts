@@ -28,8 +28,8 @@ export class Canvas {
   readonly strands: Strand[] = [];
   private readonly byName: Map<string, ComponentLineage>;
   private readonly drawn: Set<ComponentLineage>;
-  /** The columns that hold each step's value. A component that only hands rows on shares its feeder's steps. */
-  private readonly holders = new Map<Step, CanvasColumn[]>();
+  /** The columns that hold each step's value, by `stepKey`. */
+  private readonly holders = new Map<string, CanvasColumn[]>();
   private readonly linksTo: Map<string, LinkSummary[]>;
 
   constructor(
@@ -95,8 +95,7 @@ export class Canvas {
       return flow.columns.map((column) => ({ id: `${flow.name}.${column.name}`, component, flow, column }));
     });
     this.columns.set(component, columns);
-    for (const each of columns)
-      for (const step of each.column.steps) this.holders.set(step, [...(this.holders.get(step) ?? []), each]);
+    for (const each of columns) for (const step of each.column.steps) append(this.holders, stepKey(step), each);
   }
 
   private addStrands(component: ComponentLineage): void {
@@ -135,7 +134,7 @@ export class Canvas {
   }
 
   private holdersFor(component: ComponentLineage, step: Step): CanvasColumn[] {
-    const others = (this.holders.get(step) ?? []).filter((holder) => holder.component !== component);
+    const others = (this.holders.get(stepKey(step)) ?? []).filter((holder) => holder.component !== component);
     const links = this.linksTo.get(component.name)?.filter(movesRows) ?? [];
     const feeding = others.filter((holder) => links.some((link) => link.source === holder.component.name));
     const named = feeding.filter((holder) => links.some((link) => link.label === holder.flow.name));
@@ -143,6 +142,11 @@ export class Canvas {
     const made = others.filter((holder) => holder.component === this.ownerOf(step.component)).slice(0, 1);
     return [named, feeding, made].find((each) => each.length > 0) ?? [];
   }
+}
+
+/** A component that is followed twice, as a hash's writer may be, makes each of its steps twice. */
+function stepKey({ job, component, label }: Step): string {
+  return `${job}\n${component}\n${label}`;
 }
 
 export function movesRows({ kind }: LinkSummary): boolean {
