@@ -144,11 +144,11 @@ test('the inventory has the call order, with circles, and what could not be trac
 
 test('a statement that was not understood has its own row beside the columns that were', async () => {
   const tables = await tablesOf(
-    projectOf({ Load: statement('insert into t (a) select a from s; insert into t values (1, 2)') }),
+    projectOf({ Load: statement('insert into t (a) select a from s; update t nonsense nonsense') }),
   );
   expect(tables.Mapping).toEqual([
     expect.stringContaining('dw.public.t | a | dw.public.s | a | identity | traced'),
-    expect.stringContaining('dw.public.t | no columns | unknown'),
+    expect.stringContaining('dw.public.t | * | unknown'),
   ]);
 });
 

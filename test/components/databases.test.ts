@@ -136,6 +136,9 @@ describe('a dynamic schema', () => {
   it('is one marked edge where the select list is built at run time', () =>
     check(copy('"select " + Lists.columns() + " from t"'), 'copy.* <- t.* [assumed: dynamic-schema]'));
 
+  it('is unknown where the query does not parse', () =>
+    check(copy('"selekt a from t"'), 'copy.* <- [unknown: unparsed-sql]'));
+
   it('takes its columns from the job that writes the table', async () => {
     const { jobs } = await analyseAll({
       Copy: copy('"select * from t"'),
@@ -207,6 +210,18 @@ describe('an output', () => {
 });
 
 describe('a Row component', () => {
+  it.each(['merge into copy using t ]]', 'insert into copy ]] from t', 'create table copy as selekt a from t'])(
+    'guesses no column edge for %s, which does not parse',
+    async (query) => {
+      const { jobs } = await analyseAll({
+        Copy: job().node('tMysqlRow_1', { ...PG, QUERY: `"${query}"` }),
+        Fill: into('tMysqlOutput', { ...PG, TABLE: '"t"' }, 'a b'),
+      });
+      expect(edges(jobs.Copy!)).toEqual([expect.stringMatching(/^copy\.\* <- \[unknown: .*unparsed-sql/)]);
+      expect(datasets(jobs.Copy!)).toContain('< mysql://db:3306 shop.t');
+    },
+  );
+
   it('fills prepared parameters and spliced values from its flow', () =>
     check(
       into(

@@ -143,7 +143,7 @@ describe('an answer may be incomplete', () => {
 
   test('where a statement that was not understood writes the same table', async () => {
     const workspace = await workspaceOf({
-      Load: statement('insert into t (a) select a from s; insert into t values (1, 2)'),
+      Load: statement('insert into t (a) select a from s; insert into t select b + 1 from s'),
     });
     expect(reasons(ask(workspace, { dataset: 't', column: 'a', rows: false }))).toEqual([
       false,

@@ -44,14 +44,16 @@ function atWriters(index: GraphIndex, spot: Spot, hops: Hop[]): Caveat[] {
   const known = new Set([...named.map(({ job }) => job.id), ...hops.map((hop) => hop.job)]);
   const dynamic = spotOf(dataset, DYNAMIC_COLUMN).id;
   const silent = writers.filter(({ job }) => !known.has(job.id));
+  const unnamedGaps = (write: JobWrite): GraphGap[] =>
+    write.columns.flatMap((each) => (each.column === dynamic ? each.gaps : []));
+  // A dynamic column holds only what the schema does not name, but an INSERT by position may fill any column.
+  const byPosition = (write: JobWrite): GraphGap[] =>
+    unnamedGaps(write).filter(({ reason }) => reason === 'insert-without-columns');
   return [
     ...named.flatMap(({ job, write }) => inJob(job, write.gaps)),
-    ...writers.flatMap(({ job, write }) => inJob(job, gapsBeside(job, write))),
+    ...writers.flatMap(({ job, write }) => inJob(job, [...gapsBeside(job, write), ...byPosition(write)])),
     ...silent.flatMap(({ job, write }) => {
-      const gaps = [
-        ...gapsBeside(job, write),
-        ...write.columns.flatMap((each) => (each.column === dynamic ? each.gaps : [])),
-      ];
+      const gaps = [...gapsBeside(job, write), ...unnamedGaps(write)];
       if (gaps.length > 0 || !mayHoldOtherColumns(dataset, job, write, index)) return inJob(job, gaps);
       const message = `The job writes ${shortName(dataset)}, but names no column ${spot.column} in it.`;
       return [unnamed(job, write, message)];

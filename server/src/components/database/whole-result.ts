@@ -38,7 +38,9 @@ export function resultAsOne(query: Query, label: string, items: SqlRows['items']
 }
 
 function starSteps(query: Query, star: SqlStar, label: string): Step[] {
-  // A star over no table is a result that could not be read, and says why.
-  if (star.tables.length === 0) return [query.step(label, star.column({ text: '*', quoted: true }))];
+  const value = star.column({ text: '*', quoted: true });
+  // A result that could not be read is a star too, but nothing says that it copies the columns of its tables.
+  const isUnread = value.gaps.some(({ status, reason }) => status === 'unknown' && reason !== 'ambiguous-column');
+  if (isUnread || star.tables.length === 0) return [query.step(label, value)];
   return star.tables.map((table) => dynamicSource(query.site, query.dataset(table), label, query.place));
 }
