@@ -11,6 +11,8 @@ const ARCHIVE_WAIT_MS = 300;
 export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {
   // Optimising the SQL parser's WASM costs far more time and memory than it ever saves.
   v8.setFlagsFromString('--liftoff-only');
+  // Left alone, V8 lets the heap grow to four times the index between collections.
+  v8.setFlagsFromString('--heap-growing-percent=50');
   const parsers = loadParsers();
   const workspace = new IndexedWorkspace(options, analyseJob);
   await Promise.all([
