@@ -147,6 +147,23 @@ describe('a dynamic schema', () => {
     expect(edges(jobs.Copy!)).toEqual(['copy.a <- t.a', 'copy.b <- t.b']);
   });
 
+  it.each([
+    ['select * except (a) from t', ['copy.b <- t.b']],
+    ['select * replace (b as a) from t', ['copy.a <- t.b', 'copy.b <- t.b']],
+    ['select * from t, u', ['copy.a <- [unknown: ambiguous-column]', 'copy.b <- t.b', 'copy.z <- u.z']],
+    [
+      'select * from t union all select * from u',
+      ['copy.a <- t.a u.a [assumed: ambiguous-column]', 'copy.b <- t.b u.b [assumed: ambiguous-column]'],
+    ],
+  ])('follows what %s does to the columns that other jobs name', async (query, expected) => {
+    const { jobs } = await analyseAll({
+      Copy: copy(`"${query}"`),
+      FillT: into('tMysqlOutput', { ...PG, TABLE: '"t"' }, 'a b'),
+      FillU: into('tMysqlOutput', { ...PG, TABLE: '"u"' }, 'a z'),
+    });
+    expect(edges(jobs.Copy!)).toEqual(expected);
+  });
+
   it('gives tExtractDynamicFields its columns by name', () =>
     check(
       writing(

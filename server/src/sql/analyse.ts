@@ -92,7 +92,8 @@ function publishStar(stars: Star[]): SqlStar {
       return unknownValue(gapFor(error));
     }
   };
-  return { kind: 'star', tables: star.tables, span: stars[0]?.span, column };
+  const leavesOut = (name: SqlIdentifier): boolean => star.has(name, false) === 'no';
+  return { kind: 'star', tables: star.tables, span: stars[0]?.span, column, leavesOut };
 }
 
 function gapFor(error: unknown): SqlGap {

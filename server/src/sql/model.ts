@@ -78,6 +78,8 @@ export interface SqlStar {
   span?: SqlSpan;
   /** The origin of the column of this name among those that the star stands for. */
   column(name: SqlIdentifier): SqlValue;
+  /** The text takes this column out of the star, as `EXCEPT (a)` and `PIVOT` do. */
+  leavesOut(name: SqlIdentifier): boolean;
 }
 
 /** A clause that decides which rows arrive, or their order. */

@@ -20,9 +20,12 @@ export function resultAsOne(query: Query, label: string, items: SqlRows['items']
       members.set(name, query.step(name, item));
       return;
     }
-    for (const step of starSteps(query, item, label)) {
-      if (!step.members) unnamed.push(step);
-      for (const [name, member] of step.members ?? []) members.set(name, member);
+    const steps = starSteps(query, item, label);
+    unnamed.push(...steps.filter((step) => !step.members));
+    for (const name of new Set(steps.flatMap((step) => [...(step.members?.keys() ?? [])]))) {
+      const owners = steps.flatMap((step) => step.members?.get(name) ?? []);
+      const member = starMember(query, item, name, owners);
+      if (member) members.set(name, member);
     }
   });
   const rest =
@@ -43,4 +46,18 @@ function starSteps(query: Query, star: SqlStar, label: string): Step[] {
   const isUnread = value.gaps.some(({ status, reason }) => status === 'unknown' && reason !== 'ambiguous-column');
   if (isUnread || star.tables.length === 0) return [query.step(label, value)];
   return star.tables.map((table) => dynamicSource(query.site, query.dataset(table), label, query.place));
+}
+
+/** What a star makes of a column that its tables are known to have. `owners` are the tables' columns of that name. */
+function starMember(query: Query, star: SqlStar, name: string, owners: Step[]): Step | undefined {
+  const identifier = { text: name, quoted: true };
+  if (star.leavesOut(identifier)) return undefined;
+  const value = star.column(identifier);
+  const [first, second] = value.uses;
+  if (!first) return owners.length === 1 && star.tables.length > 1 ? owners[0] : query.step(name, value);
+  const { source, kind } = first;
+  if (source.kind !== 'column' || source.column.text !== name || kind !== 'identity') return query.step(name, value);
+  const owner = owners.find((each) => each.source?.dataset.key === query.dataset(source.table).key);
+  // A union takes its names from its first branch alone.
+  return second ? owner && query.step(name, value) : (owner ?? owners[0]);
 }
