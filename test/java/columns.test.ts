@@ -24,6 +24,27 @@ describe('tJavaRow', () => {
     ['output_row.x = (String) globalMap.get("last"); globalMap.put("last", input_row.a);', 'out.x <- in.a'],
     ['output_row.x = Stream.of(1).map(n -> n + input_row.a).findAny();', 'out.x <- f(in.a)'],
     ['if (input_row.b == null) continue; output_row.x = input_row.a;', 'out.x <- in.a \n out rows: filter in.b'],
+    ['Object sum = input_row.a.add(input_row.b); output_row.x = input_row.a;', 'out.x <- in.a'],
+    ['BigDecimal n = input_row.a; Object sum = n.add(input_row.b).setScale(2); output_row.x = n;', 'out.x <- in.a'],
+    ['Set s = new HashSet(); boolean isNew = s.add(input_row.a); output_row.x = s.toString();', 'out.x <- f(in.a)'],
+    ['List l = new ArrayList(), m = l; m.add(input_row.a); output_row.x = l.get(0);', 'out.x <- f(in.a)'],
+    [
+      'List l = new ArrayList(), m = l; l = new ArrayList(); m.add(input_row.a); output_row.x = l;',
+      'out.x <- constant',
+    ],
+    [
+      'List l = new ArrayList(); globalMap.put("l", l); l.add(input_row.a); output_row.x = globalMap.get("l");',
+      'out.x <- f(in.a)',
+    ],
+    [
+      'globalMap.put("l", new ArrayList()); List l = (List) globalMap.get("l"); l.add(input_row.a); output_row.x = globalMap.get("l");',
+      'out.x <- f(in.a)',
+    ],
+    [
+      'byte[] b = new byte[3]; System.arraycopy(input_row.a, 0, b, 0, 3); output_row.x = b;',
+      'out.x <- f(in.a) [assumed: opaque-code]',
+    ],
+    ['String s = input_row.b; Log.write(s, input_row.a); output_row.x = s;', 'out.x <- in.b'],
     ['output_row.x = elsewhere;', 'out.x <- [unknown: unknown-variable]'],
     ['output_row.x = (String) globalMap.get("never");', 'out.x <- [unknown: unset-global]'],
     ['output_row.x = globalMap.get("tFileInputDelimited_1_NB_LINE");', 'out.x <- constant'],

@@ -9,10 +9,10 @@ import { asCondition, derivedFrom, hole, NULL, render, textOf, transformed, type
 type Call = Expression & { kind: 'call' };
 
 const OBSCURES = /md5|sha_?\d|hash(?!map|set)|digest|crc|mask|encrypt|anonymi/i;
-const CHANGES_TARGET = /^(?:append|insert|delete\w*|add\w*|put\w*|set\w*|push|offer|update|write)$/;
+const CHANGES_TARGET = /^(?:append|insert|delete\w*|add\w*|put\w*|set(?!Scale)\w*|push|offer|update|write)$/;
 
 /** A call depends on its target and its arguments. Its text is computed where the method is known. */
-export function evaluateCall(evaluator: Evaluator, call: Call): Value {
+export function evaluateCall(evaluator: Evaluator, call: Call, isStatement: boolean): Value {
   const { target, name } = call;
   const values = evaluator.evaluateAll(call.arguments);
   if (reachesData(name, values)) evaluator.world.noteOwnAccess(evaluator.placeOf(call));
@@ -30,8 +30,26 @@ export function evaluateCall(evaluator: Evaluator, call: Call): Value {
     computed && !masking
       ? { pieces: computed.pieces, type: computed.type, uses: transformed(operands) }
       : derivedFrom(operands, masking);
-  if (owner && target && CHANGES_TARGET.test(name)) evaluator.assign(holderOf(target), result, call);
+  if (owner && target && CHANGES_TARGET.test(name)) {
+    const holder = holderOf(target);
+    // A list's `add` changes the list, and a BigDecimal's gives a new number.
+    if (name !== 'add' || isStatement || evaluator.objects.isMutable(holder)) evaluator.change(holder, result, call);
+  } else if (isStatement && !owner) {
+    fillArguments(evaluator, call, values);
+  }
   return result;
+}
+
+/** A routine that gives nothing back may put what it is handed into a list, map or array among its arguments. */
+function fillArguments(evaluator: Evaluator, call: Call, values: Value[]): void {
+  for (const [index, argument] of call.arguments.entries()) {
+    const bringsData = values.some((value, other) => other !== index && value.uses.length > 0);
+    if (!bringsData || !evaluator.objects.isMutable(argument)) continue;
+    const message = `${call.name} is assumed to put its other arguments into ${evaluator.source(argument)}.`;
+    const place = evaluator.placeOf(call);
+    const doubt = evaluator.world.unknown({ status: 'assumed', reason: 'opaque-code', message, place });
+    evaluator.change(argument, derivedFrom([...values, doubt]), call);
+  }
 }
 
 /** JDBC's and `Files`' own methods, or taking a component's connection out of the job's maps. */
@@ -55,6 +73,8 @@ function callGlobalMap(evaluator: Evaluator, call: Call, [key, value]: Value[]):
   const place = evaluator.placeOf(call);
   if (value && call.name.startsWith('put')) {
     world.writeGlobal(store, name, value, { place, code: evaluator.source(call) });
+    const kept = call.arguments[1];
+    if (kept?.kind === 'name') evaluator.objects.keepAlso(kept.name, { ...call, name: 'get' });
     return NULL;
   }
   if (!call.name.startsWith('get')) return derivedFrom([key]);

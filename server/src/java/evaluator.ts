@@ -2,6 +2,7 @@ import type { Place, PlacedText } from '../talend/place';
 import { evaluateCall } from './calls';
 import { choose } from './choose';
 import { computeConstructor, CONSTANTS } from './library';
+import { Objects } from './objects';
 import { operate } from './operators';
 import { parseExpression } from './parser';
 import { routineConstant } from './routines';
@@ -29,6 +30,7 @@ export function evaluate(code: PlacedText, store: Store, world: JavaWorld): Valu
 export class Evaluator {
   /** Set while a routine's own code is evaluated: its class, and how many calls deep that is. */
   routine?: { className: string; depth: number };
+  readonly objects = new Objects();
 
   constructor(
     readonly code: PlacedText,
@@ -36,7 +38,8 @@ export class Evaluator {
     readonly world: JavaWorld,
   ) {}
 
-  evaluate(expression: Expression): Value {
+  /** `isStatement` says that its value is dropped, so it is there for what it changes. */
+  evaluate(expression: Expression, isStatement = false): Value {
     const replacement = this.world.override?.(this.source(expression));
     if (replacement) return evaluateOverride(replacement, this.store, this.world);
     switch (expression.kind) {
@@ -54,7 +57,7 @@ export class Evaluator {
       case 'field':
         return this.field(expression);
       case 'call':
-        return evaluateCall(this, expression);
+        return evaluateCall(this, expression, isStatement);
       case 'new': {
         const values = this.evaluateAll(expression.arguments);
         if (/^(?:File(?:Reader|Writer)|RandomAccessFile)$/.test(expression.type))
@@ -80,6 +83,7 @@ export class Evaluator {
         const given = this.evaluate(expression.value);
         const value = operator === '=' ? given : operate(operator.slice(0, -1), [this.evaluate(target), given]);
         this.assign(target, value, expression);
+        if (operator === '=' && target.kind === 'name') this.bind(target.name, expression.value);
         return value;
       }
       case 'lambda':
@@ -89,6 +93,18 @@ export class Evaluator {
 
   evaluateAll(expressions: Expression[]): Value[] {
     return expressions.map((expression) => this.evaluate(expression));
+  }
+
+  /** Takes note of the object that a local holds from here on. */
+  bind(name: string, value: Expression | undefined): void {
+    if (value?.kind === 'cast') return this.bind(name, value.operand);
+    const isKeptElsewhere = value && (value.kind === 'name' || globalKeyOf(value));
+    this.objects.bind(name, value ? this.source(value) : '', isKeptElsewhere ? value : undefined);
+  }
+
+  /** The object itself changes, under every name that it has. */
+  change(target: Expression, value: Value, statement: Span): void {
+    for (const holder of this.objects.holders(target)) this.assign(holder, value, statement);
   }
 
   assign(target: Expression, value: Value, statement: Span): void {
@@ -109,7 +125,7 @@ export class Evaluator {
       // A field of an object or a cell of an array: the whole now depends on the value too.
       const whole =
         target.kind === 'field' ? target.target : target.kind === 'operation' ? target.operands[0] : undefined;
-      if (whole && !this.classOf(whole)) this.assign(whole, derivedFrom([this.evaluate(whole), value]), statement);
+      if (whole && !this.classOf(whole)) this.change(whole, derivedFrom([this.evaluate(whole), value]), statement);
     }
   }
 

@@ -59,7 +59,7 @@ class Executor {
         for (const each of statement.body) this.run(each);
         return;
       case 'expression':
-        evaluator.evaluate(statement.expression);
+        evaluator.evaluate(statement.expression, true);
         return;
       case 'declaration':
         evaluator.assign(
@@ -67,7 +67,7 @@ class Executor {
           statement.value ? evaluator.evaluate(statement.value) : NULL,
           statement,
         );
-        return;
+        return evaluator.bind(statement.name, statement.value);
       case 'if':
         return this.branch(evaluator.evaluate(statement.condition), [statement.whenTrue, statement.whenFalse]);
       case 'switch': {
