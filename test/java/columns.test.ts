@@ -52,6 +52,16 @@ describe('tJavaRow', () => {
     await check(through('tJavaRow', { CODE: code }, 'a b', 'x'), expected);
   });
 
+  it.each(['getMD5', 'sha256Hex', 'SHA_1', 'computeHash', 'hashCode', 'maskEmail', 'AESEncrypt', 'crc32'])(
+    'takes %s for a mask',
+    (method) => check(through('tJavaRow', { CODE: `out.a = Util.${method}(row1.a);` }, 'a'), 'out.a <- masked f(in.a)'),
+  );
+
+  it.each(['unmask', 'unMask', 'isEncrypted', 'decryptEncrypted', 'geohash', 'hashtag', 'toHashMap', 'srcRc'])(
+    'takes %s for no mask',
+    (method) => check(through('tJavaRow', { CODE: `out.a = Util.${method}(row1.a);` }, 'a'), 'out.a <- f(in.a)'),
+  );
+
   it("names the gap when code takes a component's connection, and keeps the column's sources", async () => {
     const code =
       'output_row.a = Helper.lookUp(input_row.a, (java.sql.Connection) globalMap.get("conn_tDBConnection_1"));';

@@ -1,6 +1,7 @@
 import { either } from './choose';
 import type { Evaluator } from './evaluator';
 import { computeMethod, computeStatic } from './library';
+import { obscures } from './masking';
 import { routineResult } from './routines';
 import { keys } from './store';
 import type { Expression } from './syntax';
@@ -8,7 +9,6 @@ import { asCondition, derivedFrom, hole, NULL, render, textOf, transformed, type
 
 type Call = Expression & { kind: 'call' };
 
-const OBSCURES = /md5|sha_?\d|hash(?!map|set)|digest|crc|mask|encrypt|anonymi/i;
 const CHANGES_TARGET = /^(?:append|insert|delete\w*|add\w*|put\w*|set(?!Scale)\w*|push|offer|update|write)$/;
 
 /** A call depends on its target and its arguments. Its text is computed where the method is known. */
@@ -25,7 +25,7 @@ export function evaluateCall(evaluator: Evaluator, call: Call, isStatement: bool
     ? computeMethod(name, owner, values)
     : (computeStatic(className ?? '', name, values) ?? routineResult(evaluator, className ?? '', name, values));
   const operands = owner ? [owner, ...values] : values;
-  const masking = OBSCURES.test(name) || className === 'DigestUtils' || className === 'DataMasking';
+  const masking = obscures(className, name);
   const result =
     computed && !masking
       ? { pieces: computed.pieces, type: computed.type, uses: transformed(operands) }
@@ -33,7 +33,8 @@ export function evaluateCall(evaluator: Evaluator, call: Call, isStatement: bool
   if (owner && target && CHANGES_TARGET.test(name)) {
     const holder = holderOf(target);
     // A list's `add` changes the list, and a BigDecimal's gives a new number.
-    if (name !== 'add' || isStatement || evaluator.objects.isMutable(holder)) evaluator.change(holder, result, call);
+    const changes = !name.startsWith('add') || isStatement || evaluator.objects.isMutable(holder);
+    if (changes) evaluator.change(holder, result, call);
   } else if (isStatement && !owner) {
     fillArguments(evaluator, call, values);
   }
