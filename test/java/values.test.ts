@@ -80,3 +80,12 @@ it('an override replaces a part of an expression, whatever its white space', asy
   };
   expect(await textOf('Env.root(1) + "/a"', '', files)).toBe('/srv/a');
 });
+
+it.each([
+  ['StringBuilder s = new StringBuilder("a1"); s.replace(1, 2, "z"); globalMap.put("f", s.toString());', '/in_*'],
+  ['StringBuilder s = new StringBuilder("ab"); s.reverse(); globalMap.put("f", s.toString());', '/in_*'],
+  ['String s = "ab"; s.replace("a", "z"); globalMap.put("f", s);', '/in_ab'],
+  ['globalMap.put("f", "a"); globalMap.putIfAbsent("f", "b");', '/in_*'],
+])('gives no stale text after %s', async (code, expected) => {
+  expect(await textOf('"/in_" + globalMap.get("f")', code)).toBe(expected);
+});

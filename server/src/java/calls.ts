@@ -30,15 +30,18 @@ export function evaluateCall(evaluator: Evaluator, call: Call, isStatement: bool
     computed && !masking
       ? { pieces: computed.pieces, type: computed.type, uses: transformed(operands) }
       : derivedFrom(operands, masking);
-  if (owner && target && CHANGES_TARGET.test(name)) {
-    const holder = holderOf(target);
-    // A list's `add` changes the list, and a BigDecimal's gives a new number.
-    const changes = !name.startsWith('add') || isStatement || evaluator.objects.isMutable(holder);
-    if (changes) evaluator.change(holder, result, call);
-  } else if (isStatement && !owner) {
-    fillArguments(evaluator, call, values);
+  const holder = owner && target && holderOf(target);
+  if (holder && changesTarget(name, isStatement, evaluator.objects.isMutable(holder))) {
+    evaluator.change(holder, result, call);
   }
+  if (isStatement && !owner) fillArguments(evaluator, call, values);
   return result;
+}
+
+/** A list's `add` and a builder's `replace` change their target. A BigDecimal's and a String's give a new value. */
+function changesTarget(method: string, isStatement: boolean, isMutable: boolean): boolean {
+  if (method === 'replace' || method === 'reverse') return isMutable;
+  return method.startsWith('add') ? isStatement || isMutable : CHANGES_TARGET.test(method);
 }
 
 /** A routine that gives nothing back may put what it is handed into a list, map or array among its arguments. */
@@ -73,7 +76,8 @@ function callGlobalMap(evaluator: Evaluator, call: Call, [key, value]: Value[]):
   const name = render(key.pieces);
   const place = evaluator.placeOf(call);
   if (value && call.name.startsWith('put')) {
-    world.writeGlobal(store, name, value, { place, code: evaluator.source(call) });
+    const earlier = call.name === 'putIfAbsent' ? store.get(keys.global(name)) : undefined;
+    world.writeGlobal(store, name, earlier ? either(earlier, value) : value, { place, code: evaluator.source(call) });
     const kept = call.arguments[1];
     if (kept?.kind === 'name') evaluator.objects.keepAlso(kept.name, { ...call, name: 'get' });
     return NULL;

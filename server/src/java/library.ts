@@ -56,9 +56,9 @@ function onText(compute: (...texts: string[]) => string | number | boolean | und
   };
 }
 
-const replace: Method = (target, search, replacement) => {
+const replace: Method = (target, search, replacement, builderText) => {
   const wanted = search && textOf(search);
-  if (!wanted || !replacement) return undefined;
+  if (!wanted || !replacement || builderText) return undefined;
   const pieces: Piece[] = [];
   let offset = 0;
   const parts = flatten(target.pieces).split(wanted);
