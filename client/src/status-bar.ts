@@ -37,7 +37,8 @@ function show(item: StatusBarItem, status: LanguageServer['status']): void {
     item.text = '$(error) Talend Lineage';
     item.tooltip = `${failure}\nClick to restart.`;
   } else if (typeof status === 'string' || status.indexing) {
-    const progress = typeof status === 'string' ? '' : ` ${status.indexing?.done}/${status.indexing?.total}`;
+    const indexing = typeof status === 'string' ? undefined : status.indexing;
+    const progress = indexing?.total ? ` ${indexing.done}/${indexing.total}` : '';
     item.text = `$(sync~spin) Talend: indexing${progress}`;
     item.tooltip = 'Open files are answered meanwhile.';
   } else if (status.jobCount > 0) {

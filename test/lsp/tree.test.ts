@@ -57,3 +57,9 @@ test('leads from projects to the sources of each column', async () => {
 test('is empty without a project', async () => {
   expect(await (await openFiles({ 'notes.txt': 'nothing' })).children()).toEqual([]);
 });
+
+test('the first status does not wait for the jobs to be counted', async () => {
+  const { statuses } = await openFiles(FAMILY);
+  expect(statuses[0]).toMatchObject({ indexing: { done: 0, total: 0 } });
+  expect(statuses.at(-1)!.jobCount).toBeGreaterThan(0);
+});

@@ -42,9 +42,9 @@ export class Indexer {
     clearTimeout(this.timer);
   }
 
-  /** For the first run, whose projects can be listed long before their jobs are analysed. */
+  /** For the first run. Counting its jobs would read every file before the first hover. */
   announce(): void {
-    this.report({ indexing: { done: 0, total: this.jobCount() } });
+    this.report({ indexing: { done: 0, total: 0 } });
   }
 
   private async runWhileRequested(): Promise<void> {
@@ -81,7 +81,7 @@ export class Indexer {
     const { workspace } = this;
     this.listener.status({
       ...state,
-      jobCount: this.jobCount(),
+      jobCount: state.indexing?.total ?? this.jobCount(),
       context: workspace.context,
       contextNames: workspace.contextNames(),
     });

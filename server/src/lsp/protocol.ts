@@ -56,7 +56,7 @@ export const ClientCommand = {
 export const StatusNotification = new NotificationType<Status>('talendLineage/status');
 
 export interface Status {
-  /** Missing once the index is current. */
+  /** Missing once the index is current. `total` is 0 until the jobs are counted. */
   indexing?: { done: number; total: number };
   /** Why the index could not be built. */
   failure?: string;

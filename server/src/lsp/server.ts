@@ -148,6 +148,7 @@ function answerRequests(connection: Connection, documents: Documents, session: P
   });
   connection.onRequest(ChildrenRequest, async ({ parent }) => {
     const { workspace, links } = await session;
+    if (!parent) await workspace.prepareProjects();
     return children(workspace, links, parent);
   });
   connection.onRequest(EventsRequest, async (params) => {

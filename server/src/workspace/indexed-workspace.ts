@@ -37,6 +37,10 @@ export class IndexedWorkspace implements Workspace {
     return this.jobIndex.update(onProgress);
   }
 
+  prepareProjects(): Promise<void> {
+    return this.jobIndex.readHeads();
+  }
+
   get isCurrent(): boolean {
     return this.jobIndex.isCurrent;
   }

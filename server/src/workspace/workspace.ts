@@ -8,6 +8,8 @@ import type { Configuration } from './settings/schema';
 
 /** The one facade that the language server and the command line use. Paths are absolute, with forward slashes. */
 export interface Workspace {
+  /** Reads what `projects` needs, yielding to the event loop. Before the first index, `projects` alone would block. */
+  prepareProjects(): Promise<void>;
   /** Brings every job up to date, yielding to the event loop between jobs. Calls may overlap. */
   index(onProgress?: (done: number, total: number) => void): Promise<void>;
   /** Whether `index` has nothing left to do. */

@@ -62,6 +62,10 @@ export class JobIndex {
     }
   }
 
+  async readHeads(): Promise<void> {
+    if (this.indexedRevision < 0) await runInSlices(this.surveyHeads(), () => !this.isClosed);
+  }
+
   close(): void {
     this.isClosed = true;
   }
@@ -152,9 +156,9 @@ export class JobIndex {
     return [...files].flatMap((file) => this.published.get(file)?.lineage ?? []);
   }
 
-  /** Reads, a file at a time, what ordering the jobs would otherwise read all at once. */
-  private *survey(): Generator<void> {
-    const { projects, jobs } = this.estate;
+  /** Reads, a file at a time, what listing the jobs would otherwise read all at once. */
+  private *surveyHeads(): Generator<void> {
+    const { projects } = this.estate;
     for (const root of projects.roots()) {
       projects.label(root);
       yield;
@@ -165,6 +169,12 @@ export class JobIndex {
         yield;
       }
     }
+  }
+
+  /** The same, for ordering them. */
+  private *survey(): Generator<void> {
+    const { projects, jobs } = this.estate;
+    yield* this.surveyHeads();
     for (const root of projects.roots()) {
       for (const file of jobs.currentIn(root)) {
         this.calls.childrenOf(file);
