@@ -1,12 +1,13 @@
-import { commands, ProgressLocation, type QuickPickItem, type Uri, window, workspace } from 'vscode';
+import { commands, type QuickPickItem, type Uri, window, workspace } from 'vscode';
 import type { CatalogContents } from '../../server/src/catalog/model';
 import { readCatalogFiles } from '../../server/src/catalog/read-files';
-import { readMarquez } from '../../server/src/catalog/read-marquez';
 import { CatalogRequest } from '../../server/src/lsp/protocol';
 import { faultOfNamespace } from '../../server/src/naming/conventions';
 import type { Marquez } from './events/marquez';
+import { askFolder } from './folders';
 import type { LanguageServer } from './language-server';
 import { type Actions, messageOf, notify, Refusal } from './messages';
+import { readFromMarquez } from './read-marquez';
 
 interface Source extends QuickPickItem {
   /** Gives nothing if the user backs out. */
@@ -16,7 +17,7 @@ interface Source extends QuickPickItem {
 /** Reads a catalog here, where the editor's proxy setting applies, and has the server compare it with the jobs. */
 export async function compareWithCatalog(server: LanguageServer, marquez: Marquez): Promise<void> {
   const sources: Source[] = [
-    { label: 'Marquez', description: 'the server that lineage is emitted to', read: () => fromMarquez(marquez) },
+    { label: 'Marquez', description: 'the server that lineage is emitted to', read: () => readFromMarquez(marquez) },
     { label: 'A dbt manifest', description: 'target/manifest.json', read: fromManifest },
     { label: 'A folder of OpenLineage events', read: fromEvents },
     { label: 'Nothing', description: 'remove the problems of the last comparison' },
@@ -35,24 +36,6 @@ export async function compareWithCatalog(server: LanguageServer, marquez: Marque
     window.showTextDocument(await workspace.openTextDocument({ content: [summary, '', ...lines, ''].join('\n') }));
   const caveat = catalog.faults.length > 0 ? ' Parts of the catalog could not be read.' : '';
   notify(problemCount > 0 || caveat ? 'warning' : 'information', summary + caveat, actions);
-}
-
-async function fromMarquez(marquez: Marquez): Promise<CatalogContents | undefined> {
-  const target = await marquez.target();
-  if (!target) return undefined;
-  const options = { location: ProgressLocation.Notification, title: 'Reading Marquez', cancellable: true };
-  return window.withProgress(options, async (progress, token) => {
-    const cancellation = new AbortController();
-    token.onCancellationRequested(() => cancellation.abort());
-    const report = (done: number, total: number): void =>
-      progress.report({ increment: 100 / total, message: `${done} of ${total} namespaces` });
-    try {
-      return await readMarquez(target.url, { ...target, proxy: false, signal: cancellation.signal }, report);
-    } catch (error) {
-      if (token.isCancellationRequested) return undefined;
-      throw error;
-    }
-  });
 }
 
 async function fromManifest(): Promise<CatalogContents | undefined> {
@@ -81,7 +64,6 @@ async function chooseManifest(): Promise<Uri | undefined> {
 }
 
 async function fromEvents(): Promise<CatalogContents | undefined> {
-  const options = { title: 'A folder of OpenLineage events', canSelectFolders: true, canSelectFiles: false };
-  const [folder] = (await window.showOpenDialog(options)) ?? [];
+  const folder = await askFolder('A folder of OpenLineage events');
   return folder && readCatalogFiles(folder.fsPath);
 }

@@ -1,11 +1,12 @@
-import { commands, ProgressLocation, Uri, window, workspace } from 'vscode';
+import { commands, ProgressLocation, Uri, window } from 'vscode';
 import { KitRequest } from '../../server/src/lsp/protocol';
 import { count } from '../../server/src/lsp/wording';
+import { askFolder } from './folders';
 import type { LanguageServer } from './language-server';
 import { notify } from './messages';
 
 export async function writeKit(server: LanguageServer, given?: Uri): Promise<void> {
-  const folder = given instanceof Uri ? given : await askFolder();
+  const folder = given instanceof Uri ? given : await askFolder('A folder for the OpenLineage kit', 'Write the kit');
   if (!folder) return;
   const { archive, sidecarCount, warnings } = await window.withProgress(
     { location: ProgressLocation.Notification, title: 'Writing the OpenLineage kit…' },
@@ -15,15 +16,4 @@ export async function writeKit(server: LanguageServer, given?: Uri): Promise<voi
   notify(warnings.length > 0 ? 'warning' : 'information', [summary, ...warnings.slice(0, 1)].join(' '), {
     'Show the routine': () => commands.executeCommand('vscode.open', Uri.joinPath(folder, 'OpenLineageUtil.java')),
   });
-}
-
-async function askFolder(): Promise<Uri | undefined> {
-  const chosen = await window.showOpenDialog({
-    title: 'A folder for the OpenLineage kit',
-    openLabel: 'Write the kit',
-    canSelectFiles: false,
-    canSelectFolders: true,
-    defaultUri: workspace.workspaceFolders?.[0]?.uri,
-  });
-  return chosen?.[0];
 }

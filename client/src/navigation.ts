@@ -1,14 +1,14 @@
-import { commands, Range, TextEditorRevealType, Uri, window } from 'vscode';
+import { commands, Range, TextEditorRevealType, Uri, window, type ViewColumn } from 'vscode';
 import type { Location } from 'vscode-languageclient';
 import { ChildrenRequest } from '../../server/src/lsp/protocol';
 import type { LanguageServer } from './language-server';
 import { withoutIcons } from './messages';
 import { NODE_ICONS } from './node-icons';
 
-export async function openLocation({ uri, range: { start } }: Location): Promise<void> {
+export async function openLocation({ uri, range: { start } }: Location, viewColumn?: ViewColumn): Promise<void> {
   // The cursor goes to the start: the end of a long element would scroll everything else out of sight.
   const selection = new Range(start.line, start.character, start.line, start.character);
-  const editor = await window.showTextDocument(Uri.parse(uri), { selection });
+  const editor = await window.showTextDocument(Uri.parse(uri), { selection, viewColumn });
   editor.revealRange(selection, TextEditorRevealType.InCenterIfOutsideViewport);
 }
 

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { layOut } from '../../client/src/graph/renderer/layout';
 import { canvasOf } from '../../server/src/graph/picture/canvas';
-import { portOf } from '../../server/src/graph/picture/inside';
+import { portOf } from '../../server/src/graph/picture/canvas-path';
 import type { Picture } from '../../server/src/graph/picture/picture';
 import { cardId, DEFAULT_VIEW, portKey } from '../../server/src/graph/picture/view';
 import { Pictures } from '../../server/src/lsp/graph/pictures';

@@ -1,14 +1,15 @@
 import { readdir } from 'node:fs/promises';
-import { type LogOutputChannel, window, workspace } from 'vscode';
+import { type LogOutputChannel, window } from 'vscode';
 import { count } from '../../../server/src/lsp/wording';
 import { EXPORTED_FILE, writeEvents } from '../../../server/src/transport/folder';
+import { askFolder } from '../folders';
 import type { LanguageServer } from '../language-server';
 import { notify } from '../messages';
 import { eventsOf, type Target } from './scope';
 
 export async function exportEvents(server: LanguageServer, log: LogOutputChannel, targets: Target[]): Promise<void> {
   const found = await eventsOf(server, targets);
-  const folder = found && (await askFolder());
+  const folder = found && (await askDestination());
   if (!found || !folder) return;
 
   const { written, failed } = await writeEvents(found.events, folder);
@@ -21,15 +22,8 @@ export async function exportEvents(server: LanguageServer, log: LogOutputChannel
   });
 }
 
-async function askFolder(): Promise<string | undefined> {
-  const chosen = await window.showOpenDialog({
-    title: 'Export events to a folder',
-    openLabel: 'Export',
-    canSelectFiles: false,
-    canSelectFolders: true,
-    defaultUri: workspace.workspaceFolders?.[0]?.uri,
-  });
-  const folder = chosen?.[0]?.fsPath;
+async function askDestination(): Promise<string | undefined> {
+  const folder = (await askFolder('Export events to a folder', 'Export'))?.fsPath;
   if (!folder) return undefined;
   const files = await readdir(folder).catch(() => []);
   if (!files.some((file) => EXPORTED_FILE.test(file))) return folder;

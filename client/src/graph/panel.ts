@@ -1,21 +1,13 @@
-import { randomUUID } from 'node:crypto';
-import {
-  Disposable,
-  Range,
-  TextEditorRevealType,
-  Uri,
-  ViewColumn,
-  type Webview,
-  type WebviewPanel,
-  window,
-} from 'vscode';
+import { Disposable, Uri, ViewColumn, type WebviewPanel, window } from 'vscode';
 import { emptyPicture } from '../../../server/src/graph/picture/picture';
 import { DEFAULT_VIEW, focusedOn, type View } from '../../../server/src/graph/picture/view';
 import { GraphStartRequest, type GraphSubject, LocateRequest } from '../../../server/src/lsp/graph/protocol';
 import type { Place } from '../../../server/src/talend/place';
 import { LANGUAGE } from '../language-server';
 import { messageOf, notify } from '../messages';
+import { openLocation } from '../navigation';
 import type { FromWebview, Question, ToWebview } from './messages';
+import { pageOf } from './page';
 import { saveImage, saveView } from './saving';
 import { askSource, type Services, Source } from './source';
 import type { SavedView, SourceChoice } from './view-file';
@@ -157,16 +149,10 @@ export class GraphPanel {
 
   /** Beside the graph, which stays as it is. */
   private async open(place: Place): Promise<void> {
-    const { uri, range } = await this.services.server.request(LocateRequest, place);
-    const file = Uri.parse(uri);
-    this.followed = file.toString();
-    const others = window.tabGroups.all.filter(({ viewColumn }) => viewColumn !== this.panel.viewColumn);
-    const selection = new Range(range.start.line, range.start.character, range.start.line, range.start.character);
-    const editor = await window.showTextDocument(file, {
-      selection,
-      viewColumn: others[0]?.viewColumn ?? ViewColumn.Beside,
-    });
-    editor.revealRange(selection, TextEditorRevealType.InCenterIfOutsideViewport);
+    const location = await this.services.server.request(LocateRequest, place);
+    this.followed = Uri.parse(location.uri).toString();
+    const other = window.tabGroups.all.find(({ viewColumn }) => viewColumn !== this.panel.viewColumn);
+    await openLocation(location, other?.viewColumn ?? ViewColumn.Beside);
   }
 
   private postState(): void {
@@ -176,21 +162,4 @@ export class GraphPanel {
   private post(message: ToWebview): void {
     if (this.isReady && !this.isClosed) void this.panel.webview.postMessage(message);
   }
-}
-
-/** It holds nothing from a job. Images are allowed as data, since a PNG is drawn from one. */
-function pageOf(webview: Webview, dist: Uri): string {
-  const asset = (name: string): Uri => webview.asWebviewUri(Uri.joinPath(dist, name));
-  const nonce = randomUUID();
-  const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src 'nonce-${nonce}'; img-src data:; base-uri 'none'; form-action 'none'`;
-  return `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${policy}">
-<link rel="stylesheet" nonce="${nonce}" href="${asset('graph.css')}">
-<title>Lineage</title>
-</head>
-<body class="tl-page"><script nonce="${nonce}" src="${asset('graph-webview.js')}"></script></body>
-</html>`;
 }

@@ -1,6 +1,5 @@
 import path from 'node:path';
-import { Disposable, EventEmitter, ProgressLocation, RelativePattern, Uri, window, workspace } from 'vscode';
-import { readMarquez } from '../../../server/src/catalog/read-marquez';
+import { Disposable, EventEmitter, RelativePattern, Uri, window, workspace } from 'vscode';
 import { pictureAcross } from '../../../server/src/graph/picture/across';
 import { Atlas } from '../../../server/src/graph/picture/atlas';
 import type { Match, Picture } from '../../../server/src/graph/picture/picture';
@@ -13,7 +12,9 @@ import {
   type ViewParams,
 } from '../../../server/src/lsp/graph/protocol';
 import type { Marquez } from '../events/marquez';
+import { askFolder } from '../folders';
 import type { LanguageServer } from '../language-server';
+import { readFromMarquez } from '../read-marquez';
 import { graphOfCatalog } from './sources/catalog';
 import { readExportFolder, type ReadGraph } from './sources/export-folder';
 import { ownJobId, withOwnPlaces } from './sources/own-places';
@@ -117,33 +118,15 @@ export async function askSource(): Promise<SourceChoice | undefined> {
   ] as const;
   const kind = (await window.showQuickPick(choices, { title: 'Show the lineage of' }))?.source;
   if (kind !== 'export') return kind && { kind };
-  const defaultUri = workspace.workspaceFolders?.[0]?.uri;
-  const [folder] =
-    (await window.showOpenDialog({
-      title: 'A folder of OpenLineage events',
-      canSelectFiles: false,
-      canSelectFolders: true,
-      defaultUri,
-    })) ?? [];
+  const folder = await askFolder('A folder of OpenLineage events');
   return folder && { kind, folder: folder.fsPath };
 }
 
-/** Read here, in the extension host, where the editor's proxy setting applies. */
 async function fromMarquez(marquez: Marquez): Promise<ReadGraph> {
   if (!workspace.isTrusted) throw new Error('Reading Marquez needs a trusted workspace.');
-  const target = await marquez.target();
-  if (!target) throw new Error('No address of Marquez was given. Choose the source again.');
-  const options = { location: ProgressLocation.Notification, title: 'Reading Marquez', cancellable: true };
-  return window.withProgress(options, async (_, token) => {
-    const cancellation = new AbortController();
-    token.onCancellationRequested(() => cancellation.abort());
-    const { datasets, faults } = await readMarquez(target.url, {
-      ...target,
-      proxy: false,
-      signal: cancellation.signal,
-    });
-    return { graph: graphOfCatalog(datasets), faults };
-  });
+  const catalog = await readFromMarquez(marquez);
+  if (!catalog) throw new Error('Marquez was not read. Choose the source again.');
+  return { graph: graphOfCatalog(catalog.datasets), faults: catalog.faults };
 }
 
 /** A nested job has its parent's name in front in Marquez, and not in the workspace. */

@@ -1,7 +1,7 @@
 import { ChangesRequest } from '../../../server/src/lsp/impact/protocol';
 import { type ChangesFormat, formatChanges } from '../../../server/src/report/changes/formats';
+import { awaited, requireTrust } from '../asking';
 import type { LanguageServer } from '../language-server';
-import { awaited, requireTrust } from './asking';
 import { type ResultsView, withRelativePaths } from './results-view';
 
 /** A workspace without jobs is no reason to refuse: they may all have been deleted. */

@@ -1,10 +1,10 @@
 import { commands, env, Uri, window, workspace } from 'vscode';
 import { ReportRequest } from '../../../server/src/lsp/impact/protocol';
 import { count } from '../../../server/src/lsp/wording';
+import { awaited, requireJobs, requireTrust } from '../asking';
 import { type Target, uriOf } from '../events/scope';
 import { LANGUAGE, type LanguageServer } from '../language-server';
 import { type Actions, notify, Refusal } from '../messages';
-import { awaited, requireJobs, requireTrust } from './asking';
 
 const FORMATS = [
   { label: 'Excel workbook', description: '.xlsx', detail: 'The mapping and the inventory, a sheet for each part' },

@@ -5,9 +5,9 @@ import { TagsRequest, TraceRequest, TraceStartsRequest } from '../../../server/s
 import type { DatasetRef, TreeNode } from '../../../server/src/lsp/protocol';
 import type { TraceQuestion } from '../../../server/src/report/trace/answer';
 import { formatTrace, type TraceFormat } from '../../../server/src/report/trace/formats';
+import { awaited, requireJobs } from '../asking';
 import { LANGUAGE, type LanguageServer } from '../language-server';
 import { Refusal, withoutIcons } from '../messages';
-import { awaited, requireJobs } from './asking';
 import { pickStart } from './pick-start';
 import { type ResultsView, withRelativePaths } from './results-view';
 

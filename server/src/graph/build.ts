@@ -1,9 +1,9 @@
 import type { DatasetField, JobLineage, OutputColumn, OutputDataset } from '../lineage/model';
 import { trace } from '../provenance/origins';
 import { columnKey, type Dataset, type Influence, type Step } from '../provenance/step';
-import type { Place } from '../talend/place';
 import { append, distinct } from './collections';
 import { describeClause, evidenceOf, upstreamSteps } from './formulas';
+import { placeOfFirst } from './job-parts';
 import {
   jobId,
   type Clause,
@@ -74,7 +74,7 @@ class PartBuilder {
       dataset: dataset.key,
       columns: columns.map((column) => columnKey({ dataset, column: column.name })),
       components,
-      place: this.placeOf(components),
+      place: placeOfFirst(this.lineage, components),
     }));
     const children = distinct(
       calls.map((call) => ({ job: jobId(call.child), component: call.component, place: call.place })),
@@ -109,7 +109,14 @@ class PartBuilder {
     for (const { key } of output.sources)
       this.edges.tableEdges.push({ source: key, target: dataset.key, job: this.id });
     const columns = output.columns.map((column) => this.column(dataset, column));
-    return { dataset: dataset.key, columns, clauses, components, place: this.placeOf(components), lifecycle };
+    return {
+      dataset: dataset.key,
+      columns,
+      clauses,
+      components,
+      place: placeOfFirst(this.lineage, components),
+      lifecycle,
+    };
   }
 
   private column(dataset: Dataset, { name, type, status, origins, gaps, steps }: OutputColumn): ColumnWrite {
@@ -123,10 +130,6 @@ class PartBuilder {
       this.edges.columnEdges.push({ source, target, job: this.id, kind, conditional, masking, ...evidence, gaps });
     }
     return { column: target, type, status, ...evidenceOf(way), gaps };
-  }
-
-  private placeOf([name]: string[]): Place | undefined {
-    return this.lineage.components.find((component) => component.name === name)?.place;
   }
 }
 

@@ -83,7 +83,7 @@ export class GraphIndex {
   }
 }
 
-export class EdgeIndex<Edge extends { source: string; target: string }> {
+class EdgeIndex<Edge extends { source: string; target: string }> {
   private readonly bySide: Record<Direction, Map<string, Edge[]>>;
 
   constructor(edges: Edge[]) {

@@ -1,6 +1,4 @@
-export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
-}
+export { count } from '../graph/wording';
 
 export function oneLine(text: string, limit = Infinity): string {
   const line = text.replace(/[\s\p{Cc}]+/gu, ' ').trim();

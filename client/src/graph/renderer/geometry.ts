@@ -12,7 +12,7 @@ export interface Box extends Point {
 
 export const HEADER = 44;
 export const ROW = 22;
-export const ROW_PADDING = 4;
+const ROW_PADDING = 4;
 
 export function hasFoldLine(card: Card): boolean {
   return card.folded > 0 || card.isUnfolded;

@@ -17,7 +17,7 @@ export interface MountedGraph {
 export function mountGraph(
   element: HTMLElement,
   graph: LineageGraph,
-  callbacks: Pick<GraphHost, 'open' | 'saveImage' | 'shown'> = {},
+  callbacks: Pick<GraphHost, 'open'>,
 ): MountedGraph {
   const atlas = new Atlas(graph);
   const { index } = atlas;
@@ -37,6 +37,3 @@ export function mountGraph(
     },
   };
 }
-
-/** For a host that keeps the graph elsewhere, and hands over one picture at a time. */
-export { GraphView };

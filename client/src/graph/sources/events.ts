@@ -1,11 +1,9 @@
 import { fieldsOf, nameIn, objectsOf } from '../../../../server/src/catalog/model';
 import { uniteDatasets } from '../../../../server/src/graph/build';
-import { distinct } from '../../../../server/src/graph/collections';
+import { grouped } from '../../../../server/src/graph/collections';
 import {
   jobId,
   type ColumnEdge,
-  type Evidence,
-  type GraphGap,
   type GraphJob,
   type JobWrite,
   type LineageGraph,
@@ -13,6 +11,7 @@ import {
 import { statusOf } from '../../../../server/src/graph/wording';
 import { PRODUCER_PREFIX } from '../../../../server/src/openlineage/facets';
 import { columnKey, type Dataset, type InfluenceKind, type ValueKind } from '../../../../server/src/provenance/step';
+import { evidenceIn, gapsIn } from './descriptions';
 
 type Json = Record<string, unknown>;
 type Name = { namespace: string; name: string };
@@ -42,12 +41,8 @@ export function graphOfEvents(events: Json[]): LineageGraph {
 /** A run's events are read together: one producer names its inputs at the start, and its outputs at the end. */
 function latestRuns(events: Json[]): Json[][] {
   const timeOf = ({ eventTime }: Json): number => Date.parse(String(eventTime)) || 0;
-  const byJob = new Map<string, Json[]>();
-  for (const event of events.toSorted((a, b) => timeOf(b) - timeOf(a))) {
-    const job = nameIn(fieldsOf(event.job));
-    if (job) byJob.set(jobId(job), [...(byJob.get(jobId(job)) ?? []), event]);
-  }
-  return [...byJob]
+  const ofJobs = events.filter(({ job }) => nameIn(fieldsOf(job))).sort((a, b) => timeOf(b) - timeOf(a));
+  return [...grouped(ofJobs, ({ job }) => jobId(job as Name))]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([, all]) => {
       const latest =
@@ -145,7 +140,7 @@ class EventReader {
         this.parts.columnEdges.push({ source, target, job: job.id, ...meaningOf(others, field) });
       if (deciding.length === 0) return;
       const kinds = deciding.map(({ subtype }) => INFLUENCES[String(subtype)] as InfluenceKind);
-      const evidence = evidenceIn(deciding[0]?.description);
+      const evidence = evidenceIn(textOf(deciding[0]?.description));
       this.parts.rowEdges.push({ source, target: dataset.key, job: job.id, kinds, ...evidence });
       write.clauses.push(...kinds.map((kind) => ({ kind, columns: [source], ...evidence })));
     };
@@ -169,9 +164,9 @@ class EventReader {
 function datasetsOn(side: 'inputs' | 'outputs', events: Json[]): Json[] {
   const all = events.flatMap((event) => objectsOf(event[side])).filter(nameIn);
   const keyOf = ({ namespace, name }: Json): string => JSON.stringify([namespace, name]);
-  return distinct(all, keyOf).map((first) => {
-    const facets = all.filter((each) => keyOf(each) === keyOf(first)).map((each) => fieldsOf(each.facets));
-    return { ...first, facets: Object.assign({}, ...facets.reverse()) as Json };
+  return [...grouped(all, keyOf).values()].map((mentions) => {
+    const facets = mentions.map((each) => fieldsOf(each.facets));
+    return { ...mentions[0], facets: Object.assign({}, ...facets.reverse()) as Json };
   });
 }
 
@@ -183,30 +178,8 @@ function meaningOf(stated: Json[], field: Json): Omit<ColumnEdge, 'source' | 'ta
     kind,
     conditional: types.includes('CONDITIONAL') || stated.some(({ type }) => type === 'INDIRECT'),
     masking: types.includes('MASKED') || stated.some(({ masking }) => masking === true),
-    ...evidenceIn(stated[0]?.description ?? field.transformationDescription),
+    ...evidenceIn(textOf(stated[0]?.description ?? field.transformationDescription)),
   };
-}
-
-const GAP = /(assumed|unknown) at (\S*) \(([a-z-]+)\): /g;
-
-/** Our own descriptions are `<code> at <component>: <expression>`, then any gaps. Others' are shown as they are. */
-function evidenceIn(description: unknown): Evidence {
-  const text = textOf(description) ?? '';
-  const [said = ''] = text.split(GAP, 1);
-  const ours =
-    /^(?:copy|formula|aggregate|masked|condition|join|filter|group|sort|window)(?: at ([^\s:]+))?(?:: ([^]*)|\s*)$/.exec(
-      said,
-    );
-  const expression = (ours ? (said.startsWith('copy') ? undefined : ours[2]) : said)?.trim() || undefined;
-  return { component: ours?.[1], expression, gaps: gapsIn(text) };
-}
-
-function gapsIn(text: string): GraphGap[] {
-  const found = [...text.matchAll(GAP)];
-  return found.map(({ 0: whole, 1: status, 2: component = '', 3: reason = '', index }, at) => {
-    const message = text.slice(index + whole.length, found[at + 1]?.index).trim();
-    return { status: status as GraphGap['status'], reason, component, message };
-  });
 }
 
 function datasetOf({ namespace, name }: Name): Dataset {

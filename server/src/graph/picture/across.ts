@@ -2,14 +2,16 @@ import { distinct, grouped } from '../collections';
 import type { Direction } from '../graph-index';
 import type { Hop } from '../hops';
 import type { GraphDataset, GraphJob } from '../model';
+import { count, dotted } from '../wording';
 import type { Atlas } from './atlas';
 import { datasetCard, jobCard, rowOf } from './cards';
-import { counted, gapEntries, joined } from './details';
+import { gapEntries } from './details';
 import { litPath, type LitPath } from './lit-path';
 import { neighbourhood } from './neighbourhood';
+import { hopEntries, PathWires, spotName } from './path-wires';
 import { emptyPicture, type Card, type Details, type Picture, type RunBadge } from './picture';
 import { cardName, type View } from './view';
-import { hopEntries, jobWires, PathWires, spotName } from './wires';
+import { jobWires } from './wires';
 
 /** More cards than this do not fit a screen with their columns. */
 const CROWD = 18;
@@ -71,7 +73,7 @@ function describePath(atlas: Atlas, { start, hops, caveats }: LitPath): Details 
     .filter(({ write }) => write.status === 'constant')
     .map(({ job, write }) => ({
       title: 'From no column',
-      note: joined('constant', job.name, write.component),
+      note: dotted('constant', job.name, write.component),
       code: write.expression,
       place: write.place,
     }));
@@ -81,7 +83,7 @@ function describePath(atlas: Atlas, { start, hops, caveats }: LitPath): Details 
   ];
   return {
     title: spotName(atlas, start),
-    subtitle: joined(column?.type, column?.comment, caveats.length > 0 && 'The path may be incomplete.'),
+    subtitle: dotted(column?.type, column?.comment, caveats.length > 0 && 'The path may be incomplete.'),
     entries: [
       ...hopEntries(atlas, values, 'source'),
       ...constants,
@@ -101,9 +103,9 @@ function describePath(atlas: Atlas, { start, hops, caveats }: LitPath): Details 
 
 function foldedPath(hops: Hop[], drawn: Hop[]): string | undefined {
   const folded = hops.length - drawn.length;
-  return folded > 0 ? `The path has ${counted(folded, 'more step')} behind the + marks.` : undefined;
+  return folded > 0 ? `The path has ${count(folded, 'more step')} behind the + marks.` : undefined;
 }
 
 function partOfAll(shown: number, all: number): string | undefined {
-  return shown < all ? `These are ${shown} of ${counted(all, 'job')}. Search for any other.` : undefined;
+  return shown < all ? `These are ${shown} of ${count(all, 'job')}. Search for any other.` : undefined;
 }

@@ -3,9 +3,9 @@ import { trace } from '../../provenance/origins';
 import type { Influence, Step } from '../../provenance/step';
 import { describeClause, isFormula, upstreamSteps } from '../formulas';
 import { shortName } from '../names';
-import { describeKind } from '../wording';
+import { count, describeKind, dotted } from '../wording';
 import type { Canvas, CanvasColumn, Strand } from './canvas';
-import { counted, gapEntries, joined, limited } from './details';
+import { gapEntries, limited } from './details';
 import type { Details, Entry, Row } from './picture';
 
 export const LINK_NAMES: Record<LinkSummary['kind'], string> = {
@@ -30,7 +30,7 @@ export function componentDetails(canvas: Canvas, component: ComponentLineage): D
   const clauses = canvas.strands.flatMap((strand) => (strand.component === component && strand.influence) || []);
   return {
     title: component.name,
-    subtitle: joined(component.type, component.label),
+    subtitle: dotted(component.type, component.label),
     place: component.place,
     entries: [
       ...gapEntries(members.flatMap(({ gaps }) => gaps)),
@@ -44,10 +44,10 @@ export function linkDetails(canvas: Canvas, { kind, source, target, label, place
   const columns = (component && canvas.columns.get(component)?.filter(({ flow }) => flow.name === label)) ?? [];
   return {
     title: `${source} → ${target}`,
-    subtitle: joined(
+    subtitle: dotted(
       LINK_NAMES[kind],
       columns.length > 0 && label,
-      columns.length > 0 && counted(columns.length, 'column'),
+      columns.length > 0 && count(columns.length, 'column'),
     ),
     place,
     entries: limited(columns.flatMap((each) => formulasAt(canvas, each))),
@@ -67,7 +67,7 @@ export function strandDetails(canvas: Canvas, strands: Strand[]): Details {
         : 'handed on';
   return {
     title: `${nameOf(from)} → ${to ? nameOf(to) : component.name}`,
-    subtitle: joined(kind, component.name),
+    subtitle: dotted(kind, component.name),
     place: entries.at(-1)?.place ?? (to && placeOf(to)),
     entries: [...limited(entries), ...gapEntries(to?.column.steps.flatMap((step) => trace(step).gaps) ?? [])],
   };
@@ -87,7 +87,7 @@ export function columnDetails(all: CanvasColumn[]): Details {
   const formulas = upstreamSteps(steps).filter(isFormula).reverse().map(formulaEntry);
   return {
     title: nameOf(selected),
-    subtitle: joined(
+    subtitle: dotted(
       selected.column.type,
       all.map(({ component }) => component.name).join(', '),
       ...new Set(traces.map(({ status }) => status)),
@@ -121,5 +121,5 @@ function formulaEntry({ label, component, expression, place }: Step): Entry {
 
 function clauseEntry({ kind, step }: Influence): Entry {
   const code = describeClause(step, (each) => each.component === step.component);
-  return { title: joined(kind, step.component), code, place: step.place };
+  return { title: dotted(kind, step.component), code, place: step.place };
 }

@@ -1,6 +1,7 @@
 import type { ComponentLineage, FlowColumn, FlowLineage, JobLineage, LinkSummary } from '../../lineage/model';
-import type { Influence, Step, Use } from '../../provenance/step';
-import { append, grouped } from '../collections';
+import type { Dataset, Influence, Step, Use } from '../../provenance/step';
+import { append, distinct, grouped } from '../collections';
+import { movesRows } from '../job-parts';
 
 /** One column at a component that is drawn. */
 export interface CanvasColumn {
@@ -60,6 +61,14 @@ export class Canvas {
     return component.jobletFile
       ? this.lineage.components.filter(({ name }) => this.ownerOf(name) === component)
       : [component];
+  }
+
+  /** What a component writes, then what it reads. */
+  datasetsOf(component: ComponentLineage): Dataset[] {
+    return distinct(
+      this.membersOf(component).flatMap(({ reads, writes }) => [...writes, ...reads]),
+      ({ key }) => key,
+    );
   }
 
   /** Components that rows link, and so run as one. */
@@ -147,10 +156,6 @@ export class Canvas {
 /** A component that is followed twice, as a hash's writer may be, makes each of its steps twice. */
 function stepKey({ job, component, label }: Step): string {
   return `${job}\n${component}\n${label}`;
-}
-
-export function movesRows({ kind }: LinkSummary): boolean {
-  return kind === 'main' || kind === 'lookup' || kind === 'table';
 }
 
 const canvases = new WeakMap<JobLineage, Map<string, Canvas>>();

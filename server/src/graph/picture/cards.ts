@@ -3,13 +3,13 @@ import { distinct } from '../collections';
 import { spotOf, type Spot } from '../hops';
 import type { GraphDataset, GraphJob } from '../model';
 import { shortName } from '../names';
+import { count, dotted } from '../wording';
 import type { Atlas } from './atlas';
-import { counted, doubtOf, foldRows, gapEntries, joined, limited } from './details';
+import { doubtOf, gapEntries, limited } from './details';
+import { DATASET_ROWS, foldRows } from './folding';
 import type { Card, Row } from './picture';
 import { cardId } from './view';
 
-/** How many columns a folded dataset shows. */
-export const DATASET_ROWS = 8;
 const FOCUS_ROWS = 14;
 
 export interface DatasetState {
@@ -53,7 +53,7 @@ export function datasetCard({ index }: Atlas, dataset: GraphDataset, state: Data
     kind: 'dataset',
     icon: dataset.kind,
     title,
-    subtitle: joined(dataset.system, dataset.name.slice(0, Math.max(0, dataset.name.lastIndexOf(title) - 1))),
+    subtitle: dotted(dataset.system, dataset.name.slice(0, Math.max(0, dataset.name.lastIndexOf(title) - 1))),
     ...foldRows(rows, isFocus ? FOCUS_ROWS : isCrowded ? 0 : DATASET_ROWS, isUnfolded),
     isUnfolded,
     isFocus,
@@ -61,7 +61,7 @@ export function datasetCard({ index }: Atlas, dataset: GraphDataset, state: Data
     doubt,
     details: {
       title: dataset.name,
-      subtitle: joined(dataset.namespace, counted(dataset.columns.length, 'column')),
+      subtitle: dotted(dataset.namespace, count(dataset.columns.length, 'column')),
       place,
       entries: limited([
         ...dataset.notes.map((note) => ({ title: 'About its name', note, doubt }) as const),
@@ -92,7 +92,7 @@ export function jobCard({ index }: Atlas, job: GraphJob, isFocus: boolean, rows:
     kind: 'job',
     icon: 'job',
     title: job.name,
-    subtitle: joined(job.project ?? job.namespace, job.folder?.replace(/^process\/?/, '')),
+    subtitle: dotted(job.project ?? job.namespace, job.folder?.replace(/^process\/?/, '')),
     rows,
     folded: 0,
     isUnfolded: false,
@@ -102,7 +102,7 @@ export function jobCard({ index }: Atlas, job: GraphJob, isFocus: boolean, rows:
     opens: job.place && id,
     details: {
       title: job.name,
-      subtitle: joined(job.namespace, counted(job.reads.length, 'input'), counted(job.writes.length, 'output')),
+      subtitle: dotted(job.namespace, count(job.reads.length, 'input'), count(job.writes.length, 'output')),
       place: job.place,
       entries: [...gapEntries(job.gaps), ...limited(calls)],
     },

@@ -1,7 +1,7 @@
 import { distinct } from '../collections';
 import type { GraphGap } from '../model';
 import { statusOf } from '../wording';
-import type { Doubt, Entry, Row } from './picture';
+import type { Doubt, Entry } from './picture';
 
 type AnyGap = Pick<GraphGap, 'status' | 'message' | 'place'> & { component?: string };
 
@@ -27,21 +27,4 @@ export function limited(entries: Entry[]): Entry[] {
   const all = distinct(entries, ({ title, note, code }) => JSON.stringify([title, note, code]));
   const rest = all.length - MAX_ENTRIES;
   return rest > 1 ? [...all.slice(0, MAX_ENTRIES), { title: `and ${rest} more` }] : all;
-}
-
-export function counted(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
-}
-
-export function joined(...parts: (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join(' · ');
-}
-
-/** Keeps every lit row, and fills the room that is left with the first of the others. */
-export function foldRows(rows: Row[], room: number, isUnfolded: boolean): { rows: Row[]; folded: number } {
-  // The line that unfolds would take the place of a single hidden row.
-  if (isUnfolded || (room > 0 && rows.length <= room + 1)) return { rows, folded: 0 };
-  let spare = room - rows.filter((row) => row.isLit).length;
-  const shown = rows.filter((row) => row.isLit || spare-- > 0);
-  return { rows: shown, folded: rows.length - shown.length };
 }

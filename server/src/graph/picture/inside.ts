@@ -1,9 +1,10 @@
 import type { ComponentLineage, LinkSummary } from '../../lineage/model';
 import { trace } from '../../provenance/origins';
-import type { Dataset } from '../../provenance/step';
 import { distinct, grouped } from '../collections';
+import { movesRows } from '../job-parts';
 import { shortName } from '../names';
-import { movesRows, type Canvas, type CanvasColumn, type Strand } from './canvas';
+import { dotted } from '../wording';
+import { type Canvas, type CanvasColumn, type Strand } from './canvas';
 import {
   columnDetails,
   componentDetails,
@@ -13,11 +14,12 @@ import {
   placeOf,
   strandDetails,
 } from './canvas-details';
-import { DATASET_ROWS } from './cards';
-import { doubtOf, foldRows, joined } from './details';
+import { componentId, findColumns, pathOf, portOf } from './canvas-path';
+import { doubtOf } from './details';
+import { DATASET_ROWS, foldRows } from './folding';
 import type { Card, CardIcon, Match, Picture, Row, Wire } from './picture';
 import { bestMatches } from './search';
-import { cardId, cardName, directionsOf, portKey, type Port, type View } from './view';
+import { cardId, portKey, type Port, type View } from './view';
 import { wire } from './wires';
 
 /** A job's components where Studio shows them, with the selected column's path lit. */
@@ -54,76 +56,21 @@ export function pictureInside(canvas: Canvas, view: View): Picture {
 
 export function searchInside(canvas: Canvas, text: string): Match[] {
   const components = canvas.components.map((component): Match => {
-    const datasets = datasetsOf(canvas, component).map(shortName);
+    const datasets = canvas.datasetsOf(component).map(shortName);
     return {
       card: componentId(component),
       icon: iconOf(canvas, component),
       label: component.name,
-      description: joined(component.label, ...datasets),
+      description: dotted(component.label, ...datasets),
     };
   });
   const columns = [...canvas.columns.values()].flat().map((each): Match => ({
     ...portOf(each),
     icon: 'column',
     label: each.column.name,
-    description: joined(each.component.name, nameOf(each)),
+    description: dotted(each.component.name, nameOf(each)),
   }));
   return bestMatches([...components, ...columns], text);
-}
-
-export function portOf({ component, id }: CanvasColumn): Port {
-  return { card: componentId(component), row: id };
-}
-
-/** The column of a dataset that a component's column is written to or read from, for the view across jobs. */
-export function datasetPortOf(canvas: Canvas, port: Port): Port | undefined {
-  const [found] = findColumns(canvas, port);
-  const written =
-    found?.flow.role === 'written' && datasetsOf(canvas, found.component).find(({ name }) => name === found.flow.name);
-  if (written) return { card: cardId('dataset', written), row: found.column.name };
-  const origins = found?.column.steps.flatMap((step) => trace(step).origins) ?? [];
-  const [only] = origins;
-  return only?.kind === 'identity' && origins.length === 1
-    ? { card: cardId('dataset', only.dataset), row: only.column }
-    : undefined;
-}
-
-/** A dataset's column, as selected across jobs, is found wherever the job writes it, or else reads it. */
-function findColumns(canvas: Canvas, { card, row }: Port): CanvasColumn[] {
-  const all = [...canvas.columns.values()].flat();
-  const { kind, name, namespace } = cardName(card);
-  if (kind === 'component') return all.filter(({ component, id }) => component.name === name && id === row);
-  const isSame = (dataset: Dataset, column: string): boolean => {
-    const fold = (text = ''): string => (dataset.ignoresColumnCase ? text.toLowerCase() : text);
-    return dataset.namespace === namespace && fold(dataset.name) === fold(name) && fold(column) === fold(row);
-  };
-  const isWritten = ({ component, flow, column }: CanvasColumn): boolean =>
-    flow.role === 'written' &&
-    datasetsOf(canvas, component).some((dataset) => dataset.name === flow.name && isSame(dataset, column.name));
-  const isRead = ({ component, column }: CanvasColumn): boolean =>
-    component.reads.length > 0 &&
-    column.steps.some((step) => trace(step).origins.some((origin) => isSame(origin.dataset, origin.column)));
-  return all.filter(all.some(isWritten) ? isWritten : isRead);
-}
-
-function pathOf(canvas: Canvas, start: CanvasColumn, view: View): Strand[] {
-  const strands = canvas.strands.filter((strand) => strand.to || view.influences);
-  const keyOf = (column?: CanvasColumn): string => (column ? portKey(portOf(column)) : '');
-  return directionsOf(view).flatMap((direction) => {
-    const [near, far] = direction === 'upstream' ? (['to', 'from'] as const) : (['from', 'to'] as const);
-    const onward = grouped(strands, (strand) => keyOf(strand[near]));
-    const reached = new Set([start]);
-    const path: Strand[] = [];
-    for (const column of reached) {
-      for (const strand of onward.get(keyOf(column)) ?? []) {
-        path.push(strand);
-        const next = strand[far];
-        if (next) reached.add(next);
-      }
-    }
-    const deciding = new Set(direction === 'upstream' ? start.flow.influences.map(({ step }) => step) : []);
-    return [...path, ...strands.filter(({ influence }) => influence && deciding.has(influence.step))];
-  });
 }
 
 function componentCard(
@@ -143,7 +90,7 @@ function componentCard(
     doubt: doubtOf(each.column.steps.flatMap((step) => trace(step).gaps)),
     place: placeOf(each),
   }));
-  const [dataset, ...others] = datasetsOf(canvas, component).map(shortName);
+  const [dataset, ...others] = canvas.datasetsOf(component).map(shortName);
   const child = canvas.lineage.calls.find((call) => call.component === component.name)?.child;
   const title =
     component.label ?? child?.name ?? (dataset && (others.length > 0 ? `${dataset} +${others.length}` : dataset));
@@ -208,18 +155,7 @@ function subjobTitle({ links }: Canvas, names: string[]): string {
     : '';
 }
 
-function datasetsOf(canvas: Canvas, component: ComponentLineage): Dataset[] {
-  return distinct(
-    canvas.membersOf(component).flatMap(({ reads, writes }) => [...writes, ...reads]),
-    ({ key }) => key,
-  );
-}
-
 function iconOf(canvas: Canvas, component: ComponentLineage): CardIcon {
   if (component.jobletFile) return 'joblet';
-  return datasetsOf(canvas, component)[0]?.kind ?? (/Map$/.test(component.type) ? 'mapper' : 'component');
-}
-
-function componentId({ name }: { name: string }): string {
-  return cardId('component', { name });
+  return canvas.datasetsOf(component)[0]?.kind ?? (/Map$/.test(component.type) ? 'mapper' : 'component');
 }

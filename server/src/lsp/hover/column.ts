@@ -1,19 +1,14 @@
-import type { ComponentLineage, FlowColumn, FlowLineage, JobLineage } from '../../lineage/model';
+import type { ComponentLineage, FlowLineage, JobLineage } from '../../lineage/model';
 import type { Trace } from '../../provenance/origins';
 import type { Step } from '../../provenance/step';
 import { groupsOf } from '../groups';
 import type { Links } from '../links';
 import { codeBlock, inline, paragraphs, type Section, section, table, text } from '../markdown';
+import type { ColumnAt } from '../navigation/subject';
 import { type Destination, destinations, sourcePlaces, traceAll, upstreamSteps } from '../step-graph';
 import { coverage, dotted, edgeKind } from '../wording';
 import { pathSection } from './path';
 import { datasetName, gapSections, rowsSection } from './sections';
-
-export interface ColumnAt {
-  component: ComponentLineage;
-  flow: FlowLineage;
-  column: FlowColumn;
-}
 
 /** Gaps come first, then the two ends, then the way between them. */
 export function columnHover(lineage: JobLineage, { component, flow, column }: ColumnAt, links: Links): string {

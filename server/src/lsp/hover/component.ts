@@ -1,6 +1,6 @@
 import type { ComponentLineage, InputDataset, JobLineage, OutputDataset } from '../../lineage/model';
 import type { Dataset } from '../../provenance/step';
-import type { Place } from '../../talend/place';
+import { startOf } from '../../workspace/files/file-problems';
 import { distinct } from '../groups';
 import type { Links } from '../links';
 import { code, codeBlock, inline, paragraphs, section, table, text } from '../markdown';
@@ -64,8 +64,4 @@ export function jobHover(lineage: JobLineage, links: Links): string {
 
 function identity({ name, namespace }: Dataset): string {
   return `${code(name)} in the namespace ${code(namespace)}`;
-}
-
-function startOf(file: string): Place {
-  return { file, start: 0, end: 0 };
 }

@@ -1,19 +1,16 @@
 import type { Hover } from 'vscode-languageserver';
+import { writtenFirst } from '../../graph/job-parts';
 import type { JobLineage } from '../../lineage/model';
 import { contains, type Place } from '../../talend/place';
 import type { Workspace } from '../../workspace/workspace';
 import type { Links } from '../links';
 import { paragraphs, text } from '../markdown';
+import type { Cursor } from '../navigation/cursor';
+import { variableAt } from '../navigation/subject';
 import { caveats } from '../standing';
 import { columnHover, flowHover } from './column';
 import { componentHover, jobHover } from './component';
-import { groupVariableHover, variableHover, variableReferenceAt } from './variable';
-
-export interface Cursor {
-  file: string;
-  text: string;
-  offset: number;
-}
+import { groupVariableHover, variableHover } from './variable';
 
 interface Answer {
   markdown: string;
@@ -29,7 +26,7 @@ export function hover(workspace: Workspace, links: Links, cursor: Cursor): Hover
   let notes: string[] = [];
   if (view.kind === 'job') {
     answer =
-      variableAt(view.lineage, links, cursor, isAtCursor) ??
+      variableAnswer(view.lineage, links, cursor) ??
       withGraphLink(elementAt(view.lineage, links, isAtCursor), links, cursor);
     notes = caveats(view, cursor.file);
   } else {
@@ -51,11 +48,8 @@ function withGraphLink(answer: Answer | undefined, links: Links, { file, offset 
 
 type PlaceTest = (place: Place | undefined) => boolean;
 
-function variableAt(lineage: JobLineage, links: Links, cursor: Cursor, isAtCursor: PlaceTest): Answer | undefined {
-  const reference = variableReferenceAt(cursor.text, cursor.offset);
-  const variable = lineage.variables.find(({ name, stored }) =>
-    reference ? name === reference.name : stored.some(({ place }) => isAtCursor(place)),
-  );
+function variableAnswer(lineage: JobLineage, links: Links, cursor: Cursor): Answer | undefined {
+  const { variable, reference } = variableAt(lineage, cursor);
   if (!variable) return undefined;
   return {
     markdown: variableHover(lineage, variable, links),
@@ -67,9 +61,7 @@ function elementAt(lineage: JobLineage, links: Links, isAtCursor: PlaceTest): An
   if (isAtCursor(lineage.place)) return { markdown: jobHover(lineage, links) };
   const component = lineage.components.find(({ extent }) => isAtCursor(extent));
   if (!component) return undefined;
-  // A writer's schema stands for what it receives and for what it writes; the latter says more.
-  const flows = component.flows.toSorted((a, b) => Number(b.role === 'written') - Number(a.role === 'written'));
-  for (const flow of flows) {
+  for (const flow of writtenFirst(component)) {
     if (isAtCursor(flow.place)) return { markdown: flowHover(component, flow, links) };
     const column = flow.columns.find(({ places }) => places.some(isAtCursor));
     if (column) return { markdown: columnHover(lineage, { component, flow, column }, links) };

@@ -1,3 +1,4 @@
+import { isFormula } from '../../graph/formulas';
 import type { Step } from '../../provenance/step';
 import { distinct, groupsOf } from '../groups';
 import type { Links } from '../links';
@@ -22,7 +23,7 @@ export function pathSection(steps: Step[], shown: Step[], job: string, links: Li
   const lines: string[][] = [];
   kept.forEach((stop, index) => {
     const previous = kept[index - 1];
-    const continues = previous && isFedOnlyBy(stop, previous) && !previous.some(computes);
+    const continues = previous && isFedOnlyBy(stop, previous) && !previous.some(isFormula);
     if (!continues) lines.push([]);
     lines.at(-1)?.push(renderStop(stop, shown, job, links));
   });
@@ -41,7 +42,7 @@ function mostTelling(stops: Stop[]): Stop[] {
   const ranked = new Set([
     ...nearestFirst.slice(0, 1),
     ...stops.slice(0, 1),
-    ...nearestFirst.filter((stop) => stop.some((step) => computes(step) || step.gaps?.length)),
+    ...nearestFirst.filter((stop) => stop.some((step) => isFormula(step) || step.gaps?.length)),
     ...nearestFirst,
   ]);
   const kept = new Set([...ranked].slice(0, MAX_STOPS));
@@ -54,16 +55,11 @@ function isFedOnlyBy(stop: Stop, previous: Stop): boolean {
   return feeders.size === 1 && feeders.has(stopKey(previous[0]));
 }
 
-function computes(step: Step): boolean {
-  const isCopy = step.uses.length > 0 && step.uses.every((use) => use.kind === 'identity');
-  return step.expression !== undefined && !isCopy && !step.source;
-}
-
 function renderStop(stop: Stop, shown: Step[], job: string, links: Links): string {
   const [first] = stop;
   const different = distinct(stop, (step) => `${step.label} ${step.expression}`);
   const steps = inline(different, MAX_STEPS_PER_STOP, (step) => {
-    const expression = computes(step) && !shown.includes(step) ? step.expression : undefined;
+    const expression = isFormula(step) && !shown.includes(step) ? step.expression : undefined;
     return links.to(step.place, step.label) + (expression ? ` ${code(expression, 90)}` : '');
   });
   const component = first.job === job ? first.component : `${first.job} › ${first.component}`;

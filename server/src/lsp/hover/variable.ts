@@ -48,23 +48,6 @@ export function groupVariableHover(
   return paragraphs(title, table(storedSection(stored, [], links)));
 }
 
-const REFERENCE = /\bcontext\.(?:(?:getProperty|get)\(\s*&quot;([\p{L}\d_$.]+)&quot;|([\p{L}\d_$]+))/gu;
-/** Lines can be hundreds of thousands of characters long. */
-const REACH = 200;
-
-export function variableReferenceAt(
-  document: string,
-  offset: number,
-): { name: string; start: number; end: number } | undefined {
-  const from = Math.max(0, offset - REACH);
-  for (const match of document.slice(from, offset + REACH).matchAll(REFERENCE)) {
-    const start = from + match.index;
-    const end = start + match[0].length;
-    if (start <= offset && offset < end) return { name: match[1] ?? match[2] ?? '', start, end };
-  }
-  return undefined;
-}
-
 function storedSection(stored: VariableSummary['stored'], used: string[], links: Links): Section {
   return section('Stored', stored, MAX_VALUES, ({ context, value, place }) => {
     return `${links.to(place, context)}: ${code(value)}${used.includes(context) ? ' *(context in use)*' : ''}`;

@@ -1,12 +1,12 @@
 import { jobId } from '../../graph/model';
 import { fullName } from '../../graph/names';
 import type { LineageChanges } from '../../report/changes/changes';
-import { type Entry, outlineOf } from '../../report/changes/outline';
+import { outlineOf, plainText } from '../../report/changes/outline';
 import type { JobName } from '../../report/location';
 import type { Place } from '../../talend/place';
 import type { Workspace } from '../../workspace/workspace';
 import type { Links } from '../links';
-import { datasetsOf, mainPlace } from '../navigation/dataset-uses';
+import { datasetsByName, mainPlace } from '../navigation/dataset-uses';
 import { lspLocation } from './locations';
 import type { ResultEntry, Results } from './protocol';
 
@@ -23,7 +23,7 @@ export function changeResults(workspace: Workspace, links: Links, changes: Linea
     const section = add({ kind: 'group', label: heading, description: String(listed.length) });
     listed.forEach((entry, at) => {
       const { kind = 'assumed', location = lspLocation(entry.location), ref } = extras[heading]?.[at] ?? {};
-      const top = add({ parent: section, kind, label: titleOf(entry), location, ref });
+      const top = add({ parent: section, kind, label: plainText(entry.title), location, ref });
       const differences = heading === 'Jobs' ? [...(changes.jobs[at]?.differences ?? [])] : [];
       let above = top;
       for (const line of entry.lines) {
@@ -39,7 +39,7 @@ export function changeResults(workspace: Workspace, links: Links, changes: Linea
 
 /** What the outline's entries lack, by heading and in their order. */
 function extrasOf(workspace: Workspace, links: Links, changes: LineageChanges): Record<string, Partial<ResultEntry>[]> {
-  const datasets = new Map([...datasetsOf(workspace).values()].map((each) => [fullName(each.dataset), each]));
+  const datasets = datasetsByName(workspace);
   const jobs = new Map(workspace.jobs().map((lineage) => [jobId(lineage.job), lineage]));
   const locate = (place: Place | undefined): ResultEntry['location'] => place && links.location(place);
   const readingPlace = (job: JobName, through: JobName[]): Place | undefined => {
@@ -64,8 +64,4 @@ function extrasOf(workspace: Workspace, links: Links, changes: LineageChanges): 
       location: locate(readingPlace(job, job.through)),
     })),
   };
-}
-
-function titleOf({ title }: Entry): string {
-  return title.map((part) => (typeof part === 'string' ? part : part.quoted)).join('');
 }

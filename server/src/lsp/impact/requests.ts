@@ -3,12 +3,13 @@ import { NameNotFound } from '../../graph/find';
 import { changesSince } from '../../report/changes/changes';
 import { writeReport } from '../../report/documents/write';
 import { GitError } from '../../report/git';
-import type { Locate } from '../../report/location';
+import { locationOf } from '../../report/location';
 import { listed } from '../../report/text';
 import { answerTrace } from '../../report/trace/answer';
 import { unreadFiles } from '../../report/unread-files';
 import { isWithin } from '../../workspace/files/paths';
-import { cursorAt, indexed } from '../navigation/requests';
+import { cursorAt } from '../navigation/cursor';
+import { indexed } from '../navigation/requests';
 import type { Session } from '../session';
 import { pathOf } from '../uris';
 import { changeResults } from './change-results';
@@ -36,11 +37,7 @@ export function answerImpact(connection: Connection, session: Promise<Session>):
   connection.onRequest(TraceRequest, (question) =>
     refusing(async () => {
       const { workspace, links } = await indexed(session);
-      const locate: Locate = (place) => {
-        const { line, character } = workspace.rangeOf(place).start;
-        return { file: place.file, line: line + 1, column: character + 1 };
-      };
-      const answer = answerTrace(workspace, question, locate);
+      const answer = answerTrace(workspace, question, (place) => locationOf(workspace, place));
       return { ...traceResults(workspace, links, answer), answer };
     }),
   );

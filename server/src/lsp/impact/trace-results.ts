@@ -4,11 +4,11 @@ import { fullName, jobNamer } from '../../graph/names';
 import type { JobName } from '../../report/location';
 import { oneLine } from '../../report/text';
 import type { TraceAnswer, TraceEdge, TraceGap, TraceNode } from '../../report/trace/answer';
-import { edgeLabel, EXPOSURES } from '../../report/trace/labels';
+import { describeDeadEnd, describeExposures, describeReach, edgeLabel, EXPOSURES } from '../../report/trace/labels';
 import { nameOf } from '../../workspace/files/paths';
 import type { Workspace } from '../../workspace/workspace';
 import type { Links } from '../links';
-import { accessesIn, datasetsOf, type DatasetUse, mainPlace, type UsedDataset } from '../navigation/dataset-uses';
+import { accessesIn, datasetsByName, mainPlace, type DatasetUse, type UsedDataset } from '../navigation/dataset-uses';
 import { count, dotted, shortColumn, shortName, withNamespace } from '../wording';
 import { lspLocation } from './locations';
 import type { ResultEntry, Results } from './protocol';
@@ -31,7 +31,7 @@ class TraceLayout {
     private readonly links: Links,
     private readonly answer: TraceAnswer,
   ) {
-    this.datasets = new Map([...datasetsOf(workspace).values()].map((each) => [fullName(each.dataset), each]));
+    this.datasets = datasetsByName(workspace);
     this.jobName = jobNamer(answer.jobs);
     this.isUpstream = answer.direction === 'upstream';
     this.isOfColumns = answer.nodes.some(({ column }) => column !== undefined);
@@ -122,20 +122,12 @@ class TraceLayout {
   }
 
   private summary(): string {
-    const { nodes, starts, jobs, complete, tag } = this.answer;
-    const reached = nodes.slice(starts.length);
-    const columns = reached.filter(({ column }) => column !== undefined);
-    const datasets = reached.length > 0 ? count(new Set(reached.map(fullName)).size, 'dataset') : 'No dataset';
-    const extent = columns.length > 0 ? `${count(columns.length, 'column')} and ${datasets}` : datasets;
-    const exposures = Object.entries(EXPOSURES).map(
-      ([exposure, label]) => `${columns.filter((node) => node.exposure === exposure).length} ${label}`,
-    );
+    const { answer } = this;
+    const reach = describeReach(answer)?.replace(/^no/, 'No');
     const sentences = [
-      reached.length + jobs.length === 0
-        ? `No job is known to ${this.isUpstream ? 'write' : 'read'} it.`
-        : `${extent}, through ${count(jobs.length, 'job')}.`,
-      tag !== undefined && columns.length > 0 && `Columns reached: ${exposures.join(', ')}.`,
-      !complete && 'This may be incomplete.',
+      reach ? `${reach}.` : describeDeadEnd(answer),
+      answer.tag !== undefined && reach && describeExposures(answer),
+      !answer.complete && 'This may be incomplete.',
     ];
     return sentences.filter(Boolean).join(' ');
   }

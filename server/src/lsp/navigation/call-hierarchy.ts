@@ -11,9 +11,9 @@ import type { JobLineage } from '../../lineage/model';
 import { type Place, placeKey } from '../../talend/place';
 import type { Workspace } from '../../workspace/workspace';
 import { distinct, groupsOf } from '../groups';
-import type { Cursor } from '../hover/hover';
 import { uriOf } from '../uris';
 import { dotted } from '../wording';
+import type { Cursor } from './cursor';
 import { componentAt } from './subject';
 
 /** In a tRunJob, the jobs that it may run. Anywhere else in a job, that job. */

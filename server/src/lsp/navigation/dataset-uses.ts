@@ -1,3 +1,4 @@
+import { fullName } from '../../graph/names';
 import type { ComponentLineage, DatasetField, InputDataset, JobLineage, OutputDataset } from '../../lineage/model';
 import { columnKey, type Dataset, type Step } from '../../provenance/step';
 import type { Place } from '../../talend/place';
@@ -35,6 +36,11 @@ export function datasetsOf(workspace: Workspace): Map<string, UsedDataset> {
   const datasets = collected.get(jobs) ?? collectUses(jobs);
   collected.set(jobs, datasets);
   return datasets;
+}
+
+/** The same by their full names, which is how answers and the client name them. */
+export function datasetsByName(workspace: Workspace): Map<string, UsedDataset> {
+  return new Map([...datasetsOf(workspace).values()].map((each) => [fullName(each.dataset), each]));
 }
 
 /** Every column that any job names: first those that are written, in their order. */

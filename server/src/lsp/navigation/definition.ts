@@ -3,7 +3,7 @@ import { contains, type Place, placeKey } from '../../talend/place';
 import { startOf } from '../../workspace/files/file-problems';
 import type { Workspace } from '../../workspace/workspace';
 import { distinct } from '../groups';
-import type { Cursor } from '../hover/hover';
+import type { Cursor } from './cursor';
 import { declarationOf } from './rows';
 import { subjectAt } from './subject';
 import { wordAt } from './words';

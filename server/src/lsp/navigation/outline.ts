@@ -1,4 +1,5 @@
 import { type DocumentSymbol, type SymbolInformation, SymbolKind } from 'vscode-languageserver';
+import { writtenFirst } from '../../graph/job-parts';
 import type { ComponentLineage, FlowLineage, JobLineage } from '../../lineage/model';
 import { listed, oneLine } from '../../report/text';
 import { contains, type Place, placeKey } from '../../talend/place';
@@ -80,10 +81,9 @@ function summaryOf({ calls }: JobLineage, { name, label, reads, writes, jobletFi
   );
 }
 
-function flowDrafts({ flows, extent }: ComponentLineage): Draft[] {
-  const writtenFirst = flows.toSorted((a, b) => Number(b.role === 'written') - Number(a.role === 'written'));
-  const drafts = writtenFirst.flatMap((flow): Draft[] => {
-    const children = columnDrafts(flow).filter(({ place }) => contains(extent, place.file, place.start));
+function flowDrafts(component: ComponentLineage): Draft[] {
+  const drafts = writtenFirst(component).flatMap((flow): Draft[] => {
+    const children = columnDrafts(flow).filter(({ place }) => contains(component.extent, place.file, place.start));
     const place = flow.place ?? children[0]?.place;
     const detail = dotted(flow.role, count(flow.columns.length, 'column'));
     return place ? [{ name: flow.name, kind: SymbolKind.Struct, detail, place, children }] : [];

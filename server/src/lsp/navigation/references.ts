@@ -3,13 +3,11 @@ import type { Dataset, DatasetColumn } from '../../provenance/step';
 import { type Place, placeKey } from '../../talend/place';
 import type { Workspace } from '../../workspace/workspace';
 import { distinct } from '../groups';
-import type { ColumnAt } from '../hover/column';
-import type { Cursor } from '../hover/hover';
-import { variableReferenceAt } from '../hover/variable';
+import type { Cursor } from './cursor';
 import { accessesOf, datasetsOf } from './dataset-uses';
 import { declarationOf, rowNamed } from './rows';
-import { componentAt, storedAs, storedAt, subjectAt } from './subject';
-import { columnReferencesIn } from './words';
+import { componentAt, storedAs, storedAt, subjectAt, type ColumnAt } from './subject';
+import { columnReferencesIn, variableReferenceAt } from './words';
 
 /**
  * Everything that uses the thing under the cursor. The index must be current.

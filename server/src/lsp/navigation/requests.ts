@@ -1,15 +1,8 @@
-import type {
-  ClientCapabilities,
-  Connection,
-  ServerCapabilities,
-  TextDocumentPositionParams,
-} from 'vscode-languageserver';
-import { TextDocument } from 'vscode-languageserver-textdocument';
-import type { Workspace } from '../../workspace/workspace';
-import type { Cursor } from '../hover/hover';
+import type { ClientCapabilities, Connection, ServerCapabilities } from 'vscode-languageserver';
 import type { Session } from '../session';
 import { pathOf } from '../uris';
 import { incomingCalls, outgoingCalls, prepareCalls } from './call-hierarchy';
+import { cursorAt } from './cursor';
 import { definitions } from './definition';
 import { flattened, outline } from './outline';
 import { references } from './references';
@@ -70,11 +63,4 @@ export async function indexed(session: Promise<Session>): Promise<Session> {
   const opened = await session;
   if (!opened.workspace.isCurrent) await opened.indexer.run();
   return opened;
-}
-
-export function cursorAt(workspace: Workspace, params: TextDocumentPositionParams): Cursor | undefined {
-  const file = pathOf(params.textDocument.uri);
-  const text = file && workspace.textOf(file);
-  if (!file || !text) return undefined;
-  return { file, text, offset: TextDocument.create('', '', 0, text).offsetAt(params.position) };
 }

@@ -1,3 +1,4 @@
+import { movesRows } from '../../graph/job-parts';
 import type { ComponentLineage, FlowColumn, FlowLineage, JobLineage, LinkSummary } from '../../lineage/model';
 import type { Place } from '../../talend/place';
 
@@ -20,7 +21,7 @@ export function rowNamed(
   const own = within?.flows.find(isOwn);
   if (within && own) return { component: within, flow: own };
 
-  const links = lineage.links.filter((link) => link.place.file === file && carriesColumns(link));
+  const links = lineage.links.filter((link) => link.place.file === file && movesRows(link));
   const arriving = links.filter(({ target }) => target === within?.name);
   const link =
     name === 'input_row'
@@ -33,10 +34,6 @@ export function rowNamed(
 /** A mapper's entry if the column has one, else its line in the schema. */
 export function declarationOf(flow: FlowLineage, column: FlowColumn): Place | undefined {
   return flow.place ? column.places.at(-1) : column.places[0];
-}
-
-function carriesColumns({ kind }: LinkSummary): boolean {
-  return kind === 'main' || kind === 'lookup' || kind === 'table';
 }
 
 /** Links that share a schema share one flow, which is named after the first of them. */

@@ -1,13 +1,18 @@
-import type { ComponentLineage, JobLineage, VariableSummary } from '../../lineage/model';
+import { writtenFirst } from '../../graph/job-parts';
+import type { ComponentLineage, FlowColumn, FlowLineage, JobLineage, VariableSummary } from '../../lineage/model';
 import type { Dataset, DatasetColumn } from '../../provenance/step';
 import { contains, type Place } from '../../talend/place';
-import type { ColumnAt } from '../hover/column';
-import type { Cursor } from '../hover/hover';
-import { variableReferenceAt } from '../hover/variable';
 import { upstreamSteps } from '../step-graph';
 import { shortName } from '../wording';
+import type { Cursor } from './cursor';
 import { type Row, rowNamed } from './rows';
-import { columnReferenceAt, wordAt } from './words';
+import { columnReferenceAt, variableReferenceAt, wordAt, type VariableReference } from './words';
+
+export interface ColumnAt {
+  component: ComponentLineage;
+  flow: FlowLineage;
+  column: FlowColumn;
+}
 
 /** What the cursor is on. `isNamed`: the cursor is on a mention of it, and not on the thing itself. */
 export type Subject =
@@ -20,10 +25,7 @@ export type Subject =
 /** The most specific thing under the cursor. */
 export function subjectAt(lineage: JobLineage, cursor: Cursor): Subject | undefined {
   const isAtCursor = (place: Place): boolean => contains(place, cursor.file, cursor.offset);
-  const reference = variableReferenceAt(cursor.text, cursor.offset);
-  const variable = lineage.variables.find(({ name, stored }) =>
-    reference ? name === reference.name : stored.some(({ place }) => isAtCursor(place)),
-  );
+  const { variable, reference } = variableAt(lineage, cursor);
   if (variable || reference) return variable && { kind: 'variable', variable };
 
   const component = componentAt(lineage, cursor);
@@ -35,8 +37,7 @@ export function subjectAt(lineage: JobLineage, cursor: Cursor): Subject | undefi
   if (named && named !== component) return { kind: 'component', component: named, isNamed: true };
   if (!component) return isAtCursor(lineage.place) ? { kind: 'job' } : undefined;
 
-  // A writer's schema stands for what it receives and for what it writes; the latter says more.
-  for (const flow of component.flows.toSorted((a, b) => Number(b.role === 'written') - Number(a.role === 'written'))) {
+  for (const flow of writtenFirst(component)) {
     const column = flow.columns.find(({ places }) => places.some(isAtCursor));
     const isTable = flow.place !== undefined && isAtCursor(flow.place);
     const origin = flow.role === 'input' && (column || isTable) && rowNamed(lineage, cursor.file, component, flow.name);
@@ -44,6 +45,18 @@ export function subjectAt(lineage: JobLineage, cursor: Cursor): Subject | undefi
     if (origin) return { kind: 'row', ...origin };
   }
   return { kind: 'component', component, isNamed: false };
+}
+
+/** The variable that the cursor mentions or stands in. A reference may name one that the job lacks. */
+export function variableAt(
+  { variables }: JobLineage,
+  { file, text, offset }: Cursor,
+): { variable?: VariableSummary; reference?: VariableReference } {
+  const reference = variableReferenceAt(text, offset);
+  const variable = variables.find(({ name, stored }) =>
+    reference ? name === reference.name : stored.some(({ place }) => contains(place, file, offset)),
+  );
+  return { variable, reference };
 }
 
 export function componentAt(

@@ -1,4 +1,4 @@
-import type { Cursor } from '../hover/hover';
+import type { Cursor } from './cursor';
 
 /** A name in a file's text. */
 export interface Word {
@@ -13,11 +13,18 @@ export interface ColumnReference {
   column: Word;
 }
 
+export interface VariableReference {
+  name: string;
+  start: number;
+  end: number;
+}
+
 /** Lines can be hundreds of thousands of characters long. */
 const REACH = 200;
 /** An entity comes first, so that its letters are not taken for a name. */
 const WORD = /&#?\w+;|[\p{L}\p{N}_$]+/gu;
 const COLUMN_REFERENCE = /(?<![\p{L}\p{N}_$.])([\p{L}_$][\p{L}\p{N}_$]*)\.([\p{L}_$][\p{L}\p{N}_$]*)/gu;
+const VARIABLE_REFERENCE = /\bcontext\.(?:(?:getProperty|get)\(\s*&quot;([\p{L}\d_$.]+)&quot;|([\p{L}\d_$]+))/gu;
 /** Java's strings, characters and comments, as an XML attribute spells them. */
 const NO_CODE =
   /&quot;(?:\\(?:&quot;|.)|(?!&quot;)[^\\])*(?:&quot;|$)|'\\?&quot;'|\/\*.*?\*\/|\/\/.*?(?:&#xA;|&#10;|$)/gis;
@@ -35,6 +42,17 @@ export function columnReferenceAt({ text, offset }: Cursor): ColumnReference | u
     .map((match) => referenceOf(match, from))
     .find(({ row, column }) => row.start <= offset && offset <= column.end);
   return reference && isCode(text, reference) ? reference : undefined;
+}
+
+/** `context.host`, or `context.getProperty("host")`. */
+export function variableReferenceAt(document: string, offset: number): VariableReference | undefined {
+  const from = Math.max(0, offset - REACH);
+  for (const match of document.slice(from, offset + REACH).matchAll(VARIABLE_REFERENCE)) {
+    const start = from + match.index;
+    const end = start + match[0].length;
+    if (start <= offset && offset < end) return { name: match[1] ?? match[2] ?? '', start, end };
+  }
+  return undefined;
 }
 
 /** Those to a column of this name, whatever the row. */

@@ -14,14 +14,12 @@ import {
 } from '../navigation/dataset-uses';
 import type { TreeNode } from '../protocol';
 import { count, dotted, shortName, withNamespace } from '../wording';
-import { type DatasetPart, nodeId } from './node';
+import { byLabel, nodeId, type DatasetPart } from './node';
 
 /** A system with more datasets than this is divided by schema or folder. */
 const MAX_UNDIVIDED = 12;
 /** Each job's line is found by reading its file. */
 const MAX_ACCESSES = 200;
-
-const collator = new Intl.Collator('en', { numeric: true });
 
 /** Systems, their datasets, and each dataset's writers, readers and columns. */
 export function datasetChildren(workspace: Workspace, links: Links, parent: DatasetPart): TreeNode[] {
@@ -153,8 +151,4 @@ function accessNodes(accesses: Access[], parent: DatasetPart, links: Links): Tre
     id: `${at} ${nodeId(parent)}`,
     children: 'none',
   }));
-}
-
-function byLabel(a: TreeNode, b: TreeNode): number {
-  return collator.compare(a.label, b.label);
 }

@@ -1,7 +1,10 @@
+import { placeOfFirst } from '../../graph/job-parts';
 import { fullName } from '../../graph/names';
 import type { InputDataset, JobLineage, OutputColumn, OutputDataset } from '../../lineage/model';
 import type { Trace } from '../../provenance/origins';
+import { listed } from '../../report/text';
 import type { Place } from '../../talend/place';
+import { startOf } from '../../workspace/files/file-problems';
 import { distinct } from '../groups';
 import type { Links } from '../links';
 import type { TreeNode } from '../protocol';
@@ -42,7 +45,7 @@ function drafts(lineage: JobLineage, parent: JobPart): Draft[] {
         kind: 'job',
         label: child.name,
         description: component,
-        place: { file: child.file, start: 0, end: 0 },
+        place: startOf(child.file),
         uri: uriOf(child.file),
       }));
     case 'inputs':
@@ -94,7 +97,7 @@ function datasetNode(
     label: shortName(dataset),
     description: withNamespace(dataset.name, dataset.namespace),
     detail: [dotted(components.join(', '), traced), ...dataset.notes].join('\n'),
-    place: lineage.components.find(({ name }) => name === components[0])?.place,
+    place: placeOfFirst(lineage, components),
     part: columns.length > 0 ? { kind, file, dataset: dataset.key } : undefined,
     ref: { dataset: fullName(dataset) },
   };
@@ -127,9 +130,8 @@ function placeOf(column: OutputColumn): Place | undefined {
 }
 
 function columnNode(label: string, { status, origins, gaps }: Trace, place: Place | undefined): Draft {
-  const named = origins.slice(0, 3).map(({ dataset, column }) => shortColumn(dataset, column));
-  const rest = origins.length - named.length;
-  const sources = named.length > 0 && `← ${named.join(', ')}${rest > 0 ? ` and ${rest} more` : ''}`;
+  const named = origins.map(({ dataset, column }) => shortColumn(dataset, column));
+  const sources = named.length > 0 && `← ${listed(named, 3)}`;
   const [gap] = gaps;
   return {
     kind: status,

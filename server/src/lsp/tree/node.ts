@@ -1,3 +1,5 @@
+import type { TreeNode } from '../protocol';
+
 /** What a node of the side view stands for. Nodes are found again by name, so that they outlive a re-analysis. */
 export type NodeRef = { kind: 'folder'; root: string; folder: string } | JobPart | DatasetPart;
 
@@ -22,4 +24,10 @@ export function nodeId(node: NodeRef): string {
 
 export function parseNodeId(id: string): NodeRef {
   return JSON.parse(id) as NodeRef;
+}
+
+const collator = new Intl.Collator('en', { numeric: true });
+
+export function byLabel(a: TreeNode, b: TreeNode): number {
+  return collator.compare(a.label, b.label);
 }

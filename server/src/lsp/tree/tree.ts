@@ -9,7 +9,7 @@ import { uriOf } from '../uris';
 import { count, dotted, jobCoverage } from '../wording';
 import { datasetChildren } from './dataset-nodes';
 import { jobChildren } from './job-nodes';
-import { nodeId, parseNodeId } from './node';
+import { byLabel, nodeId, parseNodeId } from './node';
 
 /** Projects, their folders and their jobs. Listing them analyses nothing. */
 export function children(workspace: Workspace, links: Links, parent: string | undefined): TreeNode[] {
@@ -81,10 +81,4 @@ function summaryOf({ inputs, outputs, calls }: JobLineage): string {
   const children = new Set(calls.map(({ child }) => child.file)).size;
   const onlyRuns = children > 0 && inputs.length + outputs.length === 0;
   return dotted(!onlyRuns && `${inputs.length} in · ${outputs.length} out`, children > 0 && `runs ${children}`);
-}
-
-const collator = new Intl.Collator('en', { numeric: true });
-
-function byLabel(a: TreeNode, b: TreeNode): number {
-  return collator.compare(a.label, b.label);
 }

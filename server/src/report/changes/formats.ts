@@ -1,7 +1,7 @@
-import type { Location } from '../location';
+import { describeLocation } from '../location';
 import { oneLine } from '../text';
 import type { LineageChanges } from './changes';
-import { outlineOf, type Entry } from './outline';
+import { outlineOf, plainText, type Entry } from './outline';
 
 export type ChangesFormat = 'text' | 'markdown' | 'json';
 
@@ -19,7 +19,7 @@ export function formatChanges(changes: LineageChanges, format: ChangesFormat): s
 function asText(changes: LineageChanges): string[] {
   const { summary, sections } = outlineOf(changes);
   const entryLines = ({ title, location, lines }: Entry): string[] => [
-    `  ${title.map((part) => (typeof part === 'string' ? part : part.quoted)).join('')}${location ? ` (${placed(location)})` : ''}`,
+    `  ${plainText(title)}${location ? ` (${describeLocation(location)})` : ''}`,
     ...lines.map((line) => `    ${line}`),
   ];
   return [
@@ -67,8 +67,4 @@ function code(text: string): string {
   const line = oneLine(text, MAX_MARKDOWN_LINE);
   const ticks = '`'.repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   return ticks.length > 1 ? `${ticks} ${line} ${ticks}` : `\`${line || ' '}\``;
-}
-
-function placed({ file, line, column }: Location): string {
-  return `${file}:${line}:${column}`;
 }

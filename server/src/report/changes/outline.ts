@@ -94,6 +94,10 @@ export function outlineOf(changes: LineageChanges): Outline {
   };
 }
 
+export function plainText(phrase: Phrase): string {
+  return phrase.map((part) => (typeof part === 'string' ? part : part.quoted)).join('');
+}
+
 function summarise({ jobs, breaks, affected }: LineageChanges): string {
   if (jobs.length === 0) return 'The lineage has not changed.';
   const counts = Object.keys(SIGNS).flatMap((change) => {

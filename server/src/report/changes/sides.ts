@@ -5,7 +5,7 @@ import { isWithin, nameOf, normalisePath } from '../../workspace/files/paths';
 import { openWorkspace } from '../../workspace/open';
 import type { ProjectSummary, Workspace, WorkspaceOptions } from '../../workspace/workspace';
 import { findCheckout, findCommit, GitError, type Checkout } from '../git';
-import type { Locate } from '../location';
+import { locationOf, type Locate } from '../location';
 import { addIgnoredFiles, writeRevision } from './revision';
 
 /** One of the two states that are compared. Its workspace is indexed. */
@@ -89,8 +89,7 @@ export class Sides {
   private side(label: string, workspace: Workspace, originals: Map<string, string>): Side {
     const locate: Locate = (place) => {
       const [copy = '', original = ''] = [...originals].find(([folder]) => isWithin(place.file, folder)) ?? [];
-      const { line, character } = workspace.rangeOf(place).start;
-      return { file: this.spell(original + place.file.slice(copy.length)), line: line + 1, column: character + 1 };
+      return { ...locationOf(workspace, place), file: this.spell(original + place.file.slice(copy.length)) };
     };
     return { label, workspace, locate, warnings: [] };
   }

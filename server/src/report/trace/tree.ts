@@ -1,10 +1,10 @@
 import { grouped } from '../../graph/collections';
 import { datasetNamer, jobNamer } from '../../graph/names';
 import { columnName } from '../../graph/wording';
-import type { JobName } from '../location';
+import { describeLocation, type JobName } from '../location';
 import { count, listed, oneLine } from '../text';
 import type { TraceAnswer, TraceEdge, TraceGap, TraceNode } from './answer';
-import { edgeLabel, EXPOSURES } from './labels';
+import { describeDeadEnd, describeExposures, describeReach, edgeLabel, EXPOSURES } from './labels';
 
 const MAX_EXPRESSION = 160;
 const MAX_NAMES = 6;
@@ -40,7 +40,7 @@ class Tree {
     const { starts, gaps } = this.answer;
     const trees = starts.flatMap((start) => [...this.tree(start), '']);
     const warning = gaps.length > 0 ? ['', 'This may be incomplete:', ...gaps.map((gap, at) => this.gap(gap, at))] : [];
-    return [...trees, ...this.exposures(), this.totals(), ...warning];
+    return [...trees, ...this.totals(), ...warning];
   }
 
   private tree(start: number): string[] {
@@ -115,32 +115,20 @@ class Tree {
     return listed([...new Set(jobs.map(this.jobName))], MAX_NAMES);
   }
 
-  private exposures(): string[] {
-    const { tag, nodes, starts } = this.answer;
-    if (tag === undefined) return [];
-    const reached = nodes.filter((node, at) => node.column !== undefined && !starts.includes(at));
-    const counts = Object.entries(EXPOSURES).map(
-      ([exposure, label]) => `${reached.filter((node) => node.exposure === exposure).length} ${label}`,
-    );
-    return [`${count(starts.length, 'column')} with the tag ${tag}. Columns reached: ${counts.join(', ')}.`];
-  }
-
-  private totals(): string {
-    const { direction, nodes, starts, jobs } = this.answer;
-    const reached = nodes.filter((_, at) => !starts.includes(at));
-    if (reached.length + jobs.length === 0) {
-      return direction === 'upstream' ? 'No job is known to write it.' : 'No job is known to read it.';
-    }
-    const columns = reached.filter((node) => node.column !== undefined);
-    const datasets = count(new Set(reached.map(this.datasetName)).size, 'dataset');
-    const ofColumns = columns.length > 0 ? `${count(columns.length, 'column')} and ` : '';
-    const what = reached.length > 0 ? ofColumns + datasets : 'no dataset';
-    return `${direction === 'upstream' ? 'Upstream' : 'Downstream'}: ${what}, through ${count(jobs.length, 'job')}.`;
+  private totals(): string[] {
+    const { answer } = this;
+    const { direction, tag, starts } = answer;
+    const reach = describeReach(answer);
+    const total = reach
+      ? `${direction === 'upstream' ? 'Upstream' : 'Downstream'}: ${reach}.`
+      : describeDeadEnd(answer);
+    if (tag === undefined) return [total];
+    return [`${count(starts.length, 'column')} with the tag ${tag}. ${describeExposures(answer)}`, total];
   }
 
   private gap({ status, message, job, component, location }: TraceGap, at: number): string {
     const where = [job && this.jobName(job), component].filter(Boolean).join(', ');
-    const place = location ? ` (${location.file}:${location.line}:${location.column})` : '';
+    const place = location ? ` (${describeLocation(location)})` : '';
     return `  [${at + 1}] ${where ? `${status} at ${where}: ` : ''}${oneLine(message)}${place}`;
   }
 

@@ -1,8 +1,9 @@
 import { ProgressLocation, window, workspace } from 'vscode';
 import { LSPErrorCodes, ResponseError } from 'vscode-languageclient';
-import { NO_PROJECT } from '../events/scope';
-import type { LanguageServer } from '../language-server';
-import { Refusal } from '../messages';
+import type { LanguageServer } from './language-server';
+import { Refusal } from './messages';
+
+export const NO_PROJECT = 'No Talend job was found in this workspace. Open a folder that holds a Studio project.';
 
 export function requireJobs({ status }: LanguageServer): void {
   if (typeof status === 'string' || status.indexing || status.jobCount > 0) return;
