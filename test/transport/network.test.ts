@@ -6,10 +6,12 @@ import { connect, type AddressInfo } from 'node:net';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { buildEvents } from '../../server/src/openlineage/events';
 import { readCertificates } from '../../server/src/transport/client-transport';
-import { sendEvents, type SendOptions } from '../../server/src/transport/send';
+import type { SendOptions } from '../../server/src/transport/send';
+import { EXAMPLE, run } from '../cli/run';
 import { lineage } from '../openlineage/lineage-builder';
 import { startCollector } from '../support/collector';
 import { temporaryFolder } from '../support/temporary-folder';
+import { sendEvents } from './send-events';
 
 const events = buildEvents([lineage('A')]);
 const first = async (options: SendOptions) => (await sendEvents(events, { retries: 0, ...options }))[0]!;
@@ -65,6 +67,14 @@ describe.skipIf(spawnSync('openssl', ['version']).status !== 0)('a private CA', 
       expect((await first({ url, ca: readCertificates(`${folder}/${file}`) })).status).toBe('sent');
     }
     expect(() => readCertificates(`${folder}/key.pem`)).toThrow('holds no certificate');
+  });
+
+  test('in binary form serves the reading of a catalog and of last runs too', async () => {
+    const { url, folder } = await startSecureCollector();
+    const check = await run(folder, ['check', EXAMPLE, '--catalog', url, '--ca-file', 'ca.cer']);
+    expect(check.stderr).toContain('could not be read: HTTP 404');
+    const emit = await run(folder, ['emit', EXAMPLE, '--url', url, '--last-runs-from', url, '--ca-file', 'ca.cer']);
+    expect(emit.stderr).toMatch(/^(?![^]*not attached)[^]*Sent 10 of 10/);
   });
 
   test('works through a tunnel, which hides the key from the proxy', async () => {

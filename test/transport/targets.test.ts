@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { buildEvents, EventStream } from '../../server/src/openlineage/events';
-import { sendEvents } from '../../server/src/transport/send';
 import { EXAMPLE, run } from '../cli/run';
 import { calling, column, from, input, lineage, output, table } from '../openlineage/lineage-builder';
 import { schemaErrors } from '../openlineage/validate';
 import { startCollector } from '../support/collector';
+import { sendEvents } from './send-events';
 
 const orders = { ...table('shop.public.orders'), physical: { namespace: 'postgres://old.example:5432', name: 'o' } };
 const load = lineage('Load', {

@@ -1,9 +1,8 @@
-import { readFileSync } from 'node:fs';
 import type { Comparison } from '../catalog/compare';
 import type { CatalogContents } from '../catalog/model';
 import { readCatalogFiles } from '../catalog/read-files';
 import { readMarquez } from '../catalog/read-marquez';
-import { existing } from './analyse';
+import { readCertificates } from '../transport/client-transport';
 import { progress } from './output';
 
 export interface CatalogFlags {
@@ -21,7 +20,7 @@ export async function readCatalog(flags: CatalogFlags): Promise<CatalogContents 
     return undefined;
   }
   if (!/^https?:\/\//i.test(catalog)) return readCatalogFiles(catalog, catalogNamespace);
-  const ca = caFile === undefined ? undefined : readFileSync(existing(caFile, 'file'), 'utf8');
+  const ca = caFile === undefined ? undefined : readCertificates(caFile);
   const options = { apiKey: process.env.OPENLINEAGE_API_KEY, apiKeyHeader, ca };
   return readMarquez(catalog, options, progress('Reading namespaces'));
 }

@@ -3,11 +3,14 @@ import type { LastRun } from '../openlineage/model';
 import { storedNames } from '../runs/design';
 import { LoggedRuns } from '../runs/last-runs';
 import { storedLastRun } from '../runs/stored-runs';
+import { readCertificates } from '../transport/client-transport';
 import { Sender } from '../transport/send';
+import type { ConnectionFlags } from './destination';
 import { Faults, readerOptions, type LogFlags } from './log-flags';
 import { messageOf, tell } from './output';
 
-export interface LastRunFlags extends LogFlags {
+/** `emit` has the connection's flags too. Its headers are for the server that it sends to. */
+export interface LastRunFlags extends LogFlags, Pick<ConnectionFlags, 'apiKeyHeader' | 'proxy' | 'caFile'> {
   lastRunsFrom?: string;
 }
 
@@ -35,6 +38,9 @@ export async function lastRunsOf(
       url,
       target: 'marquez',
       apiKey: process.env.OPENLINEAGE_API_KEY,
+      apiKeyHeader: flags.apiKeyHeader,
+      proxy: flags.proxy,
+      ca: flags.caFile === undefined ? undefined : readCertificates(flags.caFile),
       timeoutMs: TIMEOUT_MS,
     });
     try {

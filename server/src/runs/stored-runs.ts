@@ -1,14 +1,13 @@
 import { z } from 'zod';
 import type { Identity, LastRun } from '../openlineage/model';
+import { MarquezApi, NotAList } from '../transport/marquez-api';
 import type { Sender } from '../transport/send';
 
 /** A design export counts as a run in Marquez, so the last real one can lie some way back. */
 const PAGE_SIZE = 50;
 const MAX_PAGES = 4;
-const READ_LIMIT = 32 * 1024 * 1024;
 const STATUSES = { RUNNING: 'running', COMPLETED: 'completed', FAILED: 'failed', ABORTED: 'aborted' } as const;
 
-const page = z.object({ runs: z.array(z.unknown()) });
 const realRun = z.object({
   id: z.string(),
   state: z.enum(['RUNNING', 'COMPLETED', 'FAILED', 'ABORTED']),
@@ -25,16 +24,13 @@ const realRun = z.object({
 
 /** The latest run that `runs` or the routine sent to Marquez, under any of a job's names. Throws if it does not say. */
 export async function storedLastRun({ client, url }: Sender, names: Identity[]): Promise<LastRun | undefined> {
+  const api = new MarquezApi(client, url);
   const found: LastRun[] = [];
   for (const { namespace, name } of names) {
-    const job = `namespaces/${encodeURIComponent(namespace)}/jobs/${encodeURIComponent(name)}`;
-    const pathname = new URL(url).pathname.replace(/[^/]*$/, `${job}/runs`);
     for (let index = 0; index < MAX_PAGES; index++) {
-      const query = { limit: String(PAGE_SIZE), offset: String(index * PAGE_SIZE) };
-      const { status, body } = await client.get(pathname, query, READ_LIMIT);
-      if (status === 404) break;
-      const runs = status === 200 ? runsIn(body) : undefined;
-      if (!runs) throw new Error(`the answer (HTTP ${status}) is not a list of runs`);
+      const runs = await api
+        .page(['namespaces', namespace, 'jobs', name, 'runs'], PAGE_SIZE, index * PAGE_SIZE)
+        .catch(noneIfUnknown);
       const real = runs.flatMap((run) => lastRunOf(run) ?? []);
       found.push(...real);
       if (real.length > 0 || runs.length < PAGE_SIZE) break;
@@ -43,12 +39,9 @@ export async function storedLastRun({ client, url }: Sender, names: Identity[]):
   return found.sort((a, b) => Date.parse(b.startTime) - Date.parse(a.startTime))[0];
 }
 
-function runsIn(body: string): unknown[] | undefined {
-  try {
-    return page.parse(JSON.parse(body)).runs;
-  } catch {
-    return undefined;
-  }
+function noneIfUnknown(error: unknown): never[] {
+  if (error instanceof NotAList && error.status === 404) return [];
+  throw error;
 }
 
 function lastRunOf(stored: unknown): LastRun | undefined {

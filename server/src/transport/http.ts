@@ -180,6 +180,15 @@ const FAULTS: { codes: RegExp; isPassing: boolean; cause: (message: string) => s
   { codes: /^HPE_/, isPassing: false, cause: () => 'the answer was not HTTP' },
 ];
 
+/** The JSON object in an answer's body. One with no keys if there is none. */
+export function objectIn(body: string): Record<string, unknown> {
+  try {
+    return Object(JSON.parse(body)) as Record<string, unknown>;
+  } catch {
+    return {};
+  }
+}
+
 /** Trims the key, and refuses one that no header can hold. */
 export function checkedApiKey(apiKey: string | undefined): string | undefined {
   const key = apiKey?.trim();

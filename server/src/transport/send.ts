@@ -11,7 +11,6 @@ export interface SendOptions extends Address, HttpOptions {
   retries?: number;
   /** The wait before the first retry, which then doubles. Half a second by default. */
   backoffMs?: number;
-  onProgress?: (done: number, total: number) => void;
 }
 
 export type SendResult<Event extends AnyEvent = RunEvent> = { event: Event } & Outcome;
@@ -46,21 +45,6 @@ const DENIALS: Record<number, string> = {
   405: 'Check that this is the address of the lineage API.',
   407: "Check the proxy's user name and password.",
 };
-
-/** Gives a result for each event. Throws only if an option is malformed, before anything is sent. */
-export async function sendEvents<Event extends AnyEvent>(
-  events: Event[],
-  options: SendOptions,
-): Promise<SendResult<Event>[]> {
-  const sender = new Sender(options);
-  const results: SendResult<Event>[] = [];
-  for (const event of events) {
-    results.push({ event, ...(await sender.send(event)) });
-    options.onProgress?.(results.length, events.length);
-  }
-  sender.client.close();
-  return results;
-}
 
 /** Whether nothing is left to do for an event. */
 export function isDelivered({ status }: Outcome): boolean {

@@ -1,6 +1,7 @@
 import { faultsOf } from '../openlineage/faults';
 import { datasetsOf, facet, type AnyDataset, type AnyEvent, type DatasetFacets } from '../openlineage/model';
 import type { EventSettings } from '../openlineage/settings';
+import { objectIn } from './http';
 
 export type TargetName = 'marquez' | 'datahub' | 'openmetadata' | 'generic';
 
@@ -118,7 +119,7 @@ function ignoredByOpenMetadata({ eventType, inputs, outputs }: AnyEvent): string
 }
 
 function storedByOpenMetadata(_: AnyEvent, answer: string): { refusal?: string; warning?: string } {
-  const { lineageEdgesCreated, unresolvedDatasets } = parsed(answer);
+  const { lineageEdgesCreated, unresolvedDatasets } = objectIn(answer);
   if (typeof lineageEdgesCreated !== 'number') {
     return { refusal: "The answer has no lineageEdgesCreated, so this is not OpenMetadata's OpenLineage API." };
   }
@@ -129,12 +130,4 @@ function storedByOpenMetadata(_: AnyEvent, answer: string): { refusal?: string; 
   const advice = 'Ingest the tables first, and map their namespaces to services in its OpenLineage settings.';
   if (lineageEdgesCreated === 0) return { refusal: `OpenMetadata stored no lineage. ${advice}${unknown}` };
   return unknown ? { warning: `OpenMetadata stored only a part.${unknown}` } : {};
-}
-
-function parsed(answer: string): Record<string, unknown> {
-  try {
-    return Object(JSON.parse(answer)) as Record<string, unknown>;
-  } catch {
-    return {};
-  }
 }
