@@ -6,8 +6,8 @@ import { exampleWith, run } from '../cli/run';
 import { TestClient } from '../lsp/support/client';
 import { applyFix, CONFIGURATION, fixesFor } from '../lsp/support/fixes';
 import { temporaryFolder } from '../support/temporary-folder';
+import { MARQUEZ } from './stored';
 
-const MARQUEZ = process.env.MARQUEZ_URL!;
 const SOURCE = 'datasetField:postgres://shop.example.com:5432:shop.sales.order_lines:quantity';
 
 /** A Python with OpenLineage's own client: the one in OPENLINEAGE_PYTHON, else a new environment from PyPI. */

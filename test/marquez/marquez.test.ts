@@ -1,23 +1,12 @@
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import type { EventDataset } from '../../server/src/openlineage/model';
 import { EXAMPLE, readExport, ROOT, run } from '../cli/run';
 import { startCollector } from '../support/collector';
 import { temporaryFolder } from '../support/temporary-folder';
+import { MARQUEZ, read, sentEdges, storedEdges, type StoredDataset } from './stored';
 
-const MARQUEZ = process.env.MARQUEZ_URL!;
 const CORPUS = path.join(ROOT, '../shared/corpus');
-
-interface StoredColumn {
-  name: string;
-  inputFields: { namespace: string; dataset: string; field: string }[];
-}
-
-interface StoredDataset {
-  fields: { name: string }[];
-  columnLineage: StoredColumn[] | null;
-}
 
 interface StoredJob {
   latestRun: { state: string };
@@ -32,26 +21,6 @@ async function emit(...args: string[]) {
   expect(stderr).toContain(`Sent ${sent.events.length} of ${sent.events.length} events`);
   expect(status).toBe(0);
   return sent.completed;
-}
-
-async function read<Body>(...segments: string[]): Promise<Body> {
-  const response = await fetch(`${MARQUEZ}/api/v1/${segments.map(encodeURIComponent).join('/')}`);
-  expect(response.status, response.url).toBe(200);
-  return (await response.json()) as Body;
-}
-
-function sentEdges({ facets }: EventDataset): string[] {
-  return Object.entries(facets.columnLineage?.fields ?? {})
-    .flatMap(([column, { inputFields }]) => inputFields.map((f) => `${column} <- ${f.namespace} ${f.name} ${f.field}`))
-    .sort();
-}
-
-/** Marquez keeps an edge for each version of its source, so the same one may be listed again. */
-function storedEdges({ columnLineage }: StoredDataset): string[] {
-  const edges = (columnLineage ?? []).flatMap(({ name, inputFields }) =>
-    inputFields.map((f) => `${name} <- ${f.namespace} ${f.dataset} ${f.field}`),
-  );
-  return [...new Set(edges)].sort();
 }
 
 test("holds exactly the example's columns and edges, also after a second emit", async () => {
@@ -83,7 +52,9 @@ test('an emit that is broken off and then completed leaves the same graph as an 
   const folder = temporaryFolder();
   /** Each emit has namespaces of its own, so that neither can lend the other an edge. */
   const argsFor = (name: string) => {
-    writeFileSync(path.join(folder, `${name}.yaml`), `jobNamespace: ${name}\ndatasetNamespace: ${name}`);
+    // Marquez gives a symlink to the first dataset that claims it, and from then on takes that name for this dataset.
+    const configuration = { jobNamespace: name, datasetNamespace: name, events: { omitFacets: ['symlinks'] } };
+    writeFileSync(path.join(folder, `${name}.yaml`), JSON.stringify(configuration));
     return [EXAMPLE, '--config', path.join(folder, `${name}.yaml`)];
   };
   const [whole, broken] = [`whole-${Date.now()}`, `broken-${Date.now()}`];

@@ -6,8 +6,8 @@ import { Sender } from '../../server/src/transport/send';
 import { EXAMPLE, readExport, ROOT, run } from '../cli/run';
 import { compiledRoutine, exampleValues, keptEvents, NIGHTLY_STEPS, writeKit, writeMessage } from '../routine/program';
 import { temporaryFolder } from '../support/temporary-folder';
+import { MARQUEZ, read, sentEdges, storedEdges, type StoredDataset } from './stored';
 
-const MARQUEZ = process.env.MARQUEZ_URL!;
 const SIGMA = path.join(ROOT, '../shared/corpus/veerauniphore__Sigma_automation');
 const runJob = compiledRoutine();
 
@@ -17,17 +17,12 @@ interface StoredRun {
   facets: { errorMessage?: { message: string }; parent?: { run: { runId: string } } };
 }
 
-async function read<Body>(...segments: string[]): Promise<Body> {
-  const response = await fetch(`${MARQUEZ}/api/v1/${segments.map(encodeURIComponent).join('/')}`);
-  expect(response.status, response.url).toBe(200);
-  return (await response.json()) as Body;
-}
-
 async function runsOf(namespace: string, job: string) {
   return (await read<{ runs: StoredRun[] }>('namespaces', namespace, 'jobs', job, 'runs')).runs;
 }
 
 test.skipIf(!existsSync(SIGMA))('real logs become seven failed runs, and a second pass adds none', async () => {
+  // Always the same: Marquez keeps a run on the job with which it first came, and these runs keep their ids.
   const namespace = 'talend://runs-test';
   const folder = temporaryFolder({ 'own.yaml': `jobNamespace: ${namespace}` });
   const files = ['stats', 'logs'].flatMap((table) => [`--${table}`, path.join(SIGMA, `${table}_file.txt`)]);
@@ -65,14 +60,6 @@ test.each(['at once', 'from the kept folder'])("the routine's runs arrive %s, ne
   writeFileSync(path.join(folder, 'own.yaml'), JSON.stringify({ contextValues: values }));
   await run(folder, ['export', EXAMPLE, '--job', 'LoadCustomers', '--config', 'own.yaml', '--out', 'design']);
   const output = readExport(path.join(folder, 'design')).completed[0]!.outputs[0]!;
-  const stored = await read<{
-    columnLineage: { name: string; inputFields: { dataset: string; field: string }[] }[];
-  }>('namespaces', output.namespace, 'datasets', output.name);
-  const designed = Object.entries(output.facets.columnLineage!.fields).flatMap(([column, { inputFields }]) =>
-    inputFields.map(({ name, field }) => `${column} <- ${name} ${field}`),
-  );
-  const edges = stored.columnLineage.flatMap(({ name, inputFields }) =>
-    inputFields.map(({ dataset, field }) => `${name} <- ${dataset} ${field}`),
-  );
-  expect(new Set(edges)).toEqual(new Set(designed));
+  const stored = await read<StoredDataset>('namespaces', output.namespace, 'datasets', output.name);
+  expect(storedEdges(stored)).toEqual(sentEdges(output));
 });
