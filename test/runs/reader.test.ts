@@ -168,6 +168,17 @@ describe('CSV', () => {
     expect(runs[1]).toMatchObject({ durationMs: 1000, errors: ['a, "b"\n2024-03-01 10:00:00,c,d,e'] });
   });
 
+  test.each(['4.242E+03', '4,2420e3'])('keeps the run id when the system_pid is written as %s', (systemPid) => {
+    const { last, faults } = read({ stats: STATS_HEADER + STATS.replaceAll('4242', systemPid) });
+    expect([last.id, faults]).toEqual([read({ stats: STATS }).last.id, []]);
+  });
+
+  test('leaves out a row whose system_pid was rounded, which would make a second run', () => {
+    const { runs, faults } = read({ stats: STATS_HEADER + STATS.replaceAll('4242', '4.24E+03') });
+    expect(runs).toEqual([]);
+    expect(faults[0]).toContain('its system_pid was rounded to 4.24E+03');
+  });
+
   test('of the wrong table is named as such', () => {
     expect(read({ stats: LOGS_HEADER + load.log('10:00:01', 'x') }).faults).toEqual([
       expect.stringContaining('its header has no message_type, so it is not the stats table'),

@@ -1,4 +1,4 @@
-import { Delivery, pause } from '../runs/delivery';
+import { pause, RunDelivery } from '../runs/delivery';
 import { Designs, findLoggedJob } from '../runs/designs';
 import type { Run, RunStatus } from '../runs/model';
 import { RunReader } from '../runs/reader';
@@ -40,7 +40,7 @@ export async function runRuns(paths: string[], flags: RunsFlags): Promise<ExitCo
   }
   const stop = new AbortController();
   const { signal } = stop;
-  const delivery = new Delivery(
+  const delivery = new RunDelivery(
     {
       server,
       folder: flags.out,

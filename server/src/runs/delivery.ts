@@ -1,11 +1,12 @@
-import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { RunEvent } from '../openlineage/model';
+import { writeWhole } from '../transport/event-files';
 import { isDelivered, Sender, type SendOptions } from '../transport/send';
 import type { Run } from './model';
 
-export interface DeliveryOptions {
+export interface RunDeliveryOptions {
   server?: SendOptions;
   /** Gets every event. */
   folder?: string;
@@ -25,14 +26,14 @@ const REFUSALS_IN_A_ROW = 20;
 const MAX_SET_ASIDE = 1000;
 
 /** Hands events over one at a time, and never lets one overtake another of its run. */
-export class Delivery {
+export class RunDelivery {
   refusedCount = 0;
   private refusedInARow = 0;
   private sender?: Sender;
   private readonly setAside: Set<string>;
 
   constructor(
-    private readonly options: DeliveryOptions,
+    private readonly options: RunDeliveryOptions,
     setAside: string[] = [],
   ) {
     this.setAside = new Set(setAside);
@@ -110,8 +111,7 @@ function writeEvent(folder: string, event: RunEvent, run: Run): void {
   const file = path.join(folder, name);
   try {
     mkdirSync(folder, { recursive: true });
-    writeFileSync(`${file}.draft`, `${JSON.stringify(event, undefined, 2)}\n`);
-    renameSync(`${file}.draft`, file);
+    writeWhole(file, `${JSON.stringify(event, undefined, 2)}\n`);
   } catch (error) {
     throw new Error(`Could not write to the folder "${folder}": ${(error as Error).message}`, { cause: error });
   }

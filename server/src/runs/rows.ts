@@ -41,6 +41,7 @@ export interface MeterRow extends Dated {
 type Fields = (column: string) => string;
 
 const MAX_MESSAGE_LENGTH = 4000;
+const EXPONENT_FORM = /^(\d)(?:[.,](\d+))?E\+?(\d+)$/i;
 
 /** The row, a sentence on what is wrong with it, or undefined if it is of no use to us. */
 export function toRow(table: Table, field: Fields, time: number, wall: number): Row | string | undefined {
@@ -66,13 +67,18 @@ function statsRow(field: Fields, { pid, time }: Dated, wall: number): StatsRow |
   if (kind !== 'alive' && kind !== 'begin' && kind !== 'success' && kind !== 'failure') {
     return 'it ends a job with neither success nor failure';
   }
+  const systemPid = wholeNumber(field('system_pid'));
+  if (systemPid === undefined && EXPONENT_FORM.test(field('system_pid'))) {
+    // The run's id derives from it, so the run would be sent a second time under another.
+    return `its system_pid was rounded to ${field('system_pid').slice(0, 20)}. Save that column as whole numbers`;
+  }
   return {
     kind,
     pid,
     time,
     wall,
     fatherPid: field('father_pid') || pid,
-    systemPid: String(wholeNumber(field('system_pid')) ?? ''),
+    systemPid: String(systemPid ?? ''),
     project: field('project'),
     job: field('job'),
     jobId: field('job_repository_id'),
@@ -82,8 +88,14 @@ function statsRow(field: Fields, { pid, time }: Dated, wall: number): StatsRow |
   };
 }
 
-/** Spreadsheets and SQL clients group the digits, or add zero decimals. */
+/** Spreadsheets and SQL clients group the digits, add zero decimals, or write an exponent. */
 function wholeNumber(text: string): number | undefined {
+  const [, first, decimals = '', exponent] = EXPONENT_FORM.exec(text) ?? [];
+  if (first) {
+    const value = Number(`${first}.${decimals}e${exponent}`);
+    // With fewer decimals, digits may have been rounded away.
+    return decimals.length >= Number(exponent) && Number.isInteger(value) ? value : undefined;
+  }
   const digits = /^(\d+|\d{1,3}(?:[,.'\s]\d{3})+)(?:[.,]0{1,2})?$/.exec(text)?.[1];
   return digits === undefined ? undefined : Number(digits.replace(/\D/g, ''));
 }
