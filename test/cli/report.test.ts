@@ -87,6 +87,13 @@ test('the mapping has a row for each source of each column, stamped with the com
   expect((await csvOf(folder))[0]!.Commit).toBe(`${commit}, with uncommitted changes`);
 });
 
+test('the file that a report replaces is no uncommitted change', async () => {
+  const folder = exampleWith({});
+  const commit = commitAll(folder);
+  await csvOf(folder);
+  expect((await csvOf(folder))[0]!.Commit).toBe(commit);
+});
+
 test('a formula, markup and quotes stay text in the CSV and the workbook', async () => {
   const entries = { first: '-in.x + "<b>\\"a\\";=2</b>_x0041_\u0001"', '@SUM(1)': 'in.x' };
   const xml = mapping('a', 'b', { reads: 'x', entries }).xml().replaceAll('"first"', '"=1+1"');

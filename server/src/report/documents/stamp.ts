@@ -1,6 +1,6 @@
 import { name, version } from '../../../../package.json';
 import { nameOf } from '../../workspace/files/paths';
-import { findCheckout, findCommit, git } from '../git';
+import { findCheckout, findCommit, git, type Checkout } from '../git';
 import type { Subject } from './subject';
 
 /** What lets a reader make the same report again. */
@@ -12,8 +12,10 @@ export interface Stamp {
   time: string;
 }
 
-export async function stampOf({ roots, workspace }: Subject, time: Date): Promise<Stamp> {
-  const commits = await Promise.all(roots.map(describeCommit));
+/** `file` is the report, whose earlier edition is no change to the jobs. */
+export async function stampOf({ roots, workspace }: Subject, file: string, time: Date): Promise<Stamp> {
+  const report = await findCheckout(file).catch(() => undefined);
+  const commits = await Promise.all(roots.map((root) => describeCommit(root, report)));
   const isOne = new Set(commits).size === 1;
   return {
     commit: isOne ? (commits[0] as string) : roots.map((root, at) => `${nameOf(root)}: ${commits[at]}`).join('; '),
@@ -23,7 +25,7 @@ export async function stampOf({ roots, workspace }: Subject, time: Date): Promis
   };
 }
 
-async function describeCommit(root: string): Promise<string> {
+async function describeCommit(root: string, report: Checkout | undefined): Promise<string> {
   try {
     const { top, path } = await findCheckout(root);
     const commit = await findCommit(top, 'HEAD');
@@ -31,7 +33,9 @@ async function describeCommit(root: string): Promise<string> {
     if (!isCommitted) return 'none (not committed)';
     // The configuration, or a joblet of a single job, may lie outside the root.
     const status = await git(top, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all']);
-    const changed = status.split('\0').filter((entry) => entry && !REPORT_FILE.test(entry));
+    const isReport = (entry: string): boolean =>
+      REPORT_FILE.test(entry) || (report?.top === top && report.path === entry.slice(3));
+    const changed = status.split('\0').filter((entry) => entry && !isReport(entry));
     return changed.length > 0 ? `${commit}, with uncommitted changes` : commit;
   } catch {
     return 'none (not read from a git repository)';

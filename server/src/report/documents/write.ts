@@ -35,7 +35,7 @@ export async function writeReport(workspace: Workspace, request: ReportRequest):
     jobs,
     roots.map((root) => normalisePath(root)),
   );
-  const report = buildReport(subject, await stampOf(subject, new Date()));
+  const report = buildReport(subject, await stampOf(subject, file, new Date()));
   await writeWhole(file, await write(report, subject));
   return { mappingRows: report.rows.length };
 }
