@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { fullName } from '../../../server/src/graph/names';
 import { CARD_BUDGET, NEIGHBOUR_PAGE } from '../../../server/src/graph/picture/neighbourhood';
-import { DEFAULT_VIEW, withExpansion } from '../../../server/src/graph/picture/view';
+import { DEFAULT_VIEW, withExpansion, type View } from '../../../server/src/graph/picture/view';
 import { Pictures } from '../../../server/src/lsp/graph/pictures';
 import { job } from '../../support/job-builder';
 import { running } from '../../workspace/support';
@@ -39,6 +40,16 @@ describe('the neighbourhood', () => {
     ]);
   });
 
+  test('keeps what was opened beyond a card when that card is expanded again', async () => {
+    const { draw, job } = await drawing({ ...chain, Four: passing('d', 'e', 'z') });
+    const view = ['b', 'c', 'd', 'c', 'b'].reduce((last, name) => withExpansion(last, file(name), 'downstream'), {
+      ...DEFAULT_VIEW,
+      focus: job('One'),
+      depth: 1,
+    } as View);
+    expect(titles(draw(view))).toContain('e.csv');
+  });
+
   test('of a job that only calls others shows what they touch', async () => {
     const { draw, job } = await drawing({ One: chain.One, Main: running(['One']) });
     const picture = draw({ focus: job('Main') });
@@ -55,7 +66,28 @@ describe('the neighbourhood', () => {
 
   test('says so when its focus is gone', async () => {
     const picture = (await drawing(chain)).draw({ focus: file('gone') });
-    expect(picture).toMatchObject({ cards: [], notice: expect.stringContaining('no dataset named /gone.csv') });
+    expect(picture).toMatchObject({ cards: [], notice: expect.stringContaining('no dataset named "/gone.csv"') });
+  });
+
+  test('says so when its selected column is gone', async () => {
+    const { draw } = await drawing(chain);
+    expect(draw({ focus: file('b'), selected: { card: file('b'), row: 'gone' } }).notice).toBe(
+      'No path is lit: there is no column "gone" in "/b.csv" here.',
+    );
+  });
+
+  test('begins at a table however a job spells it', async () => {
+    const selecting = (table: string) =>
+      job()
+        .node('tMSSqlInput_1', { HOST: '"db"', DBNAME: '"dw"', QUERY: `"select id from dbo.${table}"` }, 'id')
+        .node('tLogRow_1')
+        .flow('tMSSqlInput_1', 'row1', 'tLogRow_1');
+    const { pictures, workspace } = await drawing({ Lower: selecting('orders'), Upper: selecting('ORDERS') });
+    const names = workspace.jobs().map(({ inputs }) => fullName(inputs[0]!.dataset));
+    expect(new Set(names).size).toBe(2);
+    const [first, second] = names.map((dataset) => pictures.start({ dataset }));
+    expect(first).not.toBeNull();
+    expect(second).toEqual(first);
   });
 
   test("carries a job's last run", async () => {

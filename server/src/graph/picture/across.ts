@@ -22,7 +22,9 @@ export function pictureAcross(atlas: Atlas, view: View, runOf?: (job: GraphJob) 
   const focus = view.focus && atlas.find(view.focus);
   if (view.focus && !focus) {
     const { kind, name } = cardName(view.focus);
-    return emptyPicture(`There is no ${kind} named ${name} here. Search for it: its name may have changed.`);
+    return emptyPicture(
+      `There is no ${kind} named ${JSON.stringify(name)} here. Search for it: its name may have changed.`,
+    );
   }
   const path = litPath(atlas, view);
   const shown = neighbourhood(atlas, view, focus, path);
@@ -62,7 +64,9 @@ export function pictureAcross(atlas: Atlas, view: View, runOf?: (job: GraphJob) 
     subjobs: [],
     selected,
     details: path && { ...describePath(atlas, path), place: row?.place },
-    notice: foldedPath(hops, drawn) ?? (focus ? undefined : partOfAll(jobs.length, atlas.jobs.size)),
+    notice:
+      (path ? foldedPath(hops, drawn) : lostSelection(view)) ??
+      (focus ? undefined : partOfAll(jobs.length, atlas.jobs.size)),
   };
 }
 
@@ -104,6 +108,14 @@ function describePath(atlas: Atlas, { start, hops, caveats }: LitPath): Details 
 function foldedPath(hops: Hop[], drawn: Hop[]): string | undefined {
   const folded = hops.length - drawn.length;
   return folded > 0 ? `The path has ${count(folded, 'more step')} behind the + marks.` : undefined;
+}
+
+/** A saved view can outlive its column. */
+function lostSelection({ selected }: View): string | undefined {
+  if (selected?.row === undefined) return undefined;
+  const { kind, name } = cardName(selected.card);
+  const lost = `${JSON.stringify(selected.row)} in ${JSON.stringify(name)}`;
+  return kind === 'dataset' ? `No path is lit: there is no column ${lost} here.` : undefined;
 }
 
 function partOfAll(shown: number, all: number): string | undefined {

@@ -17,7 +17,7 @@ export function neighbourhood(atlas: Atlas, view: View, focus: string | undefine
   const walk = new Walk(atlas);
   if (focus === undefined) walk.overview();
   else walk.around(focus, view);
-  // In the order in which they were made, since one may open the card of the next.
+  // Before the path is added and after it, since either may open a card of the other.
   const expand = (): void => view.expanded.forEach(({ card, direction, times }) => walk.expand(card, direction, times));
   expand();
   if (path) walk.along(path);

@@ -66,10 +66,11 @@ export function focusedOn(view: View, focus: string | undefined, selected?: Port
   return { ...view, focus, selected, inside: false, expanded: [], unfolded: [] };
 }
 
+/** Expansions keep their order, since one may open the card of the next. */
 export function withExpansion(view: View, card: string, direction: Direction): View {
-  const earlier = view.expanded.find((each) => each.card === card && each.direction === direction);
-  const others = view.expanded.filter((each) => each !== earlier);
-  return { ...view, expanded: [...others, { card, direction, times: (earlier?.times ?? 0) + 1 }] };
+  const at = view.expanded.findIndex((each) => each.card === card && each.direction === direction);
+  const expansion = { card, direction, times: (view.expanded[at]?.times ?? 0) + 1 };
+  return { ...view, expanded: at < 0 ? [...view.expanded, expansion] : view.expanded.with(at, expansion) };
 }
 
 export function directionsOf({ direction }: View): Direction[] {

@@ -26,7 +26,11 @@ export class Pictures {
 
   start({ uri, position, dataset, column }: GraphSubject): GraphStart | null {
     if (dataset !== undefined) {
-      const found = this.atlas().index.graph.datasets.find((each) => fullName(each) === dataset);
+      const { datasets } = this.atlas().index.graph;
+      // The side view spells a table as its job does, and the graph as its first writer does.
+      const found =
+        datasets.find((each) => fullName(each) === dataset) ??
+        datasets.find((each) => fullName(each).toLowerCase() === dataset.toLowerCase());
       if (!found) return null;
       const card = cardId('dataset', found);
       return { focus: card, inside: false, selected: column === undefined ? undefined : { card, row: column } };
