@@ -4,7 +4,7 @@ import { pictureAcross } from '../../../server/src/graph/picture/across';
 import { Atlas } from '../../../server/src/graph/picture/atlas';
 import type { Match, Picture } from '../../../server/src/graph/picture/picture';
 import { searchAcross } from '../../../server/src/graph/picture/search';
-import { cardId, cardName, type View } from '../../../server/src/graph/picture/view';
+import { cardId, type View } from '../../../server/src/graph/picture/view';
 import {
   GraphSearchRequest,
   OwnJobsRequest,
@@ -17,7 +17,7 @@ import type { LanguageServer } from '../language-server';
 import { readFromMarquez } from '../read-marquez';
 import { graphOfCatalog } from './sources/catalog';
 import { readExportFolder, type ReadGraph } from './sources/export-folder';
-import { ownJobId, withOwnPlaces } from './sources/own-places';
+import { likelyOwnIds, withOwnPlaces } from './sources/own-places';
 import type { SourceChoice } from './view-file';
 
 export interface Services {
@@ -62,7 +62,7 @@ export class Source implements Disposable {
 
   async picture({ view, uri }: ViewParams): Promise<Picture> {
     if (this.choice.kind === 'workspace' || view.inside)
-      return this.services.server.request(PictureRequest, { view: inWorkspace(view), uri });
+      return this.services.server.request(PictureRequest, { view, uri });
     const atlas = await this.foreignAtlas();
     const picture = pictureAcross(atlas, { ...view, focus: focusIn(atlas, view) });
     const [fault, ...others] = (await this.read)?.faults ?? [];
@@ -73,7 +73,7 @@ export class Source implements Disposable {
 
   async search(text: string, { view, uri }: ViewParams): Promise<Match[]> {
     if (this.choice.kind !== 'workspace' && !view.inside) return searchAcross(await this.foreignAtlas(), text);
-    return this.services.server.request(GraphSearchRequest, { view: inWorkspace(view), uri, text });
+    return this.services.server.request(GraphSearchRequest, { view, uri, text });
   }
 
   dispose(): void {
@@ -85,7 +85,7 @@ export class Source implements Disposable {
     const { choice, services } = this;
     this.read ??= choice.kind === 'export' ? readExportFolder(choice.folder) : fromMarquez(services.marquez);
     return (this.atlas ??= this.read.then(async ({ graph }) => {
-      const own = await services.server.request(OwnJobsRequest, { jobs: graph.jobs.map(ownJobId) });
+      const own = await services.server.request(OwnJobsRequest, { jobs: likelyOwnIds(graph) });
       return new Atlas(withOwnPlaces(graph, own));
     }));
   }
@@ -129,15 +129,8 @@ async function fromMarquez(marquez: Marquez): Promise<ReadGraph> {
   return { graph: graphOfCatalog(catalog.datasets), faults: catalog.faults };
 }
 
-/** A nested job has its parent's name in front in Marquez, and not in the workspace. */
-function inWorkspace(view: View): View {
-  const name = view.focus === undefined ? undefined : cardName(view.focus);
-  return name?.kind === 'job' && view.inside
-    ? { ...view, focus: cardId('job', { ...name, name: name.name.split('.').at(-1) ?? '' }) }
-    : view;
-}
-
+/** The open file, and the way back from inside a job, give a job's name as the workspace has it. */
 function focusIn(atlas: Atlas, { focus }: View): string | undefined {
-  if (focus === undefined || atlas.find(focus) || cardName(focus).kind !== 'job') return focus;
-  return [...atlas.jobs].find(([, job]) => job.place && ownJobId(job) === ownJobId(cardName(focus)))?.[0] ?? focus;
+  if (focus === undefined || atlas.find(focus)) return focus;
+  return [...atlas.jobs].find(([, { ownName }]) => ownName && cardId('job', ownName) === focus)?.[0] ?? focus;
 }

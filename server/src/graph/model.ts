@@ -43,6 +43,8 @@ export interface GraphJob {
   folder?: string;
   /** The start tag of its item. Missing for a job that is not in the workspace. */
   place?: Place;
+  /** Its name in the workspace, for a job of another source that the workspace has too. */
+  ownName?: { namespace: string; name: string };
   reads: JobRead[];
   writes: JobWrite[];
   /** In the order in which it makes them. */

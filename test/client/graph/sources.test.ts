@@ -12,9 +12,9 @@ import type { LineageGraph } from '../../../server/src/graph/model';
 import { pictureAcross } from '../../../server/src/graph/picture/across';
 import { Atlas } from '../../../server/src/graph/picture/atlas';
 import { cardId, DEFAULT_VIEW } from '../../../server/src/graph/picture/view';
-import { buildEvents } from '../../../server/src/openlineage/events';
+import { buildEvents, EventStream } from '../../../server/src/openlineage/events';
 import { drawing, file, litWires, titles } from '../../graph/picture/support';
-import { mapping } from '../../graph/support';
+import { mapping, passing } from '../../graph/support';
 import { startCollector } from '../../support/collector';
 import { job } from '../../support/job-builder';
 
@@ -53,6 +53,16 @@ describe('an export folder', () => {
     expect(litWires(drawn(graph)).join()).toContain('(assumed)');
     expect(drawn(graph).details!.place).toBeUndefined();
     expect(drawn(withOwnPlaces(graph, buildGraph(workspace.jobs()))).details!.place).toEqual(draw(view).details!.place);
+  });
+
+  test('leads back to the job from an event for one of its outputs', async () => {
+    const { workspace, draw, job: id } = await drawing({ ...jobs, csv: passing('m', 'n', 'y') });
+    const events = [...new EventStream(workspace.jobs(), { kinds: ['run'], per: 'output' }).units()].flat();
+    const picture = drawn(
+      withOwnPlaces(graphOfEvents(JSON.parse(JSON.stringify(events))), buildGraph(workspace.jobs())),
+    );
+    expect(picture.cards.find(({ title }) => title === 'One./b.csv')!.opens).toBe(id('One'));
+    expect(picture.details!.place).toEqual(draw(view).details!.place);
   });
 
   test('names a broken file, and reads the rest however it was saved', async () => {

@@ -1,9 +1,10 @@
 import { GraphIndex } from '../../../../server/src/graph/graph-index';
 import { jobId, type GraphJob, type LineageGraph } from '../../../../server/src/graph/model';
 
-/** The id that a job has in the workspace. Marquez calls a child `Parent.Child`, and a Talend job's name has no dot. */
-export function ownJobId({ namespace, name }: Pick<GraphJob, 'namespace' | 'name'>): string {
-  return jobId({ namespace, name: name.slice(name.lastIndexOf('.') + 1) });
+/** The ids that a graph's jobs may have in the workspace. */
+export function likelyOwnIds(graph: LineageGraph): string[] {
+  const index = new GraphIndex(graph);
+  return graph.jobs.flatMap((job) => [unnested(job), asOutputOf(index, job)?.id ?? []].flat());
 }
 
 /** Gives another source's graph the places of the workspace's jobs, and nothing else of theirs. */
@@ -25,9 +26,10 @@ export function withOwnPlaces(graph: LineageGraph, own: LineageGraph): LineageGr
   for (const { job, source, target, place } of own.rowEdges) {
     places.set(`${job} decides ${columnName(ours, source)} ${datasetName(ours, target)}`, place);
   }
-  const placeOf = (job: string, what: string): GraphJob['place'] => places.get(`${ownJobId(theirs.job(job))} ${what}`);
+  const ownJobs = new Map(graph.jobs.map((job) => [job.id, ownJobOf(job, theirs, ours)]));
+  const placeOf = (job: string, what: string): GraphJob['place'] => places.get(`${ownJobs.get(job)?.id} ${what}`);
   const jobs = graph.jobs.map((job): GraphJob => {
-    const known = ours.jobs.get(ownJobId(job));
+    const known = ownJobs.get(job.id);
     if (!known) return job;
     const reads = job.reads.map((read) => ({
       ...read,
@@ -41,7 +43,8 @@ export function withOwnPlaces(graph: LineageGraph, own: LineageGraph): LineageGr
         place: placeOf(job.id, `writes ${columnName(theirs, each.column)}`),
       })),
     }));
-    return { ...job, place: known.place, project: known.project, folder: known.folder, reads, writes };
+    const { namespace, name, place, project, folder } = known;
+    return { ...job, ownName: { namespace, name }, place, project, folder, reads, writes };
   });
   return {
     ...graph,
@@ -55,4 +58,29 @@ export function withOwnPlaces(graph: LineageGraph, own: LineageGraph): LineageGr
       place: placeOf(edge.job, `decides ${columnName(theirs, edge.source)} ${datasetName(theirs, edge.target)}`),
     })),
   };
+}
+
+function ownJobOf(job: GraphJob, theirs: GraphIndex, ours: GraphIndex): GraphJob | undefined {
+  const output = asOutputOf(theirs, job);
+  const writer = output && ours.jobs.get(output.id);
+  const isWritten = writer?.writes.some(
+    ({ dataset }) => ours.dataset(dataset).name.toLowerCase() === output?.dataset.toLowerCase(),
+  );
+  return isWritten ? writer : ours.jobs.get(unnested(job));
+}
+
+/** With an event for each output, a job is called `Job.<dataset>`, and `~<digest>` tells two such names apart. */
+function asOutputOf(
+  index: GraphIndex,
+  { namespace, name, writes }: GraphJob,
+): { id: string; dataset: string } | undefined {
+  const dataset = writes.length === 1 ? writes[0] && index.dataset(writes[0].dataset).name : undefined;
+  const whole = [name, name.replace(/~\w+$/, '')].find((each) => each.endsWith(`.${dataset}`));
+  if (dataset === undefined || whole === undefined) return undefined;
+  return { id: unnested({ namespace, name: whole.slice(0, -dataset.length - 1) }), dataset };
+}
+
+/** Marquez calls a child `Parent.Child`, and a Talend job's name has no dot. */
+function unnested({ namespace, name }: Pick<GraphJob, 'namespace' | 'name'>): string {
+  return jobId({ namespace, name: name.slice(name.lastIndexOf('.') + 1) });
 }

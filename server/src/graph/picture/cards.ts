@@ -99,7 +99,7 @@ export function jobCard({ index }: Atlas, job: GraphJob, isFocus: boolean, rows:
     isFocus,
     isLit: rows.length > 0,
     doubt: doubtOf(job.gaps),
-    opens: job.place && id,
+    opens: job.place && cardId('job', job.ownName ?? job),
     details: {
       title: job.name,
       subtitle: dotted(job.namespace, count(job.reads.length, 'input'), count(job.writes.length, 'output')),
