@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { cardId, cardName, DEFAULT_VIEW, MAX_DEPTH, type View } from '../../../server/src/graph/picture/view';
+import { oneLine } from '../../../server/src/report/text';
 
 export const VIEW_FILE_ENDING = '.talend-view.json';
 const FORMAT_VERSION = 1;
@@ -38,19 +39,21 @@ export function writeViewFile(file: string, { view, source }: SavedView): string
 /** Throws, with a message that names the file and the cause. */
 export function readViewFile(file: string, text: string): SavedView {
   const refusal = (cause: string): Error => new Error(`${path.basename(file)} cannot be shown: ${cause}.`);
+  const json = text.replace(/^\uFEFF/, '');
   let content: unknown;
   try {
-    content = JSON.parse(text.replace(/^\uFEFF/, ''));
-  } catch {
-    throw refusal(text.trim() ? 'it is not valid JSON' : 'it is empty');
+    content = JSON.parse(json);
+  } catch (error) {
+    throw refusal(syntaxFault(json, error as SyntaxError));
   }
   const { formatVersion } = Object(content) as { formatVersion?: unknown };
   if (typeof formatVersion === 'number' && formatVersion > FORMAT_VERSION) {
     throw refusal(`its format ${formatVersion} needs a newer version of Talend Lineage`);
   }
-  const { data, error } = shape().safeParse(content);
-  if (!data) throw refusal(`its ${error.issues[0]?.path.join('.') || 'content'} is missing or wrong`);
-  const { source, folder, focus, selected, inside, depth, direction, influences } = data;
+  const { data, error } = shape().safeParse(content, { reportInput: true });
+  if (!data) throw refusal(valueFault(error.issues[0] as z.core.$ZodIssue));
+  const { source, focus, selected, inside, depth, direction, influences } = data;
+  const folder = data.folder?.replaceAll('\\', '/');
   if (source === 'export' && folder === undefined) throw refusal('its folder is missing');
   const idOf = (name: NonNullable<typeof focus>): string => cardId(name.kind, name);
   return {
@@ -67,6 +70,23 @@ export function readViewFile(file: string, text: string): SavedView {
       unfolded: data.unfolded.map(idOf),
     },
   };
+}
+
+/** V8 gives either a position or the character that it met. */
+function syntaxFault(text: string, { message }: SyntaxError): string {
+  if (!text.trim()) return 'it is empty';
+  const lineAt = (offset: number): number => text.slice(0, offset).split(/\r\n?|\n/).length;
+  const conflict = text.search(/^<{7} /m);
+  if (conflict >= 0) return `it has a merge conflict at line ${lineAt(conflict)}`;
+  const position = /JSON at position (\d+)/.exec(message)?.[1];
+  const token = /^Unexpected token '(.)'/u.exec(message)?.[1];
+  return `it is not valid JSON${position ? ` at line ${lineAt(Number(position))}` : token ? ` at a "${token}"` : ''}`;
+}
+
+function valueFault({ path: keys, input, message }: z.core.$ZodIssue): string {
+  const key = keys.join('.') || 'content';
+  if (input === undefined) return `its ${key} is missing`;
+  return `its ${key} is ${oneLine(JSON.stringify(input), 60)} (${message.replace(/^.*?: /, '')})`;
 }
 
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- The shape is the type.

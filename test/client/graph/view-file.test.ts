@@ -34,6 +34,11 @@ test('it holds no path of this machine, and moves with its repository', () => {
   });
 });
 
+test('a folder that was typed on Windows is found on any system', () => {
+  const text = JSON.stringify({ formatVersion: 1, source: 'export', folder: '..\\out' });
+  expect(readViewFile(file, text).source).toEqual(saved.source);
+});
+
 test('only the version is required, and unknown keys are passed over', () => {
   expect(readViewFile(file, '{"formatVersion": 1, "later": true}')).toEqual({
     view: DEFAULT_VIEW,
@@ -43,12 +48,20 @@ test('only the version is required, and unknown keys are passed over', () => {
 
 test.each([
   ['', 'it is empty'],
-  ['{"formatVersion": 1', 'it is not valid JSON'],
-  ['null', 'its content is missing or wrong'],
-  ['{}', 'its formatVersion is missing or wrong'],
+  ['{\n"formatVersion": 1,\n}', 'it is not valid JSON at line 3'],
+  ['// ours\n{"formatVersion": 1}', 'it is not valid JSON at a "/"'],
+  ['{"formatVersion": ', 'it is not valid JSON'],
+  ['{\n<<<<<<< HEAD\n"depth": 1\n=======\n"depth": 2\n>>>>>>> main\n}', 'it has a merge conflict at line 2'],
+  ['null', 'its content is null (expected object, received null)'],
+  ['{}', 'its formatVersion is missing'],
+  ['{"formatVersion": "1"}', 'its formatVersion is "1" (expected 1)'],
   ['{"formatVersion": 2}', 'its format 2 needs a newer version of Talend Lineage'],
-  ['{"formatVersion": 1, "depth": 0}', 'its depth is missing or wrong'],
-  ['{"formatVersion": 1, "focus": {"kind": "job"}}', 'its focus.name is missing or wrong'],
+  ['{"formatVersion": 1, "depth": 0}', 'its depth is 0 (expected number to be >=1)'],
+  [
+    '{"formatVersion": 1, "source": "Export"}',
+    'its source is "Export" (expected one of "workspace"|"export"|"marquez")',
+  ],
+  ['{"formatVersion": 1, "focus": {"kind": "job"}}', 'its focus.name is missing'],
   ['{"formatVersion": 1, "source": "export"}', 'its folder is missing'],
 ])('%j is refused with the cause', (text, cause) => {
   expect(() => readViewFile(file, text)).toThrow(`sales.talend-view.json cannot be shown: ${cause}.`);
