@@ -151,3 +151,30 @@ test("check reports a sidecar once its job's lineage has changed", async () => {
   expect(await check('SHOP')).toBe('');
   expect(await check('SHOP', '--sidecars', 'deployed')).toContain('[stale-sidecar]');
 });
+
+test('jobs with one project and name each get a sidecar, and check tells them apart', async () => {
+  const other = 'old/SHOP/process/Load_0.1.item';
+  const folder = temporaryFolder({ [LOAD]: copy().xml(), [other]: copy(undefined, '"select id from old"').xml() });
+  const { status, stderr } = await run(folder, ['kit', '.', '--out', 'kit']);
+  expect([status, stderr]).toEqual([0, expect.stringContaining('Set its ol_sidecar_folder to sidecars/namesakes-1')]);
+  const read = (name: string) =>
+    readFileSync(path.join(folder, 'kit/sidecars', name, 'SHOP/Load.sidecar.json'), 'utf8');
+  expect(read('')).toContain('shop.orders');
+  expect(read('namesakes-1')).toContain('shop.old');
+
+  const stale = async () => (await run(folder, ['check', '.'])).stdout.match(/^\S+(?=:\d+:\d+: .*stale-sidecar)/gm);
+  expect(await stale()).toBeNull();
+  writeFileSync(path.join(folder, other), copy(undefined, '"select id from older"').xml());
+  expect(await stale()).toEqual([other]);
+});
+
+test('a child has the names that its caller passes in each context, whichever one is chosen', async () => {
+  const folder = exampleWith();
+  await run(folder, ['kit', '.', '--out', 'kit', '--context', 'Prod']);
+  const text = readFileSync(path.join(folder, 'kit/sidecars/RETAIL_DW/LoadSales.sidecar.json'), 'utf8');
+  const exact = (JSON.parse(text) as Sidecar).variants.filter(({ holes }) => Object.keys(holes).length === 0);
+  expect(exact.map(({ context, outputs }) => `${context} ${outputs.at(-1)!.dataset.namespace}`)).toEqual([
+    'Dev postgres://warehouse-dev.example.com:5432',
+    'Prod postgres://warehouse.example.com:5432',
+  ]);
+});

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CALLS } from '../../server/src/kit/items';
@@ -96,6 +96,23 @@ test.each(['Dev', 'Prod'])('a parent and its children in %s repeat what emit --n
   expect(sales!.run.facets.errorMessage!.message).toBe('tMap_1: java.lang.RuntimeException:boom');
   expect(keptEvents(folder)).toEqual([]);
   expect(readdirSync(path.join(folder, 'kept/.running'))).toEqual([]);
+});
+
+test("jobs whose names give one file name each find their own sidecar, and never another's", async () => {
+  const reading = (file: string) =>
+    job()
+      .node('tFileRowCount_1', { FILENAME: `"${file}"` })
+      .xml();
+  const folder = temporaryFolder({
+    'SHOP/process/a/Load_0.1.item': reading('/upper.csv'),
+    'SHOP/process/b/load_0.1.item': reading('/lower.csv'),
+  });
+  await writeKit(folder, 'SHOP');
+  const sidecars = path.join(folder, 'kit/sidecars/SHOP');
+  copyFileSync(path.join(sidecars, 'Load.sidecar.json'), path.join(sidecars, 'Other.sidecar.json'));
+  for (const name of ['Load', 'load', 'Other']) await runJob(folder, { job: name, project: 'SHOP', values: {} });
+  const ends = keptEvents(folder).filter(({ eventType }) => eventType === 'COMPLETE');
+  expect(ends.map(({ inputs }) => inputs[0]?.name)).toEqual(['/upper.csv', '/lower.csv', undefined]);
 });
 
 describe('live values', () => {

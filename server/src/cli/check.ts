@@ -10,13 +10,14 @@ import { fingerprinter } from '../workspace/fingerprints';
 import { showChanges } from '../workspace/settings/edit-configuration';
 import { withSeverities } from '../workspace/severities';
 import type { ReportedProblem } from '../workspace/workspace';
-import { analyse, existing, inContext, type AnalysisFlags } from './analyse';
+import { analyse, existing, type AnalysisFlags } from './analyse';
 import { compareWithBaseline, readBaseline, refuseOtherFile, writeBaseline } from './baseline';
 import { comparisonJson, readCatalog, type CatalogFlags } from './check-catalog';
 import { describeFinding, hasErrors, isFileProblem, toFinding, type Finding } from './findings';
 import { describeLocation } from './location';
 import { counted, EXIT, print, printJson, tell, type ExitCode } from './output';
 import { sarifLog } from './sarif';
+import { switchingContext } from './switch-context';
 
 export interface CheckFlags extends AnalysisFlags, CatalogFlags {
   baseline?: string;
@@ -43,12 +44,15 @@ export async function runCheck(paths: string[], flags: CheckFlags): Promise<Exit
   const { workspace, jobs } = await analyse(paths, flags);
   const problems = flags.job ? concerning(jobs, workspace.problems()) : workspace.problems();
   const folders = [...paths, ...(flags.sidecars ?? []).map((folder) => existing(folder, 'folder'))];
-  const stale = await staleSidecars(workspace, jobs, folders, inContext(paths, flags));
   const comparison = catalog && compareWithCatalog(jobs, workspace.jobs(), catalog);
-  const all = [...problems, ...stale, ...withSeverities(workspace, comparison ? catalogProblems(comparison) : [])];
-
+  const nearMisses = withSeverities(workspace, comparison ? catalogProblems(comparison) : []);
   const roots = paths.map((each) => normalisePath(each));
-  const prints = all.map(fingerprinter(workspace, roots));
+  const fingerprintOf = fingerprinter(workspace, roots);
+  // Last, since it leaves the workspace in another context.
+  const stale = await staleSidecars(workspace, jobs, folders, switchingContext(workspace, paths, flags));
+  const all = [...problems, ...stale, ...nearMisses];
+
+  const prints = all.map(fingerprintOf);
   const present = prints.map(({ fingerprint }) => fingerprint);
   if (flags.baseline && flags.updateBaseline) writeBaseline(flags.baseline, prints);
   const accepted = flags.updateBaseline ? present : earlier;
@@ -68,7 +72,8 @@ export async function runCheck(paths: string[], flags: CheckFlags): Promise<Exit
     counted(count('information'), 'note'),
   ];
   tell(`Checked ${counted(jobs.length, 'job')}: ${totals.join(', ')}.`);
-  if (accepted) {
+  if (flags.updateBaseline) tell(`Wrote ${counted(marked.length, 'problem')} to ${flags.baseline}, as accepted.`);
+  else if (accepted) {
     const gone =
       goneCount > 0 && !flags.job
         ? ` Of its problems, ${goneCount} no longer occur; --update-baseline drops them.`

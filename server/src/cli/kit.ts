@@ -1,9 +1,10 @@
 import path from 'node:path';
 import { writeKit } from '../kit/kit';
 import { buildSidecars } from '../kit/sidecar';
-import { analyse, inContext, type AnalysisFlags } from './analyse';
+import { analyse, type AnalysisFlags } from './analyse';
 import { describeFinding, fileFindings, hasErrors } from './findings';
 import { counted, EXIT, messageOf, tell, type ExitCode } from './output';
+import { switchingContext } from './switch-context';
 
 export interface KitFlags extends AnalysisFlags {
   out: string;
@@ -15,12 +16,12 @@ export async function runKit(paths: string[], flags: KitFlags): Promise<ExitCode
   findings.map(describeFinding).forEach(tell);
   if (jobs.length === 0) throw new Error('No job could be read.');
 
-  const sidecars = await buildSidecars(workspace, jobs, inContext(paths, flags));
+  const sidecars = await buildSidecars(workspace, jobs, switchingContext(workspace, paths, flags));
   const { archive, sidecarCount, warnings } = await writeKit(flags.out, sidecars).catch((error: unknown) => {
     throw new Error(`Could not write to the folder "${flags.out}": ${messageOf(error)}`);
   });
   for (const warning of warnings) tell(`warning: ${warning}`);
   tell(`Wrote ${archive}, to import in Studio with "Import items".`);
   tell(`Wrote ${counted(sidecarCount, 'sidecar')} to ${path.join(flags.out, 'sidecars')}, to deploy with the jobs.`);
-  return hasErrors(findings) || warnings.length > 0 ? EXIT.failures : EXIT.done;
+  return hasErrors(findings) ? EXIT.failures : EXIT.done;
 }

@@ -505,25 +505,41 @@ public class OpenLineageUtil {
         }
 
         static Sidecar find(Settings settings, String project, String job, Outbox outbox) {
-            String name = fileName(project).toUpperCase(Locale.ROOT) + "/" + fileName(job) + ".sidecar.json";
-            return outbox.sidecars.computeIfAbsent(name, key -> {
-                File file = new File(settings.sidecarFolder(), name);
-                try (InputStream stream = file.isFile() ? Files.newInputStream(file.toPath())
-                        : OpenLineageUtil.class.getResourceAsStream("/sidecars/" + name)) {
-                    if (stream == null) {
-                        throw new IOException("there is none");
+            String stem = fileName(project).toUpperCase(Locale.ROOT) + "/" + fileName(job);
+            return outbox.sidecars.computeIfAbsent(project + "/" + job, key -> {
+                String name = stem + ".sidecar.json";
+                try {
+                    Map<String, Object> content = read(settings, name);
+                    // Of jobs whose names give one file name, all but the first have a hash in theirs.
+                    if (content == null || !job.equals(content.get("job"))) {
+                        content = read(settings, stem + "." + Integer.toHexString(job.hashCode()) + ".sidecar.json");
                     }
-                    Map<String, Object> content = map(Json.read(readAll(stream)));
-                    if (!String.valueOf(SIDECAR_FORMAT).equals(String.valueOf(content.get("formatVersion")))) {
-                        throw new IOException("its format is not the one that this routine reads");
+                    if (content == null || !job.equals(content.get("job"))) {
+                        throw new IOException("there is none for this job");
                     }
                     return new Sidecar(content);
                 } catch (IOException | RuntimeException fault) {
-                    outbox.warnOnce("sidecar", job + " is sent without datasets. The sidecar " + file + ": "
-                            + fault.getMessage() + ".");
+                    outbox.warnOnce("sidecar", job + " is sent without datasets. The sidecar "
+                            + new File(settings.sidecarFolder(), name) + ": " + fault.getMessage() + ".");
                     return new Sidecar(object());
                 }
             });
+        }
+
+        /** Null if there is no such file. */
+        private static Map<String, Object> read(Settings settings, String name) throws IOException {
+            File file = new File(settings.sidecarFolder(), name);
+            try (InputStream stream = file.isFile() ? Files.newInputStream(file.toPath())
+                    : OpenLineageUtil.class.getResourceAsStream("/sidecars/" + name)) {
+                if (stream == null) {
+                    return null;
+                }
+                Map<String, Object> content = map(Json.read(readAll(stream)));
+                if (!String.valueOf(SIDECAR_FORMAT).equals(String.valueOf(content.get("formatVersion")))) {
+                    throw new IOException("its format is not the one that this routine reads");
+                }
+                return content;
+            }
         }
 
         String text(String key, String fallback) {

@@ -4,7 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import { ZipFile } from 'yazl';
 import { studioItems } from './items';
 import routineSource from './OpenLineageUtil.java?raw';
-import { sidecarPath, type Sidecar } from './sidecar';
+import type { PlacedSidecar } from './sidecar';
 
 const ARCHIVE = 'openlineage-kit.zip';
 
@@ -20,23 +20,26 @@ export interface KitResult {
 const ARCHIVE_TIME = new Date(2020, 0, 1);
 
 /** Writes the archive for Studio, and beside it the routine's source and the sidecars, to be deployed with the jobs. */
-export async function writeKit(folder: string, sidecars: Map<string, Sidecar>): Promise<KitResult> {
-  const files = new Map<string, [name: string, text: string]>();
+export async function writeKit(folder: string, sidecars: Map<string, PlacedSidecar>): Promise<KitResult> {
+  const files: [name: string, text: string][] = [];
   const warnings: string[] = [];
-  for (const [job, sidecar] of sidecars) {
-    const name = `sidecars/${sidecarPath(sidecar)}`;
-    if (files.has(name.toLowerCase())) warnings.push(`${job} gets no sidecar: another job has the name ${name}.`);
-    else files.set(name.toLowerCase(), [name, `${JSON.stringify(sidecar, undefined, 2)}\n`]);
+  for (const [job, { name, namesake, sidecar }] of sidecars) {
+    const own = path.posix.join('sidecars', namesake?.folder ?? '');
+    files.push([`${own}/${name}`, `${JSON.stringify(sidecar, undefined, 2)}\n`]);
+    if (!namesake) continue;
+    warnings.push(
+      `${job} has the project and name of ${namesake.of}. Set its ol_sidecar_folder to ${own}, or it reports that job's lineage.`,
+    );
   }
   const zip = new ZipFile();
-  for (const [name, text] of [...Object.entries(studioItems()), ...files.values()]) {
+  for (const [name, text] of [...Object.entries(studioItems()), ...files]) {
     zip.addBuffer(Buffer.from(text), name, { mtime: ARCHIVE_TIME });
   }
   zip.end();
   await writeWhole(path.join(folder, ARCHIVE), await buffer(zip.outputStream));
   await writeWhole(path.join(folder, 'OpenLineageUtil.java'), routineSource);
-  for (const [name, text] of files.values()) await writeWhole(path.join(folder, name), text);
-  return { archive: path.join(folder, ARCHIVE), sidecarCount: files.size, warnings };
+  for (const [name, text] of files) await writeWhole(path.join(folder, name), text);
+  return { archive: path.join(folder, ARCHIVE), sidecarCount: files.length, warnings };
 }
 
 /** A job may be reading its sidecar just now. */

@@ -5,6 +5,7 @@ import { designsOf, findDataset, type Design } from '../runs/design';
 import type { Workspace } from '../workspace/workspace';
 import { datasetsOf, findTemplates, type Hole, type Template, type Templates } from './holes';
 import { soleValue } from './markers';
+import { sidecarPlaces, type SidecarPlace } from './places';
 
 /** What the routine needs to know of one job. Adding a key keeps the format's version; any other change raises it. */
 export interface Sidecar {
@@ -43,52 +44,84 @@ export interface SidecarDataset {
   dataset: EventDataset;
 }
 
-export const SIDECAR_SUFFIX = '.sidecar.json';
+export type PlacedSidecar = SidecarPlace & { sidecar: Sidecar };
 
-/** Where the routine looks for it, below its folder of sidecars. */
-export function sidecarPath({ project, job }: Pick<Sidecar, 'project' | 'job'>): string {
-  const fileName = (label: string): string => label.replace(/[^\w-]/gu, '_');
-  return `${fileName(project).toUpperCase()}/${fileName(job)}${SIDECAR_SUFFIX}`;
-}
+/** Gives the same projects, indexed in another context. It may switch the first workspace, in place of opening one. */
+export type OpenIn = (context: string) => Promise<Workspace>;
 
-/** By the job's file. `openIn` gives the same projects, indexed in another context. */
+/** By the job's file. */
 export async function buildSidecars(
   workspace: Workspace,
   jobs: JobLineage[],
-  openIn: (context: string) => Promise<Workspace>,
-): Promise<Map<string, Sidecar>> {
-  const sidecars = new Map(designsOf(jobs, workspace).map((each) => [each.lineage.job.file, frameOf(each)]));
+  openIn: OpenIn,
+): Promise<Map<string, PlacedSidecar>> {
+  const places = sidecarPlaces(workspace.jobs().map(({ job }) => job));
+  const sidecars = new Map(
+    designsOf(jobs, workspace).map((design): [string, PlacedSidecar] => {
+      const { file } = design.lineage.job;
+      return [file, { ...(places.get(file) as SidecarPlace), sidecar: frameOf(design) }];
+    }),
+  );
+  const groups = groupsByContext(jobs);
+  const variants = new Map<ContextGroup, Map<string, Variant[]>>();
+  // Those that the workspace serves as it is come first, since `openIn` may switch it.
+  for (const group of groups.toSorted((a, b) => Number(b.isIndexed) - Number(a.isIndexed))) {
+    const indexed = group.isIndexed ? workspace : await openIn(group.context);
+    variants.set(group, await variantsIn(indexed, group));
+    if (indexed !== workspace) await indexed.close();
+  }
+  for (const [file, { sidecar }] of sidecars) {
+    sidecar.variants = groups.flatMap((group) => variants.get(group)?.get(file) ?? []);
+  }
+  return sidecars;
+}
+
+/** The jobs that have a context. */
+interface ContextGroup {
+  context: string;
+  jobs: JobLineage[];
+  /** They were all resolved in it. */
+  isIndexed: boolean;
+}
+
+/** Sorted by name. */
+function groupsByContext(jobs: JobLineage[]): ContextGroup[] {
   const contextsOf = ({ contexts }: JobLineage): string[] =>
     contexts.available.length > 0 ? contexts.available : ['Default'];
   const contexts = new Map(jobs.flatMap(contextsOf).map((name) => [name.toLowerCase(), name]));
-  for (const [key, context] of [...contexts].sort(([a], [b]) => (a < b ? -1 : 1))) {
-    const having = jobs.filter((job) => contextsOf(job).some((name) => name.toLowerCase() === key));
-    const isIndexed = having.every((job) => job.contexts.used.every((name) => name.toLowerCase() === key));
-    const indexed = isIndexed ? workspace : await openIn(context);
-    const resolved: Resolved[] = [];
-    for (const job of having) {
-      resolved.push(resolveIn(indexed, job, context));
-      // The language server answers requests meanwhile.
-      await new Promise(setImmediate);
-    }
-    // In batches, since types and spellings are settled across jobs.
-    const designsFor = (pick: (each: Resolved) => JobLineage): Design[] => designsOf(resolved.map(pick), indexed);
-    const exacts = designsFor(({ exact }) => exact);
-    const wides = designsFor(({ wide }) => wide.lineage);
-    const narrows = resolved.some(({ narrow, wide }) => narrow !== wide)
-      ? designsFor(({ narrow }) => narrow.lineage)
-      : [];
-    for (const [index, { exact, narrow, wide }] of resolved.entries()) {
+  return [...contexts]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([key, context]) => {
+      const isIt = (name: string): boolean => name.toLowerCase() === key;
+      const having = jobs.filter((job) => contextsOf(job).some(isIt));
+      return { context, jobs: having, isIndexed: having.every((job) => job.contexts.used.every(isIt)) };
+    });
+}
+
+/** By the job's file. */
+async function variantsIn(workspace: Workspace, { context, jobs }: ContextGroup): Promise<Map<string, Variant[]>> {
+  const resolved: Resolved[] = [];
+  for (const job of jobs) {
+    resolved.push(resolveIn(workspace, job, context));
+    // The language server answers requests meanwhile.
+    await new Promise(setImmediate);
+  }
+  // In batches, since types and spellings are settled across jobs.
+  const designsFor = (pick: (each: Resolved) => JobLineage): Design[] => designsOf(resolved.map(pick), workspace);
+  const exacts = designsFor(({ exact }) => exact);
+  const wides = designsFor(({ wide }) => wide.lineage);
+  const hasNarrow = resolved.some(({ narrow, wide }) => narrow !== wide);
+  const narrows = hasNarrow ? designsFor(({ narrow }) => narrow.lineage) : [];
+  return new Map(
+    resolved.map(({ exact, narrow, wide }, index) => {
       const variants = [
         variantOf(exacts[index], exact, { holes: new Map(), pinned: [wide, narrow].flatMap(variablesOf) }),
         narrow !== wide && narrow.holes.size > 0 && variantOf(narrows[index], exact, narrow),
         wide.holes.size > 0 && variantOf(wides[index], exact, wide),
       ];
-      sidecars.get(exact.job.file)?.variants.push(...variants.flatMap((variant) => variant || []));
-    }
-    if (indexed !== workspace) await indexed.close();
-  }
-  return sidecars;
+      return [exact.job.file, variants.flatMap((variant) => variant || [])];
+    }),
+  );
 }
 
 function frameOf({ lineage, path, job, runFacets }: Design): Sidecar {

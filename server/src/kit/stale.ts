@@ -4,8 +4,10 @@ import { isDeepStrictEqual } from 'node:util';
 import type { JobLineage } from '../lineage/model';
 import { DEFAULT_SEVERITY } from '../problems/problem';
 import { decode } from '../workspace/files/decode';
+import { groupBy } from '../workspace/group-by';
 import type { ReportedProblem, Workspace } from '../workspace/workspace';
-import { buildSidecars, sidecarPath, SIDECAR_SUFFIX, type Sidecar } from './sidecar';
+import { SIDECAR_SUFFIX, sidecarPlaces } from './places';
+import { buildSidecars, type OpenIn, type Sidecar } from './sidecar';
 
 const SEARCH_DEPTH = 5;
 const SKIPPED_FOLDERS = /^(?:\..*|node_modules|process|joblets|metadata|poms|target)$/;
@@ -15,26 +17,45 @@ export async function staleSidecars(
   workspace: Workspace,
   jobs: JobLineage[],
   folders: string[],
-  openIn: (context: string) => Promise<Workspace>,
+  openIn: OpenIn,
 ): Promise<ReportedProblem[]> {
   const files = [...new Set(folders.flatMap((folder) => sidecarsIn(path.resolve(folder), SEARCH_DEPTH)))];
-  const filesOf = ({ job }: JobLineage): string[] =>
-    files.filter((file) => file.endsWith(path.normalize(`/${sidecarPath({ project: job.project, job: job.name })}`)));
-  if (!jobs.some((job) => filesOf(job).length > 0)) return [];
-  const current = await buildSidecars(
-    workspace,
-    jobs.filter((job) => filesOf(job).length > 0),
-    openIn,
-  );
-  return jobs.flatMap((lineage) =>
-    filesOf(lineage).flatMap((file): ReportedProblem[] => {
-      const fault = faultOf(file, current.get(lineage.job.file));
+  const filesOf = filesByJob(files, workspace.jobs());
+  const concerned = jobs.filter(({ job }) => filesOf.has(job.file));
+  if (concerned.length === 0) return [];
+  const current = await buildSidecars(workspace, concerned, openIn);
+  return concerned.flatMap((lineage) =>
+    (filesOf.get(lineage.job.file) ?? []).flatMap((file): ReportedProblem[] => {
+      const fault = faultOf(file, current.get(lineage.job.file)?.sidecar);
       const message = `The sidecar ${path.relative('', file)} ${fault}. Run "talend-lineage kit" and deploy the new one.`;
       const code = 'stale-sidecar';
       const severity = workspace.configuration(lineage.job.file).rules?.[code] ?? DEFAULT_SEVERITY[code];
       return fault && severity !== 'off' ? [{ code, severity, message, place: lineage.place }] : [];
     }),
   );
+}
+
+/** By the job's file. Jobs with one project and name have one file name, and differ in their namespace. */
+function filesByJob(files: string[], allJobs: JobLineage[]): Map<string, string[]> {
+  const jobs = allJobs.map(({ job }) => job);
+  const places = sidecarPlaces(jobs);
+  const byName = groupBy(jobs, ({ file }) => places.get(file)?.name ?? '');
+  const found = new Map<string, string[]>();
+  for (const file of files) {
+    const named = byName.get(file.split(path.sep).slice(-2).join('/')) ?? [];
+    const namespace = named.length > 1 ? namespaceIn(file) : undefined;
+    const owner = named.find((job) => job.namespace === namespace) ?? named[0];
+    if (owner) found.set(owner.file, [...(found.get(owner.file) ?? []), file]);
+  }
+  return found;
+}
+
+function namespaceIn(file: string): string | undefined {
+  try {
+    return (JSON.parse(decode(readFileSync(file))) as Sidecar).namespace;
+  } catch {
+    return undefined;
+  }
 }
 
 function faultOf(file: string, current: Sidecar | undefined): string | undefined {
