@@ -2,6 +2,7 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { XMLValidator } from 'fast-xml-parser';
 import { expect, test } from 'vitest';
+import { groupsByContext } from '../../server/src/kit/context-groups';
 import { CALLS, PROJECT, studioItems } from '../../server/src/kit/items';
 import type { Sidecar } from '../../server/src/kit/sidecar';
 import { buildEvents } from '../../server/src/openlineage/events';
@@ -176,5 +177,20 @@ test('a child has the names that its caller passes in each context, whichever on
   expect(exact.map(({ context, outputs }) => `${context} ${outputs.at(-1)!.dataset.namespace}`)).toEqual([
     'Dev postgres://warehouse-dev.example.com:5432',
     'Prod postgres://warehouse.example.com:5432',
+  ]);
+});
+
+test('a context that only a called job has needs no second index', async () => {
+  const parent = job()
+    .context({ a: '1' })
+    .context({ a: '2' }, 'Prod')
+    .node('tRunJob_1', { PROCESS: 'Load', 'PROCESS:PROCESS_TYPE_CONTEXT': 'Default' });
+  const child = copy().context({ host: 'other' }, 'Rare');
+  const workspace = await index(temporaryFolder({ [LOAD]: child.xml(), 'SHOP/process/Top_0.1.item': parent.xml() }));
+  const groups = groupsByContext(workspace.jobs(), workspace);
+  expect(groups.map(({ context, isIndexed }) => `${context} ${isIndexed}`)).toEqual([
+    'Default true',
+    'Prod false',
+    'Rare true',
   ]);
 });

@@ -3,6 +3,7 @@ import { PRODUCER, type EventDataset } from '../openlineage/model';
 import type { Dataset } from '../provenance/step';
 import { designsOf, findDataset, type Design } from '../runs/design';
 import type { Workspace } from '../workspace/workspace';
+import { groupsByContext, type ContextGroup } from './context-groups';
 import { datasetsOf, findTemplates, type Hole, type Template, type Templates } from './holes';
 import { soleValue } from './markers';
 import { sidecarPlaces, type SidecarPlace } from './places';
@@ -62,7 +63,7 @@ export async function buildSidecars(
       return [file, { ...(places.get(file) as SidecarPlace), sidecar: frameOf(design) }];
     }),
   );
-  const groups = groupsByContext(jobs);
+  const groups = groupsByContext(jobs, workspace);
   const variants = new Map<ContextGroup, Map<string, Variant[]>>();
   // Those that the workspace serves as it is come first, since `openIn` may switch it.
   for (const group of groups.toSorted((a, b) => Number(b.isIndexed) - Number(a.isIndexed))) {
@@ -74,28 +75,6 @@ export async function buildSidecars(
     sidecar.variants = groups.flatMap((group) => variants.get(group)?.get(file) ?? []);
   }
   return sidecars;
-}
-
-/** The jobs that have a context. */
-interface ContextGroup {
-  context: string;
-  jobs: JobLineage[];
-  /** They were all resolved in it. */
-  isIndexed: boolean;
-}
-
-/** Sorted by name. */
-function groupsByContext(jobs: JobLineage[]): ContextGroup[] {
-  const contextsOf = ({ contexts }: JobLineage): string[] =>
-    contexts.available.length > 0 ? contexts.available : ['Default'];
-  const contexts = new Map(jobs.flatMap(contextsOf).map((name) => [name.toLowerCase(), name]));
-  return [...contexts]
-    .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([key, context]) => {
-      const isIt = (name: string): boolean => name.toLowerCase() === key;
-      const having = jobs.filter((job) => contextsOf(job).some(isIt));
-      return { context, jobs: having, isIndexed: having.every((job) => job.contexts.used.every(isIt)) };
-    });
 }
 
 /** By the job's file. */
