@@ -173,11 +173,14 @@ describe('CSV', () => {
     expect([last.id, faults]).toEqual([read({ stats: STATS }).last.id, []]);
   });
 
-  test('leaves out a row whose system_pid was rounded, which would make a second run', () => {
-    const { runs, faults } = read({ stats: STATS_HEADER + STATS.replaceAll('4242', '4.24E+03') });
-    expect(runs).toEqual([]);
-    expect(faults[0]).toContain('its system_pid was rounded to 4.24E+03');
-  });
+  test.each(['4.24E+03', '#VALUE!'])(
+    'leaves out a row with the system_pid %s, which would make a second run',
+    (text) => {
+      const { runs, faults } = read({ stats: STATS_HEADER + STATS.replaceAll('4242', text) });
+      expect(runs).toEqual([]);
+      expect(faults[0]).toContain(`its system_pid "${text}" is rounded or no number`);
+    },
+  );
 
   test('of the wrong table is named as such', () => {
     expect(read({ stats: LOGS_HEADER + load.log('10:00:01', 'x') }).faults).toEqual([

@@ -67,10 +67,11 @@ function statsRow(field: Fields, { pid, time }: Dated, wall: number): StatsRow |
   if (kind !== 'alive' && kind !== 'begin' && kind !== 'success' && kind !== 'failure') {
     return 'it ends a job with neither success nor failure';
   }
-  const systemPid = wholeNumber(field('system_pid'));
-  if (systemPid === undefined && EXPONENT_FORM.test(field('system_pid'))) {
-    // The run's id derives from it, so the run would be sent a second time under another.
-    return `its system_pid was rounded to ${field('system_pid').slice(0, 20)}. Save that column as whole numbers`;
+  const written = field('system_pid');
+  const systemPid = wholeNumber(written);
+  // The run's id derives from it, so a rounded or damaged one would send the run again under another id.
+  if (systemPid === undefined && !/^(?:-\d+)?$/.test(written)) {
+    return `its system_pid "${written.slice(0, 20)}" is rounded or no number. Save that column as whole numbers`;
   }
   return {
     kind,
