@@ -13,7 +13,10 @@ const CHECK = ['check', '.', '--baseline', 'baseline.json'];
 
 test('a baseline survives moved lines, a new version, another folder and another checkout', async () => {
   const first = folderOf({ ...item('process/Load_0.1', empty().xml()), ...item('process/Local_0.1', local) });
-  expect((await run(first, [...CHECK, '--update-baseline'])).status).toBe(0);
+  expect(await run(first, [...CHECK, '--update-baseline'])).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('Wrote 2 problems to baseline.json'),
+  });
   const baseline = readFileSync(`${first}/baseline.json`, 'utf8');
   expect(JSON.parse(baseline)).toMatchObject({ formatVersion: 1, problems: [{}, {}] });
 

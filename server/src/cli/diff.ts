@@ -18,7 +18,7 @@ export async function runDiff(oldName: string, newName: string, flags: DiffFlags
   const sides = new Sides(sharedOptions(flags), shownPath, progress('Analysing jobs'));
   try {
     const [old, current] = await openBoth(sides, oldName, newName);
-    const hasUnreadFiles = [old, current].map(tellFileProblems).includes(true);
+    const hasUnreadFiles = [old, current].map(tellProblemsOf).includes(true);
     const jobs = [...old.workspace.jobs(), ...current.workspace.jobs()];
     if (jobs.length === 0) throw new Error(`No Talend job was found in ${old.label} or in ${current.label}.`);
     checkContext(current.workspace.jobs().length > 0 ? current.workspace : old.workspace);
@@ -50,7 +50,7 @@ async function openBoth(sides: Sides, oldName: string, newName: string): Promise
   return [old ?? (await sides.ofFolderLike(oldName, absolutePath(oldName), current)), current];
 }
 
-function tellFileProblems({ label, workspace, locate }: Side): boolean {
+function tellProblemsOf({ label, workspace, locate }: Side): boolean {
   const problems = workspace.problems().filter(isFileProblem);
   const findings = problems.map((problem) => ({ ...toFinding(problem, workspace), ...locate(problem.place) }));
   for (const finding of findings) tell(`In ${label}: ${describeFinding(finding)}`);

@@ -2,6 +2,7 @@ import type { Fix } from '../problems/fix';
 import type { ProblemCode, Severity } from '../problems/problem';
 import type { ReportedProblem, Workspace } from '../workspace/workspace';
 import { describeLocation, locate, type Location } from './location';
+import { tell } from './output';
 
 /** A problem as the command line reports it. */
 export interface Finding extends Location {
@@ -48,6 +49,13 @@ export function fileFindings(workspace: Workspace): Finding[] {
     .problems()
     .filter(isFileProblem)
     .map((problem) => toFinding(problem, workspace));
+}
+
+/** Whether any of them is an error. */
+export function tellFileProblems(workspace: Workspace): boolean {
+  const findings = fileFindings(workspace);
+  findings.map(describeFinding).forEach(tell);
+  return hasErrors(findings);
 }
 
 export function describeFinding(finding: Finding): string {

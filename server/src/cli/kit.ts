@@ -2,7 +2,7 @@ import path from 'node:path';
 import { writeKit } from '../kit/kit';
 import { buildSidecars } from '../kit/sidecar';
 import { analyse, type AnalysisFlags } from './analyse';
-import { describeFinding, fileFindings, hasErrors } from './findings';
+import { tellFileProblems } from './findings';
 import { counted, EXIT, messageOf, tell, type ExitCode } from './output';
 import { switchingContext } from './switch-context';
 
@@ -12,8 +12,7 @@ export interface KitFlags extends AnalysisFlags {
 
 export async function runKit(paths: string[], flags: KitFlags): Promise<ExitCode> {
   const { workspace, jobs } = await analyse(paths, flags);
-  const findings = fileFindings(workspace);
-  findings.map(describeFinding).forEach(tell);
+  const hasUnreadFiles = tellFileProblems(workspace);
   if (jobs.length === 0) throw new Error('No job could be read.');
 
   const sidecars = await buildSidecars(workspace, jobs, switchingContext(workspace, paths, flags));
@@ -23,5 +22,5 @@ export async function runKit(paths: string[], flags: KitFlags): Promise<ExitCode
   for (const warning of warnings) tell(`warning: ${warning}`);
   tell(`Wrote ${archive}, to import in Studio with "Import items".`);
   tell(`Wrote ${counted(sidecarCount, 'sidecar')} to ${path.join(flags.out, 'sidecars')}, to deploy with the jobs.`);
-  return hasErrors(findings) ? EXIT.failures : EXIT.done;
+  return hasUnreadFiles ? EXIT.failures : EXIT.done;
 }

@@ -1,7 +1,7 @@
 import { formatOf, writeReport } from '../report/documents/write';
 import { count } from '../report/text';
 import { analyse, type AnalysisFlags } from './analyse';
-import { describeFinding, fileFindings, hasErrors } from './findings';
+import { tellFileProblems } from './findings';
 import { absolutePath } from './location';
 import { EXIT, tell, type ExitCode } from './output';
 
@@ -13,11 +13,10 @@ export async function runReport(paths: string[], flags: ReportFlags): Promise<Ex
   // A wrong name is refused before the analysis, which can take a while.
   formatOf(flags.out);
   const { workspace, jobs } = await analyse(paths, flags);
-  const findings = fileFindings(workspace);
-  findings.map(describeFinding).forEach(tell);
+  const hasUnreadFiles = tellFileProblems(workspace);
   if (jobs.length === 0) throw new Error('No job could be read.');
 
   const { mappingRows } = await writeReport(workspace, { roots: paths.map(absolutePath), jobs, file: flags.out });
   tell(`Wrote the mapping of ${count(jobs.length, 'job')}, ${count(mappingRows, 'row')}, to ${flags.out}.`);
-  return hasErrors(findings) ? EXIT.failures : EXIT.done;
+  return hasUnreadFiles ? EXIT.failures : EXIT.done;
 }

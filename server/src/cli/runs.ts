@@ -1,14 +1,15 @@
 import { pause, RunDelivery } from '../runs/delivery';
 import { Designs, findLoggedJob } from '../runs/designs';
-import type { Run, RunStatus } from '../runs/model';
+import type { Run } from '../runs/model';
 import { RunReader } from '../runs/reader';
+import { Relay } from '../runs/relay';
 import { runEvent } from '../runs/run-events';
-import { readState, writeState } from '../runs/state';
+import { readState } from '../runs/state';
 import { describeDuration } from '../runs/wording';
 import type { RunEvent } from '../openlineage/model';
 import { analyse, inContext, type AnalysisFlags } from './analyse';
 import { destinationOf, type ConnectionFlags } from './destination';
-import { describeFinding, fileFindings } from './findings';
+import { tellFileProblems } from './findings';
 import { Faults, missingFiles, readerOptions, type LogFlags } from './log-flags';
 import { counted, EXIT, print, tell, type ExitCode } from './output';
 
@@ -19,7 +20,6 @@ export interface RunsFlags extends AnalysisFlags, LogFlags, ConnectionFlags {
 }
 
 const POLL_MS = 1000;
-const SAVE_EVERY_MS = 2000;
 const DEFAULT_STATE = 'talend-lineage-runs.state';
 
 export async function runRuns(paths: string[], flags: RunsFlags): Promise<ExitCode> {
@@ -53,63 +53,31 @@ export async function runRuns(paths: string[], flags: RunsFlags): Promise<ExitCo
   );
   const eventOf = await prepareEvents(paths, flags);
   const reader = new RunReader(options, state?.reader);
-  const totals: Record<RunStatus, number> = { running: 0, completed: 0, failed: 0, aborted: 0 };
-  const pending = state?.pending ?? [];
-  let saved = { at: 0, text: '' };
-
-  const save = (): void => {
-    if (stateFile === undefined) return;
-    const next = { reader: reader.state(), pending, setAside: delivery.runsSetAside };
-    // An idle follower leaves the disk alone.
-    const text = JSON.stringify([
-      Object.values(next.reader.cursors).map(({ fingerprint }) => fingerprint),
-      totals,
-      pending.length,
-    ]);
-    if (text !== saved.text) writeState(stateFile, next);
-    saved = { at: Date.now(), text };
-  };
-  const deliverPending = async (): Promise<boolean> => {
-    for (let run = pending[0]; run && !signal.aborted; run = pending[0]) {
-      const event = await eventOf(run);
-      if (event && !(await delivery.deliver(event, run))) return false;
-      if (event && isListing && run.status !== 'running') print([describe(run, event)]);
-      if (event) totals[run.status]++;
-      pending.shift();
-      if (Date.now() - saved.at > SAVE_EVERY_MS) save();
-    }
-    // Lets a signal in, and standard output drain.
-    await new Promise((resolve) => process.stdout.write('', () => setImmediate(resolve)));
-    return !signal.aborted;
-  };
-  const catchUp = async (): Promise<boolean> => {
-    if (!(await deliverPending())) return false;
-    for (const batch of reader.read()) {
-      pending.push(...batch);
-      if (!(await deliverPending())) return false;
-    }
-    return true;
-  };
+  const relay = new Relay({
+    reader,
+    delivery,
+    eventOf,
+    pending: state?.pending,
+    stateFile,
+    signal,
+    onDelivered: (run, event) => print(isListing && run.status !== 'running' ? [describe(run, event)] : []),
+    // Lets standard output drain too.
+    breathe: () => new Promise((resolve) => process.stdout.write('', () => setImmediate(resolve))),
+  });
 
   for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => stop.abort());
   let isCaughtUp: boolean;
   do {
-    try {
-      isCaughtUp = await catchUp();
-    } finally {
-      faults.sumUp();
-      save();
-    }
+    isCaughtUp = await relay.catchUp().finally(() => faults.sumUp());
     if (flags.follow) await pause(POLL_MS, signal);
   } while (flags.follow && !signal.aborted);
-
   delivery.close();
 
-  if (isListing) {
-    for (const run of reader.state().open)
-      print([(await eventOf(run)) ?? []].flat().map((event) => describe(run, event)));
+  for (const run of isListing ? reader.state().open : []) {
+    const event = await eventOf(run);
+    if (event) print([describe(run, event)]);
   }
-  const { running: started, completed, failed, aborted } = totals;
+  const { running: started, completed, failed, aborted } = relay.totals;
   tell(`${counted(started, 'run')} started; ${completed} completed, ${failed} failed, ${aborted} aborted.`);
   if (delivery.refusedCount > 0) tell(`error: ${counted(delivery.refusedCount, 'event')} could not be sent.`);
   if (flags.follow) return EXIT.done;
@@ -121,7 +89,7 @@ export async function runRuns(paths: string[], flags: RunsFlags): Promise<ExitCo
 /** The function gives no event for a run that `--job` leaves out. */
 async function prepareEvents(paths: string[], flags: RunsFlags): Promise<(run: Run) => Promise<RunEvent | undefined>> {
   const { workspace, jobs } = await analyse(paths, flags);
-  fileFindings(workspace).map(describeFinding).forEach(tell);
+  tellFileProblems(workspace);
   const warnings = new Set<string>();
   const designs = new Designs(workspace, inContext(paths, flags), (message) => {
     if (!warnings.has(message)) tell(`warning: ${message}`);

@@ -2,7 +2,7 @@ import { NameNotFound } from '../graph/find';
 import { answerTrace } from '../report/trace/answer';
 import { formatTrace, type TraceFormat } from '../report/trace/formats';
 import { analyse, type AnalysisFlags } from './analyse';
-import { describeFinding, fileFindings, hasErrors } from './findings';
+import { tellFileProblems } from './findings';
 import { locate } from './location';
 import { EXIT, tell, type ExitCode } from './output';
 
@@ -24,8 +24,7 @@ export async function runTrace(
   const { tag, rows, format } = flags;
   if (dataset === undefined && tag === undefined) throw new Error('Give a dataset to trace after the path, or --tag.');
   const { workspace, jobs } = await analyse([path], flags);
-  const findings = fileFindings(workspace);
-  findings.map(describeFinding).forEach(tell);
+  const hasUnreadFiles = tellFileProblems(workspace);
   try {
     const question = { dataset, column, tag, rows, direction: flags.downstream ? 'downstream' : 'upstream' } as const;
     process.stdout.write(
@@ -34,7 +33,7 @@ export async function runTrace(
         format,
       ),
     );
-    return hasErrors(findings) ? EXIT.failures : EXIT.done;
+    return hasUnreadFiles ? EXIT.failures : EXIT.done;
   } catch (error) {
     if (!(error instanceof NameNotFound)) throw error;
     const rest = error.candidates.length - LISTED_CANDIDATES;
