@@ -23,6 +23,8 @@ async function told(old: Jobs, current: Jobs) {
 const load = (details: Partial<Mapping> = {}) =>
   mapping('a', 'b', { reads: 'x y', entries: { d: 'in.x - in.y', e: 'in.x' }, filter: 'in.x > 0', ...details });
 
+const selecting = (item: string) => statement(`insert into t (a) select ${item} from s`);
+
 describe('nothing changes with', () => {
   test.each<[string, string]>([
     ['a moved component', load().xml().replaceAll('posY="64"', 'posY="640"')],
@@ -39,6 +41,10 @@ describe('nothing changes with', () => {
     ],
   ])('%s', async (_, xml) => {
     expect(await changes({ Load: load() }, { Load: xml })).toMatchObject({ jobs: [], datasets: [], affected: [] });
+  });
+
+  test('a comment in SQL', async () => {
+    expect(await told({ Load: selecting('a + 1') }, { Load: selecting("a -- it's one\n + 1") })).toEqual([]);
   });
 
   test('a new version', async () => {
@@ -75,6 +81,12 @@ describe('a change is told of', () => {
   test('white space inside a literal', async () => {
     const joined = (glue: string) => load({ entries: { d: `in.x + "${glue}" + in.y` } });
     expect(await told({ Load: joined(' ') }, { Load: joined('  ') })).toHaveLength(3);
+  });
+
+  test("what follows the other language's mark for a comment", async () => {
+    expect(await told({ Load: selecting('a // 2') }, { Load: selecting('a // 3') })).toHaveLength(3);
+    const counting = (limit: number) => load({ entries: { d: `in.x-- > ${limit}` } });
+    expect(await told({ Load: counting(1) }, { Load: counting(2) })).toHaveLength(3);
   });
 
   test('the same text over swapped columns', async () => {

@@ -2,9 +2,10 @@ import type { JobLineage } from '../lineage/model';
 import { columnKey, type Influence, type Step } from '../provenance/step';
 import { isFormula, upstreamSteps, withoutAlias } from './formulas';
 
-const TOKENS =
-  /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\/\/.*|\/\*[^]*?\*\/|\.?[\p{L}\d_$]+(?:\s*\.\s*[\p{L}_$][\p{L}\d_$]*)?|\S/gu;
-const COMMENT = /^\/[/*]/;
+const LITERAL = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/;
+const NAME = /\.?[\p{L}\d_$]+(?:\s*\.\s*[\p{L}_$][\p{L}\d_$]*)?/u;
+/** Each language's mark for a comment is an operator in the other. */
+const TOKENS = { java: tokenPattern('//'), sql: tokenPattern('--') };
 
 /**
  * Numbers that are equal for two values that are computed alike from the same sources. The names of flows and
@@ -14,11 +15,15 @@ export class Signatures {
   private readonly numbers = new Map<string, number>();
   private readonly ofSteps = new Map<Step, number>();
   private flowNames = new Map<string, Set<string>>();
+  /** The components whose expressions are SQL, each after its job's name. */
+  private querying = new Set<string>();
 
   /** Call this before asking for the signatures of these jobs' steps. */
   enter(jobs: JobLineage[]): void {
     this.flowNames = new Map();
+    this.querying = new Set();
     for (const { job, links, components } of jobs) {
+      for (const { name, queries } of components) if (queries.length > 0) this.querying.add(`${job.name}\n${name}`);
       const tables = components.flatMap(({ flows }) => flows.filter(({ role }) => role !== 'written'));
       const names = [...links.map(({ label }) => label), ...tables.map(({ name }) => name)];
       this.flowNames.set(job.name, new Set([...(this.flowNames.get(job.name) ?? []), ...names]));
@@ -46,7 +51,8 @@ export class Signatures {
   }
 
   private ofFormula(step: Step): number {
-    const tokens = (withoutAlias(step).match(TOKENS) ?? []).filter((token) => !COMMENT.test(token));
+    const language = this.querying.has(`${step.job}\n${step.component}`) ? 'sql' : 'java';
+    const tokens = [...withoutAlias(step).matchAll(TOKENS[language])].flatMap(([, token]) => token ?? []);
     const text = tokens.map((token) => this.resolved(token, step)).join(' ');
     return this.number(`formula ${this.united(this.usesOf(step))} ${text}`);
   }
@@ -79,4 +85,9 @@ export class Signatures {
     if (!this.numbers.has(text)) this.numbers.set(text, this.numbers.size);
     return this.numbers.get(text) as number;
   }
+}
+
+/** Its group holds the token, and is missing for a comment. */
+function tokenPattern(lineComment: string): RegExp {
+  return new RegExp(String.raw`${lineComment}.*|/\*[^]*?\*/|(${LITERAL.source}|${NAME.source}|\S)`, 'gu');
 }
