@@ -26,6 +26,7 @@ describe('on a column', () => {
        qty in shop.public.orders (postgres://db:5432) · transformation
        id in shop.public.orders (postgres://db:5432) · condition
       To total in shop.public.sales (postgres://db:5432)
+       only in this job; “Trace downstream” goes on to other jobs
       Path tFileInputDelimited_1: fx.rate
        tPostgresqlInput_1: order.qty, order.id
        tMap_1: Var.doubled order.qty * 2, out.total
@@ -54,6 +55,14 @@ describe('on a column', () => {
     expect(await check(sales, '<column key="false" name="co‸de"')).toContain(
       'To the choice of rows in shop.public.sales',
     );
+  });
+
+  test('does not claim that a value goes nowhere, since it sees only its own job', async () => {
+    const builder = job()
+      .node('tFileInputDelimited_1', { FILENAME: '"/in.csv"' }, 'name')
+      .node('tLogRow_1')
+      .flow('tFileInputDelimited_1', 'row1', 'tLogRow_1');
+    expect(await check(builder, 'name="na‸me"')).toContain("To none of this job's outputs; other jobs are not shown");
   });
 
   test('calls a value with no source constant', async () => {

@@ -58,12 +58,13 @@ function sourcesSection({ status, origins }: Trace, steps: Step[], links: Links)
 }
 
 function destinationsSection(reached: Destination[], links: Links): Section {
-  if (reached.length === 0) return { heading: 'To', lines: ["none of this job's outputs"] };
-  return section('To', reached, 5, ({ output, columns, decidesRows }) => {
+  if (reached.length === 0) return { heading: 'To', lines: ["none of this job's outputs; other jobs are not shown"] };
+  const { heading, lines } = section('To', reached, 5, ({ output, columns, decidesRows }) => {
     const targets = inline(columns, 6, ({ column, isCondition }) => {
       return links.to(column.steps[0]?.place, column.name) + (isCondition ? ' *(condition)*' : '');
     });
     if (!targets) return `the choice of rows in ${datasetName(output.dataset)}`;
     return dotted(`${targets} in ${datasetName(output.dataset)}`, decidesRows && '*also shapes its rows*');
   });
+  return { heading, lines: [...lines, '*only in this job; “Trace downstream” goes on to other jobs*'] };
 }
