@@ -186,3 +186,9 @@ describe('tHMap', () => {
 });
 
 it('a job without components has no lineage', () => check(job(), ''));
+
+it('a variable that the mapper lacks is a gap', () =>
+  check(
+    mapping('a', { outputs: [{ name: 'out', entries: { x: 'Var.none' } }] }),
+    'out.x <- [unknown: missing-column]',
+  ));

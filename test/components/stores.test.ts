@@ -234,3 +234,30 @@ it('described components read and write what their settings name', async () => {
   });
   expect(datasets(lineage)).toEqual(lines('< file /x.nc \n > postgres://db:5432 shop.public.t'));
 });
+
+it.each<[SettingValues, string]>([
+  [{ COMPRESS: true }, '/v1.0/day.zip'],
+  [{ COMPRESS: true, APPEND: true }, '/v1.0/day.csv'],
+  [{ SPLIT: true }, '/v1.0/day*.csv'],
+  [{ SPLIT: true, FILENAME: '"/v1.0/day"' }, '/v1.0/day*'],
+])('a delimited writer with %o writes %s', async (settings, name) => {
+  const lineage = await analyse(into('tFileOutputDelimited', { FILENAME: '"/v1.0/day.csv"', ...settings }, 'a'));
+  expect(datasets(lineage)).toContain(`> file ${name}`);
+});
+
+it.each<[string, SettingValues, string, string]>([
+  ['tFileOutputDelimited', { FILENAME: '"/a.csv"' }, 'FILE_NAME', '/a.csv'],
+  ['tFileExist', { FILE_NAME: '"/a.csv"' }, 'FILENAME', '/a.csv'],
+  ['tFileCopy', { FILENAME: '"/a.csv"', DESTINATION: '"/to"' }, 'DESTINATION_FILEPATH', '/to/a.csv'],
+  ['tFileArchive', { SOURCE: '"/from"', TARGET: '"/a.zip"' }, 'ARCHIVE_FILEPATH', '/a.zip'],
+  ['tFileUnarchive', { ZIPFILE: '"/a.zip"', DIRECTORY: '"/to"' }, 'CURRENT_FILEPATH', '/to/*'],
+  ['tXSLT', { XML_FILE: '"/a.xml"', OUTPUT_FILE: '"/a.html"' }, 'OUTPUT_FILEPATH', '/a.html'],
+])('the path that %s leaves in globalMap names a later file', async (type, settings, key, name) => {
+  const builder = into(type, settings, 'a').trigger('writer_1', 'COMPONENT_OK', 'tFileInputRaw_1');
+  const lineage = await analyse(
+    from('tFileInputRaw', { FILENAME: `(String) globalMap.get("writer_1_${key}")` }, 'x', builder),
+  );
+  expect(lineage.outputs.find(({ dataset }) => dataset.name === '/out')!.sources.map((each) => each.name)).toEqual([
+    name,
+  ]);
+});

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { check, from, reading, through } from '../support/lineage';
+import { job } from '../support/job-builder';
+import { check, from, reading, through, writing } from '../support/lineage';
 
 describe('tJavaRow', () => {
   it.each([
@@ -45,6 +46,31 @@ describe('tJavaRow', () => {
       'out.x <- f(in.a) [assumed: opaque-code]',
     ],
     ['String s = input_row.b; Log.write(s, input_row.a); output_row.x = s;', 'out.x <- in.b'],
+    ['out.x = row1.a; for (String p : row1.b.split(",")) out.x = p;', 'out.x <- in.a f(in.b)'],
+    ['out.x = row1.a; do { out.x = row1.b; } while (false);', 'out.x <- in.b'],
+    ['out.x = row1.a; for (int i = 0; i < 2; i++) out.x = row1.b;', 'out.x <- in.b'],
+    ['String s = row1.a; for (int i = 0; i < row1.b; i++) s += "0"; out.x = s;', 'out.x <- f(in.a) if(in.b)'],
+    [
+      'StringBuilder s = new StringBuilder(); List.of(row1.a).forEach(p -> s.append(p)); out.x = s;',
+      'out.x <- f(in.a)',
+    ],
+    [
+      'out.x = Stream.of(1).map(n -> { if (row1.b == null) return "-"; String s = row1.a; return s; });',
+      'out.x <- f(in.a) if(in.b)',
+    ],
+    ['Map m = new HashMap(); ((List) m.get("k")).add(row1.a); out.x = m;', 'out.x <- f(in.a)'],
+    ['JSONObject o = new JSONObject(); o.accumulate("k", row1.a); out.x = o.toString();', 'out.x <- f(in.a)'],
+    ['Shared.last = row1.a; out.x = Shared.last;', 'out.x <- in.a'],
+    ['out.x = globalMap.put("previous", row1.a);', 'out.x <- in.a'],
+    ['globalMap.put("k", row1.a); out.x = globalMap.remove("k");', 'out.x <- in.a'],
+    ['globalMap.put("k", row1.a); globalMap.remove("k"); out.x = globalMap.get("k");', 'out.x <- constant'],
+    ['globalMap.merge("sum", row1.a, Integer::sum); out.x = globalMap.get("sum");', 'out.x <- f(in.a)'],
+    ['globalMap.put(pid, row1.a); globalMap.put(rootPid, row1.b); out.x = globalMap.get(pid);', 'out.x <- in.a in.b'],
+    [
+      'out.x = DriverManager.getConnection("u").createStatement().executeQuery("q").getString(1);',
+      'out.x <- [unknown: opaque-code]',
+    ],
+    ['out.x = new BufferedReader(new FileReader("/f")).readLine();', 'out.x <- [unknown: opaque-code]'],
     ['output_row.x = elsewhere;', 'out.x <- [unknown: unknown-variable]'],
     ['output_row.x = (String) globalMap.get("never");', 'out.x <- [unknown: unset-global]'],
     ['output_row.x = globalMap.get("tFileInputDelimited_1_NB_LINE");', 'out.x <- constant'],
@@ -124,5 +150,68 @@ describe('a value keeps its origin', () => {
     ));
   it('through a context variable', () =>
     check(later('tJavaRow', { CODE: 'context.v = input_row.a;' }, 'context.v'), 'out.x <- in.a'));
+  it("through a context variable's getter", () =>
+    check(later('tJavaRow', { CODE: 'context.v = input_row.a;' }, 'context.getV()'), 'out.x <- in.a'));
+  it("through tMemorizeRows' global", () =>
+    check(later('tMemorizeRows', {}, '((String[]) globalMap.get("tMemorizeRows_1_a"))[1]'), 'out.x <- f(in.a)'));
+  it("but a command's output is not known", () =>
+    check(later('tSystem', {}, 'globalMap.get("tSystem_1_OUTPUT")'), 'out.x <- [unknown: opaque-code]'));
   it('through tMemorizeRows', () => check(later('tMemorizeRows', {}, 'a_tMemorizeRows_1[1]'), 'out.x <- f(in.a)'));
 });
+
+describe("the previous row's value", () => {
+  /** `/in`, a tJavaRow for each code, and `/out`. Each row has `a`, `b` and `x`. */
+  function chain(...codes: string[]) {
+    const start = job().context({ v: '-' }).node('tJava_1', { CODE: 'globalMap.put("k", "");' });
+    const builder = reading('a b', start).trigger('tJava_1', 'SUBJOB_OK', 'tFileInputDelimited_1');
+    let source = 'tFileInputDelimited_1';
+    codes.forEach((code, index) => {
+      const name = `tJavaRow_${index + 1}`;
+      const copy = `output_row.a = input_row.a; output_row.b = input_row.b; ${index ? 'output_row.x = input_row.x;' : ''}`;
+      builder.node(name, { CODE: copy + code }, 'a b x').flow(source, `row${index + 1}`, name);
+      source = name;
+    });
+    return writing(builder, source, 'x');
+  }
+
+  it('arrives from a later component through globalMap', () =>
+    check(chain('output_row.x = globalMap.get("k");', 'globalMap.put("k", input_row.a);'), 'out.x <- in.a'));
+  it('arrives from a later component through the context', () =>
+    check(chain('output_row.x = context.v;', 'context.v = input_row.a;'), 'out.x <- in.a'));
+  it('does not where each row sets the variable first', () =>
+    check(chain('context.v = input_row.b;', 'output_row.x = context.v;', 'context.v = input_row.a;'), 'out.x <- in.b'));
+});
+
+describe('a routine', () => {
+  const files = {
+    'code/routines/Helper_0.1.item': `package routines;
+      public class Helper {
+        private static final Map<String, String> cache = new HashMap<>();
+        public static void keep(String key, String value) { cache.put(key, value); }
+        public static String find(String key) { String found = cache.get(key); return found; }
+        public static String rate(String key) { return query(key); }
+        private static String query(String key) { Connection c = DriverManager.getConnection("u"); return ask(c, key); }
+        public static String tidy(String text) { /* not c.executeQuery(text) */ String t = text.trim(); return t; }
+        public static void show(StringBuilder text, String more) { System.out.println(text + more); }
+      }`,
+  };
+
+  it.each([
+    ['Helper.keep("k", row1.b); out.x = Helper.find(row1.a);', 'out.x <- f(in.a) f(in.b) [assumed: opaque-code]'],
+    ['Helper.keep("k", row1.b); out.x = Helper.tidy(row1.a);', 'out.x <- f(in.a)'],
+    ['out.x = Helper.rate(row1.a);', 'out.x <- f(in.a) [unknown: opaque-code]'],
+    ['StringBuilder s = new StringBuilder(row1.a); Helper.show(s, row1.b); out.x = s;', 'out.x <- f(in.a)'],
+  ])('%s', (code, expected) => check(through('tJavaRow', { CODE: code }, 'a b', 'x'), expected, files));
+});
+
+it('getColumnValue picks one column out of a dynamic one', () =>
+  check(
+    through('tJavaRow', { CODE: 'out.x = row1.rest.getColumnValue("city");' }, 'rest:Dynamic', 'x'),
+    'out.x <- in.city',
+  ));
+
+it('a long chain of calls that change their target is followed once', () =>
+  check(
+    through('tJavaRow', { CODE: `Map m = new HashMap(); m${'.next().put(row1.a)'.repeat(40)}; out.x = m;` }, 'a', 'x'),
+    'out.x <- f(in.a)',
+  ));

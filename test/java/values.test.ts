@@ -26,6 +26,9 @@ it.each([
   ['context.env.equals("prod") && context.full ? "/live" : "/test"', '/live'],
   ['Math.random() > 0.5 ? "/in/day_a.csv" : "/in/day_b.csv"', '/in/day_*.csv'],
   ['"/a_" + TalendDate.getDate("YYYY") + pid + ".csv"', '/a_*.csv'],
+  ["\"/\" + ('a' + 1) + 'b' + 1", '/98b1'],
+  ['"/v" + 1.50f + "_" + 2d + "_" + (1.0 + 1)', '/v1.5_2.0_*'],
+  ['context.getDir() + "/" + (new Integer(5) + 1)', '/data/6'],
   ['context.none + "/a"', 'context.none/a'],
   ['context.getProperty("dir") + "/\\u00e9";', '/data/é'],
   ['"/line\none"', '/line\none'],
@@ -85,6 +88,9 @@ it.each([
   ['StringBuilder s = new StringBuilder("a1"); s.replace(1, 2, "z"); globalMap.put("f", s.toString());', '/in_*'],
   ['StringBuilder s = new StringBuilder("ab"); s.reverse(); globalMap.put("f", s.toString());', '/in_*'],
   ['String s = "ab"; s.replace("a", "z"); globalMap.put("f", s);', '/in_ab'],
+  ['StringBuilder s = new StringBuilder("a"); Util.stamp(s); globalMap.put("f", s.toString());', '/in_*'],
+  ['File d = new File("a"); FileUtils.forceMkdir(d); globalMap.put("f", d.getPath());', '/in_a'],
+  ['String s = "a"; while (Math.random() > 0.5) s = "b"; globalMap.put("f", s);', '/in_*'],
   ['globalMap.put("f", "a"); globalMap.putIfAbsent("f", "b");', '/in_*'],
 ])('gives no stale text after %s', async (code, expected) => {
   expect(await textOf('"/in_" + globalMap.get("f")', code)).toBe(expected);

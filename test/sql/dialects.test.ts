@@ -146,3 +146,11 @@ test('reads JDBC escapes (generic)', () => {
      filter: t.d`,
   );
 });
+
+test('takes TABLE(column) for rows of that column, not for a table (oracle)', () => {
+  check('oracle', 'select c.column_value v from t, table(t.items) c', 'reads t \n v <- t.items (changed)');
+});
+
+test("follows a variable that holds the previous row's value (mysql)", () => {
+  check('mysql', 'select @p prev, @p := a cur from t', 'reads t \n prev <- t.a \n cur <- t.a');
+});

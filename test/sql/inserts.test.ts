@@ -190,3 +190,16 @@ test('creates a view', () => {
      a <- t.a`,
   );
 });
+
+test('does not match a star by name once the table is known to be named otherwise', () => {
+  check(
+    'postgres',
+    'insert into c (x, y) select * from t',
+    `reads t
+     insert c
+     x <- t.x
+     x <- assumed ambiguous-column
+     y <- unknown ambiguous-column`,
+    { t: 'x b …' },
+  );
+});

@@ -107,7 +107,12 @@ export class ContextVariables {
     if (this.isSecret(name)) return { ...hole('secret', [], variable), setting };
     if (!text) return { ...(isBlankMeant ? { pieces: [], uses: [] } : hole('empty', [], variable)), setting };
     const declared = this.declared.get(name)?.type ?? '';
-    const type = declared === 'Boolean' ? 'boolean' : /^(?:Integer|Long|Short)$/.test(declared) ? 'number' : undefined;
+    const type =
+      declared === 'Boolean'
+        ? 'boolean'
+        : /^(?:Integer|Long|Short|Float|Double)$/.test(declared)
+          ? 'number'
+          : undefined;
     return {
       pieces: [{ kind: 'text', text: type === 'boolean' ? text.toLowerCase() : text, variable }],
       uses: [],

@@ -1,5 +1,5 @@
 import { either } from '../java/choose';
-import { valueOfStep, type Piece, type Value } from '../java/value';
+import { portable, valueOfStep, type Piece, type Value } from '../java/value';
 import type { Dataset, Influence, Step, Use } from '../provenance/step';
 import type { Column } from '../talend/item';
 
@@ -69,4 +69,11 @@ export function throughStep(value: Value, step: Step): Value {
     ? value.pieces.map((piece): Piece => (piece.kind === 'hole' ? { ...piece, uses } : piece))
     : value.pieces;
   return { pieces, uses, type: value.type };
+}
+
+/** Remembers a column's text if the job spells it out. */
+export function spelledOut(value: Value): Value | undefined {
+  return value.type !== 'null' && value.pieces.some((piece) => piece.kind === 'text' || piece.reason === 'empty')
+    ? portable(value)
+    : undefined;
 }

@@ -1,11 +1,16 @@
+import { either } from '../java/choose';
 import { keys, type Store } from '../java/store';
-import { derivedFrom, hole, known, NULL, portable, valueOfStep, type Value } from '../java/value';
+import { derivedFrom, hole, known, NULL, textOf, valueOfStep, type Value } from '../java/value';
 import type { Assignment, JavaWorld } from '../java/world';
+import type { Part } from '../naming/part';
 import type { Gap } from '../provenance/gap';
 import { textAt, type Place, type PlacedText } from '../talend/place';
 import { isSecretName, redactLiterals } from '../talend/secrets';
+import { carry, withCarried } from './carried-values';
+import { member } from './dynamic-columns';
 import { throughStep, valueOfColumn } from './flow';
 import { lookUp, type Node } from './graph';
+import { overrideFinder } from './overrides';
 import type { Site } from './site';
 
 const RUN_TIME_FIELDS =
@@ -17,6 +22,8 @@ export class ComponentWorld implements JavaWorld {
   readonly aliases = new Map<string, string>();
   /** Output rows that the code hands to a method, which may fill them in unseen. */
   readonly escapedRows = new Set<string>();
+  /** Its code runs for each row, and so sees what the rest of the flow stored for the row before. */
+  runsForEachRow = false;
   private overrider?: { find: JavaWorld['override'] };
 
   constructor(private readonly site: Site) {}
@@ -32,10 +39,17 @@ export class ComponentWorld implements JavaWorld {
   column(row: string, name: string | undefined, place: Place): Value {
     const { run, node } = this.site;
     const edge = lookUp(node.scope, (scope) => scope.rows.get(row));
-    if (!edge || edge.source === node) {
+    if (edge ? edge.source === node : /^(?:in|out)put_row$/.test(row)) {
       if (name === undefined) this.escapedRows.add(row);
       return NULL;
     }
+    if (!edge)
+      return this.unknown({
+        status: 'unknown',
+        reason: 'missing-column',
+        message: `${row} has no variable ${name}.`,
+        place,
+      });
     const flow = edge.target === node ? run.flowOf(edge) : run.publishedFlow(edge);
     if (flow && name === undefined) return derivedFrom(flow.fields.map(({ step }) => valueOfStep(step)));
     const field = flow?.field(name ?? '');
@@ -54,7 +68,7 @@ export class ComponentWorld implements JavaWorld {
   }
 
   readContext(store: Store, name: string, place: Place): Value {
-    return this.site.run.variables.read(store, name, place);
+    return this.current(keys.context(name), this.site.run.variables.read(store, name, place));
   }
 
   writeContext(store: Store, name: string, value: Value, assignment: Assignment): void {
@@ -62,19 +76,31 @@ export class ComponentWorld implements JavaWorld {
     const { variables } = this.site.run;
     const code = variables.isSecret(name) ? redactLiterals(assignment.code) : assignment.code;
     variables.assign(store, name, this.record(`context.${name}`, value, { ...assignment, code }), setting);
+    carry(this.site, keys.context(name), store.get(keys.context(name)) ?? NULL);
   }
 
   readGlobal(store: Store, key: string, place: Place): Value {
     const { run, node } = this.site;
     // Inside a joblet, Studio prefixes the names of components and rows, also within keys.
     const stored = lookUp(node.scope, (scope) => store.get(keys.global(scope.prefix + key)));
-    const value = stored ?? run.foresight?.globals.get(key);
-    if (value) return value;
+    if (stored) return this.current(keys.global(key), stored);
+    const later = run.foresight?.globals.get(key);
+    if (later) return later;
     const owner = this.ownerOfGlobal(key);
     const gap =
-      owner && run.findings.gaps.find((each) => each.component === owner.name && each.reason.endsWith('-component'));
-    if (gap && !/_NB_LINE/.test(key))
-      return valueOfStep(this.site.step(`globalMap ${key}`, [], { place, gaps: [gap] }));
+      owner &&
+      run.findings.gaps.find(
+        ({ component, reason }) => component === owner.name && /-component$|^opaque-code$/.test(reason),
+      );
+    if (gap && !/_(?:NB_LINE|EXIT_|ERROR_MESSAGE)/.test(key)) {
+      if (gap.status === 'unknown') return valueOfStep(this.site.step(`globalMap ${key}`, [], { place, gaps: [gap] }));
+      return this.unknown({
+        ...gap,
+        status: 'unknown',
+        message: `What ${owner.name} puts into "${key}" is not known.`,
+        place,
+      });
+    }
     run.memory.missed.add(key);
     // Counts, error messages and the like, which components and the generated job set themselves.
     if (owner || /^(?:t[A-Z]\w*_\d+|talend[A-Z][a-z]+_[A-Z]+|Implicit_Context|conn)_/.test(key)) return hole('runtime');
@@ -89,12 +115,22 @@ export class ComponentWorld implements JavaWorld {
   }
 
   writeGlobal(store: Store, key: string, value: Value, assignment: Assignment): void {
-    this.setGlobal(key, this.record(key, value, assignment), store);
+    // A key that is made from data stands for many entries, so it keeps what the others hold.
+    const others = key.includes('*') ? store.get(keys.global(key)) : undefined;
+    const recorded = this.record(key, others ? either(value, others) : value, assignment);
+    this.setGlobal(key, recorded, store);
+    carry(this.site, keys.global(key), recorded);
   }
 
   setGlobal(key: string, value: Value, store: Store = this.site.run.store): void {
     store.set(keys.global(key), value);
     this.site.run.memory.globals.set(key, value);
+  }
+
+  /** Sets globals that hold a path or a part of one, each named after the component, as `tFileCopy_1_…`. */
+  publishPaths(paths: Record<string, Part>): void {
+    for (const [key, { pieces }] of Object.entries(paths))
+      this.setGlobal(`${this.site.name}_${key}`, { pieces, uses: [] });
   }
 
   record(label: string, value: Value, { place, code }: Assignment): Value {
@@ -109,13 +145,10 @@ export class ComponentWorld implements JavaWorld {
     );
   }
 
-  noteOwnAccess(place: Place): void {
-    this.site.gap(
-      'unknown',
-      'opaque-code',
-      'Java code uses a file or a connection by itself; what it reads or writes there is not known.',
-      place,
-    );
+  member({ uses: [whole, another] }: Value, name: Value): Value | undefined {
+    const text = name.type ? undefined : textOf(name);
+    if (!text || whole?.kind !== 'identity' || another) return undefined;
+    return hole('runtime', member(this.site, whole.step, text));
   }
 
   routine(className: string): PlacedText | undefined {
@@ -123,35 +156,13 @@ export class ComponentWorld implements JavaWorld {
     return source && textAt(source.text, { file: source.file, start: 0, end: 0 });
   }
 
+  private current(key: string, stored: Value): Value {
+    return this.runsForEachRow ? withCarried(this.site, key, stored) : stored;
+  }
+
   private ownerOfGlobal(key: string): Node | undefined {
     return [...key.matchAll(/_\d+(?=_)/g)]
       .map((found) => this.site.find(key.slice(0, found.index + found[0].length)))
       .findLast(Boolean);
   }
-}
-
-/** Remembers a column's text if the job spells it out. */
-export function spelledOut(value: Value): Value | undefined {
-  return value.type !== 'null' && value.pieces.some((piece) => piece.kind === 'text' || piece.reason === 'empty')
-    ? portable(value)
-    : undefined;
-}
-
-function overrideFinder({ run, name, component }: Site): JavaWorld['override'] {
-  const overrides = run.host
-    .overrides(run.job.name)
-    .filter((each) => ['', name, component.name].includes(each.component));
-  if (overrides.length === 0) return undefined;
-  const byExpression = new Map(overrides.map((each) => [comparable(each.expression), each]));
-  return (expression) => {
-    const found = byExpression.get(comparable(expression));
-    if (found) run.findings.usedOverrides.add(found.place);
-    return found && textAt(found.replacement, found.place);
-  };
-}
-
-/** Without white space outside literals, and without the parentheses that Studio puts around a cast. */
-function comparable(code: string): string {
-  const compact = code.replace(/("(?:[^"\\]|\\.)*")|\s+/g, '$1').replace(/;$/, '');
-  return /^\(\(\w+\)[^]*\)$/.test(compact) ? compact.slice(1, -1) : compact;
 }

@@ -1,10 +1,12 @@
 import type { Dataset, Influence, Step } from '../provenance/step';
 import type { Column } from '../talend/item';
-import type { Place } from '../talend/place';
+
 import { fieldOf, type DatasetField, type Lifecycle, type WrittenColumn } from './access';
+import { dynamicSource } from './dynamic-columns';
 import { combineRows, Flow, use, type Field } from './flow';
 import { isErrorColumn, passOn } from './passing';
-import type { Site, StepDetails } from './site';
+import type { Site } from './site';
+import { sourceStep } from './source-step';
 
 /** Reading and writing any dataset whose columns are those of the component's schema. */
 
@@ -29,70 +31,6 @@ export function readRecords(
     return sourceStep(site, label, dataset, nameOf(column), { place });
   });
   site.read(dataset, fields);
-}
-
-/** Reads a dataset's column. A temporary table gives back what was written to it. */
-export function sourceStep(
-  site: Site,
-  label: string,
-  dataset: Dataset,
-  column: string,
-  details: StepDetails = {},
-): Step {
-  const writes = site.run.temporaryTables.get(dataset.key);
-  if (!writes) return site.step(label, [], { ...details, source: { dataset, column } });
-  const written = writes
-    .flatMap((write) => write.columns)
-    .filter(({ name }) => name.toLowerCase() === column.toLowerCase());
-  const message = `Nothing in this job writes the column ${column} of the temporary table ${dataset.name}.`;
-  const gaps = written.length > 0 ? details.gaps : [site.gap('unknown', 'missing-column', message, details.place)];
-  return site.step(
-    label,
-    written.flatMap((each) => use(each)),
-    { ...details, gaps },
-  );
-}
-
-/** One column that stands for many. They are named if the workspace knows the dataset, and are one `*` otherwise. */
-export function dynamicSource(site: Site, dataset: Dataset, label: string, place: Place, except: string[] = []): Step {
-  const temporary = site.run.temporaryTables
-    .get(dataset.key)
-    ?.flatMap((write) => write.columns.map(({ name }) => name));
-  const known = temporary ? { names: temporary, complete: true } : site.run.host.columnsOf(dataset);
-  const taken = new Set(
-    [...except, ...site.columns.map((column) => column.physicalName)].map((name) => name.toLowerCase()),
-  );
-  const names = known?.names.filter((name) => !taken.has(name.toLowerCase())) ?? [];
-  if (names.length === 0) {
-    const message = `The columns of ${dataset.name} are known only at run time, so * stands for all of them.`;
-    return site.step(label, [], {
-      place,
-      source: { dataset, column: '*' },
-      gaps: [site.gap('assumed', 'dynamic-schema', message, place)],
-    });
-  }
-  if (!known?.complete) {
-    site.gap(
-      'assumed',
-      'dynamic-schema',
-      `The columns of ${dataset.name} are those that other jobs name; it may have more.`,
-      place,
-    );
-  }
-  return bundle(
-    site,
-    label,
-    place,
-    new Map(names.map((name) => [name, sourceStep(site, name, dataset, name, { place })])),
-  );
-}
-
-export function bundle(site: Site, label: string, place: Place, members: Map<string, Step>): Step {
-  return site.step(
-    label,
-    [...members.values()].flatMap((step) => use({ step })),
-    { place, members },
-  );
 }
 
 export interface WriteOptions {

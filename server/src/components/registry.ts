@@ -26,7 +26,7 @@ import { opaqueProgram, unknownComponent } from './unknown';
 /** Orchestration, messages, and listing, testing or deleting files: none of it reads or writes a dataset. */
 const WITHOUT_DATA = `
   tPrejob tPostjob tParallelize tLoop tInfiniteLoop tSleep tDie tWarn tAssert tMsgBox tSendMail tLibraryLoad tSetEnv
-  tSetProxy tSetKeystore tChronometerStart tChronometerStop tServerAlive tWaitForSocket tFileExist tFileDelete tFileTouch
+  tSetProxy tSetKeystore tChronometerStart tChronometerStop tServerAlive tWaitForSocket tFileDelete tFileTouch
   tSQLTemplateCommit tSQLTemplateRollback tHiveConfiguration tHDFSConfiguration tHDFSConnection tHDFSDelete tHDFSExist
   tHCatalogOperation tHBaseConnection tHBaseClose tS3Connection tS3Close tS3Delete tS3BucketExist tS3BucketCreate
   tGSConnection tGSClose tGSDelete tAzureStorageConnection tFTPConnection tFTPClose tFTPDelete tFTPFileExist tSCPConnection
@@ -54,11 +54,17 @@ export const COMPONENT_GROUPS: Record<string, Record<string, Handler>> = {
   'Commands and scripts': Object.fromEntries(
     ['tSystem', 'tSSH', 'tGroovy', 'tGroovyFile', 'tPigCode', 'tMongoDBRow'].map((type) => [type, opaqueProgram]),
   ),
-  'No data': Object.fromEntries(
-    WITHOUT_DATA.trim()
-      .split(/\s+/)
-      .map((type) => [type, describeRun]),
-  ),
+  'No data': {
+    ...Object.fromEntries(
+      WITHOUT_DATA.trim()
+        .split(/\s+/)
+        .map((type) => [type, describeRun]),
+    ),
+    tFileExist(site) {
+      site.world.publishPaths({ FILENAME: site.part('FILE_NAME') });
+      describeRun(site);
+    },
+  },
 };
 
 const handlers = new Map<string, Handler | undefined>(

@@ -51,6 +51,8 @@ export interface RunMemory {
   globals: Map<string, Value>;
   /** The stores and globals that were read while still empty. */
   missed: Set<string>;
+  /** The variables that each flow has assigned so far. See `carried-values.ts`. */
+  assignedInFlow?: Set<string>;
   /** A global was read that no component accounts for. A second walk tells whether anything sets it. */
   hasUnsetGlobal?: boolean;
 }

@@ -51,6 +51,8 @@ export class Site implements NamingSite {
   /** Set by a component that iterates: the globals of each round, and what decides the rounds. */
   iteration?: { rounds: Map<string, Value>[]; influences: Influence[] };
   connection?: Connection;
+  /** For a connection component: what statements run on it have made current. */
+  current?: Connection['current'];
   usesConnection?: string;
   /** Its connection component is missing, and the settings that it stores itself are leftovers. */
   hasLostConnection = false;

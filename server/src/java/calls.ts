@@ -1,105 +1,107 @@
-import { either } from './choose';
-import type { Evaluator } from './evaluator';
-import { computeMethod, computeStatic } from './library';
+import { CHANGES_TARGET, REACHES_DATA } from './effects';
+import { isNamed, type Evaluator } from './evaluator';
+import { runLambda } from './execute';
+import { callContext, callGlobalMap } from './job-maps';
+import { computeMethod, computeStatic, isLibraryMethod } from './library';
 import { obscures } from './masking';
-import { routineResult } from './routines';
-import { keys } from './store';
-import type { Expression } from './syntax';
-import { asCondition, derivedFrom, hole, NULL, render, textOf, transformed, type Value } from './value';
-
-type Call = Expression & { kind: 'call' };
-
-const CHANGES_TARGET = /^(?:append|insert|delete\w*|add\w*|put\w*|set(?!Scale)\w*|push|offer|update|write)$/;
+import { exchangeState, routineEffects, routineResult } from './routines';
+import type { Call, Effects, Expression } from './syntax';
+import { derivedFrom, textOf, transformed, type Value } from './value';
 
 /** A call depends on its target and its arguments. Its text is computed where the method is known. */
 export function evaluateCall(evaluator: Evaluator, call: Call, isStatement: boolean): Value {
   const { target, name } = call;
-  const values = evaluator.evaluateAll(call.arguments);
-  if (reachesData(name, values)) evaluator.world.noteOwnAccess(evaluator.placeOf(call));
-  if (target?.kind === 'name' && target.name === 'globalMap') return callGlobalMap(evaluator, call, values);
-  if (target?.kind === 'name' && target.name === 'context') return callContext(evaluator, call, values);
-
-  const className = target ? evaluator.classOf(target) : (evaluator.routine?.className ?? '');
-  const owner = target && className === undefined ? evaluator.evaluate(target) : undefined;
-  const computed = owner
-    ? computeMethod(name, owner, values)
-    : (computeStatic(className ?? '', name, values) ?? routineResult(evaluator, className ?? '', name, values));
-  const operands = owner ? [owner, ...values] : values;
-  const masking = obscures(className, name);
-  const result =
-    computed && !masking
-      ? { pieces: computed.pieces, type: computed.type, uses: transformed(operands) }
-      : derivedFrom(operands, masking);
-  const holder = owner && target && holderOf(target);
-  if (holder && changesTarget(name, isStatement, evaluator.objects.isMutable(holder))) {
-    evaluator.change(holder, result, call);
+  if (isNamed(target, 'context')) return callContext(evaluator, call, evaluator.evaluateAll(call.arguments));
+  if (isNamed(target, 'globalMap')) {
+    const values = evaluator.evaluateAll(call.arguments);
+    noteConnection(evaluator, call, values);
+    return callGlobalMap(evaluator, call, values);
   }
-  if (isStatement && !owner) fillArguments(evaluator, call, values);
+  const className = target ? evaluator.classOf(target) : (evaluator.routine?.className ?? '');
+  const result =
+    target && className === undefined
+      ? callOnObject(evaluator, call, target, isStatement)
+      : callOnClass(evaluator, call, className ?? '', isStatement);
+  return REACHES_DATA.test(name) ? derivedFrom([result, evaluator.ownAccess(call)]) : result;
+}
+
+function callOnObject(evaluator: Evaluator, call: Call, target: Expression, isStatement: boolean): Value {
+  const { name } = call;
+  const owner = evaluator.evaluate(target);
+  const values = call.arguments.map((argument) =>
+    argument.kind === 'lambda'
+      ? runLambda(evaluator, argument, derivedFrom([owner]), /^(?:forEach|ifPresent)/.test(name))
+      : evaluator.evaluate(argument),
+  );
+  noteConnection(evaluator, call, values);
+  const member = name === 'getColumnValue' && values[0] && evaluator.world.member(owner, values[0]);
+  if (member) return member;
+
+  const result = resultOf(computeMethod(name, owner, values), [owner, ...values], obscures(undefined, name));
+  const holder = holderOf(target);
+  if (changesTarget(name, values, isStatement, evaluator.objects.isMutable(holder)))
+    evaluator.change(holder, result, call);
   return result;
 }
 
-/** A list's `add` and a builder's `replace` change their target. A BigDecimal's and a String's give a new value. */
-function changesTarget(method: string, isStatement: boolean, isMutable: boolean): boolean {
-  if (method === 'replace' || method === 'reverse') return isMutable;
-  return method.startsWith('add') ? isStatement || isMutable : CHANGES_TARGET.test(method);
+function callOnClass(evaluator: Evaluator, call: Call, className: string, isStatement: boolean): Value {
+  const { name } = call;
+  const values = evaluator.evaluateAll(call.arguments);
+  const computed = computeStatic(className, name, values) ?? routineResult(evaluator, className, name, values);
+  const result = resultOf(computed, values, obscures(className, name));
+  const effects = evaluator.routine ? undefined : routineEffects(evaluator, className, name);
+  if (isStatement) fillArguments(evaluator, call, values, effects);
+  if (!effects) return result;
+  const unseen = [
+    ...(effects.reachesData ? [evaluator.ownAccess(call)] : []),
+    ...exchangeState(evaluator, call, className, effects, isStatement ? values : undefined),
+  ];
+  return unseen.length > 0 ? derivedFrom([result, ...unseen]) : result;
 }
 
-/** A routine that gives nothing back may put what it is handed into a list, map or array among its arguments. */
-function fillArguments(evaluator: Evaluator, call: Call, values: Value[]): void {
+function resultOf(computed: Pick<Value, 'pieces' | 'type'> | undefined, operands: Value[], masking: boolean): Value {
+  return computed && !masking
+    ? { pieces: computed.pieces, type: computed.type, uses: transformed(operands) }
+    : derivedFrom(operands, masking);
+}
+
+/**
+ * A list's `add` and a builder's `replace` change their target. A BigDecimal's and a String's give a new value.
+ * Any other method that is handed data, and whose result is dropped, is there to keep it.
+ */
+function changesTarget(method: string, values: Value[], isStatement: boolean, isMutable: boolean): boolean {
+  if (method === 'replace' || method === 'reverse') return isMutable;
+  if (method.startsWith('add')) return isStatement || isMutable;
+  if (CHANGES_TARGET.test(method)) return true;
+  const mayKeep = isStatement && isMutable && !isLibraryMethod(method) && !/^(?:forEach|remove|contains)/.test(method);
+  return mayKeep && values.some(({ uses }) => uses.length > 0);
+}
+
+/** A routine that gives nothing back may fill a list, map, array or builder among its arguments. */
+function fillArguments(evaluator: Evaluator, call: Call, values: Value[], effects: Effects | undefined): void {
+  if (effects?.changesArguments === false) return;
   for (const [index, argument] of call.arguments.entries()) {
+    if (!evaluator.objects.isMutable(argument)) continue;
     const bringsData = values.some((value, other) => other !== index && value.uses.length > 0);
-    if (!bringsData || !evaluator.objects.isMutable(argument)) continue;
-    const message = `${call.name} is assumed to put its other arguments into ${evaluator.source(argument)}.`;
-    const place = evaluator.placeOf(call);
-    const doubt = evaluator.world.unknown({ status: 'assumed', reason: 'opaque-code', message, place });
-    evaluator.change(argument, derivedFrom([...values, doubt]), call);
+    const doubt = bringsData
+      ? [
+          evaluator.assumed(
+            `${call.name} is assumed to put its other arguments into ${evaluator.source(argument)}.`,
+            call,
+          ),
+        ]
+      : [];
+    evaluator.change(argument, derivedFrom([...values, ...doubt]), call);
   }
 }
 
-/** JDBC's and `Files`' own methods, or taking a component's connection out of the job's maps. */
-function reachesData(method: string, [first]: Value[]): boolean {
-  if (method === 'get') return first !== undefined && textOf(first)?.startsWith('conn_') === true;
-  return /^(?:getConnection|prepare(?:Statement|Call)|execute(?:Query|Update)|openConnection|readAll(?:Lines|Bytes)|newBuffered(?:Reader|Writer))$/.test(
-    method,
-  );
+/** Code that takes a component's connection out of the job's maps runs SQL of its own. */
+function noteConnection(evaluator: Evaluator, call: Call, [key]: Value[]): void {
+  if (call.name === 'get' && key && textOf(key)?.startsWith('conn_')) evaluator.ownAccess(call);
 }
 
 /** `a.append(x).append(y)` changes `a`. */
 function holderOf(target: Expression): Expression {
   const isChained = target.kind === 'call' && target.target && CHANGES_TARGET.test(target.name);
   return isChained && target.target ? holderOf(target.target) : target;
-}
-
-function callGlobalMap(evaluator: Evaluator, call: Call, [key, value]: Value[]): Value {
-  if (!key) return hole('runtime');
-  const { store, world } = evaluator;
-  const name = render(key.pieces);
-  const place = evaluator.placeOf(call);
-  if (value && call.name.startsWith('put')) {
-    const earlier = call.name === 'putIfAbsent' ? store.get(keys.global(name)) : undefined;
-    world.writeGlobal(store, name, earlier ? either(earlier, value) : value, { place, code: evaluator.source(call) });
-    const kept = call.arguments[1];
-    if (kept?.kind === 'name') evaluator.objects.keepAlso(kept.name, { ...call, name: 'get' });
-    return NULL;
-  }
-  if (!call.name.startsWith('get')) return derivedFrom([key]);
-  const stored = value && !store.get(keys.global(name)) ? value : world.readGlobal(store, name, place);
-  const found = value ? either(stored, value) : stored;
-  return key.uses.length > 0 ? { ...found, uses: [...found.uses, ...asCondition(key)] } : found;
-}
-
-function callContext(evaluator: Evaluator, call: Call, values: Value[]): Value {
-  const { store, world } = evaluator;
-  const [key, value] = values;
-  const place = evaluator.placeOf(call);
-  const name = key && textOf(key);
-  if (name && value && /^(?:setProperty|put)$/.test(call.name)) {
-    // This changes the Properties behind the context, which `getProperty` reads, and not the field `context.name`.
-    store.set(keys.local(`property ${name}`), world.record(name, value, { place, code: evaluator.source(call) }));
-    return NULL;
-  }
-  if (name && /^get(?:Property|StringValue)?$/.test(call.name)) {
-    return store.get(keys.local(`property ${name}`)) ?? world.readContext(store, name, place);
-  }
-  return derivedFrom(values);
 }

@@ -1,6 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { unescapeJava } from '../talend/escapes';
-import { ROWS_LABEL, type Expression, type Routine, type Span, type Statement } from './syntax';
+
+import { ROWS_LABEL, type Expression, type Span, type Statement } from './syntax';
 
 export const MAX_JAVA_DEPTH = 400;
 
@@ -25,25 +26,6 @@ export class Converter {
     const operands = list ? this.expressions(list) : this.salvage(root);
     const [only] = operands;
     return only && operands.length === 1 ? only : { kind: 'operation', operator: ',', operands, ...this.span(root) };
-  }
-
-  routine(root: Node): Routine {
-    const routine: Routine = { constants: new Map(), methods: [] };
-    const members = root.namedChildren.find((child) => child.type === 'class_declaration')?.childForFieldName('body');
-    for (const member of members?.namedChildren ?? []) {
-      const isFinal = /\bfinal\b/.test(this.text(member.firstNamedChild));
-      for (const declarator of member.type === 'field_declaration' && isFinal
-        ? member.childrenForFieldName('declarator')
-        : []) {
-        routine.constants.set(this.name(declarator), this.child(declarator, 'value'));
-      }
-      const body = member.type === 'method_declaration' ? parts(member.childForFieldName('body')) : [];
-      const result = body.length === 1 && body[0]?.type === 'return_statement' ? parts(body[0])[0] : undefined;
-      if (!result) continue;
-      const parameters = parts(member.childForFieldName('parameters')).map((parameter) => this.name(parameter));
-      routine.methods.push({ name: this.name(member), parameters, result: this.expression(result) });
-    }
-    return routine;
   }
 
   statement(node: Node | null | undefined): Statement {
@@ -79,26 +61,17 @@ export class Converter {
       }
       case 'for_statement': {
         const each = (name: string): Statement[] => node.childrenForFieldName(name).map((part) => this.statement(part));
-        return block([
-          ...each('init'),
-          { kind: 'loop', body: block([field('condition'), field('body'), ...each('update')]) },
-        ]);
+        return block([...each('init'), this.loop(node, each('update'))]);
       }
       case 'enhanced_for_statement': {
-        const value: Expression = {
-          kind: 'operation',
-          operator: '[]',
-          operands: [this.child(node, 'value')],
-          ...this.span(node),
-        };
-        return block([
-          { kind: 'declaration', name: this.name(node), value, ...this.span(node) },
-          { kind: 'loop', body: field('body') },
-        ]);
+        const collection = this.child(node, 'value');
+        const header = { start: this.span(node.childForFieldName('name') ?? node).start, end: collection.end };
+        const value: Expression = { kind: 'operation', operator: '[]', operands: [collection], ...header };
+        return block([{ kind: 'declaration', name: this.name(node), value, ...header }, this.loop(node)]);
       }
       case 'while_statement':
       case 'do_statement':
-        return { kind: 'loop', body: block([field('condition'), field('body')]) };
+        return this.loop(node);
       case 'try_statement':
       case 'try_with_resources_statement':
         return this.attempt(node);
@@ -115,6 +88,17 @@ export class Converter {
           ? NOTHING
           : { kind: 'expression', expression: this.expression(node) };
     }
+  }
+
+  private loop(node: Node, updates: Statement[] = []): Statement {
+    const [condition, body] = [node.childForFieldName('condition'), node.childForFieldName('body')];
+    return {
+      kind: 'loop',
+      condition: condition ? this.expression(condition) : undefined,
+      body: block([this.statement(body), ...updates]),
+      // What follows a loop around the rows sees only the rounds that ran.
+      isSure: node.type === 'do_statement' || this.text(body).includes(ROWS_LABEL),
+    };
   }
 
   private declaration(node: Node): Statement {
@@ -144,14 +128,9 @@ export class Converter {
     };
   }
 
-  private expression(node: Node): Expression {
+  expression(node: Node): Expression {
     const span = this.span(node);
-    return this.nested(() => this.convertExpression(node, span), {
-      kind: 'operation',
-      operator: '?',
-      operands: [],
-      ...span,
-    });
+    return this.nested(() => this.convertExpression(node, span), opaque(span));
   }
 
   private convertExpression(node: Node, span: Span): Expression {
@@ -166,13 +145,14 @@ export class Converter {
       case 'null_literal':
         return { kind: 'literal', type: 'null', text: 'null', ...span };
       case 'decimal_integer_literal':
+        return { kind: 'literal', type: 'number', text: this.text(node).replace(/_|l$/gi, ''), ...span };
       case 'decimal_floating_point_literal':
-        return { kind: 'literal', type: 'number', text: this.text(node).replace(/_|[lfd]$/gi, ''), ...span };
+        return floatingPoint(Number(this.text(node).replace(/_|[fd]$/gi, '')), span);
       case 'identifier':
       case 'this':
         return { kind: 'name', name: this.text(node), ...span };
       case 'parenthesized_expression':
-        return this.expressions(node)[0] ?? { kind: 'operation', operator: '?', operands: [], ...span };
+        return this.expressions(node)[0] ?? opaque(span);
       case 'field_access':
         return {
           kind: 'field',
@@ -242,7 +222,7 @@ export class Converter {
       }
       case 'method_reference':
       case 'class_literal':
-        return { kind: 'operation', operator: '?', operands: [], ...span };
+        return opaque(span);
       default:
         return {
           kind: 'operation',
@@ -261,7 +241,23 @@ export class Converter {
       operands.push(this.child(left, 'right'));
     }
     if (left) operands.push(this.expression(left));
-    return { kind: 'operation', operator, operands: operands.reverse(), ...span };
+    operands.reverse();
+    return { kind: 'operation', operator, operands: operator === '+' ? this.withCodes(operands) : operands, ...span };
+  }
+
+  /** Before the first string, `'a' + 1` adds the character's code. */
+  private withCodes(operands: Expression[]): Expression[] {
+    const isCharacter = ({ start }: Expression): boolean => this.source[start + this.prefixLength] === "'";
+    const firstOther = operands.findIndex(
+      (each) => each.kind !== 'literal' || (each.type !== 'number' && !isCharacter(each)),
+    );
+    const count = firstOther < 0 ? operands.length : firstOther;
+    if (count < 2) return operands;
+    return operands.map((each, index) =>
+      index < count && each.kind === 'literal' && each.type === 'string'
+        ? { ...each, type: 'number', text: String(each.text.charCodeAt(0)) }
+        : each,
+    );
   }
 
   /** The largest sound expressions inside code that does not parse. */
@@ -277,7 +273,7 @@ export class Converter {
 
   private child(parent: Node, field: string): Expression {
     const node = parent.childForFieldName(field);
-    return node ? this.expression(node) : { kind: 'operation', operator: '?', operands: [], ...this.span(parent) };
+    return node ? this.expression(node) : opaque(this.span(parent));
   }
 
   private nested<T>(convert: () => T, fallback: T): T {
@@ -291,11 +287,11 @@ export class Converter {
     return result;
   }
 
-  private name(node: Node | null): string {
+  name(node: Node | null): string {
     return this.text(node?.childForFieldName('name'));
   }
 
-  private text(node: Node | null | undefined): string {
+  text(node: Node | null | undefined): string {
     return node ? this.source.slice(node.startIndex, node.endIndex) : '';
   }
 
@@ -304,12 +300,28 @@ export class Converter {
   }
 }
 
-function parts(node: Node | null): Node[] {
+export function parts(node: Node | null): Node[] {
   return node?.namedChildren.filter((child) => !IS_NO_VALUE.test(child.type)) ?? [];
+}
+
+/** As Java prints it. Outside this range it writes an exponent, which no name or query is built on. */
+function floatingPoint(number: number, span: Span): Expression {
+  if (number !== 0 && (number < 1e-3 || number >= 1e7)) return opaque(span);
+  return {
+    kind: 'literal',
+    type: 'number',
+    text: Number.isInteger(number) ? number.toFixed(1) : String(number),
+    ...span,
+  };
 }
 
 function operatorOf(node: Node): string {
   return node.childForFieldName('operator')?.type ?? '';
+}
+
+/** A value that is made of no column, and whose text is not known. */
+function opaque(span: Span): Expression {
+  return { kind: 'operation', operator: '?', operands: [], ...span };
 }
 
 function block(body: Statement[]): Statement {

@@ -1,6 +1,8 @@
 import type { Place, PlacedText } from '../talend/place';
 import { evaluateCall } from './calls';
 import { choose } from './choose';
+import { OPENS_FILE } from './effects';
+import { runLambda } from './execute';
 import { computeConstructor, CONSTANTS } from './library';
 import { Objects } from './objects';
 import { operate } from './operators';
@@ -60,8 +62,7 @@ export class Evaluator {
         return evaluateCall(this, expression, isStatement);
       case 'new': {
         const values = this.evaluateAll(expression.arguments);
-        if (/^(?:File(?:Reader|Writer)|RandomAccessFile)$/.test(expression.type))
-          this.world.noteOwnAccess(this.placeOf(expression));
+        if (OPENS_FILE.test(expression.type)) return derivedFrom([...values, this.ownAccess(expression)]);
         const computed = computeConstructor(expression.type, values);
         return computed ? { ...computed, uses: transformed(values) } : derivedFrom(values);
       }
@@ -87,7 +88,7 @@ export class Evaluator {
         return value;
       }
       case 'lambda':
-        return this.lambda(expression);
+        return runLambda(this, expression, hole('runtime'), false);
     }
   }
 
@@ -121,12 +122,27 @@ export class Evaluator {
       this.world.writeContext(this.store, target.name, value, assignment);
     } else if (target.kind === 'field' && row) {
       this.store.set(keys.column(row, target.name), this.world.record(`${row}.${target.name}`, value, assignment));
+    } else if (target.kind === 'field' && this.classOf(target.target)) {
+      const className = this.classOf(target.target) ?? '';
+      this.store.set(
+        keys.field(className, target.name),
+        this.world.record(`${className}.${target.name}`, value, assignment),
+      );
     } else {
-      // A field of an object or a cell of an array: the whole now depends on the value too.
-      const whole =
-        target.kind === 'field' ? target.target : target.kind === 'operation' ? target.operands[0] : undefined;
+      // A part of an object, such as a field, a cell or what `get` returns: the whole now depends on the value too.
+      const whole = wholeOf(target);
       if (whole && !this.classOf(whole)) this.change(whole, derivedFrom([this.evaluate(whole), value]), statement);
     }
+  }
+
+  /** What comes out of a file or a connection that the code uses by itself. */
+  ownAccess(span: Span): Value {
+    const message = 'Java code uses a file or a connection by itself; what it reads or writes there is not known.';
+    return this.world.unknown({ status: 'unknown', reason: 'opaque-code', message, place: this.placeOf(span) });
+  }
+
+  assumed(message: string, span: Span): Value {
+    return this.world.unknown({ status: 'assumed', reason: 'opaque-code', message, place: this.placeOf(span) });
   }
 
   /** The class that an expression such as `routines.Util` names, if it names no value. */
@@ -168,22 +184,13 @@ export class Evaluator {
     if (row) return this.store.get(keys.column(row, name)) ?? this.world.column(row, name, this.placeOf(expression));
     if (isNamed(target, 'this')) return this.variable(name, expression);
     const className = this.classOf(target);
-    if (className)
-      return CONSTANTS[`${className}.${name}`] ?? routineConstant(this, className, name) ?? hole('runtime');
-    return derivedFrom([this.evaluate(target)]);
+    if (!className) return derivedFrom([this.evaluate(target)]);
+    const assigned = this.store.get(keys.field(className, name));
+    return assigned ?? CONSTANTS[`${className}.${name}`] ?? routineConstant(this, className, name) ?? hole('runtime');
   }
 
   private rowOf(expression: Expression): string | undefined {
     return expression.kind === 'name' && !this.routine ? this.world.rowNamed(expression.name) : undefined;
-  }
-
-  /** A lambda depends on whatever its body returns. */
-  private lambda({ parameters, body }: Expression & { kind: 'lambda' }): Value {
-    for (const name of parameters) this.store.set(keys.local(name), hole('runtime'));
-    const statements = body.kind === 'block' ? body.body : [body];
-    return derivedFrom(
-      statements.flatMap((each) => (each.kind === 'return' && each.value ? [this.evaluate(each.value)] : [])),
-    );
   }
 }
 
@@ -192,12 +199,26 @@ export function isNamed(expression: Expression | undefined, name: string): boole
 }
 
 /** The key of `globalMap.get(key)`. */
-export function globalKeyOf(expression: Expression): Expression | undefined {
+function globalKeyOf(expression: Expression): Expression | undefined {
   const isRead =
     expression.kind === 'call' &&
     isNamed(expression.target, 'globalMap') &&
     /^get(?:OrDefault)?$/.test(expression.name);
   return isRead ? expression.arguments[0] : undefined;
+}
+
+/** The variable, field or global that holds the object of which this is a part. */
+function wholeOf(part: Expression): Expression | undefined {
+  const owner =
+    part.kind === 'cast'
+      ? part.operand
+      : part.kind === 'operation'
+        ? part.operands[0]
+        : 'target' in part
+          ? part.target
+          : undefined;
+  if (!owner || isNamed(owner, 'context') || isNamed(owner, 'globalMap')) return undefined;
+  return owner.kind === 'name' || owner.kind === 'field' || globalKeyOf(owner) ? owner : wholeOf(owner);
 }
 
 const PACKAGE = /^(?:java|javax|org|com|net|io|routines|sun|[a-z]{2})$/;

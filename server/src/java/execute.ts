@@ -1,11 +1,12 @@
-import type { Use } from '../provenance/step';
+import { trace } from '../provenance/origins';
+import { columnKey, type Use } from '../provenance/step';
 import type { PlacedText } from '../talend/place';
 import { choose, either } from './choose';
 import { Evaluator } from './evaluator';
 import { parseStatements } from './parser';
 import { keys, type Store } from './store';
-import { ROWS_LABEL, type Statement } from './syntax';
-import { asCondition, derivedFrom, hole, NULL, type Value } from './value';
+import { ROWS_LABEL, type Expression, type Statement } from './syntax';
+import { asCondition, derivedFrom, hole, NULL, truthOf, type Value } from './value';
 import type { JavaWorld } from './world';
 
 export interface Execution {
@@ -21,6 +22,22 @@ export function execute(code: PlacedText, store: Store, world: JavaWorld): Execu
   const executor = new Executor(new Evaluator(code, store, world));
   executor.run(tree);
   return { hasErrors, excess, filters: executor.filters };
+}
+
+/** A lambda depends on whatever its body returns. `given` is what its parameters take, and it may never run. */
+export function runLambda(
+  evaluator: Evaluator,
+  { parameters, body }: Expression & { kind: 'lambda' },
+  given: Value,
+  dropsResult: boolean,
+): Value {
+  for (const name of parameters) evaluator.store.set(keys.local(name), given);
+  const executor = new Executor(evaluator);
+  const isStatement = dropsResult && body.kind === 'return';
+  executor.perhaps(() =>
+    executor.run(isStatement && body.value ? { kind: 'expression', expression: body.value } : body),
+  );
+  return derivedFrom(executor.results);
 }
 
 /** Joins code that runs before, for each and after the rows. A brace opened in the first may close in the last. */
@@ -47,6 +64,7 @@ const MAX_REPEATED_NESTING = 5;
 
 class Executor {
   readonly filters: Use[] = [];
+  readonly results: Pick<Value, 'uses'>[] = [];
   private readonly conditions: Value[] = [];
   private readonly loops: Statement['kind'][] = [];
 
@@ -75,26 +93,37 @@ class Executor {
         return this.branch(subject, statement.hasDefault ? statement.cases : [...statement.cases, undefined]);
       }
       case 'loop':
+        return this.loop(statement);
       case 'rows':
-        return this.repeat(statement);
+        return this.repeat(statement.kind, statement.body);
       case 'try':
         this.run(statement.body);
         for (const { variable, body } of statement.handlers) {
           evaluator.store.set(keys.local(variable), hole('runtime'));
-          evaluator.store.merge(this.inFork(undefined), this.inFork(body), either);
+          this.perhaps(() => this.run(body));
         }
         return this.run(statement.final);
       case 'continue':
         if (this.loops.at(-1) === 'rows') this.filters.push(...this.conditions.flatMap(asCondition));
         return;
+      case 'return':
+        if (statement.value)
+          this.results.push(evaluator.evaluate(statement.value), { uses: this.conditions.flatMap(asCondition) });
+        return;
       default:
     }
+  }
+
+  /** Follows code that may not run, for a reason that is no column's. */
+  perhaps(follow: () => void): void {
+    const { store } = this.evaluator;
+    store.merge(store.fork(), this.inFork(follow), either);
   }
 
   private branch(condition: Value, alternatives: (Statement | undefined)[]): void {
     const { store } = this.evaluator;
     this.conditions.push(condition);
-    const outcomes = alternatives.map((alternative) => this.inFork(alternative));
+    const outcomes = alternatives.map((alternative) => this.inFork(() => this.run(alternative)));
     this.conditions.pop();
     for (const key of new Set(outcomes.flatMap((outcome) => [...outcome.changes.keys()]))) {
       const values = outcomes.map((outcome) => outcome.get(key) ?? NULL);
@@ -105,23 +134,50 @@ class Executor {
     }
   }
 
-  /** The second round reads what the first wrote, so a counter or the previous row's value shows as such. */
-  private repeat(loop: Statement & { kind: 'loop' | 'rows' }): void {
-    this.loops.push(loop.kind);
-    this.run(loop.body);
-    if (this.loops.length <= MAX_REPEATED_NESTING) {
-      this.evaluator.store.merge(this.inFork(loop.body), this.inFork(undefined), eitherRound);
+  private loop({ condition, body, isSure }: Statement & { kind: 'loop' }): void {
+    const { store } = this.evaluator;
+    const test = condition && this.evaluator.evaluate(condition);
+    const round: Statement = condition
+      ? { kind: 'block', body: [body, { kind: 'expression', expression: condition }] }
+      : body;
+    if (isSure) return this.repeat('loop', round);
+    const runsOnce = test && truthOf(test);
+    for (const [key, value] of this.inFork(() => this.repeat('loop', round)).changes) {
+      const before = runsOnce ? undefined : store.get(key);
+      store.set(key, boundedBy(test, before ? either(value, before) : value));
     }
+  }
+
+  /** The second round reads what the first wrote, so a counter or the previous row's value shows as such. */
+  private repeat(kind: 'loop' | 'rows', body: Statement): void {
+    const { store } = this.evaluator;
+    this.loops.push(kind);
+    this.run(body);
+    if (this.loops.length <= MAX_REPEATED_NESTING)
+      store.merge(
+        this.inFork(() => this.run(body)),
+        store.fork(),
+        eitherRound,
+      );
     this.loops.pop();
   }
 
-  private inFork(statement: Statement | undefined): Store {
+  private inFork(follow: () => void): Store {
     const { store } = this.evaluator;
     const fork = (this.evaluator.store = store.fork());
-    this.run(statement);
+    follow();
     this.evaluator.store = store;
     return fork;
   }
+}
+
+/** A column that only says how often a loop runs is a condition of what the loop builds. */
+function boundedBy(test: Value | undefined, value: Value): Value {
+  if (!test?.uses.length) return value;
+  const columnsOf = ({ step }: Use): string[] => trace(step).origins.map(columnKey);
+  const own = new Set(value.uses.flatMap(columnsOf));
+  const bounds = asCondition(test).filter((use) => columnsOf(use).some((column) => !own.has(column)));
+  return bounds.length > 0 ? { ...value, uses: [...value.uses, ...bounds] } : value;
 }
 
 /** The two rounds each record a step for one assignment. The later one reads all that the earlier did. */

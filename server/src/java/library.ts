@@ -1,5 +1,5 @@
 import { mapText, slice, text, trim, flatten, HOLE } from './pieces';
-import { known, textOf, type Piece, type Value } from './value';
+import { known, textOf, transformed, type Piece, type Value } from './value';
 
 /** The JDK's and Talend's methods that names and queries are built with. Each gives text only; the caller adds uses. */
 
@@ -8,6 +8,10 @@ type Method = (target: Value, ...values: Value[]) => Computed;
 
 export function computeMethod(name: string, target: Value, values: Value[]): Computed {
   return Object.hasOwn(METHODS, name) ? METHODS[name]?.(target, ...values) : undefined;
+}
+
+export function isLibraryMethod(name: string): boolean {
+  return Object.hasOwn(METHODS, name);
 }
 
 export function computeStatic(className: string, name: string, [first, ...rest]: Value[]): Computed {
@@ -20,9 +24,8 @@ export function computeConstructor(className: string, values: Value[]): Computed
   const [first, second] = values;
   if (/^String(?:Builder|Buffer)?$/.test(className)) return first && first.type !== 'number' ? same(first) : known('');
   if (first && className === 'File') return path(first, ...(second ? [second] : []));
-  return first && /^(?:(?:File|Buffered)(?:In|Out)putStream|URL|Integer|Long)$/.test(className)
-    ? same(first)
-    : undefined;
+  if (first && /^(?:Integer|Long)$/.test(className)) return number(first);
+  return first && /^(?:(?:File|Buffered)(?:In|Out)putStream|URL)$/.test(className) ? same(first) : undefined;
 }
 
 export const CONSTANTS: Record<string, Value | undefined> = {
@@ -35,13 +38,22 @@ export const CONSTANTS: Record<string, Value | undefined> = {
 const same = ({ pieces }: Value): Computed => ({ pieces });
 const number: Method = (value) =>
   /^-?\d+$/.test(textOf(value) ?? '') ? { pieces: value.pieces, type: 'number' } : same(value);
-const upper: Method = ({ pieces }) => ({ pieces: mapText(pieces, (each) => each.toUpperCase()) });
-const lower: Method = ({ pieces }) => ({ pieces: mapText(pieces, (each) => each.toLowerCase()) });
-const trimmed: Method = ({ pieces }) => ({ pieces: trim(pieces) });
+const upper: Method = ({ pieces }) => ({ pieces: changed(mapText(pieces, (each) => each.toUpperCase())) });
+const lower: Method = ({ pieces }) => ({ pieces: changed(mapText(pieces, (each) => each.toLowerCase())) });
+const trimmed: Method = ({ pieces }) => ({ pieces: pieces.length === 1 ? changed(trim(pieces)) : trim(pieces) });
 const append: Method = (...values) => ({ pieces: values.flatMap((value) => value.pieces) });
 const path: Method = (...values) => ({
   pieces: values.flatMap((value, index) => [...text(index ? '/' : ''), ...value.pieces]),
 });
+
+/** The columns in these holes no longer arrive as they were, should the text be spliced into SQL. */
+function changed(pieces: Piece[]): Piece[] {
+  return pieces.map((piece) =>
+    piece.kind === 'hole' && piece.uses.length > 0 && !piece.variable
+      ? { ...piece, uses: transformed([piece]) }
+      : piece,
+  );
+}
 
 /** For a method that needs every operand's whole text. */
 function onText(compute: (...texts: string[]) => string | number | boolean | undefined): Method {
@@ -68,7 +80,7 @@ const replace: Method = (target, search, replacement, builderText) => {
     pieces.push(...slice(target.pieces, offset, offset + part.length));
     offset += part.length + wanted.length;
   }
-  return { pieces };
+  return { pieces: target.pieces.length === 1 && parts.length === 1 ? changed(pieces) : pieces };
 };
 
 /** Only patterns that are plain text: a job's regular expression is never run, as it could take for ever. */

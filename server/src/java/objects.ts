@@ -1,6 +1,6 @@
 import type { Expression } from './syntax';
 
-const CREATES_MUTABLE = /^new\s+(?!(?:\w+\.)*(?:String|Big\w+|Integer|Long|Double|Float|Boolean)\s*\()/;
+const CREATES_MUTABLE = /^new\s+(?!(?:\w+\.)*(?:String|Big\w+|Integer|Long|Double|Float|Boolean|File|URL)\s*\()/;
 
 /** Which locals hold an object that a call can change, and where else that object is kept. */
 export class Objects {

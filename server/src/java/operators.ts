@@ -52,6 +52,9 @@ function areEqual([a, b, more]: Value[]): boolean | undefined {
 }
 
 function integers(values: Value[]): number[] | undefined {
-  const numbers = values.map((value) => (value.type === 'number' ? Number(textOf(value)) : NaN));
+  const numbers = values.map((value) => {
+    const text = value.type === 'number' ? textOf(value) : undefined;
+    return text?.includes('.') ? NaN : Number(text);
+  });
   return numbers.every(Number.isSafeInteger) ? numbers : undefined;
 }

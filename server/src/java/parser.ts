@@ -2,9 +2,10 @@ import type * as TreeSitter from 'web-tree-sitter';
 import { unescapeJava } from '../talend/escapes';
 import { remembered } from '../talend/remembered';
 import { Converter, MAX_JAVA_DEPTH } from './convert';
+import { readRoutineClass } from './routine-class';
 import type { Expression, Parsed, Routine, Statement } from './syntax';
 
-export const MAX_JAVA_LENGTH = 1_000_000;
+const MAX_JAVA_LENGTH = 1_000_000;
 const TOO_LONG = 'longer than the limit of 1,000,000 characters';
 const TOO_DEEP = `nested deeper than the limit of ${MAX_JAVA_DEPTH} levels`;
 
@@ -28,7 +29,7 @@ export const parseStatements: (code: string) => Parsed<Statement> = remembered((
 );
 
 export const parseRoutine: (code: string) => Parsed<Routine> = remembered((code) =>
-  parse('', code, '', (root, converter) => converter.routine(root)),
+  parse('', code, '', readRoutineClass),
 );
 
 const expressions = remembered((code) =>

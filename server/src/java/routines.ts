@@ -2,8 +2,8 @@ import { isSecretName } from '../talend/secrets';
 import { Evaluator } from './evaluator';
 import { parseRoutine } from './parser';
 import { keys, Store } from './store';
-import type { Expression, Routine } from './syntax';
-import { hole, portable, type Value } from './value';
+import type { Call, Effects, Expression, Routine } from './syntax';
+import { derivedFrom, hole, portable, readsData, type Value } from './value';
 
 /** Bounds routines that call each other, and themselves. */
 const MAX_ROUTINE_DEPTH = 4;
@@ -24,6 +24,40 @@ export function routineResult(caller: Evaluator, className: string, name: string
     );
     return method?.result;
   });
+}
+
+export function routineEffects({ world }: Evaluator, className: string, name: string): Effects | undefined {
+  const source = className ? world.routine(className) : undefined;
+  return source && parseRoutine(source.text).tree.effectsOf(name);
+}
+
+/**
+ * A routine can keep data in its class's fields, for a later call to return. `kept` are the arguments of a call that
+ * is a statement. Any other call gets back what the fields that it mentions hold.
+ */
+export function exchangeState(
+  evaluator: Evaluator,
+  call: Call,
+  className: string,
+  effects: Effects,
+  kept: Value[] | undefined,
+): Value[] {
+  const held = (field: string): Value[] => {
+    const value = evaluator.store.get(keys.field(className, field));
+    return value ? [value] : [];
+  };
+  if (!kept) {
+    const values = [...effects.reads].flatMap(held);
+    if (!values.some(readsData)) return values;
+    return [
+      ...values,
+      evaluator.assumed(`${className}.${call.name} is assumed to return what was stored in ${className} before.`, call),
+    ];
+  }
+  for (const field of kept.some(readsData) ? effects.writes : []) {
+    evaluator.store.set(keys.field(className, field), derivedFrom([...held(field), ...kept]));
+  }
+  return [];
 }
 
 function evaluateMember(

@@ -30,6 +30,7 @@ export const keys = {
   context: (name: string): string => `context:${name}`,
   global: (name: string): string => `global:${name}`,
   local: (name: string): string => `local:${name}`,
+  field: (className: string, name: string): string => `local:${className}.${name}`,
   column: (row: string, name: string): string => `column:${row}.${name}`,
 };
 

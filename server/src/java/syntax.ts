@@ -20,13 +20,16 @@ export type Expression = Span &
     | { kind: 'lambda'; parameters: string[]; body: Statement }
   );
 
+export type Call = Expression & { kind: 'call' };
+
 export type Statement =
   | { kind: 'block'; body: Statement[] }
   | { kind: 'expression'; expression: Expression }
   | ({ kind: 'declaration'; name: string; value?: Expression } & Span)
   | { kind: 'if'; condition: Expression; whenTrue: Statement; whenFalse?: Statement }
   | { kind: 'switch'; subject: Expression; cases: Statement[]; hasDefault: boolean }
-  | { kind: 'loop'; body: Statement }
+  /** `isSure` says that the body runs at least once, whatever the condition. */
+  | { kind: 'loop'; condition?: Expression; body: Statement; isSure: boolean }
   /** What a component runs once for each row. */
   | { kind: 'rows'; body: Statement }
   | { kind: 'try'; body: Statement; handlers: { variable: string; body: Statement }[]; final?: Statement }
@@ -46,6 +49,17 @@ export interface Routine {
   constants: Map<string, Expression>;
   /** Methods that are one `return`. */
   methods: { name: string; parameters: string[]; result: Expression }[];
+  /** Undefined for a method that the class does not have. */
+  effectsOf(method: string): Effects | undefined;
+}
+
+export interface Effects {
+  /** It uses a file or a connection by itself. */
+  reachesData: boolean;
+  changesArguments: boolean;
+  /** The fields of its class that it mentions, and those that it changes. */
+  reads: Set<string>;
+  writes: Set<string>;
 }
 
 /** The label that marks a block as a component's per-row code. */

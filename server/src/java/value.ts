@@ -1,4 +1,4 @@
-import { strongest } from '../provenance/origins';
+import { strongest, trace } from '../provenance/origins';
 import type { Step, Use } from '../provenance/step';
 import type { Place, PlacedText } from '../talend/place';
 
@@ -67,11 +67,11 @@ export function valueOfStep(step: Step): Value {
 }
 
 /** The result of a function that we cannot compute. */
-export function derivedFrom(values: Value[], masking = false): Value {
+export function derivedFrom(values: Pick<Value, 'uses'>[], masking = false): Value {
   return hole('runtime', transformed(values, masking));
 }
 
-export function transformed(values: Value[], masking = false): Use[] {
+export function transformed(values: Pick<Value, 'uses'>[], masking = false): Use[] {
   return distinctUses(
     values.flatMap(({ uses }) =>
       uses.map((use): Use =>
@@ -81,6 +81,14 @@ export function transformed(values: Value[], masking = false): Use[] {
       ),
     ),
   );
+}
+
+export function readsData({ uses }: Pick<Value, 'uses'>): boolean {
+  return uses.some(({ step }) => holdsData(step));
+}
+
+export function holdsData(step: Step): boolean {
+  return trace(step).status !== 'constant';
 }
 
 export function asCondition(value: Value): Use[] {
@@ -130,7 +138,7 @@ export function render(pieces: Piece[]): string {
   return text;
 }
 
-export function holeLabel({ reason, variable }: Hole): string {
+function holeLabel({ reason, variable }: Hole): string {
   return variable && reason !== 'runtime' && reason !== 'pattern' ? `context.${variable.name}` : '*';
 }
 

@@ -19,8 +19,8 @@ export interface JavaWorld {
   record(label: string, value: Value, assignment: Assignment): Value;
   /** A value whose origin is a gap. */
   unknown(gap: Omit<Gap, 'component'>): Value;
-  /** The code uses a file or a connection by itself. */
-  noteOwnAccess(place: Place): void;
+  /** The column that `name` picks out of a dynamic one, if that can be told. */
+  member(whole: Value, name: Value): Value | undefined;
   routine(className: string): PlacedText | undefined;
   /** Absent when the user overrides nothing in this component. */
   override?(expression: string): PlacedText | undefined;

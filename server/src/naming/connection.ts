@@ -1,5 +1,5 @@
 import { flatten, HOLE, text, trim } from '../java/pieces';
-import { render } from '../java/value';
+import { render, type Piece } from '../java/value';
 import type { Namer } from './namer';
 import { firstSet, isBlank, isUnset, split, withPieces, type Part } from './part';
 import type { StatedServer } from './stated';
@@ -25,6 +25,13 @@ export interface Connection {
   hasNoHost?: boolean;
   /** What an `ol_dataset` variable says in place of the settings. */
   stated?: StatedServer;
+  /** Where unqualified tables lie since a statement such as `USE` ran on it. */
+  current?: { database?: Identifier; schema: Identifier[] };
+}
+
+export interface Identifier {
+  pieces: Piece[];
+  isQuoted: boolean;
 }
 
 export function connectionFromUrl(url: Part, user?: Part): Connection {

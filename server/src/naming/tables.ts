@@ -3,18 +3,13 @@ import type { Piece } from '../java/value';
 import { askForEntry, supplyVariable } from '../problems/fix';
 import type { Dataset } from '../provenance/step';
 import { redact } from '../talend/secrets';
-import { namespaceOf, option, type Connection } from './connection';
+import { namespaceOf, option, type Connection, type Identifier } from './connection';
 import { Namer, silenced, type Identity, type NamingSite } from './namer';
 import { firstSet, isBlank, isUnset, split, withPieces, type Part } from './part';
 import { normalisePath } from './paths';
 import { applyRules } from './rules';
 import { statedServer } from './stated';
 import { fold } from './stores';
-
-export interface Identifier {
-  pieces: Piece[];
-  isQuoted: boolean;
-}
 
 /** A table as a query or a setting writes it: its name last, after whatever qualifies it. */
 export interface TableName {
@@ -63,19 +58,24 @@ function variablesOf({ host, port, database, schema, user }: Connection): string
   return [...new Set([first, ...pieces].flatMap(({ variable }) => variable?.name ?? []))];
 }
 
-function locateTable(
-  namer: Namer,
-  connection: Connection,
-  { identifiers, part }: TableName,
-): { identity: Identity; table: Part; segments: string[] } {
+interface LocatedTable {
+  identity: Identity;
+  table: Part;
+  segments: string[];
+}
+
+function locateTable(namer: Namer, connection: Connection, { identifiers, part }: TableName): LocatedTable {
   const { store } = connection;
-  const written = identifiers.map(({ pieces, isQuoted }) =>
+  const written = inCurrent(connection, identifiers).map(({ pieces, isQuoted }) =>
     withPieces(
       part,
       mapText(pieces, (each) => fold(store, each, isQuoted)),
     ),
   );
   const table = written.pop() ?? withPieces(part, '');
+  const linked = store.system === 'oracle' ? split(table, /^(?<name>[^@]+)@(?<link>.+)/d) : undefined;
+  if (linked?.name && linked.link)
+    return locateLinkedTable(namer, linked.link, identifiers.length > 1 ? written.at(-1) : undefined, linked.name);
   let namespace = namespaceOf(connection, namer);
   const given = new Map(store.levels.toReversed().map((level) => [level, written.pop()]));
   const qualifiers: string[] = [];
@@ -101,6 +101,20 @@ function locateTable(
   const name = [...file, segments.join('.')].join('/');
   const { system, ignoresCase } = store;
   return { identity: { namespace, name, kind: 'table', system, ignoresCase }, table, segments: [...file, ...segments] };
+}
+
+function inCurrent({ current }: Connection, identifiers: Identifier[]): Identifier[] {
+  if (!current || flatten(identifiers.at(-1)?.pieces ?? []).startsWith('#')) return identifiers;
+  const name = identifiers.length === 1 ? [...current.schema, ...identifiers] : identifiers;
+  if (!current.database || name.length > 2) return name;
+  return [current.database, ...(name.length === 1 ? [{ pieces: [], isQuoted: false }] : []), ...name];
+}
+
+/** Oracle's `orders@remote` lies in another database, whose address and login only this one knows. */
+function locateLinkedTable(namer: Namer, link: Part, schema: Part | undefined, table: Part): LocatedTable {
+  const namespace = `oracle://${namer.unresolvedHost(link, namer.text(link))}`;
+  const segments = ['*', schema ? namer.text(schema) : '*', namer.text(table)];
+  return { identity: { namespace, name: segments.join('.'), kind: 'table', system: 'oracle' }, table, segments };
 }
 
 function databaseOf(connection: Connection, namer: Namer): string {

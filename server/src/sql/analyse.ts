@@ -7,9 +7,9 @@ import { tokenise } from './syntax/lexer';
 import { splitScript } from './syntax/script';
 import { readStatement } from './syntax/statement';
 import type { Statement } from './syntax/tree';
-import { starOver, type Rows, type Star } from './trace/rows';
+import { starOver, type Star } from './trace/rows';
 import { newScope } from './trace/scope';
-import { Session } from './trace/session';
+import { Session, type Delivery } from './trace/session';
 import { traceStatement } from './trace/statements';
 import { unknownValue } from './trace/values';
 
@@ -34,33 +34,34 @@ export function analyseSql(text: string, options: SqlOptions): SqlAnalysis {
 
 function trace(statements: Statement[], session: Session): Session {
   for (const statement of statements) {
+    session.readsOfStatement.clear();
     const rows = traceStatement(statement, newScope(session));
     // As with JDBC, the first result is the one that counts.
-    if (rows && (!session.result || session.result.isUnsure)) session.result = rows;
+    if (rows && (!session.result || session.result.rows.isUnsure)) session.result = session.deliver(rows);
   }
   return session;
 }
 
 /** A star is asked for its columns later, and may then need what is known elsewhere. */
 function leavesStars({ result, writes, unloads }: Session): boolean {
-  const all = [result, ...[...writes, ...unloads].map(({ rows }) => rows)];
-  return all.some((rows) => rows?.fields.some((field) => field.kind === 'star'));
+  return [result, ...writes, ...unloads].some((each) => each?.rows.fields.some((field) => field.kind === 'star'));
 }
 
-function publish({ reads, writes, result, unloads, gaps: found }: Session): SqlAnalysis {
+function publish({ reads, writes, result, unloads, database, schema, gaps: found }: Session): SqlAnalysis {
   return {
     reads: [...reads],
     // A table variable ends with its batch.
     writes: writes
       .filter(({ table }) => !table.parts[0]?.text.startsWith('@'))
-      .map(({ rows, ...write }) => ({ ...write, ...publishRows(rows) })),
+      .map(({ rows, ...write }) => ({ ...write, ...publishRows({ rows, reads: write.reads }) })),
     ...(result && { result: publishRows(result) }),
-    ...(unloads.length > 0 && { unloads: unloads.map(({ rows, path }) => ({ ...publishRows(rows), toFile: path })) }),
+    ...(unloads.length > 0 && { unloads: unloads.map((unload) => ({ ...publishRows(unload), toFile: unload.path })) }),
+    ...((database || schema.length > 0) && { current: { database, schema } }),
     gaps: [...new Map(found.map((gap) => [gap.message, gap])).values()],
   };
 }
 
-function publishRows({ fields, influences, distinctStar }: Rows): SqlRows {
+function publishRows({ rows: { fields, influences, distinctStar }, reads }: Delivery): SqlRows {
   const items: (SqlColumn | Star[])[] = [];
   for (const field of fields) {
     const last = items.at(-1);
@@ -71,6 +72,7 @@ function publishRows({ fields, influences, distinctStar }: Rows): SqlRows {
         uses: field.value.uses,
         gaps: field.value.gaps,
         span: field.span,
+        ...(field.isOpen && { isOpen: true }),
       });
     else if (Array.isArray(last)) last.push(field);
     else items.push([field]);
@@ -78,6 +80,7 @@ function publishRows({ fields, influences, distinctStar }: Rows): SqlRows {
   return {
     items: items.map((item) => (Array.isArray(item) ? publishStar(item) : item)),
     influences: [...influences],
+    reads,
     ...(distinctStar && { distinctStar }),
   };
 }

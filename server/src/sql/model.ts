@@ -69,6 +69,8 @@ export interface SqlValue {
 export interface SqlColumn extends SqlValue {
   kind: 'column';
   name?: SqlIdentifier;
+  /** A hole in a select list, which may stand for any number of columns. */
+  isOpen?: boolean;
 }
 
 /** A `*` over physical tables, whose columns the text does not name. */
@@ -90,6 +92,8 @@ export interface SqlInfluence extends SqlValue {
 export interface SqlRows {
   items: (SqlColumn | SqlStar)[];
   influences: SqlInfluence[];
+  /** The physical tables that their own statement reads, through the text's temporary tables too. */
+  reads: SqlTable[];
   /** Set when `DISTINCT` covers a star: every column that it stands for is an influence too. */
   distinctStar?: boolean;
 }
@@ -102,8 +106,6 @@ export interface SqlWrite extends SqlRows {
   declared?: { name: SqlIdentifier; type: string }[];
   /** For `COPY`, `LOAD DATA`, `BULK INSERT` and the like: the file or URL that is loaded. */
   fromFile?: string;
-  /** For `ALTER TABLE old RENAME TO t` and the like, which is a `create` of `t` from `*` and a `drop` of `old`. */
-  renamedFrom?: SqlTable;
 }
 
 export interface SqlAnalysis {
@@ -115,6 +117,8 @@ export interface SqlAnalysis {
   result?: SqlRows;
   /** For `COPY … TO`, `UNLOAD`, `INTO OUTFILE` and the like: rows that go to a file or URL. */
   unloads?: (SqlRows & { toFile: string })[];
+  /** Set if the text changes where unqualified tables lie, as `USE` does. That holds for the rest of the connection. */
+  current?: { database?: SqlIdentifier; schema: SqlIdentifier[] };
   /** Statements whose lineage is missing or known at table level only. */
   gaps: SqlGap[];
 }

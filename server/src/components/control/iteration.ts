@@ -27,7 +27,7 @@ export const ITERATION: Record<string, Handler> = {
   tCreateTemporaryFile(site) {
     const name = [...(site.settings.isOn('USE_PREFIX') ? site.part('PREFIX').pieces : []), ...hole('runtime').pieces];
     const folder = site.settings.isOn('USE_DEFAULT_DIR') ? hole('runtime').pieces : site.part('DIRECTORY').pieces;
-    site.world.setGlobal(`${site.name}_FILEPATH`, { pieces: [...folder, ...text('/'), ...name], uses: [] });
+    site.world.publishPaths({ FILEPATH: withPieces(site.part('DIRECTORY'), [...folder, ...text('/'), ...name]) });
   },
 };
 

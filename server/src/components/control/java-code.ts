@@ -3,8 +3,7 @@ import { keys } from '../../java/store';
 import { render, type Value } from '../../java/value';
 import type { Gap } from '../../provenance/gap';
 import { textAt, type PlacedText } from '../../talend/place';
-import { combineRows, literalRows, use, valueOfColumn } from '../flow';
-import { spelledOut } from '../java-world';
+import { combineRows, literalRows, spelledOut, use, valueOfColumn } from '../flow';
 import { passOn } from '../passing';
 import type { Handler, Site } from '../site';
 
@@ -44,6 +43,7 @@ function runForRows(site: Site, code: PlacedText, copy?: 'before' | 'after'): vo
   const input = site.inputs[0]?.link.label ?? 'input_row';
   const output = site.outputs[0]?.link.label ?? 'output_row';
   world.aliases.set('input_row', input).set('output_row', output);
+  world.runsForEachRow = true;
   const copyRow = (): void => {
     for (const { column, step } of main.fields) {
       run.store.set(
@@ -90,6 +90,7 @@ function parseGap(site: Site, code: PlacedText, excess = 'not valid Java'): Gap 
 }
 
 function setGlobals(site: Site): void {
+  site.world.runsForEachRow = site.inputs.length > 0;
   for (const { KEY: key, VALUE: code } of site.settings.table('VARIABLES')) {
     if (!key || !code) continue;
     const name = render(site.evaluate(key).pieces);

@@ -3,8 +3,9 @@ import { nameFile } from '../../naming/paths';
 import type { Dataset } from '../../provenance/step';
 import { fieldOf } from '../access';
 import { use } from '../flow';
-import { sourceStep, writeRecords } from '../records';
+import { writeRecords } from '../records';
 import type { Site } from '../site';
+import { sourceStep } from '../source-step';
 import { bucket, startingWith } from '../stores/transfers';
 import { passUnseen } from '../unknown';
 import { targetOf } from './output';
@@ -49,11 +50,7 @@ export function loadBulkFile(site: Site, connection: Connection): void {
 export function unload(site: Site, connection: Connection): void {
   const query = new Query(site, connection, site.settings.text('QUERY'));
   query.record();
-  recordUnload(
-    query,
-    query.analysis.result ?? { items: [], influences: [] },
-    bucket(site, 's3')(startingWith(site.part('OBJECTS_PREFIX'))),
-  );
+  recordUnload(query, query.result, bucket(site, 's3')(startingWith(site.part('OBJECTS_PREFIX'))));
 }
 
 const STAGE = "Snowflake's stage is not followed";

@@ -8,7 +8,8 @@ import type { Site } from '../site';
 /** Where a database component connects. `store` is undefined for JDBC components, whose URL says it. */
 export function connectionOf(site: Site, store: DatabaseStore | undefined, setting?: string): Connection {
   const owner = connectionSite(site, setting);
-  const connection = owner.connection ?? ownConnection(owner, store);
+  const opened = owner.connection ?? ownConnection(owner, store);
+  const connection = owner.current ? { ...opened, current: owner.current } : opened;
   if (site.hasLostConnection) return { ...connection, host: site.partOf(undefined), hasNoHost: true };
   const hasOwnSchema = site.settings.isOn('USE_ALTERNATE_SCHEMA') && owner !== site;
   return hasOwnSchema ? { ...connection, schema: site.part('ALTERNATE_SCHEMA') } : connection;

@@ -25,7 +25,7 @@ export function writeEltTable(site: Site, store: DatabaseStore | undefined): voi
   const target = targetName(site, edge);
   const dataset = nameTable(site, connection, tableNameOf(target, false));
   const action = settings.value('DATA_ACTION');
-  const { items = [], influences = [] } = query.analysis.result ?? {};
+  const { items } = query.result;
   const isWritten = writtenColumns(site, action);
   const entries = table.all('DBMapperTableEntries');
 
@@ -39,7 +39,7 @@ export function writeEltTable(site: Site, store: DatabaseStore | undefined): voi
     return isSkipped ? [] : [{ column, step }];
   });
   const columns = fields.map(({ column, step }): WrittenColumn => ({ ...fieldOf(column, dataset, step.label), step }));
-  const rows = combineRows([query.rowsOf({ items, influences }), whereClause(site, query, target, action)]);
+  const rows = combineRows([query.rowsOf(), whereClause(site, query, target, action)]);
   const overwrites = action === 'OVERWRITE' || /DROP|CLEAR|TRUNCATE/.test(settings.value('TABLE_ACTION'));
   site.write(dataset, { columns, lifecycle: overwrites ? 'OVERWRITE' : undefined, ...rows });
   const places = new Map(
@@ -156,5 +156,5 @@ function whereClause(site: Site, select: Query, target: Part, action: string): P
   const statement = sql('select 1 from ', target.pieces, clause('where', conditions, ' and '));
   const query = new Query(site, select.connection, asQuery(statement, written.place));
   query.record();
-  return query.rowsOf(query.analysis.result ?? { items: [], influences: [] });
+  return query.rowsOf();
 }

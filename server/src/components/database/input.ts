@@ -52,11 +52,7 @@ export function bindRows(site: Site, query: Query): void {
         [...steps.values()].map((step) => ({ step })),
       )
     : [];
-  const rows = combineRows([
-    query.rowsOf(result ?? { items: [], influences: [] }),
-    { influences: distinct },
-    site.main,
-  ]);
+  const rows = combineRows([query.rowsOf(), { influences: distinct }, site.main]);
   site.produce(
     rows,
     (column, name) =>
@@ -78,6 +74,12 @@ function boundStep(query: Query, { items }: SqlRows, columns: Column[], index: n
       items.slice(firstStar < 0 ? index : Math.min(index, firstStar), Math.max(fromEnd, lastStar) + 1),
     );
 
+  const firstOpen = items.findIndex(isOpen);
+  if (firstStar < 0 && dynamic < 0 && firstOpen >= 0 && index > firstOpen && columns.length > items.length) {
+    // A list that is built at run time fills every column up to the items behind it.
+    const item = items[fromEnd > items.findLastIndex(isOpen) ? fromEnd : firstOpen];
+    if (item?.kind === 'column') return query.step(label, item);
+  }
   const isPlain = firstStar < 0 ? dynamic < 0 || index < dynamic : index < firstStar;
   const item = isPlain
     ? items[index]
@@ -87,6 +89,10 @@ function boundStep(query: Query, { items }: SqlRows, columns: Column[], index: n
   if (item?.kind === 'column') return query.step(label, item);
   if (firstStar < 0) return query.site.step(label, [], { place: column.place });
   return starStep(query, items.slice(firstStar, lastStar + 1), column, label);
+}
+
+function isOpen(item: SqlColumn | SqlStar): boolean {
+  return item.kind === 'column' && item.isOpen === true;
 }
 
 /** Items after a star are the schema's last columns. Their own names say so best. */
@@ -107,8 +113,9 @@ function afterStar(
 
 function starStep(query: Query, items: SqlRows['items'], column: Column, label: string): Step {
   const stars = items.filter((item) => item.kind === 'star');
-  // The stored name is the database's own spelling, so it is not folded.
-  const name = { text: column.physicalName, quoted: true };
+  // The stored name is spelt as this database's writer would spell it, so that the two meet.
+  const quoted = query.connection.store.writersQuote === true || !/^\w+$/.test(column.physicalName);
+  const name = { text: column.physicalName, quoted };
   const values = stars.map((star) => star.column(name));
   const [only] = values;
   if (only && values.length === 1) return query.step(label, { ...only, span: undefined }, column.place);

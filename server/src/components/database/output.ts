@@ -1,6 +1,7 @@
 import { flatten, text } from '../../java/pieces';
 import { render } from '../../java/value';
 import type { Connection } from '../../naming/connection';
+import { isUnset } from '../../naming/part';
 import { fold } from '../../naming/stores';
 import { nameTable, tableNameOf } from '../../naming/tables';
 import type { Dataset } from '../../provenance/step';
@@ -39,7 +40,7 @@ export function targetOf(site: Site, connection: Connection): Target {
     'TABLE',
     'configuration.dataSet.tableName',
   );
-  const dataset = nameTable(site, connection, tableNameOf(table, isQuoted));
+  const dataset = nameTable(site, asWriterSees(connection), tableNameOf(table, isQuoted));
   const { temporaryTables } = site.run;
   if (flatten(table.pieces).startsWith('#') && !temporaryTables.has(dataset.key)) temporaryTables.set(dataset.key, []);
   const spell = (name: string): string => {
@@ -47,6 +48,13 @@ export function targetOf(site: Site, connection: Connection): Target {
     return fold(store, inQuotes ?? name, isQuoted || inQuotes !== undefined);
   };
   return { dataset, spell, nameOf: (column) => spell(column.physicalName), lifecycle: lifecycleOf(site) };
+}
+
+/** A writer puts the schema setting before its table, whichever schema is current. */
+function asWriterSees(connection: Connection): Connection {
+  const { current, schema, store } = connection;
+  if (!current || !store.levels.includes('schema') || isUnset(schema)) return connection;
+  return { ...connection, current: { ...current, schema: [] } };
 }
 
 export function writeDatabase(site: Site, connection: Connection): void {

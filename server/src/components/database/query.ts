@@ -1,9 +1,9 @@
-import { render, type Hole, type Piece, type Value } from '../../java/value';
-import type { Connection } from '../../naming/connection';
+import { holdsData, render, type Hole, type Piece, type Value } from '../../java/value';
+import type { Connection, Identifier } from '../../naming/connection';
 import { fold } from '../../naming/stores';
 import { nameTable } from '../../naming/tables';
 import type { Gap } from '../../provenance/gap';
-import { trace } from '../../provenance/origins';
+
 import type { Dataset, Influence, Step, Use } from '../../provenance/step';
 import { holeMarker, splitAtHoles } from '../../sql/holes';
 import type {
@@ -18,10 +18,11 @@ import type {
 } from '../../sql/model';
 import { escapedOffset } from '../../talend/escapes';
 import type { Place, PlacedText } from '../../talend/place';
+import { connectionSite } from '../existing-connection';
 import { combineRows, type Rows } from '../flow';
 import type { KnownColumns } from '../host';
-import { sourceStep } from '../records';
 import type { Site } from '../site';
+import { sourceStep } from '../source-step';
 import { analyseWithLoadedTables } from './loaded-tables';
 import { fileNamed, recordUnload, recordWrite } from './sql-writes';
 
@@ -58,6 +59,11 @@ export class Query {
       .map((gap) => this.gap(gap));
   }
 
+  /** The rows that it returns. Without any, its tables are all that is known of them. */
+  get result(): SqlRows {
+    return this.analysis.result ?? { items: [], influences: [], reads: this.analysis.reads };
+  }
+
   /** Records what the statements read and write. `rows` is the flow that makes them run, if one does. */
   record(rows: Partial<Rows> = {}): void {
     const { site, analysis } = this;
@@ -66,11 +72,12 @@ export class Query {
     for (const table of analysis.reads) site.read(this.dataset(table));
     for (const write of analysis.writes) recordWrite(this, write, rows);
     for (const unload of analysis.unloads ?? []) recordUnload(this, unload, fileNamed(this, unload.toFile));
+    if (analysis.current && site.usesConnection) this.makeCurrent(analysis.current, connectionSite(site));
   }
 
   dataset(table: SqlTable): Dataset {
     const key = JSON.stringify(table.parts);
-    const identifiers = table.parts.map(({ text, quoted }) => ({ pieces: this.piecesOf(text), isQuoted: quoted }));
+    const identifiers = table.parts.map((each) => this.identifier(each));
     const part = { pieces: [], place: this.place, component: this.site.name };
     const dataset = this.datasets.get(key) ?? nameTable(this.site, this.connection, { identifiers, part });
     this.datasets.set(key, dataset);
@@ -117,16 +124,16 @@ export class Query {
   }
 
   readsData({ uses }: SqlValue): boolean {
-    return uses.some(({ source }) => this.stepsOf(source).some((step) => trace(step).status !== 'constant'));
+    return uses.some(({ source }) => this.stepsOf(source).some(holdsData));
   }
 
   /** What decides the rows of a result or of a write, through temporary tables too. */
-  rowsOf({ influences }: SqlRows): Rows {
+  rowsOf({ influences, reads }: SqlRows = this.result): Rows {
     const own = influences.map((influence): Influence => ({
       kind: influence.kind,
       step: this.step(influence.kind, influence),
     }));
-    const read = this.analysis.reads.map((table): Partial<Rows>[] => {
+    const read = reads.map((table): Partial<Rows>[] => {
       const dataset = this.dataset(table);
       return this.site.run.temporaryTables.get(dataset.key) ?? [{ sources: [dataset] }];
     });
@@ -135,6 +142,18 @@ export class Query {
 
   gap({ status, reason, message }: SqlGap, span?: SqlSpan): Gap {
     return this.site.gap(status, reason, render(this.piecesOf(message)), (span && this.placeOf(span)) ?? this.place);
+  }
+
+  private makeCurrent({ database, schema }: NonNullable<SqlAnalysis['current']>, owner: Site): void {
+    if (owner === this.site) return;
+    owner.current = {
+      database: database ? this.identifier(database) : owner.current?.database,
+      schema: schema.map((each) => this.identifier(each)),
+    };
+  }
+
+  private identifier({ text, quoted }: SqlIdentifier): Identifier {
+    return { pieces: this.piecesOf(text), isQuoted: quoted };
   }
 
   /** One variable is one hole, so that a table named by it twice is one table. */

@@ -19,6 +19,8 @@ const LIFECYCLES: Partial<Record<SqlWrite['action'], Lifecycle>> = {
 export function recordWrite(query: Query, write: SqlWrite, driver: Partial<Rows>): void {
   const { site } = query;
   const dataset = query.dataset(write.table);
+  // What the table was created with is no longer all that it has.
+  if (write.action === 'alter') site.run.findings.declaredColumns.delete(dataset.key);
   if (write.declared) {
     site.run.findings.declaredColumns.set(dataset.key, {
       names: write.declared.map(({ name }) => query.columnName(name)),

@@ -1,6 +1,7 @@
 import type { Step } from '../../provenance/step';
-import type { SqlRows, SqlStar } from '../../sql/model';
-import { bundle, dynamicSource } from '../records';
+import type { SqlColumn, SqlRows, SqlStar } from '../../sql/model';
+import { bundle, dynamicSource } from '../dynamic-columns';
+import { use } from '../flow';
 import type { Query } from './query';
 
 /** A select list as one value, whose members are its items: a dynamic column, a record set or an unloaded file. */
@@ -14,10 +15,11 @@ export function resultAsOne(query: Query, label: string, items: SqlRows['items']
 
   const members = new Map<string, Step>();
   const unnamed: Step[] = [];
-  items.forEach((item, index) => {
+  items.forEach((item) => {
     if (item.kind === 'column') {
-      const name = item.name ? query.columnName(item.name) : `column ${index + 1}`;
-      members.set(name, query.step(name, item));
+      const name = item.name && query.columnName(item.name);
+      if (name) members.set(name, query.step(name, item));
+      else unnamed.push(unnamedItem(query, item));
       return;
     }
     const steps = starSteps(query, item, label);
@@ -38,6 +40,16 @@ export function resultAsOne(query: Query, label: string, items: SqlRows['items']
       : unnamed[0];
   if (rest && members.size === 0) return rest;
   return bundle(site, label, place, rest ? members.set('*', rest) : members);
+}
+
+function unnamedItem(query: Query, item: SqlColumn): Step {
+  const { site } = query;
+  const step = query.step('*', item);
+  const message = 'A select item has no name of its own, so * stands for it. Give it an alias.';
+  return site.step('*', use({ step }), {
+    place: step.place,
+    gaps: [site.gap('assumed', 'dynamic-schema', message, step.place)],
+  });
 }
 
 function starSteps(query: Query, star: SqlStar, label: string): Step[] {

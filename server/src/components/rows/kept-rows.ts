@@ -14,7 +14,7 @@ export const KEPT_ROWS: Record<string, Handler> = {
 
 function keep(site: Site, store: string): void {
   if (site.inputs.length === 0) return;
-  passOn(site);
+  passOn(site, site.run.iterationInfluences);
   const { kept } = site.run.memory;
   kept.set(store, [
     ...(kept.get(store) ?? []),

@@ -5,9 +5,8 @@ import type { Column } from '../../talend/item';
 import type { Place, PlacedText } from '../../talend/place';
 import { isSecretName } from '../../talend/secrets';
 import type { XmlElement } from '../../talend/xml';
-import { combineRows, Flow, literalRows, throughStep, use, type Field, type Rows } from '../flow';
+import { combineRows, Flow, literalRows, spelledOut, throughStep, use, type Field, type Rows } from '../flow';
 import type { Edge } from '../graph';
-import { spelledOut } from '../java-world';
 import type { Handler, Site } from '../site';
 import { evaluateTree } from './xml-tree';
 
@@ -28,6 +27,8 @@ class Mapper {
 
   run(): void {
     const { data } = this.site.component;
+    this.site.world.runsForEachRow = true;
+    this.site.world.aliases.set('Var', 'Var');
     const inputs = tablesOf(data, 'input').map((table, index) => this.input(table, index > 0));
     const rows = combineRows([this.site.main, ...inputs]);
     for (const table of data?.all('varTables') ?? []) this.variables(table, rows);

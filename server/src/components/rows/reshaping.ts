@@ -1,9 +1,8 @@
 import { render } from '../../java/value';
-import type { Step, Use } from '../../provenance/step';
-import { trace } from '../../provenance/origins';
+import { member } from '../dynamic-columns';
 import { use } from '../flow';
 import { cells, influenceOf, influenceOfAll, isErrorColumn, passOn, rowsByColumn } from '../passing';
-import { sourceStep } from '../records';
+
 import type { Handler, Site } from '../site';
 
 /** Components that split a value into rows or columns, or gather several into one. */
@@ -93,17 +92,6 @@ function parseRecordSet(site: Site): void {
     const attribute = render(site.evaluate(attributes.get(name)?.[0]?.VALUE).pieces);
     return records && attribute ? { uses: member(site, records.step, attribute) } : undefined;
   });
-}
-
-/** A column out of a dynamic one. Naming it tells which column of the dataset behind the `*` it is. */
-function member(site: Site, whole: Step, name: string): Use[] {
-  const found = [...(whole.members ?? [])].find(([each]) => each.toLowerCase() === name.toLowerCase());
-  if (found) return use({ step: found[1] });
-  const { origins } = trace(whole);
-  const datasets = new Set(origins.map(({ dataset }) => dataset));
-  const [dataset] = datasets;
-  const isUntouched = dataset && datasets.size === 1 && origins.every(({ kind }) => kind === 'identity');
-  return isUntouched ? use({ step: sourceStep(site, name, dataset, name) }) : use({ step: whole }, 'transformation');
 }
 
 function writeDocument(site: Site, fieldSetting: string): void {

@@ -54,6 +54,7 @@ function filterRows(site: Site): void {
 }
 
 function inputRowUses(site: Site, code: PlacedText | undefined): Use[] {
+  site.world.runsForEachRow = true;
   site.world.aliases.set('input_row', site.inputs[0]?.link.label ?? '');
   return site.evaluate(code).uses;
 }
@@ -62,10 +63,11 @@ function sortRows(site: Site): void {
   passOn(site, influenceOf(site, 'sort', cells(site, 'CRITERIA', 'COLNAME')));
 }
 
-/** Java reads the remembered rows from arrays named after the columns. */
+/** Java reads the remembered rows from arrays named after the columns, which are also in `globalMap`. */
 function memorize(site: Site): void {
   for (const { column, step } of site.main.fields) {
     site.run.store.set(keys.local(`${column.name}_${site.component.name}`), valueOfStep(step));
+    site.world.setGlobal(`${site.name}_${column.name}`, valueOfStep(step));
   }
   passOn(site);
 }

@@ -1,5 +1,6 @@
+import { text, withWildcards } from '../../java/pieces';
 import { textOf } from '../../java/value';
-import { joinPath, withPieces, type Part } from '../../naming/part';
+import { joinPath, split, withPieces, type Part } from '../../naming/part';
 import { nameFile, nameHadoopFile } from '../../naming/paths';
 import type { Dataset } from '../../provenance/step';
 import type { Lifecycle } from '../access';
@@ -95,10 +96,10 @@ function readFile(site: Site): void {
 function writeFile(site: Site): void {
   if (site.inputs.length === 0) return;
   const { settings, component } = site;
-  const dataset = fileOf(site);
   const appends =
     ['APPEND', 'APPEND_FILE', 'MERGE'].some((name) => settings.isOn(name)) ||
     settings.value('FILE_ACTION') === 'APPEND';
+  const dataset = component.type === 'tFileOutputDelimited' ? delimitedFile(site, appends) : fileOf(site);
   const lifecycle: Lifecycle | undefined = appends ? undefined : 'OVERWRITE';
   if (component.type.startsWith('tFileOutputMS')) {
     for (const flow of site.inputs.map((edge) => site.run.flowOf(edge))) {
@@ -108,6 +109,19 @@ function writeFile(site: Site): void {
   }
   const linked = component.type === 'tAdvancedFileOutputXML' ? treeColumns(site) : undefined;
   writeRecords(site, dataset, { columns: linked && site.columns.filter(({ name }) => linked.has(name)), lifecycle });
+}
+
+/** Splitting numbers the files before their extension, and compressing replaces the extension. */
+function delimitedFile(site: Site, appends: boolean): Dataset {
+  const { settings } = site;
+  if (settings.isOn('USESTREAM')) return fileOf(site);
+  const path = site.part('FILENAME');
+  site.world.publishPaths({ FILE_NAME: path });
+  const isSplit = settings.isOn('SPLIT');
+  if (!isSplit && (appends || !settings.isOn('COMPRESS'))) return fileOf(site);
+  const { stem = path, extension } = split(path, /^(?<stem>[^]*)(?<extension>\.[^./\\]*)$/d) ?? {};
+  const ending = isSplit ? [...withWildcards(text('*')), ...(extension?.pieces ?? [])] : text('.zip');
+  return nameFile(site, withPieces(path, [...stem.pieces, ...ending]));
 }
 
 /** The pivoted columns are named by the data, so one `*` stands for them. */

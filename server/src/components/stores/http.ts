@@ -44,9 +44,10 @@ function call(site: Site, url: Part, method: string): void {
   if (!isRead) {
     const sent = site.main.fields.filter(({ column }) => /^(?:body|string|payload)$/i.test(column.name));
     const body = site.settings.text('BODY') ?? site.settings.text('SOAPMESSAGE');
-    const extra = body?.text.trim()
-      ? [{ name: 'body', type: 'String', step: site.step('body', site.evaluate(body).uses, { place: body.place }) }]
-      : [];
+    const extra =
+      body && !/^(?:"")?$/.test(body.text.trim())
+        ? [{ name: 'body', type: 'String', step: site.step('body', site.evaluate(body).uses, { place: body.place }) }]
+        : [];
     const { influences, sources } = site.main;
     const columns = sent.map((field) => ({
       name: field.column.name,
@@ -73,7 +74,7 @@ function fetchFile(site: Site): void {
   if (settings.isOn('USE_CACHE')) {
     // No file is written: a reader takes the stream, and so reads the URL.
     site.read(source);
-    site.world.setGlobal(`${site.name}_INPUT_STREAM`, { pieces: url.pieces, uses: [] });
+    site.world.publishPaths({ INPUT_STREAM: url });
     return;
   }
   const name = site.part('FILENAME');

@@ -7,8 +7,9 @@ import type { Column } from '../../talend/item';
 import { connectionSite } from '../existing-connection';
 import { use } from '../flow';
 import { influenceOfAll, rowsByColumn } from '../passing';
-import { isStray, readRecords, sourceStep, writeRecords } from '../records';
+import { isStray, readRecords, writeRecords } from '../records';
 import type { Handler, Site } from '../site';
+import { sourceStep } from '../source-step';
 import { passUnseen } from '../unknown';
 
 export const MONGODB: Record<string, Handler> = {

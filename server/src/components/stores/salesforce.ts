@@ -5,8 +5,9 @@ import type { Dataset, Influence, InfluenceKind } from '../../provenance/step';
 import { connectionSite } from '../existing-connection';
 import { use } from '../flow';
 import { influenceOfAll } from '../passing';
-import { isStray, readRecords, sourceStep, writeRecords } from '../records';
+import { isStray, readRecords, writeRecords } from '../records';
 import type { Handler, Site } from '../site';
+import { sourceStep } from '../source-step';
 
 /** Salesforce binds by name, so of a query only its object and its conditions matter. */
 export const SALESFORCE: Record<string, Handler> = {

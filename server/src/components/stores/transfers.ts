@@ -23,11 +23,20 @@ export const TRANSFERS: Record<string, Handler> = {
     const sources = isFolder
       ? (masks.length > 0 ? masks : [blank(folder)]).map((mask) => joinPath(folder, masked(mask)))
       : [site.part('SOURCE_FILE')];
-    for (const source of sources) transfer(site, nameFile(site, source), nameFile(site, site.part('TARGET')));
+    const target = site.part('TARGET');
+    for (const source of sources) transfer(site, nameFile(site, source), nameFile(site, target));
+    site.world.publishPaths({ ARCHIVE_FILEPATH: target, ARCHIVE_FILENAME: lastSegment(target) });
   },
-  tFileUnarchive: (site) =>
-    transfer(site, nameFile(site, site.part('ZIPFILE')), nameFile(site, allIn(site.part('DIRECTORY')))),
-  tXSLT: (site) => transfer(site, nameFile(site, site.part('XML_FILE')), nameFile(site, site.part('OUTPUT_FILE'))),
+  tFileUnarchive(site) {
+    const files = allIn(site.part('DIRECTORY'));
+    transfer(site, nameFile(site, site.part('ZIPFILE')), nameFile(site, files));
+    site.world.publishPaths({ CURRENT_FILEPATH: files, CURRENT_FILE: lastSegment(files) });
+  },
+  tXSLT(site) {
+    const target = site.part('OUTPUT_FILE');
+    transfer(site, nameFile(site, site.part('XML_FILE')), nameFile(site, target));
+    site.world.publishPaths({ OUTPUT_FILEPATH: target });
+  },
 
   tS3Put: (site) => transfer(site, nameFile(site, site.part('FILE')), bucket(site, 's3')(site.part('KEY'))),
   tS3Get: (site) => transfer(site, bucket(site, 's3')(site.part('KEY')), nameFile(site, site.part('FILE'))),
@@ -126,14 +135,11 @@ function copyFile(site: Site): void {
     ? allIn(site.part('SOURCE_DERECTORY'))
     : site.part('FILENAME');
   const isRenamed = site.settings.isOn('RENAME') && !site.settings.isOn('ENABLE_COPY_DIRECTORY');
-  transfer(
-    site,
-    nameFile(site, source),
-    nameFile(
-      site,
-      joinPath(site.part('DESTINATION'), isRenamed ? site.part('DESTINATION_RENAME') : lastSegment(source)),
-    ),
-  );
+  const folder = site.part('DESTINATION');
+  const name = isRenamed ? site.part('DESTINATION_RENAME') : lastSegment(source);
+  const target = joinPath(folder, name);
+  transfer(site, nameFile(site, source), nameFile(site, target));
+  site.world.publishPaths({ DESTINATION_FILEPATH: target, DESTINATION_FILENAME: name, DESTINATION_DIRECTORY: folder });
 }
 
 /** Each row of the table is a mask in one folder, and perhaps a new name in the other. */

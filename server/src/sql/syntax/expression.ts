@@ -81,9 +81,8 @@ export function readValueItem(tokens: Token[], rules: DialectRules): ValueItem {
   const item = { kind: 'value', span: spanOf(tokens) } as const;
   if (first?.kind === 'variable' && (second?.word === ':=' || (second?.word === '=' && !rules.doubleQuotedStrings))) {
     const assigned = readValueItem(tokens.slice(2), rules);
-    return second.word === '='
-      ? { ...assigned, ...item, variable: first.text.toLowerCase() }
-      : { ...assigned, ...item };
+    const name = first.text.toLowerCase();
+    return { ...assigned, ...item, ...(second.word === '=' ? { variable: name } : { remembers: name }) };
   }
   if (rules.transact && second?.word === '=' && (first?.kind === 'string' || first?.parts.length === 1))
     return { ...item, alias: identifierOf(first), value: readExpression(tokens.slice(2), rules) };

@@ -101,7 +101,7 @@ export function skipHints(cursor: Cursor): void {
   }
 }
 
-export function withAlias(source: Source, cursor: Cursor): Relation {
+function withAlias(source: Source, cursor: Cursor): Relation {
   skipHints(cursor);
   const next = cursor.peek();
   const isBare =
@@ -135,8 +135,13 @@ function joinLength(cursor: Cursor): number {
 /** Adds the next relation, or all those of a join in brackets, and returns the first. */
 function readRelation(cursor: Cursor, from: From, rules: DialectRules): Relation {
   if (cursor.peek(1)) cursor.takeAny(PREFIXES);
-  if (cursor.peek(1)?.kind === 'group') cursor.take('TABLE');
+  const isWrapped = cursor.peek(1)?.kind === 'group' && cursor.take('TABLE');
   const group = cursor.takeKind('group');
+  // Oracle's `TABLE(t.items)` makes rows of a column.
+  if (isWrapped && group?.children.length === 1 && group.children[0]?.kind === 'name' && !isHole(group.children[0])) {
+    const name = [{ text: 'UNNEST', quoted: false }];
+    return add(from, withAlias({ kind: 'function', name, operands: readExpressions(group.children, rules) }, cursor));
+  }
   if (group && !startsQuery(group.children)) {
     const inner = readFrom(group.children, rules);
     const first = inner.relations[0] ?? raise();

@@ -27,6 +27,8 @@ export interface ValueItem {
   alias?: SqlIdentifier;
   /** `SELECT @v = a` sets a variable and returns nothing. */
   variable?: string;
+  /** MySQL's `SELECT @v := a` returns the value too, and keeps it for the next row. */
+  remembers?: string;
   span?: SqlSpan;
 }
 

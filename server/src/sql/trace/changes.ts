@@ -35,7 +35,7 @@ export function traceChange(change: Change, outer: Scope): Rows | undefined {
   const isRead = change.clauses.length > 0 || scope.bindings.length > 1 || change.returning;
   for (const { state } of targets) {
     if (state && !state.contents && (isRead || usesTable([...assigned.values()].flat(), state)))
-      session.reads.add(state.table);
+      session.read(state.table);
   }
   for (const [target, columns] of assigned) {
     if (target.state) {

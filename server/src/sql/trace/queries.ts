@@ -118,6 +118,10 @@ function sizeOf({ fields }: Rows): string {
 function traceSelect(select: Select, scope: Scope): Rows {
   scope.windows = select.windows;
   bindRelations(select.relations, scope);
+  for (const item of select.items) {
+    if (item.kind === 'value' && item.remembers)
+      scope.session.assign(item.remembers, traceExpression(item.value, scope), new Set());
+  }
   const fields = traceItems(select.items, scope, select.isValues);
   traceClauses(select.clauses, scope, fields);
   const columns = fields.filter((field) => field.kind === 'column');

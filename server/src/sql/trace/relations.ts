@@ -22,7 +22,7 @@ export function bindRelations(relations: Relation[], scope: Scope): void {
 /** A CTE, a temporary table that the text fills, or else a physical table, which is then among the reads. */
 export function readTable(name: Name, scope: Scope): Binding {
   const binding = findTable(name, scope);
-  if (binding.state && !binding.state.contents) scope.session.reads.add(binding.state.table);
+  if (binding.state && !binding.state.contents) scope.session.read(binding.state.table);
   return binding;
 }
 
@@ -38,7 +38,8 @@ export function findTable(name: Name, scope: Scope): Binding {
   if (DUMMY_TABLES.test(key) || key === scope.session.rules.dummyTable) return { name, fields: [] };
   const state = scope.session.table(name);
   if (state.contents) absorb(scope, state.contents);
-  return { name, fields: state.contents?.fields ?? [state.star], state };
+  for (const table of state.filledFrom ?? []) scope.session.readsOfStatement.add(table);
+  return { name: withoutLink(name), fields: state.contents?.fields ?? [state.star], state };
 }
 
 /** The columns of a bare `*`: one that two tables are joined on comes once, and first. */
@@ -50,6 +51,13 @@ export function allFields(scope: Scope): Field[] {
 export function bindRelation({ source, alias, columns }: Relation, scope: Scope): Binding {
   const binding = source.kind === 'function' ? bindFunction(source, alias, columns, scope) : bindSource(source, scope);
   return { ...binding, name: alias ? [alias] : binding.name, fields: renamed(binding.fields, columns) };
+}
+
+/** Oracle's `orders@remote` is `orders` to the rest of the statement. */
+function withoutLink(name: Name): Name {
+  return name.map((part) =>
+    part.quoted || part.text.indexOf('@') < 1 ? part : { ...part, text: part.text.replace(/@.*/, '') },
+  );
 }
 
 function bindSource(source: Exclude<Source, { kind: 'function' }>, scope: Scope): Binding {

@@ -29,6 +29,8 @@ export interface Star {
   learn(name: SqlIdentifier): void;
   /** All of its columns in order, if they are known. */
   names(): SqlIdentifier[] | undefined;
+  /** Those of a physical table's columns that are known, in any order. */
+  someNames?(): SqlIdentifier[];
 }
 
 export type Field = Column | Star;
@@ -185,12 +187,18 @@ export function byPosition(fields: Field[], names: (SqlIdentifier | undefined)[]
   const [first, last] = [fields.findIndex(isLoose), fields.findLastIndex(isLoose)];
   if (first < 0 || fields.length > names.length + 1) return failed(gaps.countMismatch());
   const loose = fields.slice(first, last + 1);
+  // A column that the names lack shows that the two lists are named differently.
+  const wanted = new Set(names.flatMap((name) => (name ? keyOf(name) : [])));
+  const isNamedOtherwise = loose.some(
+    (field) => field.kind === 'star' && field.someNames?.().some((name) => !wanted.has(keyOf(name))),
+  );
   return names.map((name, index): Column => {
     const fromEnd = fields.length - (names.length - index);
     const fixed = index < first ? fields[index] : fromEnd > last ? fields[fromEnd] : undefined;
     if (fixed?.kind === 'column') return { ...fixed, name };
-    const value = name && findColumn(loose, name, false);
-    if (!value) return { kind: 'column', name, value: unknownValue({ ...gaps.starByName(), status: 'unknown' }) };
+    const isRefuted = name && isNamedOtherwise && presence(loose, name, true) !== 'yes';
+    const value = name && !isRefuted && findColumn(loose, name, false);
+    if (!value) return { kind: 'column', name, value: unknownValue(gaps.starOrder()) };
     return {
       kind: 'column',
       name,

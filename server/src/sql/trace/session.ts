@@ -6,6 +6,7 @@ import type {
   SqlIdentifier,
   SqlInfluence,
   SqlOptions,
+  SqlRows,
   SqlSource,
   SqlTable,
   SqlValue,
@@ -25,15 +26,24 @@ export interface TableState {
   created?: SqlIdentifier[];
   /** What a temporary table holds, if the text creates it. */
   contents?: Rows;
+  /** The physical tables that those contents come from. */
+  filledFrom?: SqlTable[];
+}
+
+/** Rows that leave a statement. */
+export interface Delivery {
+  rows: Rows;
+  reads: SqlTable[];
 }
 
 export class Session {
   readonly reads = new Set<SqlTable>();
+  readonly readsOfStatement = new Set<SqlTable>();
   readonly variables = new Map<string, { value: SqlValue; influences: Set<SqlInfluence> }>();
   readonly gaps: SqlGap[] = [];
-  readonly unloads: { rows: Rows; path: string }[] = [];
-  writes: (Omit<SqlWrite, 'items' | 'influences'> & { rows: Rows })[] = [];
-  result?: Rows;
+  readonly unloads: (Delivery & { path: string })[] = [];
+  writes: (Omit<SqlWrite, keyof SqlRows> & Delivery)[] = [];
+  result?: Delivery;
   database?: SqlIdentifier;
   schema: Name = [];
   /** Set when a question was asked that the rest of the text may answer. */
@@ -48,6 +58,16 @@ export class Session {
     readonly evidence: Evidence,
     private readonly columnsOf: SqlOptions['columnsOf'],
   ) {}
+
+  read(table: SqlTable): void {
+    this.reads.add(table);
+    this.readsOfStatement.add(table);
+  }
+
+  deliver(rows: Rows): Delivery {
+    this.spend(this.readsOfStatement.size / 16);
+    return { rows, reads: [...this.readsOfStatement] };
+  }
 
   table(name: Name): TableState {
     const local = name.length === 1 ? this.tables.get(this.keyOf(name)) : undefined;
@@ -142,6 +162,7 @@ export class Session {
         }),
       learn: (name) => this.evidence.set(key, (this.evidence.get(key) ?? new Set<string>()).add(keyOf(name))),
       names: () => state.created ?? (known().complete ? known().names : undefined),
+      someNames: () => state.created ?? known().names,
     };
     const state: TableState = { table, star };
     return state;

@@ -92,5 +92,5 @@ function uniteFields(left: Field, right: Field): Field {
 
 function sameName(star: Field, name: SqlIdentifier | undefined): SqlValue {
   const value = name && findColumn([star], name, false);
-  return value ? withGap(value, gaps.starByName()) : unknownValue({ ...gaps.starByName(), status: 'unknown' });
+  return value ? withGap(value, gaps.starByName()) : unknownValue(gaps.starOrder());
 }

@@ -19,7 +19,7 @@ export function traceStatement(statement: Statement, scope: Scope): Rows | undef
   switch (statement.kind) {
     case 'query':
       if (session.rules.selectsProcedures) session.gaps.push(...proceduresOf(statement.query).map(gaps.procedure));
-      return deliver(traceQuery(statement.query, scope), session);
+      return sendInto(traceQuery(statement.query, scope), session);
     case 'with': {
       const inner = withCtes(statement.ctes, scope);
       return statement.statements.map((body) => traceStatement(body, inner)).at(-1);
@@ -43,7 +43,7 @@ export function traceStatement(statement: Statement, scope: Scope): Rows | undef
       load(statement, session);
       break;
     case 'unload':
-      session.unloads.push({ rows: traceQuery(statement.query, scope), path: statement.path });
+      session.unloads.push({ ...session.deliver(traceQuery(statement.query, scope)), path: statement.path });
       break;
     case 'use':
       if (statement.level === 'database') session.database = statement.name[0];
@@ -65,10 +65,10 @@ function proceduresOf(query: Query): Name[] {
   return calls.filter((name) => !BUILT_IN.has(functionName(name)) && !/^(PG|ST)_/.test(functionName(name)));
 }
 
-function deliver(rows: Rows, session: Session): Rows | undefined {
+function sendInto(rows: Rows, session: Session): Rows | undefined {
   const { into } = rows;
   if (into?.kind === 'table') createTable({ table: into.name, temporary: into.temporary }, rows, session);
-  if (into?.kind === 'file') session.unloads.push({ rows, path: into.path });
+  if (into?.kind === 'file') session.unloads.push({ ...session.deliver(rows), path: into.path });
   return into ? undefined : rows;
 }
 
@@ -101,7 +101,7 @@ function rename({ table, to }: Of<'rename'>, outer: Scope): void {
   const { fields, state } = readTable(table, scope);
   const rows = { fields, influences: scope.influences };
   if (state?.contents) createTable({ table: to, temporary: true }, rows, session);
-  else write(session, session.table(to), 'create', rows, { renamedFrom: state?.table });
+  else write(session, session.table(to), 'create', rows);
   define({ kind: 'define', action: 'drop', table }, session);
 }
 

@@ -13,7 +13,7 @@ import type { Session, TableState } from './session';
 import { uniteByName } from './sets';
 import { nothing, unite, withGap } from './values';
 
-type Details = Pick<SqlWrite, 'declared' | 'fromFile' | 'renamedFrom'>;
+type Details = Pick<SqlWrite, 'declared' | 'fromFile'>;
 
 export function noRows(): Rows {
   return { fields: [], influences: new Set() };
@@ -26,9 +26,10 @@ export function write(
   rows: Rows,
   details: Details = {},
 ): void {
-  session.writes.push({ table: state.table, action, rows, ...details });
-
+  const delivery = session.deliver(rows);
+  session.writes.push({ table: state.table, action, ...delivery, ...details });
   const { contents } = state;
+  if (contents) state.filledFrom = [...new Set([...(state.filledFrom ?? []), ...delivery.reads])];
   if (!contents || action === 'create' || action === 'create-view') return;
   session.spend(
     contents.influences.size +
@@ -65,7 +66,7 @@ export function traceInsert(insert: Insert, outer: Scope): Rows | undefined {
     // MySQL's `ON DUPLICATE KEY UPDATE a = s.a` may name the tables of the select.
     if (insert.upsert.seesSource && insert.query?.kind === 'select') bindRelations(insert.query.relations, inner);
     const updates = insert.upsert.assignments.flatMap((assignment) => traceAssignment(assignment, inner));
-    if (usesTable(updates, state)) session.reads.add(state.table);
+    if (usesTable(updates, state)) session.read(state.table);
     fields = uniteByName(fields, updates);
   }
   write(session, state, insert.overwrite ? 'overwrite' : 'insert', { ...rows, fields, influences: scope.influences });
