@@ -88,6 +88,14 @@ describe.runIf(CODE_SERVER_PREFIX)('the graph in the installed .vsix', () => {
     await expect.poll(() => graph.litRows()).toEqual(AMOUNT_PATH);
   });
 
+  test('comes back with its lit path after a reload of the window', async () => {
+    // A window whose address names a file to open restores no editors.
+    await editor.page.evaluate(`history.replaceState(null, '', '?${new URLSearchParams({ folder })}')`);
+    await Promise.all([editor.page.waitForEvent('load'), ui.run('Developer: Reload Window')]);
+    await graph.card('fact_sales').waitFor();
+    await expect.poll(() => graph.litRows()).toEqual(AMOUNT_PATH);
+  });
+
   test('saves images, and a view file that opens again', async () => {
     expect(String(await save('svg', 'sales.svg'))).toMatch(/^<svg[^]*>amount_eur</);
     expect(String(await save('png', 'sales.png')).slice(1, 4)).toBe('PNG');
@@ -108,6 +116,12 @@ describe.runIf(CODE_SERVER_PREFIX)('the graph in the installed .vsix', () => {
     await expect.poll(() => graph.litRows()).toEqual(AMOUNT_PATH);
     await graph.button('Open source').click();
     await ui.find('.statusbar-item', `Ln ${lineOf(file, AMOUNT_ENTRY)},`).waitFor();
+  });
+
+  test('says what is wrong with a view file', async () => {
+    const view = `${folder}/sales.talend-view.json`;
+    writeFileSync(view, readFileSync(view, 'utf8').replace('"both"', '"Both"'));
+    await graph.frame.getByText('its direction is "Both" (expected one of').waitFor();
   });
 
   test('opens from a hover, follows the open file, and is an editor for a job', async () => {

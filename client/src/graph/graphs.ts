@@ -5,10 +5,11 @@ import type { GraphSubject } from '../../../server/src/lsp/graph/protocol';
 import type { TreeNode } from '../../../server/src/lsp/protocol';
 import { LANGUAGE } from '../language-server';
 import { messageOf, Refusal } from '../messages';
-import { GraphPanel } from './panel';
+import { GraphPanel, type KeptPanel } from './panel';
 import type { Services } from './source';
 import { readViewFile } from './view-file';
 
+const PANEL = 'talendLineage.graph';
 const JOB_EDITOR = 'talendLineage.jobGraph';
 const VIEW_EDITOR = 'talendLineage.savedView';
 
@@ -18,11 +19,17 @@ export type GraphTarget = GraphSubject | Uri | TreeNode;
 /** The graph's panel, and its editors for job files and view files. */
 export class Graphs implements Disposable {
   private shared?: GraphPanel;
-  private readonly editors: Disposable;
+  private readonly registrations: Disposable;
 
   constructor(private readonly services: Services & { dist: Uri }) {
     const options = { webviewOptions: { retainContextWhenHidden: true } };
-    this.editors = Disposable.from(
+    this.registrations = Disposable.from(
+      window.registerWebviewPanelSerializer(PANEL, {
+        deserializeWebviewPanel: async (panel, kept?: KeptPanel) => {
+          const graph = this.share(panel);
+          if (kept) graph.resume(kept);
+        },
+      }),
       window.registerCustomEditorProvider(
         JOB_EDITOR,
         { resolveCustomTextEditor: (document, panel) => this.editJob(document, panel) },
@@ -39,9 +46,14 @@ export class Graphs implements Disposable {
   /** Without a target: what is under the cursor, or else an overview. */
   async show(target?: GraphTarget): Promise<void> {
     const subject = subjectOf(target);
-    const graph = (this.shared ??= this.openPanel());
+    const graph =
+      this.shared ??
+      this.share(window.createWebviewPanel(PANEL, 'Lineage', besideText(), { retainContextWhenHidden: true }));
     graph.panel.reveal();
-    if (subject) await graph.begin(subject);
+    if (!subject || (await graph.begin(subject))) return;
+    throw new Refusal(
+      subject.dataset === undefined ? noJob(Uri.parse(subject.uri ?? '')) : `No indexed job uses ${subject.dataset}.`,
+    );
   }
 
   async showInside(target?: GraphTarget): Promise<void> {
@@ -50,17 +62,16 @@ export class Graphs implements Disposable {
     await commands.executeCommand('vscode.openWith', Uri.parse(uri), JOB_EDITOR, besideText());
   }
 
+  /** The panel stays open, so that the editor brings it back after a reload. */
   dispose(): void {
-    this.editors.dispose();
-    this.shared?.panel.dispose();
+    this.registrations.dispose();
   }
 
-  private openPanel(): GraphPanel {
-    const panel = window.createWebviewPanel('talendLineage.graph', 'Lineage', besideText(), {
-      retainContextWhenHidden: true,
-    });
+  private share(panel: WebviewPanel): GraphPanel {
+    // A tab from before a reload wakes only when it is chosen, and another may have been opened meanwhile.
+    this.shared?.panel.dispose();
     panel.onDidDispose(() => (this.shared = undefined));
-    return new GraphPanel(panel, this.services, 'panel');
+    return (this.shared = new GraphPanel(panel, this.services, 'panel'));
   }
 
   private editJob({ uri }: TextDocument, panel: WebviewPanel): void {
@@ -68,10 +79,7 @@ export class Graphs implements Disposable {
     let hasBegun = false;
     const begin = async (): Promise<void> => {
       hasBegun ||= await graph.begin({ uri: uri.toString() }, true).catch(() => false);
-      if (!hasBegun)
-        graph.fail(
-          `${path.posix.basename(uri.path)} is no job or joblet that can be read. The Problems view may say why.`,
-        );
+      if (!hasBegun) graph.fail(noJob(uri));
     };
     graph.fail('Reading the job…');
     // A file that is broken now may be mended.
@@ -89,7 +97,7 @@ export class Graphs implements Disposable {
         if (saved.source.kind === 'export') await assertInWorkspace(saved.source.folder);
         graph.restore(saved);
       } catch (error) {
-        graph.fail(messageOf(error));
+        graph.fail(`${messageOf(error)} To edit the file, run "View: Reopen Editor With…".`);
       }
     };
     const subscription = workspace.onDidChangeTextDocument(
@@ -100,17 +108,26 @@ export class Graphs implements Disposable {
   }
 }
 
+function noJob(file: Uri): string {
+  return `${path.posix.basename(file.path)} is no job or joblet that can be read. The Problems view may say why.`;
+}
+
 function besideText(): ViewColumn {
   return window.activeTextEditor ? ViewColumn.Beside : ViewColumn.Active;
 }
 
 function subjectOf(target: GraphTarget | undefined): GraphSubject | undefined {
   if (target instanceof Uri) return { uri: target.toString() };
-  if (target && 'children' in target) return { uri: target.uri, ...target.ref };
+  if (target && 'children' in target) return subjectOfNode(target);
   const editor = window.activeTextEditor;
   if (target || editor?.document.languageId !== LANGUAGE) return target;
   const { line, character } = editor.selection.active;
   return { uri: editor.document.uri.toString(), position: { line, character } };
+}
+
+/** The view's own button passes whichever node has the focus, and a folder or a heading is no subject. */
+function subjectOfNode({ ref, location }: TreeNode): GraphSubject | undefined {
+  return ref ?? (location && { uri: location.uri, position: location.range.start });
 }
 
 /** A view file comes with a repository, which must not make us read anything outside it. */

@@ -16,4 +16,6 @@ export type ToWebview =
   | { type: 'answer'; id: number; result?: unknown; fault?: string }
   | { type: 'show'; view: View }
   | { type: 'refresh' }
+  /** The webview stores it, and the editor gives it back after a reload of the window. */
+  | { type: 'keep'; kept: unknown }
   | { type: 'state'; state: HostState };

@@ -12,6 +12,13 @@ import { saveImage, saveView } from './saving';
 import { askSource, type Services, Source } from './source';
 import type { SavedView, SourceChoice } from './view-file';
 
+/** What the shared panel needs to come back after a reload of the window. */
+export interface KeptPanel extends SavedView {
+  uri?: string;
+  followed?: string;
+  isFollowing: boolean;
+}
+
 /** One webview of the graph: the shared panel, or an editor of a job or a view file. */
 export class GraphPanel {
   /** The view file that it shows. */
@@ -65,6 +72,14 @@ export class GraphPanel {
     this.show(view);
   }
 
+  resume({ view, source, uri, followed, isFollowing }: KeptPanel): void {
+    this.uri = uri;
+    this.followed = followed;
+    this.isFollowing = isFollowing;
+    // It may have been kept by a version whose views had fewer keys.
+    this.restore({ view: { ...DEFAULT_VIEW, ...view }, source });
+  }
+
   fail(fault: string): void {
     this.fault = fault;
     this.refresh();
@@ -93,7 +108,7 @@ export class GraphPanel {
       case 'shown':
         this.view = message.view;
         if (this.role === 'panel' && !this.isClosed) this.panel.title = `Lineage: ${message.title}`;
-        return;
+        return this.keep();
       case 'open':
         return this.open(message.place);
       case 'saveImage':
@@ -106,6 +121,7 @@ export class GraphPanel {
         this.isFollowing = !this.isFollowing;
         this.followed = undefined;
         this.postState();
+        this.keep();
         return this.follow();
     }
   }
@@ -153,6 +169,13 @@ export class GraphPanel {
     this.followed = Uri.parse(location.uri).toString();
     const other = window.tabGroups.all.find(({ viewColumn }) => viewColumn !== this.panel.viewColumn);
     await openLocation(location, other?.viewColumn ?? ViewColumn.Beside);
+  }
+
+  /** An editor comes back from its file. */
+  private keep(): void {
+    const { view, uri, followed, isFollowing } = this;
+    const kept: KeptPanel = { view, source: this.source.choice, uri, followed, isFollowing };
+    if (this.role === 'panel') this.post({ type: 'keep', kept });
   }
 
   private postState(): void {

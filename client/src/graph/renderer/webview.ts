@@ -2,7 +2,7 @@
 import type { FromWebview, Question, ToWebview } from '../messages';
 import { GraphView } from './graph-view';
 
-declare function acquireVsCodeApi(): { postMessage(message: FromWebview): void };
+declare function acquireVsCodeApi(): { postMessage(message: FromWebview): void; setState(kept: unknown): void };
 
 const editor = acquireVsCodeApi();
 const waiting = new Map<number, (answer: ToWebview & { type: 'answer' }) => void>();
@@ -32,6 +32,7 @@ const graph = new GraphView(document.body, {
 window.addEventListener('message', ({ data: message }: MessageEvent<ToWebview>) => {
   if (message.type === 'show') void graph.show(message.view);
   else if (message.type === 'refresh') void graph.refresh();
+  else if (message.type === 'keep') editor.setState(message.kept);
   else if (message.type === 'state') graph.showHostState(message.state);
   else if (message.type === 'answer') {
     waiting.get(message.id)?.(message);
