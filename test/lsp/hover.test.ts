@@ -26,7 +26,7 @@ describe('on a column', () => {
        qty in shop.public.orders (postgres://db:5432) · transformation
        id in shop.public.orders (postgres://db:5432) · condition
       To total in shop.public.sales (postgres://db:5432)
-       only in this job; “Trace downstream” goes on to other jobs
+       other jobs are not shown; “Trace downstream” lists them
       Path tFileInputDelimited_1: fx.rate
        tPostgresqlInput_1: order.qty, order.id
        tMap_1: Var.doubled order.qty * 2, out.total

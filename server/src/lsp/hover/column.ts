@@ -66,5 +66,5 @@ function destinationsSection(reached: Destination[], links: Links): Section {
     if (!targets) return `the choice of rows in ${datasetName(output.dataset)}`;
     return dotted(`${targets} in ${datasetName(output.dataset)}`, decidesRows && '*also shapes its rows*');
   });
-  return { heading, lines: [...lines, '*only in this job; “Trace downstream” goes on to other jobs*'] };
+  return { heading, lines: [...lines, '*other jobs are not shown; “Trace downstream” lists them*'] };
 }
