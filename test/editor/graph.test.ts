@@ -140,4 +140,13 @@ describe.runIf(CODE_SERVER_PREFIX)('the graph in the installed .vsix', () => {
     await ui.run('Show the inside of this job');
     await graph.card('tMap_1').waitFor();
   });
+
+  test('says so when the open file is no job', async () => {
+    const broken = `${folder}/RETAIL_DW/process/Broken_0.1.item`;
+    writeFileSync(broken, '<talendfile:ProcessType');
+    await editor.open(folder, { openFile: broken });
+    await ui.waitUntilIndexed();
+    await ui.run('Talend Lineage: Show graph');
+    await ui.notification('Broken_0.1.item is no job or joblet that can be read').waitFor();
+  });
 });
