@@ -60,6 +60,36 @@ describe('a full index', () => {
     expect(inputsOf(workspace, 'J400')).toEqual(['/edited/in.csv']);
   });
 
+  describe('pauses inside a job', () => {
+    /** Its analysis goes on until the test lets it end, or a request needs its result. */
+    async function paused() {
+      const folder = folderOf(item('P/process/A_0.1', job().context({}, 'old').xml()));
+      const gate = { isShut: true };
+      const workspace = new IndexedWorkspace({ roots: [folder] }, function* (identity, { defaultContext }) {
+        while (gate.isShut) yield;
+        return { job: identity, calls: [], problems: [], knownColumns: new Map(), defaultContext } as never;
+      });
+      const indexing = workspace.index();
+      while (workspace.analysisCount === 0) await new Promise(setImmediate);
+      gate.isShut = false;
+      return { workspace, indexing, file: `${folder}/P/process/A_0.1.item` };
+    }
+
+    test('and keeps the result that a request got meanwhile', async () => {
+      const { workspace, indexing, file } = await paused();
+      const { lineage } = workspace.view(file) as { lineage: unknown };
+      await indexing;
+      expect(workspace.jobs()[0]).toBe(lineage);
+    });
+
+    test('and drops the work when the job is edited meanwhile', async () => {
+      const { workspace, indexing, file } = await paused();
+      workspace.setOpenText(file, job().context({}, 'new').xml());
+      await indexing;
+      expect(workspace.jobs()).toMatchObject([{ defaultContext: 'new' }]);
+    });
+  });
+
   test('reports an override that matches nothing', async () => {
     const { workspace } = await indexed({
       ...item('P/process/Load_0.1', copying('', 'Paths.today()').xml()),
@@ -175,7 +205,8 @@ describe("datasets' columns", () => {
 
   test('reach a job that asked in a second analysis, which feeds nobody', async () => {
     // A job's text says which columns it knows; one that is told of columns claims to know more.
-    const analyse: Analyse = (identity, { defaultContext: spec }, _, host) => {
+    const analyse: Analyse = function* (identity, { defaultContext: spec }, _, host) {
+      yield;
       const told = spec === 'asks' ? host.columnsOf({ key: 't' } as never) : undefined;
       const known = spec === 'asks' ? told && columns('z') : columns(spec);
       const knownColumns = new Map(known ? [['t', known]] : []);

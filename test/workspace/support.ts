@@ -115,7 +115,8 @@ export async function indexed(files: Files, options: Partial<WorkspaceOptions> =
 export async function hostOf(files: Files, name = 'Load', options: Partial<WorkspaceOptions> = {}) {
   const folder = folderOf(files);
   let host!: AnalysisHost;
-  const workspace = new IndexedWorkspace(absolute(folder, options), (identity, _item, _invocations, given) => {
+  const workspace = new IndexedWorkspace(absolute(folder, options), function* (identity, _item, _invocations, given) {
+    yield;
     if (identity.name === name) host = given;
     return { job: identity, calls: [], problems: [], usedOverrides: [], knownColumns: new Map() } as never;
   });

@@ -12,6 +12,7 @@ import { placeKey } from '../talend/place';
 import { summariseComponents, summariseLinks } from './component-summary';
 import { summariseDatasets } from './dataset-summary';
 import type { JobLineage } from './model';
+import type { Pausable } from './pausable';
 import { Resolver } from './resolve';
 import { summariseVariables } from './variable-summary';
 import type { Walk } from './walk';
@@ -24,13 +25,19 @@ export async function loadParsers(): Promise<void> {
 }
 
 /** A job's lineage, united over the ways that it is called; on its own values if nothing calls it. Never throws. */
-export function analyseJob(job: JobIdentity, item: JobItem, invocations: Invocation[], host: AnalysisHost): JobLineage {
+export function* analyseJob(
+  job: JobIdentity,
+  item: JobItem,
+  invocations: Invocation[],
+  host: AnalysisHost,
+): Pausable<JobLineage> {
   try {
     const resolver = new Resolver(job, item, host);
     const calls = invocations.length > 0 ? distinctInvocations(resolver, invocations) : [undefined];
-    const walks = calls.map((invocation) => resolver.resolve(invocation));
+    const walks: Walk[] = [];
+    for (const invocation of calls) walks.push(yield* resolver.resolve(invocation));
     const fallbacks = calls.flatMap((invocation) => contextFallback(item, resolver, invocation));
-    return summarise(job, item, walks, fallbacks, []);
+    return yield* summarise(job, item, walks, fallbacks, []);
   } catch (error) {
     const cause =
       error instanceof RangeError
@@ -38,11 +45,17 @@ export function analyseJob(job: JobIdentity, item: JobItem, invocations: Invocat
         : `of an internal ${error instanceof Error ? error.name : 'error'}`;
     const message = `The job could not be analysed, because ${cause}.`;
     const gap: Gap = { status: 'unknown', reason: 'internal-error', message, component: job.name, place: item.place };
-    return summarise(job, item, [], [{ code: 'unreadable-file', message, place: item.place }], [gap]);
+    return yield* summarise(job, item, [], [{ code: 'unreadable-file', message, place: item.place }], [gap]);
   }
 }
 
-function summarise(job: JobIdentity, item: JobItem, walks: Walk[], problems: Problem[], ownGaps: Gap[]): JobLineage {
+function* summarise(
+  job: JobIdentity,
+  item: JobItem,
+  walks: Walk[],
+  problems: Problem[],
+  ownGaps: Gap[],
+): Pausable<JobLineage> {
   const findings = walks.map((walk) => walk.findings);
   const gaps = distinct(
     [...ownGaps, ...findings.flatMap((each) => each.gaps)],
@@ -66,7 +79,7 @@ function summarise(job: JobIdentity, item: JobItem, walks: Walk[], problems: Pro
       used: [...new Set(walks.map((walk) => walk.variables.context.name))],
     },
     ...datasets,
-    components: summariseComponents(walks, gaps),
+    components: yield* summariseComponents(walks, gaps),
     links: summariseLinks(walks[0]?.graph),
     variables: summariseVariables(item, walks),
     calls,

@@ -100,9 +100,9 @@ export interface FlowColumn {
   name: string;
   type: string;
   /** The elements that stand for it: its schema column, and a mapper's entry. */
-  places: Place[];
+  readonly places: Place[];
   /** More than one when callers make the job resolve in different ways. */
-  steps: Step[];
+  readonly steps: Step[];
 }
 
 export interface LinkSummary {

@@ -5,6 +5,7 @@ import { BUFFER } from '../components/run';
 import { findContext } from '../talend/context';
 import type { Context, JobItem } from '../talend/item';
 import { expandJob, type ExpandedJob } from './expand';
+import { withoutPause, type Pausable } from './pausable';
 import { Walk } from './walk';
 
 export const MAX_CALL_DEPTH = 30;
@@ -46,7 +47,7 @@ export class Resolver {
     };
   }
 
-  resolve(invocation: Invocation | undefined): Walk {
+  *resolve(invocation: Invocation | undefined): Pausable<Walk> {
     const { job, item, host, graph } = this;
     const input = {
       job,
@@ -57,11 +58,11 @@ export class Resolver {
       context: this.contextFor(invocation),
       rowsFromChild: this.rowsFromChild,
     };
-    const first = new Walk(input).run();
+    const first = yield* new Walk(input).run();
     // A loop, or subjobs in no stated order, can read what is written further on. A second walk knows of it.
     const { missed, globals, kept, hasUnsetGlobal } = first.memory;
     const needsForesight = hasUnsetGlobal || [...missed].some((key) => globals.has(key) || kept.has(key));
-    return needsForesight ? new Walk(input, first.memory).run() : first;
+    return needsForesight ? yield* new Walk(input, first.memory).run() : first;
   }
 
   private readonly rowsFromChild = (child: JobIdentity, invocation: Invocation): Flow[] | string => {
@@ -72,8 +73,8 @@ export class Resolver {
     let rows = this.returnedRows.get(key);
     if (rows === undefined) {
       const opened = this.host.openJob(child);
-      const walk =
-        opened && new Resolver(child, opened.item, opened.host, callers, this.returnedRows).resolve(invocation);
+      const resolver = opened && new Resolver(child, opened.item, opened.host, callers, this.returnedRows);
+      const walk = resolver && withoutPause(resolver.resolve(invocation));
       rows = walk ? (walk.memory.kept.get(BUFFER) ?? []) : `${child.name} could not be read`;
       this.returnedRows.set(key, rows);
     }

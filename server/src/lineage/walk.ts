@@ -17,6 +17,7 @@ import type { Connection } from '../naming/connection';
 import type { Influence } from '../provenance/step';
 import type { Component, Context, JobItem } from '../talend/item';
 import type { ExpandedJob } from './expand';
+import type { Pausable } from './pausable';
 import { findSubjobs, joinsSubjob, type Subjob } from './subjobs';
 
 export interface WalkInput {
@@ -77,11 +78,12 @@ export class Walk implements JobRun {
     this.subjobs = findSubjobs(input.graph.nodes.values());
   }
 
-  run(): this {
+  *run(): Pausable<this> {
     loadImplicitContext(new Site(this, this.jobAsNode()));
     const all = new Set(this.subjobs.values());
     // Subjobs that only trigger each other never run, but their lineage is still the job's design.
-    for (const subjob of [...[...all].filter(({ starters }) => starters.length === 0), ...all]) this.runSubjob(subjob);
+    for (const subjob of [...[...all].filter(({ starters }) => starters.length === 0), ...all])
+      yield* this.runSubjob(subjob);
     return this;
   }
 
@@ -99,11 +101,11 @@ export class Walk implements JobRun {
     return this.latest.get(node) ?? new Site(this, node);
   }
 
-  private runSubjob(subjob: Subjob | undefined): void {
+  private *runSubjob(subjob: Subjob | undefined): Pausable<void> {
     if (!subjob || this.started.has(subjob)) return;
     this.started.add(subjob);
     const drivers = subjob.starters.filter(({ kind }) => kind === 'iterate').map(({ source }) => source);
-    for (const driver of drivers) this.runSubjob(this.subjobs.get(driver));
+    for (const driver of drivers) yield* this.runSubjob(this.subjobs.get(driver));
     const iterations = drivers.flatMap((driver) => this.latest.get(driver)?.iteration ?? []);
 
     const outer = { iterationInfluences: this.iterationInfluences, isIterating: this.isIterating };
@@ -111,43 +113,43 @@ export class Walk implements JobRun {
     this.isIterating ||= drivers.length > 0;
     const listed = iterations.find(({ rounds }) => rounds.length > 1)?.rounds ?? [];
     if (listed.length > 0 && listed.length <= MAX_ROUNDS && this.visits.length < MAX_VISITS)
-      this.runRounds(subjob, listed);
-    else this.runOnce(subjob);
+      yield* this.runRounds(subjob, listed);
+    else yield* this.runOnce(subjob);
     Object.assign(this, outer);
   }
 
-  private runRounds(subjob: Subjob, rounds: Map<string, Value>[]): void {
+  private *runRounds(subjob: Subjob, rounds: Map<string, Value>[]): Pausable<void> {
     const before = this.started;
     for (const round of rounds) {
       this.started = new Set(before);
       this.setGlobals(round);
-      this.runOnce(subjob);
+      yield* this.runOnce(subjob);
     }
   }
 
-  private runOnce(subjob: Subjob): void {
+  private *runOnce(subjob: Subjob): Pausable<void> {
     for (const node of subjob.nodes) this.followed.delete(node);
     const edges = subjob.nodes.flatMap((node) => node.outgoing);
     // Lookups are loaded before the first main row arrives.
-    for (const edge of edges) if (edge.kind === 'lookup' && !isReloadedLookup(edge)) this.follow(edge.source);
-    for (const node of subjob.nodes) this.follow(node);
+    for (const edge of edges) if (edge.kind === 'lookup' && !isReloadedLookup(edge)) yield this.follow(edge.source);
+    for (const node of subjob.nodes) yield this.follow(node);
 
     const triggers = edges
       .filter((edge) => !joinsSubjob(edge))
       .sort((a, b) => triggerRank(a) - triggerRank(b) || a.link.order - b.link.order);
     for (const edge of triggers) {
       const next = this.subjobs.get(edge.target);
-      if (edge.kind === 'if' || edge.kind === 'error') this.runBranch(edge, next);
-      else this.runSubjob(next);
+      if (edge.kind === 'if' || edge.kind === 'error') yield* this.runBranch(edge, next);
+      else yield* this.runSubjob(next);
     }
   }
 
   /** What a branch assigns may or may not hold afterwards. After an error, the job does not go on. */
-  private runBranch(edge: Edge, subjob: Subjob | undefined): void {
+  private *runBranch(edge: Edge, subjob: Subjob | undefined): Pausable<void> {
     const { store } = this;
     const truth = edge.kind === 'if' ? this.truthOfCondition(edge) : false;
     const taken = (this.store = store.fork());
-    this.runSubjob(subjob);
+    yield* this.runSubjob(subjob);
     this.store = store;
     store.merge(taken, store.fork(), (then, otherwise) =>
       truth === undefined ? either(then, otherwise) : truth || otherwise.type === 'null' ? then : otherwise,

@@ -1,4 +1,17 @@
+import { withoutPause, type Pausable } from '../lineage/pausable';
 import { sameData } from './same-data';
+
+type Reads = Map<Memo<unknown>, unknown>;
+
+/** The memos of one table share it. */
+interface Rule<T> {
+  /** A `compared` result that comes out as before keeps its identity, which spares those that read it. */
+  kind: 'input' | 'compared' | 'plain';
+  compute: (key: string) => T;
+  isVolatile?: (key: string) => boolean;
+}
+
+const NONE: never[] = [];
 
 /**
  * Remembers results together with what was read to compute them, misses included. After a change, a result is
@@ -10,7 +23,7 @@ export class Memos {
   /** The last revision in which anything changed but a volatile input. Since then, other results need no check. */
   majorRevision = 0;
   /** What the running computation has read so far. */
-  reads?: Map<Memo<unknown>, unknown>;
+  reads?: Reads;
   private readonly tables: Map<string, Memo<unknown>>[] = [];
 
   /** A change that makes an input volatile is itself major. */
@@ -21,12 +34,12 @@ export class Memos {
 
   /** A look at the outside world. It is repeated often, so it must be cheap. A text that is being typed is volatile. */
   input<T>(read: (key: string) => T, isVolatile?: (key: string) => boolean): (key?: string) => T {
-    return this.table((key) => new Memo(this, () => read(key), 'input', isVolatile && (() => isVolatile(key))));
+    return this.table({ kind: 'input', compute: read, isVolatile });
   }
 
   /** A function of inputs and other results, remembered by its argument. */
   derived<T>(compute: (key: string) => T): (key?: string) => T {
-    return this.table((key) => new Memo(this, () => compute(key), 'compared'));
+    return this.table({ kind: 'compared', compute });
   }
 
   /** The same, for questions whose arguments are not one string. The key must determine the computation. */
@@ -34,9 +47,20 @@ export class Memos {
     const table = this.addTable<unknown>();
     return <T>(key: string, compute: () => T): T => {
       let memo = table.get(key);
-      if (!memo) table.set(key, (memo = new Memo(this, compute, 'compared')));
+      if (!memo) table.set(key, (memo = new Memo(this, { kind: 'compared', compute })));
       return memo.get() as T;
     };
+  }
+
+  /** Adds what `work` reads to `reads`. */
+  recording<T>(reads: Reads, work: () => T): T {
+    const outer = this.reads;
+    this.reads = reads;
+    try {
+      return work();
+    } finally {
+      this.reads = outer;
+    }
   }
 
   /** Forgets what nobody has asked for since the last major change, such as the results for deleted files. */
@@ -46,11 +70,11 @@ export class Memos {
     }
   }
 
-  private table<T>(create: (key: string) => Memo<T>): (key?: string) => T {
+  private table<T>(rule: Rule<T>): (key?: string) => T {
     const table = this.addTable<T>();
     return (key = '') => {
       let memo = table.get(key);
-      if (!memo) table.set(key, (memo = create(key)));
+      if (!memo) table.set(key, (memo = new Memo(this, rule, key)));
       return memo.get();
     };
   }
@@ -66,15 +90,13 @@ export class Memo<T> {
   checkedAt = -1;
   private isVolatile = false;
   private value!: T;
-  private sources: Memo<unknown>[] = [];
-  private answers: unknown[] = [];
+  private sources: Memo<unknown>[] = NONE;
+  private answers: unknown[] = NONE;
 
-  /** A `compared` result that comes out as before keeps its identity, which spares those that read it. */
   constructor(
-    private readonly memos: Memos,
-    private readonly compute: () => T,
-    private readonly mode: 'input' | 'compared' | 'plain' = 'plain',
-    private readonly isVolatileInput?: () => boolean,
+    protected readonly memos: Memos,
+    private readonly rule: Rule<T>,
+    private readonly key = '',
   ) {}
 
   get(): T {
@@ -83,25 +105,54 @@ export class Memo<T> {
     return value;
   }
 
+  protected isStale(): boolean {
+    if (this.checkedAt >= (this.isVolatile ? this.memos.revision : this.memos.majorRevision)) return false;
+    if (this.checkedAt < 0 || this.rule.kind === 'input') return true;
+    if (this.sources.some((source, at) => source.current() !== this.answers[at])) return true;
+    this.markChecked();
+    return false;
+  }
+
+  protected accept(value: T, reads?: Reads): void {
+    if (this.rule.kind !== 'compared' || !sameData(value, this.value)) this.value = value;
+    if (reads) [this.sources, this.answers] = [[...reads.keys()], [...reads.values()]];
+    this.markChecked();
+  }
+
   private current(): T {
-    if (this.checkedAt >= (this.isVolatile ? this.memos.revision : this.memos.majorRevision)) return this.value;
-    if (this.mode === 'input') this.value = this.compute();
-    else if (this.checkedAt < 0 || this.sources.some((source, at) => source.current() !== this.answers[at])) this.run();
-    this.isVolatile = this.isVolatileInput?.() ?? this.sources.some((source) => source.isVolatile);
-    this.checkedAt = this.memos.revision;
+    if (!this.isStale()) return this.value;
+    const { rule, key } = this;
+    const reads: Reads | undefined = rule.kind === 'input' ? undefined : new Map();
+    this.accept(reads ? this.memos.recording(reads, () => rule.compute(key)) : rule.compute(key), reads);
     return this.value;
   }
 
-  private run(): void {
-    const outer = this.memos.reads;
-    const reads = (this.memos.reads = new Map<Memo<unknown>, unknown>());
-    try {
-      const value = this.compute();
-      if (this.mode === 'plain' || !sameData(value, this.value)) this.value = value;
-      this.sources = [...reads.keys()];
-      this.answers = [...reads.values()];
-    } finally {
-      this.memos.reads = outer;
+  private markChecked(): void {
+    this.isVolatile = this.rule.isVolatile?.(this.key) ?? this.sources.some((source) => source.isVolatile);
+    this.checkedAt = this.memos.revision;
+  }
+}
+
+/** A result that takes long to compute. */
+export class PausableMemo<T> extends Memo<T> {
+  constructor(
+    memos: Memos,
+    private readonly start: () => Pausable<T>,
+  ) {
+    super(memos, { kind: 'plain', compute: () => withoutPause(start()) });
+  }
+
+  /** `get`, with pauses. It must not be resumed once the revision has changed. */
+  *prepare(): Pausable<T> {
+    const reads: Reads = new Map();
+    let work: Pausable<T> | undefined;
+    // During a pause, a request may get the result first.
+    while (work ? this.checkedAt < this.memos.revision : this.isStale()) {
+      const running = (work ??= this.start());
+      const next = this.memos.recording(reads, () => running.next());
+      if (next.done) this.accept(next.value, reads);
+      else yield;
     }
+    return this.get();
   }
 }

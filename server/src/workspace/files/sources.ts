@@ -82,16 +82,12 @@ export class Sources {
   }
 
   parse(file: string): ParseResult {
-    const stamp = this.stampOf(file);
-    const known = this.parsed.get(stamp);
-    if (known) return known;
-    const { text, problem } = this.load(file);
-    if (problem) return { problem };
-    this.parseCount++;
-    const { item, fault } = readItem(file, text);
-    const result = item ? { item } : { problem: problemOfFault(fault) };
-    if (stamp > 0) this.parsed.set(stamp, result, { size: Math.min(text.length + 1, 4_000_000) });
-    return result;
+    return this.parseItem(file, true);
+  }
+
+  /** For an item that nothing else is likely to ask for. A tree that is kept costs the collector far more. */
+  parseOnce(file: string): ParseResult {
+    return this.parseItem(file, this.openTexts.has(file));
   }
 
   rangeOf({ file, start, end }: Place): TextRange {
@@ -102,6 +98,19 @@ export class Sources {
       if (stamp > 0) this.lineStarts.set(stamp, starts, { size: starts.length });
     }
     return { start: positionAt(starts, start), end: positionAt(starts, end) };
+  }
+
+  private parseItem(file: string, isKept: boolean): ParseResult {
+    const stamp = this.stampOf(file);
+    const known = this.parsed.get(stamp);
+    if (known) return known;
+    const { text, problem } = this.load(file);
+    if (problem) return { problem };
+    this.parseCount++;
+    const { item, fault } = readItem(file, text);
+    const result = item ? { item } : { problem: problemOfFault(fault) };
+    if (isKept && stamp > 0) this.parsed.set(stamp, result, { size: Math.min(text.length + 1, 4_000_000) });
+    return result;
   }
 
   private load(file: string, maxBytes?: number): TextResult {

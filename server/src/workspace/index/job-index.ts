@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Invocation } from '../../components/invocation';
 import type { JobLineage } from '../../lineage/model';
+import { withoutPause, type Pausable } from '../../lineage/pausable';
 import type { Problem } from '../../problems/problem';
 import type { Estate } from '../estate';
 import { compareText } from '../files/paths';
@@ -74,7 +75,7 @@ export class JobIndex {
   analysisOf(file: string): Analysis & { knowsCallers: boolean } {
     const record = this.records.get(file) ?? this.visitors.get(file) ?? new JobRecord(this.estate, file, this.analyse);
     if (!this.records.has(file)) this.visitors.set(file, record);
-    return { ...record.final(this.catalog), knowsCallers: record.knowsCallers };
+    return { ...withoutPause(record.final(this.catalog)), knowsCallers: record.knowsCallers };
   }
 
   resolve(file: string, circumstances: Circumstances): JobLineage | undefined {
@@ -112,7 +113,7 @@ export class JobIndex {
 
     const asking: string[] = [];
     for (const [at, file] of needed.entries()) {
-      const first = this.analyseFirst(file, callers);
+      const first = yield* this.analyseFirst(file, callers);
       if (listed.has(file) && first.questions.length > 0) asking.push(file);
       if (listed.has(file) && (first.questions.length === 0 || !this.published.has(file))) this.publish(file, first);
       for (const listener of this.listeners) listener(at + 1, needed.length);
@@ -121,9 +122,10 @@ export class JobIndex {
 
     // Jobs outside the roots matter only for what they know of columns.
     const analysed = asking.length > 0 ? order : needed;
-    if (analysed.length > needed.length) for (const file of analysed) yield void this.analyseFirst(file, callers);
+    if (analysed.length > needed.length)
+      for (const file of analysed) yield void (yield* this.analyseFirst(file, callers));
     yield* this.updateCatalog(analysed);
-    for (const file of asking) yield this.publish(file, this.adopt(file).final(this.catalog));
+    for (const file of asking) yield this.publish(file, yield* this.adopt(file).final(this.catalog));
 
     this.otherProblems = yield* this.estateProblems.collect(() => this.lineagesOf(listed));
     const kept = analysed.length === listed.size ? listed : new Set(analysed);
@@ -135,12 +137,12 @@ export class JobIndex {
   }
 
   /** Its callers have had their turn. */
-  private analyseFirst(file: string, callers: CallOrder['callers']): Analysis {
+  private analyseFirst(file: string, callers: CallOrder['callers']): Pausable<Analysis> {
     const record = this.adopt(file);
     record.setInvocations(
       callers.get(file)?.flatMap((caller) => invocationsOf(file, this.adopt(caller).first())) ?? [],
     );
-    return record.first();
+    return record.prepareFirst();
   }
 
   /** Most edits change nothing that a job knows of columns, and then the catalog stays. */

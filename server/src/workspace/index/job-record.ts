@@ -1,15 +1,21 @@
 import type { AnalysisHost, JobIdentity, KnownColumns, ManualValue } from '../../components/host';
 import type { Invocation } from '../../components/invocation';
 import type { JobLineage } from '../../lineage/model';
+import { withoutPause, type Pausable } from '../../lineage/pausable';
 import type { Problem } from '../../problems/problem';
 import type { JobItem } from '../../talend/item';
 import type { Estate } from '../estate';
-import { Memo } from '../memo';
+import { PausableMemo } from '../memo';
 import { sameData } from '../same-data';
 import type { ColumnCatalog } from './column-catalog';
 import { createHost } from './host';
 
-export type Analyse = (job: JobIdentity, item: JobItem, invocations: Invocation[], host: AnalysisHost) => JobLineage;
+export type Analyse = (
+  job: JobIdentity,
+  item: JobItem,
+  invocations: Invocation[],
+  host: AnalysisHost,
+) => Pausable<JobLineage>;
 
 export interface Analysis {
   /** Missing when the file is no readable job or joblet. */
@@ -42,8 +48,8 @@ interface ColumnQuestion {
 export class JobRecord {
   /** Undefined until its callers have been indexed. */
   private invocations?: Invocation[];
-  private firstMemo: Memo<Analysis>;
-  private second?: { first: Analysis; memo: Memo<Analysis> };
+  private firstMemo: PausableMemo<Analysis>;
+  private second?: { first: Analysis; memo: PausableMemo<Analysis> };
   private catalog?: ColumnCatalog;
 
   constructor(
@@ -51,7 +57,7 @@ export class JobRecord {
     private readonly file: string,
     private readonly analyse: Analyse,
   ) {
-    this.firstMemo = new Memo(estate.memos, () => this.run());
+    this.firstMemo = new PausableMemo(estate.memos, () => this.run());
   }
 
   get knowsCallers(): boolean {
@@ -59,7 +65,8 @@ export class JobRecord {
   }
 
   setInvocations(invocations: Invocation[]): void {
-    if (!sameData(invocations, this.invocations ?? [])) this.firstMemo = new Memo(this.estate.memos, () => this.run());
+    if (!sameData(invocations, this.invocations ?? []))
+      this.firstMemo = new PausableMemo(this.estate.memos, () => this.run());
     this.invocations = invocations;
   }
 
@@ -67,7 +74,11 @@ export class JobRecord {
     return this.firstMemo.get();
   }
 
-  final(catalog: ColumnCatalog): Analysis {
+  prepareFirst(): Pausable<Analysis> {
+    return this.firstMemo.prepare();
+  }
+
+  *final(catalog: ColumnCatalog): Pausable<Analysis> {
     const first = this.first();
     const isStillTrue = ({ key, ignoresCase, answer }: ColumnQuestion): boolean =>
       sameData(catalog.columnsOf(key, ignoresCase), answer);
@@ -76,10 +87,10 @@ export class JobRecord {
       return first;
     }
     this.catalog = catalog;
-    if (this.second?.first !== first || !this.second.memo.get().questions.every(isStillTrue)) {
-      this.second = { first, memo: new Memo(this.estate.memos, () => this.run(this.catalog)) };
-    }
-    return this.second.memo.get();
+    const earlier = this.second?.first === first ? yield* this.second.memo.prepare() : undefined;
+    if (earlier?.questions.every(isStillTrue)) return earlier;
+    this.second = { first, memo: new PausableMemo(this.estate.memos, () => this.run(this.catalog)) };
+    return yield* this.second.memo.prepare();
   }
 
   resolve(catalog: ColumnCatalog, { context, isAlone, values = new Map() }: Circumstances): JobLineage | undefined {
@@ -97,16 +108,20 @@ export class JobRecord {
     }));
     const calls = isAlone ? [] : (this.invocations ?? []);
     const inContext = calls.filter((call) => call.context.toLowerCase() === context.toLowerCase());
-    return this.analyse(job, item, inContext.length > 0 ? inContext : calls.map((call) => ({ ...call, context })), {
-      ...host,
-      chosenContext: () => context,
-      manualValues: (...question) => [...host.manualValues(...question), ...given],
-    });
+    const invocations = inContext.length > 0 ? inContext : calls.map((call) => ({ ...call, context }));
+    return withoutPause(
+      this.analyse(job, item, invocations, {
+        ...host,
+        chosenContext: () => context,
+        manualValues: (...question) => [...host.manualValues(...question), ...given],
+      }),
+    );
   }
 
-  private run(catalog?: ColumnCatalog): Analysis {
-    const { item, problem } = this.estate.sources.parse(this.file);
+  private *run(catalog?: ColumnCatalog): Pausable<Analysis> {
+    const { item, problem } = this.estate.sources.parseOnce(this.file);
     if (!item || item.kind === 'context-group') return { problem, questions: [] };
+    yield;
     const job = this.estate.jobs.identity(this.file);
     const questions = new Map<string, ColumnQuestion>();
     const host = createHost(this.estate, job, ({ key, ignoresColumnCase: ignoresCase }) => {
@@ -114,7 +129,7 @@ export class JobRecord {
       questions.set(key, { key, ignoresCase, answer });
       return answer;
     });
-    const lineage = this.analyse(job, item, this.invocations ?? [], host);
+    const lineage = yield* this.analyse(job, item, this.invocations ?? [], host);
     return { lineage, isJoblet: item.kind === 'joblet', questions: [...questions.values()] };
   }
 }
