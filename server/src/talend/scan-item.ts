@@ -26,7 +26,7 @@ export function sniffKind(text: string): ItemKind | undefined {
 export function scanUses(text: string, isJoblet?: (type: string) => boolean): ItemUses {
   const uses: ItemUses = { children: [], components: [] };
   if (!isJoblet && !/["']PROCESS[:"']/.test(text)) return uses;
-  for (const node of text.split(/(?=<node\s)/).slice(1)) {
+  for (const node of nodesIn(text)) {
     const type = findTag('', node, /<(node)\s/)?.value('componentName') ?? '';
     const usesJoblet = isJoblet?.(type) ?? false;
     if (!usesJoblet && !/["']PROCESS[:"']/.test(node)) continue;
@@ -38,6 +38,12 @@ export function scanUses(text: string, isJoblet?: (type: string) => boolean): It
     else uses.children.push(...childrenNamedBy(setting));
   }
   return uses;
+}
+
+/** Each runs up to the start of the next. */
+function nodesIn(text: string): string[] {
+  const starts = [...text.matchAll(/<node\s/g)].map(({ index }) => index);
+  return starts.map((start, at) => text.slice(start, starts[at + 1]));
 }
 
 /** The jobs that a tRunJob with these settings names. A dynamic job lists several ids and labels. */

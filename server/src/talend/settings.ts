@@ -6,6 +6,8 @@ export type TableRow = Record<string, PlacedText | undefined>;
 /** The `elementParameter` children of a job, a component or a link. */
 export class Settings {
   private readonly elements = new Map<string, XmlElement>();
+  /** A connection's settings are read for each component that uses it, and a child's for each call. */
+  private texts?: Map<string, PlacedText>;
 
   constructor(owner: XmlElement | undefined) {
     for (const element of owner?.children ?? []) {
@@ -23,7 +25,10 @@ export class Settings {
 
   text(name: string): PlacedText | undefined {
     const element = this.elements.get(name);
-    return element && cellText(element);
+    if (!element) return undefined;
+    const texts = (this.texts ??= new Map<string, PlacedText>());
+    if (!texts.has(name)) texts.set(name, cellText(element));
+    return texts.get(name);
   }
 
   value(name: string): string {

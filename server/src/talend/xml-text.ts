@@ -1,7 +1,7 @@
 import { detached, type Place, type PlacedText } from './place';
 
-const ESCAPE = /&(?:#x([\da-fA-F]{1,6})|#(\d{1,7})|(quot|amp|lt|gt|apos));|\r\n?|[\n\t]/g;
-const NAMED: Record<string, string> = { quot: '"', amp: '&', lt: '<', gt: '>', apos: "'" };
+const ESCAPE = /&(?:#x[\da-fA-F]{1,6}|#\d{1,7}|quot|amp|lt|gt|apos);|\r\n?/g;
+const NAMED = new Map(Object.entries({ quot: '"', amp: '&', lt: '<', gt: '>', apos: "'" }));
 
 /** An attribute's value, with the way back from its characters to the escaped text in the file. */
 export class AttributeText implements PlacedText {
@@ -35,23 +35,38 @@ export class AttributeText implements PlacedText {
 }
 
 export function decodeAttribute(raw: string): string {
-  return /[&\r\n\t]/.test(raw) ? detached(raw.replace(ESCAPE, decodeEscape)) : detached(raw);
-}
-
-function decodeEscape(escape: string, hex?: string, decimal?: string, name?: string): string {
-  if (name) return NAMED[name] ?? escape;
-  // XML would turn raw white space into blanks. A hand-edited query means its line breaks, which end comments.
-  if (!hex && !decimal) return escape === '\t' ? escape : '\n';
-  const code = hex ? parseInt(hex, 16) : Number(decimal);
-  return code <= 0x10ffff ? String.fromCodePoint(code) : escape;
+  if (!raw.includes('&') && !raw.includes('\r')) return detached(raw);
+  let [text, copied] = ['', 0];
+  forEachEscape(raw, (start, end, decoded) => {
+    text += raw.slice(copied, start) + decoded;
+    copied = end;
+  });
+  return detached(text + raw.slice(copied));
 }
 
 function findShifts(raw: string): [number, number][] {
   const shifts: [number, number][] = [];
   let shift = 0;
-  for (const match of raw.matchAll(ESCAPE)) {
-    shift += match[0].length - decodeEscape(match[0], match[1], match[2], match[3]).length;
-    shifts.push([match.index + match[0].length - shift, shift]);
-  }
+  forEachEscape(raw, (start, end, decoded) => {
+    shift += end - start - decoded.length;
+    shifts.push([end - shift, shift]);
+  });
   return shifts;
+}
+
+/** `test` makes no match object, and a query has thousands of escapes. */
+function forEachEscape(raw: string, visit: (start: number, end: number, decoded: string) => void): void {
+  for (ESCAPE.lastIndex = 0; ESCAPE.test(raw);) {
+    const end = ESCAPE.lastIndex;
+    const isReference = raw[end - 1] === ';';
+    const start = raw.lastIndexOf(isReference ? '&' : '\r', end - 1);
+    // XML would turn raw white space into blanks. A hand-edited query means its line breaks, which end comments.
+    visit(start, end, isReference ? decodeReference(raw.slice(start + 1, end - 1)) : '\n');
+  }
+}
+
+function decodeReference(name: string): string {
+  if (!name.startsWith('#')) return NAMED.get(name) ?? '';
+  const code = name[1] === 'x' ? parseInt(name.slice(2), 16) : Number(name.slice(1));
+  return code <= 0x10ffff ? String.fromCodePoint(code) : `&${name};`;
 }
