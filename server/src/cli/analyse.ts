@@ -3,9 +3,9 @@ import picomatch from 'picomatch';
 import type { JobLineage } from '../lineage/model';
 import { openWorkspace } from '../workspace/open';
 import type { Workspace, WorkspaceOptions } from '../workspace/workspace';
-import { describeFinding, fileFindings } from './findings';
+import { fileFindings, tellFileProblems } from './findings';
 import { absolutePath } from './location';
-import { progress, tell } from './output';
+import { progress } from './output';
 
 export interface AnalysisFlags {
   context?: string;
@@ -41,7 +41,7 @@ export async function analyse(paths: string[], flags: AnalysisFlags): Promise<An
     return { workspace, jobs: flags.job ? select(allJobs, flags.job) : allJobs };
   } catch (error) {
     // What the user asked for may be in a file that could not be read.
-    fileFindings(workspace).map(describeFinding).forEach(tell);
+    tellFileProblems(workspace);
     throw error;
   }
 }

@@ -8,7 +8,7 @@ import { ExportFolder } from '../transport/folder';
 import { adapted, settingsFor, type TargetName } from '../transport/targets';
 import type { Workspace } from '../workspace/workspace';
 import { analyse, listed, type AnalysisFlags } from './analyse';
-import { describeFinding, fileFindings, isFileProblem } from './findings';
+import { isFileProblem, tellFileProblems } from './findings';
 import { lastRunsOf, type LastRunFlags } from './last-runs';
 import { counted, messageOf, tell } from './output';
 import { summarise, type ExportSummary } from './summary';
@@ -31,7 +31,7 @@ export interface Batch {
 
 export async function prepareBatch(paths: string[], flags: BatchFlags, target?: TargetName): Promise<Batch> {
   const { workspace, jobs } = await analyse(paths, flags);
-  fileFindings(workspace).map(describeFinding).forEach(tell);
+  tellFileProblems(workspace);
   if (jobs.length === 0) throw new Error('No job could be read.');
 
   const configured = eventOptionsOf(workspace);

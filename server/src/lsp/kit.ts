@@ -5,14 +5,15 @@ import type { Workspace, WorkspaceOptions } from '../workspace/workspace';
 
 /** From the files as they are saved, which is what Studio builds, and whatever context the editor shows. */
 export async function writeWorkspaceKit(options: WorkspaceOptions, folder: string): Promise<KitResult> {
-  const openIn = async (context?: string): Promise<Workspace> => {
-    const workspace = await openWorkspace({ ...options, context });
+  const workspace = await openWorkspace({ ...options, context: undefined });
+  const switchTo = async (context?: string): Promise<Workspace> => {
+    workspace.setOptions({ ...options, context });
     await workspace.index();
     return workspace;
   };
-  const workspace = await openIn();
   try {
-    return await writeKit(folder, await buildSidecars(workspace, workspace.jobs(), openIn));
+    await workspace.index();
+    return await writeKit(folder, await buildSidecars(workspace, workspace.jobs(), switchTo));
   } finally {
     await workspace.close();
   }
