@@ -71,7 +71,13 @@ const step = fc.record({
 
 function state(workspace: Workspace) {
   const views = workspace.projects().flatMap(({ jobs }) => jobs.map(({ file }) => workspace.view(file)));
-  return { projects: workspace.projects(), jobs: workspace.jobs(), problems: workspace.problems(), views };
+  return {
+    projects: workspace.projects(),
+    jobs: workspace.jobs(),
+    problems: workspace.problems(),
+    contexts: workspace.contextNames(),
+    views,
+  };
 }
 
 test('after any edits, creations, renames and deletions, the index equals a fresh one', async () => {
@@ -110,4 +116,39 @@ test('after any edits, creations, renames and deletions, the index equals a fres
     }
   });
   await fc.assert(property, { seed: 2026, numRuns: 80 });
+});
+
+test('after any keystrokes in the open jobs, the index equals a fresh one', async () => {
+  const labels = ['A', 'B', 'C', 'D'];
+  // The calls stay as they are, because a change to them makes the index look at every job.
+  const typed = (at: number, { dir, extra }: { dir: string; extra: string }) => {
+    const builder = running(at < 2 ? [labels[at + 1]!] : [], copying(dir)).context({ dir }, `C${dir.slice(1)}`);
+    const query = { create: `create table t (a${dir.slice(1)} int)`, insert: 'insert into u select * from t' }[extra];
+    return (query ? builder.node('tMysqlRow_1', { ...DATABASE, QUERY: `"${query}"` }) : builder).xml();
+  };
+  const content = fc.record({ dir, extra: fc.constantFrom('none', 'create', 'insert') });
+  const keystroke = fc.tuple(fc.constantFrom(0, 0, 3), content, fc.constantFrom('index', 'index', 'view', 'nothing'));
+  const property = fc.asyncProperty(
+    fc.array(content, { minLength: 4, maxLength: 4 }),
+    fc.array(keystroke, { minLength: 6, maxLength: 10 }),
+    async (contents, keystrokes) => {
+      const folder = folderOf(
+        Object.assign({}, ...contents.map((each, at) => item(`P/process/${labels[at]}_0.1`, typed(at, each)))),
+      );
+      const files = labels.map((label) => `${folder}/P/process/${label}_0.1.item`);
+      const workspace = await open(folder);
+      const openTexts = new Map<string, string>();
+      for (const [at, each, then] of keystrokes) {
+        openTexts.set(files[at]!, typed(at, each));
+        workspace.setOpenText(files[at]!, typed(at, each));
+        if (then === 'view') files.forEach((file) => workspace.view(file));
+        if (then !== 'index') continue;
+        const fresh = await open(folder);
+        for (const [file, text] of openTexts) fresh.setOpenText(file, text);
+        await Promise.all([workspace.index(), fresh.index()]);
+        if (!sameData(state(workspace), state(fresh))) expect(state(workspace)).toEqual(state(fresh));
+      }
+    },
+  );
+  await fc.assert(property, { seed: 2026, numRuns: 25 });
 });

@@ -67,7 +67,14 @@ describe('a full index', () => {
       const gate = { isShut: true };
       const workspace = new IndexedWorkspace({ roots: [folder] }, function* (identity, { defaultContext }) {
         while (gate.isShut) yield;
-        return { job: identity, calls: [], problems: [], knownColumns: new Map(), defaultContext } as never;
+        return {
+          job: identity,
+          contexts: { available: [] },
+          calls: [],
+          problems: [],
+          knownColumns: new Map(),
+          defaultContext,
+        } as never;
       });
       const indexing = workspace.index();
       while (workspace.analysisCount === 0) await new Promise(setImmediate);
@@ -210,7 +217,15 @@ describe("datasets' columns", () => {
       const told = spec === 'asks' ? host.columnsOf({ key: 't' } as never) : undefined;
       const known = spec === 'asks' ? told && columns('z') : columns(spec);
       const knownColumns = new Map(known ? [['t', known]] : []);
-      return { job: identity, calls: [], problems: [], usedOverrides: [], knownColumns, told } as never;
+      return {
+        job: identity,
+        contexts: { available: [] },
+        calls: [],
+        problems: [],
+        usedOverrides: [],
+        knownColumns,
+        told,
+      } as never;
     };
     const knowing = (name: string, spec: string) => item(`P/process/${name}_0.1`, job().context({}, spec).xml());
     const folder = folderOf({ ...knowing('A', 'asks'), ...knowing('B', 'ab') });

@@ -118,7 +118,14 @@ export async function hostOf(files: Files, name = 'Load', options: Partial<Works
   const workspace = new IndexedWorkspace(absolute(folder, options), function* (identity, _item, _invocations, given) {
     yield;
     if (identity.name === name) host = given;
-    return { job: identity, calls: [], problems: [], usedOverrides: [], knownColumns: new Map() } as never;
+    return {
+      job: identity,
+      contexts: { available: [] },
+      calls: [],
+      problems: [],
+      usedOverrides: [],
+      knownColumns: new Map(),
+    } as never;
   });
   await workspace.index();
   return { folder, host, workspace };

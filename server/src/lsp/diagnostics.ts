@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Diagnostic, DiagnosticSeverity, type PublishDiagnosticsParams } from 'vscode-languageserver';
 import type { Severity } from '../problems/problem';
 import { explanationOf } from '../workspace/explanations';
+import { sameData } from '../workspace/same-data';
 import type { ReportedProblem, Workspace } from '../workspace/workspace';
 import { groupsOf } from './groups';
 import type { Links } from './links';
@@ -18,7 +19,7 @@ const MAX_RELATED = 5;
 /** Publishes the whole workspace's problems, but only for the files where they changed. */
 export class Diagnostics {
   /** By file. The URI is kept because it cannot be worked out again once an archive is gone. */
-  private readonly published = new Map<string, { uri: string; problems: string }>();
+  private readonly published = new Map<string, { uri: string; problems: ReportedProblem[] }>();
   private readonly edited = new Set<string>();
 
   constructor(
@@ -37,11 +38,10 @@ export class Diagnostics {
     const gone = new Map(this.published);
     for (const problems of byFile) {
       const { file } = problems[0].place;
-      const fingerprint = JSON.stringify(problems);
       gone.delete(file);
-      if (!this.edited.has(file) && this.published.get(file)?.problems === fingerprint) continue;
+      if (!this.edited.has(file) && sameData(this.published.get(file)?.problems, problems)) continue;
       const uri = uriOf(file);
-      this.published.set(file, { uri, problems: fingerprint });
+      this.published.set(file, { uri, problems });
       this.edited.delete(file);
       await this.send({ uri, diagnostics: problems.map((problem) => this.diagnostic(problem)) });
       // Finding lines means reading files, and requests must not wait for that.

@@ -59,16 +59,27 @@ export interface Problem {
 }
 
 export function mergeProblems(problems: Iterable<Problem>): Problem[] {
-  const merged = new Map<string, { problem: Problem; related: Map<string, { message: string; place: Place }> }>();
+  const byCause = new Map<string, Problem[]>();
   for (const problem of problems) {
-    const key = `${problem.code} ${problem.cause ?? placeKey(problem.place)}`;
-    const entry = merged.get(key) ?? { problem, related: new Map() };
-    merged.set(key, entry);
-    for (const each of problem.related ?? []) entry.related.set(placeKey(each.place), each);
+    const cause = causeOf(problem);
+    if (!byCause.get(cause)?.push(problem)) byCause.set(cause, [problem]);
   }
-  const isSaidAlready = ({ code, place }: Problem): boolean =>
-    code === 'missing-schema' && merged.has(`empty-context-variable ${placeKey(place)}`);
-  return [...merged.values()]
-    .filter(({ problem }) => !isSaidAlready(problem))
-    .map(({ problem, related }) => ({ ...problem, related: [...related.values()] }));
+  return [...byCause.values()].map(mergeCause).filter((problem) => !isSaidAlready(problem, byCause));
+}
+
+export function causeOf({ code, cause, place }: Problem): string {
+  return `${code} ${cause ?? placeKey(place)}`;
+}
+
+/** The first gives the message, and all give what suffers from it. */
+export function mergeCause(problems: Problem[]): Problem {
+  const related = problems.flatMap((problem) => problem.related ?? []);
+  return {
+    ...(problems[0] as Problem),
+    related: [...new Map(related.map((each) => [placeKey(each.place), each])).values()],
+  };
+}
+
+export function isSaidAlready({ code, place }: Problem, byCause: Map<string, unknown>): boolean {
+  return code === 'missing-schema' && byCause.has(`empty-context-variable ${placeKey(place)}`);
 }

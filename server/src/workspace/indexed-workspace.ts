@@ -1,5 +1,4 @@
 import type { JobLineage } from '../lineage/model';
-import { DEFAULT_SEVERITY, mergeProblems } from '../problems/problem';
 import type { Place } from '../talend/place';
 import { Estate } from './estate';
 import { CONFIGURATION_FILE, isItemName } from './files/folder-names';
@@ -8,6 +7,7 @@ import { isListed, resolveScope } from './files/scope';
 import { Watcher, type WatchListeners } from './files/watcher';
 import { JobIndex, type Progress } from './index/job-index';
 import type { Analyse, Circumstances } from './index/job-record';
+import { ProblemList } from './problem-list';
 import { sameData } from './same-data';
 import type { Configuration } from './settings/schema';
 import type { FileView, ProjectSummary, ReportedProblem, TextRange, Workspace, WorkspaceOptions } from './workspace';
@@ -16,6 +16,8 @@ export class IndexedWorkspace implements Workspace {
   analysisCount = 0;
   private readonly estate: Estate;
   private readonly jobIndex: JobIndex;
+  private readonly problemList: ProblemList;
+  readonly projects: () => ProjectSummary[];
   private watching?: { watcher: Watcher; listeners: WatchListeners };
   /** Answers that hold until a file or the index changes. */
   private answers = { revision: -1, edition: -1, byQuestion: new Map<string, unknown>() };
@@ -26,6 +28,9 @@ export class IndexedWorkspace implements Workspace {
       this.analysisCount++;
       return analyse(...inputs);
     });
+    const { memos } = this.estate;
+    this.problemList = new ProblemList(memos.derived((file) => this.configuration(file).rules));
+    this.projects = memos.derived(() => this.listProjects());
   }
 
   /** `index` does this too. Until then, what archives hold cannot be seen. */
@@ -70,25 +75,6 @@ export class IndexedWorkspace implements Workspace {
     return settings.configurationFileIn(parentOf(path)) ?? created;
   }
 
-  projects(): ProjectSummary[] {
-    const { projects, jobs, sources } = this.estate;
-    const summarise = (root: string): ProjectSummary => ({
-      name: projects.label(root),
-      root,
-      jobs: jobs
-        .currentIn(root)
-        .filter((file) => isListed(sources.scope(), file))
-        .map((file) => jobs.identity(file))
-        .sort((a, b) => compareText(a.name, b.name)),
-    });
-    return this.remember('projects', () =>
-      projects
-        .roots()
-        .map(summarise)
-        .filter((project) => project.jobs.length > 0),
-    );
-  }
-
   jobs(): JobLineage[] {
     return this.remember('jobs', () => this.jobIndex.lineages());
   }
@@ -107,27 +93,15 @@ export class IndexedWorkspace implements Workspace {
   }
 
   problems(): ReportedProblem[] {
-    return this.remember('problems', () => {
-      const rulesByFile = new Map<string, Configuration['rules']>();
-      const reported = mergeProblems([...this.estate.settings.problems(), ...this.jobIndex.problems()]).flatMap(
-        (problem) => {
-          const { file } = problem.place;
-          if (!rulesByFile.has(file)) rulesByFile.set(file, this.configuration(file).rules);
-          const severity = rulesByFile.get(file)?.[problem.code] ?? DEFAULT_SEVERITY[problem.code];
-          return severity === 'off' ? [] : [{ ...problem, severity }];
-        },
-      );
-      return reported.sort(
-        (a, b) =>
-          compareText(a.place.file, b.place.file) || a.place.start - b.place.start || compareText(a.code, b.code),
-      );
-    });
+    return this.remember('problems', () =>
+      this.problemList.of([...this.estate.settings.problems(), ...this.jobIndex.problems()]),
+    );
   }
 
   /** One spelling of each, since a context is chosen without regard to case. */
   contextNames(): string[] {
     return this.remember('contexts', () => {
-      const names = [...new Set(this.jobs().flatMap((job) => job.contexts.available))].sort();
+      const names = this.jobIndex.contextNames().sort();
       const spellings = new Map(names.toReversed().map((name) => [name.toLowerCase(), name]));
       return [...spellings].sort(([a], [b]) => compareText(a, b)).map(([, name]) => name);
     });
@@ -176,6 +150,23 @@ export class IndexedWorkspace implements Workspace {
     const watcher = new Watcher(this.estate.sources.tree, listeners);
     this.watching = { watcher, listeners };
     await Promise.all([previous?.close(), watcher.ready]);
+  }
+
+  private listProjects(): ProjectSummary[] {
+    const { projects, jobs, sources } = this.estate;
+    const summarise = (root: string): ProjectSummary => ({
+      name: projects.label(root),
+      root,
+      jobs: jobs
+        .currentIn(root)
+        .filter((file) => isListed(sources.scope(), file))
+        .map((file) => jobs.identity(file))
+        .sort((a, b) => compareText(a.name, b.name)),
+    });
+    return projects
+      .roots()
+      .map(summarise)
+      .filter((project) => project.jobs.length > 0);
   }
 
   private createView(file: string): FileView | undefined {

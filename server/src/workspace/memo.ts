@@ -88,7 +88,8 @@ export class Memos {
 
 export class Memo<T> {
   checkedAt = -1;
-  private isVolatile = false;
+  /** Whether it read, directly or not, a text that is being typed. */
+  isVolatile = false;
   private value!: T;
   private sources: Memo<unknown>[] = NONE;
   private answers: unknown[] = NONE;

@@ -7,7 +7,6 @@ import { startOf, unreadable } from '../files/file-problems';
 import { isArchiveName, isItemName } from '../files/folder-names';
 import { childOf, isWithin, nameOf } from '../files/paths';
 import { isListed } from '../files/scope';
-import { NameChecks } from '../name-checks/name-checks';
 import type { Standing } from '../projects/jobs';
 import { compareVersions, pickVersion } from '../projects/versions';
 
@@ -25,7 +24,6 @@ export class EstateProblems {
   private readonly sharedItemsIn: (root: string) => string[];
   private readonly ofItem: (file: string) => Problem | undefined;
   private readonly ofOrphan: (file: string) => Problem | undefined;
-  private readonly nameChecks: NameChecks;
 
   constructor(private readonly estate: Estate) {
     const { memos, sources, projects } = estate;
@@ -35,7 +33,6 @@ export class EstateProblems {
         .flatMap((versions) => pickVersion(versions, 'Latest')?.file ?? [])
         .filter((file) => isListed(sources.scope(), file));
     });
-    this.nameChecks = new NameChecks(estate.settings);
     this.ofTree = memos.derived(() => [...this.findRefusals(), ...this.checkRoots()]);
     this.ofProject = memos.derived((root) => this.checkProject(root));
     this.ofItem = memos.derived((file) => sources.parse(file).problem);
@@ -51,7 +48,6 @@ export class EstateProblems {
       lists.push(this.ofProject(root));
       yield;
     }
-    lists.push(yield* this.nameChecks.update(lineages()));
     return lists.flat();
   }
 

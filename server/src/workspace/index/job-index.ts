@@ -6,14 +6,22 @@ import type { Problem } from '../../problems/problem';
 import type { Estate } from '../estate';
 import { compareText } from '../files/paths';
 import { isListed } from '../files/scope';
+import { NameChecks } from '../name-checks/name-checks';
 import { sameData } from '../same-data';
 import { CallGraph, type CallOrder } from './call-graph';
 import { ColumnCatalog } from './column-catalog';
 import { EstateProblems } from './estate-problems';
 import { JobRecord, type Analyse, type Analysis, type Circumstances } from './job-record';
 import { runInSlices } from './pace';
+import { Publications } from './publications';
 
 export type Progress = (done: number, total: number) => void;
+
+interface Plan extends CallOrder {
+  listed: Set<string>;
+  /** The listed jobs and their callers, in order. */
+  needed: string[];
+}
 
 /** Holds each job's lineage, and brings it up to date in passes that a change restarts and a request interrupts. */
 export class JobIndex {
@@ -22,14 +30,19 @@ export class JobIndex {
   private readonly records = new Map<string, JobRecord>();
   /** Of items that are looked at but not indexed: old versions, joblets, and jobs whose turn has not come. */
   private readonly visitors = new LRUCache<string, JobRecord>({ max: 32 });
-  private readonly published = new Map<string, Analysis>();
+  private readonly published: Publications;
+  /** The jobs that read a text that is being typed. A keystroke concerns only these and the jobs that they run. */
+  private readonly volatile = new Set<string>();
+  /** The jobs that asked for other jobs' columns. */
+  private readonly asking = new Set<string>();
   private otherProblems: Problem[] = [];
   private catalog = new ColumnCatalog();
-  private contributions: (JobLineage['knownColumns'] | undefined)[] = [];
+  private contributions = new Map<string, JobLineage['knownColumns'] | undefined>();
   private readonly calls: CallGraph;
-  /** `needed` are the listed jobs and their callers, in order. */
-  private readonly plan: () => CallOrder & { listed: Set<string>; needed: string[] };
+  private readonly plan: () => Plan;
   private readonly estateProblems: EstateProblems;
+  private readonly nameChecks: NameChecks;
+  private indexedPlan?: Plan;
   private indexedRevision = -1;
   private running?: Promise<void>;
   private readonly listeners = new Set<Progress>();
@@ -46,6 +59,11 @@ export class JobIndex {
       return { ...calls, listed, needed: withCallers(listed, calls) };
     });
     this.estateProblems = new EstateProblems(estate);
+    this.nameChecks = new NameChecks(estate.settings);
+    this.published = new Publications((old, current) => {
+      this.nameChecks.replace(old, current);
+      this.edition++;
+    });
   }
 
   get isCurrent(): boolean {
@@ -83,18 +101,17 @@ export class JobIndex {
   }
 
   lineages(): JobLineage[] {
-    return [...this.published.values()]
-      .flatMap(({ lineage, isJoblet }) => (lineage && !isJoblet ? [lineage] : []))
+    return this.published
+      .lineages()
       .sort((a, b) => compareText(a.job.namespace, b.job.namespace) || compareText(a.job.name, b.job.name));
   }
 
-  /** Those of the jobs come in a fixed order, because the first of a cause gives the message. */
   problems(): Problem[] {
-    const ofJobs = [...this.published]
-      .filter(([, { problem, lineage }]) => problem ?? lineage?.problems.length)
-      .sort(([a], [b]) => compareText(a, b))
-      .flatMap(([, { problem, lineage }]) => problem ?? lineage?.problems ?? []);
-    return [...this.otherProblems, ...ofJobs];
+    return [...this.otherProblems, ...this.published.problems()];
+  }
+
+  contextNames(): string[] {
+    return this.published.contextNames();
   }
 
   private async runPass(): Promise<void> {
@@ -109,31 +126,49 @@ export class JobIndex {
     const { memos } = this.estate;
     const isAfterMajorChange = this.indexedRevision < memos.majorRevision;
     if (isAfterMajorChange) yield* this.survey();
-    const { order, callers, listed, needed } = this.plan();
-
-    const asking: string[] = [];
-    for (const [at, file] of needed.entries()) {
-      const first = yield* this.analyseFirst(file, callers);
-      if (listed.has(file) && first.questions.length > 0) asking.push(file);
-      if (listed.has(file) && (first.questions.length === 0 || !this.published.has(file))) this.publish(file, first);
-      for (const listener of this.listeners) listener(at + 1, needed.length);
-      yield;
-    }
+    const plan = this.plan();
+    const { order, callers, listed, needed } = plan;
+    const isWhole = isAfterMajorChange || plan !== this.indexedPlan || needed.length < order.length;
+    if (isWhole) for (const files of [this.volatile, this.asking]) files.clear();
+    const due = isWhole ? needed : this.reachedByTyping(order);
+    yield* this.analyseAll(due, plan);
 
     // Jobs outside the roots matter only for what they know of columns.
-    const analysed = asking.length > 0 ? order : needed;
+    const analysed = this.asking.size > 0 ? order : needed;
     if (analysed.length > needed.length)
       for (const file of analysed) yield void (yield* this.analyseFirst(file, callers));
-    yield* this.updateCatalog(analysed);
-    for (const file of asking) yield this.publish(file, yield* this.adopt(file).final(this.catalog));
+    yield* this.updateCatalog(analysed, isWhole ? undefined : due);
+    for (const file of this.asking) yield this.published.set(file, yield* this.adopt(file).final(this.catalog));
 
-    this.otherProblems = yield* this.estateProblems.collect(() => this.lineagesOf(listed));
-    const kept = analysed.length === listed.size ? listed : new Set(analysed);
-    for (const file of this.records.keys()) if (!kept.has(file)) this.records.delete(file);
-    for (const file of this.published.keys()) if (!listed.has(file)) this.published.delete(file);
+    if (isWhole) {
+      const kept = analysed.length === listed.size ? listed : new Set(analysed);
+      for (const file of this.records.keys()) if (!kept.has(file)) this.records.delete(file);
+      this.published.keepOnly(listed);
+    }
+    const ofFiles = yield* this.estateProblems.collect(() => this.published.lineages());
+    this.otherProblems = [...ofFiles, ...(yield* this.nameChecks.update())];
     if (isAfterMajorChange) memos.sweep();
-    this.indexedRevision = memos.revision;
+    [this.indexedRevision, this.indexedPlan] = [memos.revision, plan];
     this.edition++;
+  }
+
+  private reachedByTyping(order: string[]): string[] {
+    const reached = new Set(this.volatile);
+    for (const file of reached) for (const child of this.calls.childrenOf(file)) reached.add(child);
+    return order.filter((file) => reached.has(file));
+  }
+
+  private *analyseAll(files: string[], { callers, listed }: Plan): Generator<void> {
+    for (const [at, file] of files.entries()) {
+      const first = yield* this.analyseFirst(file, callers);
+      if (this.adopt(file).isVolatile) this.volatile.add(file);
+      const asks = first.questions.length > 0;
+      if (listed.has(file) && asks) this.asking.add(file);
+      else this.asking.delete(file);
+      if (listed.has(file) && !(asks && this.published.has(file))) this.published.set(file, first);
+      for (const listener of this.listeners) listener(at + 1, files.length);
+      yield;
+    }
   }
 
   /** Its callers have had their turn. */
@@ -146,16 +181,16 @@ export class JobIndex {
   }
 
   /** Most edits change nothing that a job knows of columns, and then the catalog stays. */
-  private *updateCatalog(files: string[]): Generator<void> {
-    const contributions = files.map((file) => this.adopt(file).first().lineage?.knownColumns);
-    const isUnchanged = sameData(contributions, this.contributions);
-    const catalog = isUnchanged ? this.catalog : new ColumnCatalog();
-    if (!isUnchanged) for (const knownColumns of contributions) yield knownColumns && catalog.add(knownColumns);
+  private *updateCatalog(files: string[], suspects: string[] | undefined): Generator<void> {
+    const contributionOf = (file: string): JobLineage['knownColumns'] | undefined =>
+      this.adopt(file).first().lineage?.knownColumns;
+    const isUnchanged = (file: string): boolean => sameData(contributionOf(file), this.contributions.get(file));
+    const hasSameFiles = suspects !== undefined || sameData(files, [...this.contributions.keys()]);
+    if (hasSameFiles && (suspects ?? files).every(isUnchanged)) return;
+    const catalog = new ColumnCatalog();
+    const contributions = new Map(files.map((file) => [file, contributionOf(file)]));
+    for (const knownColumns of contributions.values()) yield knownColumns && catalog.add(knownColumns);
     [this.catalog, this.contributions] = [catalog, contributions];
-  }
-
-  private lineagesOf(files: Iterable<string>): JobLineage[] {
-    return [...files].flatMap((file) => this.published.get(file)?.lineage ?? []);
   }
 
   /** Reads, a file at a time, what listing the jobs would otherwise read all at once. */
@@ -192,11 +227,6 @@ export class JobIndex {
     this.visitors.delete(file);
     this.records.set(file, record);
     return record;
-  }
-
-  private publish(file: string, analysis: Analysis): void {
-    if (this.published.get(file) !== analysis) this.edition++;
-    this.published.set(file, analysis);
   }
 }
 

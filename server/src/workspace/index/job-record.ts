@@ -64,6 +64,10 @@ export class JobRecord {
     return this.invocations !== undefined;
   }
 
+  get isVolatile(): boolean {
+    return this.firstMemo.isVolatile;
+  }
+
   setInvocations(invocations: Invocation[]): void {
     if (!sameData(invocations, this.invocations ?? []))
       this.firstMemo = new PausableMemo(this.estate.memos, () => this.run());

@@ -29,6 +29,8 @@ interface Group {
 export class NameChecks {
   private readonly groups = new Map<string, Group>();
   private readonly groupsOfJob = new Map<JobLineage, Group[]>();
+  private readonly added = new Set<JobLineage>();
+  private readonly gone = new Set<JobLineage>();
   private readonly changed = new Set<Group>();
   private readonly found = new Map<string, Problem[]>();
   private all?: Problem[];
@@ -36,19 +38,27 @@ export class NameChecks {
 
   constructor(private readonly settings: Settings) {}
 
+  replace(old: JobLineage | undefined, current: JobLineage | undefined): void {
+    if (old) this.added.delete(old);
+    if (old && this.groupsOfJob.has(old)) this.gone.add(old);
+    if (current) this.added.add(current);
+  }
+
   /** May be abandoned at any `yield`; the next call goes on from there. */
-  *update(lineages: JobLineage[]): Generator<void, Problem[]> {
+  *update(): Generator<void, Problem[]> {
+    const { gone } = this;
     const checkedAgainst = this.settings.forNameChecks();
-    const current = new Set(checkedAgainst === this.checkedAgainst ? lineages : []);
+    if (checkedAgainst !== this.checkedAgainst) {
+      for (const lineage of this.groupsOfJob.keys()) if (!gone.has(lineage)) this.replace(lineage, lineage);
+    }
     this.checkedAgainst = checkedAgainst;
-    const gone = new Set([...this.groupsOfJob.keys()].filter((lineage) => !current.has(lineage)));
     for (const group of new Set([...gone].flatMap((lineage) => this.groupsOfJob.get(lineage) ?? []))) {
       group.uses = group.uses.filter(({ lineage }) => !gone.has(lineage));
       this.changed.add(group);
     }
     for (const lineage of gone) this.groupsOfJob.delete(lineage);
-    const added = lineages.filter((lineage) => !this.groupsOfJob.has(lineage));
-    for (const lineage of added.sort((a, b) => compareText(a.job.file, b.job.file))) yield this.add(lineage);
+    gone.clear();
+    for (const lineage of [...this.added].sort((a, b) => compareText(a.job.file, b.job.file))) yield this.add(lineage);
     for (const group of this.changed) yield this.judge(group);
     return (this.all ??= [...this.found].sort(([a], [b]) => compareText(a, b)).flatMap(([, problems]) => problems));
   }
@@ -68,6 +78,7 @@ export class NameChecks {
       }
     }
     this.groupsOfJob.set(lineage, [...groups]);
+    this.added.delete(lineage);
   }
 
   private judge(group: Group): void {
