@@ -17,8 +17,9 @@ const belowFrontEnds = [
   'runs',
   'kit',
 ];
-/** Each layer of the server, with the layers that it may import. */
+/** Each layer of the server, with the layers that it may import. All may import `common`. */
 const layers = {
+  common: [],
   talend: [],
   provenance: ['talend'],
   problems: ['talend'],
@@ -38,10 +39,10 @@ const layers = {
   lsp: belowFrontEnds,
   cli: [...belowFrontEnds, 'lsp'],
 };
-const pureLayers = [...basics, 'java', 'sql', 'naming', 'components', 'lineage', 'graph'];
+const pureLayers = ['common', ...basics, 'java', 'sql', 'naming', 'components', 'lineage', 'graph'];
 
 function layerRules(layer, allowed) {
-  const forbidden = Object.keys(layers).filter((other) => other !== layer && !allowed.includes(other));
+  const forbidden = Object.keys(layers).filter((other) => ![layer, 'common', ...allowed].includes(other));
   const isPure = pureLayers.includes(layer);
   const patterns = [
     { regex: `^(\\.\\./)+(${forbidden.join('|')}|client)/`, message: 'Imports point against the flow of data only.' },

@@ -1,5 +1,6 @@
 import { commands, type ExtensionContext, type LogOutputChannel, Uri, window } from 'vscode';
 import type { Location } from 'vscode-languageclient';
+import { messageOf } from '../../server/src/common/text';
 import { SHOW_GRAPH } from '../../server/src/lsp/graph/protocol';
 import { ClientCommand, DATASETS_ROOT, type FixParams } from '../../server/src/lsp/protocol';
 import { Archives } from './archives';
@@ -17,7 +18,7 @@ import { createSideView } from './jobs-view';
 import { Graphs, type GraphTarget } from './graph/graphs';
 import { writeKit } from './kit';
 import { LanguageServer } from './language-server';
-import { messageOf, notify, Refusal } from './messages';
+import { notify, Refusal } from './messages';
 import { explainLocation, openLocation, pickNode } from './navigation';
 import { applyFix } from './quick-fix';
 import { answerStoredRuns } from './stored-runs';

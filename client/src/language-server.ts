@@ -10,6 +10,7 @@ import {
   State,
   TransportKind,
 } from 'vscode-languageclient/node';
+import { messageOf } from '../../server/src/common/text';
 import { SHOW_GRAPH } from '../../server/src/lsp/graph/protocol';
 import {
   ARCHIVE_SCHEME,
@@ -21,7 +22,7 @@ import {
   StatusNotification,
 } from '../../server/src/lsp/protocol';
 import type { Archives } from './archives';
-import { messageOf, notify, Refusal } from './messages';
+import { notify, Refusal } from './messages';
 import { SECTION, setting } from './settings';
 
 export const LANGUAGE = 'talend-item';

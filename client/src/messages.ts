@@ -24,7 +24,3 @@ export function notify(level: 'information' | 'warning' | 'error', message: stri
   }[level];
   void show(withoutLinks(message), ...Object.keys(actions)).then((chosen) => chosen && actions[chosen]?.());
 }
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}

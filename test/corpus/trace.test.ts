@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { append } from '../../server/src/common/collections';
 import { buildGraph } from '../../server/src/graph/build';
-import { append } from '../../server/src/graph/collections';
 import { diffLineage } from '../../server/src/graph/diff';
 import { findSpot } from '../../server/src/graph/find';
 import { GraphIndex, type Direction } from '../../server/src/graph/graph-index';

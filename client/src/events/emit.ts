@@ -1,5 +1,5 @@
 import { commands, type LogOutputChannel, ProgressLocation, window, workspace } from 'vscode';
-import { count } from '../../../server/src/lsp/wording';
+import { count } from '../../../server/src/common/text';
 import type { AnyEvent } from '../../../server/src/openlineage/model';
 import { shownUrl } from '../../../server/src/transport/address';
 import { Delivery, describeHiddenRuns, unitsOf } from '../../../server/src/transport/delivery';

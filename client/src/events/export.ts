@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { type LogOutputChannel, window } from 'vscode';
-import { count } from '../../../server/src/lsp/wording';
+import { count } from '../../../server/src/common/text';
 import { EXPORTED_FILE, writeEvents } from '../../../server/src/transport/folder';
 import { askFolder } from '../folders';
 import type { LanguageServer } from '../language-server';

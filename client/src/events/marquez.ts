@@ -1,8 +1,9 @@
 import { commands, type SecretStorage, window } from 'vscode';
+import { messageOf } from '../../../server/src/common/text';
 import type { AnyEvent } from '../../../server/src/openlineage/model';
 import { endpointOf, jobPageUrl, likelyWebUrl, lineageUrl, shownUrl } from '../../../server/src/transport/address';
 import { checkedApiKey } from '../../../server/src/transport/send';
-import { messageOf, notify, Refusal } from '../messages';
+import { notify, Refusal } from '../messages';
 import { saveSetting, setting } from '../settings';
 
 /** Where events go. The address is a setting that no repository can supply, and each key belongs to one address. */

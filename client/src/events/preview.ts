@@ -1,5 +1,5 @@
 import { Disposable, Uri, window, workspace } from 'vscode';
-import { count } from '../../../server/src/lsp/wording';
+import { count } from '../../../server/src/common/text';
 import type { LanguageServer } from '../language-server';
 import { notify } from '../messages';
 import { eventsOf, type Target } from './scope';

@@ -1,5 +1,5 @@
-import { groupsOf } from '../../../server/src/lsp/groups';
-import { count } from '../../../server/src/lsp/wording';
+import { groupsOf } from '../../../server/src/common/collections';
+import { count } from '../../../server/src/common/text';
 import { subjectOf, type AnyEvent } from '../../../server/src/openlineage/model';
 import { isDelivered, type SendResult } from '../../../server/src/transport/send';
 

@@ -1,10 +1,11 @@
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { commands, Disposable, type TextDocument, Uri, ViewColumn, type WebviewPanel, window, workspace } from 'vscode';
+import { messageOf } from '../../../server/src/common/text';
 import type { GraphSubject } from '../../../server/src/lsp/graph/protocol';
 import type { TreeNode } from '../../../server/src/lsp/protocol';
 import { LANGUAGE } from '../language-server';
-import { messageOf, Refusal } from '../messages';
+import { Refusal } from '../messages';
 import { GraphPanel, type KeptPanel } from './panel';
 import type { Services } from './source';
 import { readViewFile } from './view-file';

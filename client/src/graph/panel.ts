@@ -1,10 +1,11 @@
 import { Disposable, Uri, ViewColumn, type WebviewPanel, window } from 'vscode';
+import { messageOf } from '../../../server/src/common/text';
 import { emptyPicture } from '../../../server/src/graph/picture/picture';
 import { DEFAULT_VIEW, focusedOn, type View } from '../../../server/src/graph/picture/view';
 import { GraphStartRequest, type GraphSubject, LocateRequest } from '../../../server/src/lsp/graph/protocol';
 import type { Place } from '../../../server/src/talend/place';
 import { LANGUAGE } from '../language-server';
-import { messageOf, notify } from '../messages';
+import { notify } from '../messages';
 import { openLocation } from '../navigation';
 import type { FromWebview, Question, ToWebview } from './messages';
 import { pageOf } from './page';

@@ -1,6 +1,6 @@
 import { commands, env, Uri, window, workspace } from 'vscode';
+import { count } from '../../../server/src/common/text';
 import { ReportRequest } from '../../../server/src/lsp/impact/protocol';
-import { count } from '../../../server/src/lsp/wording';
 import { awaited, requireJobs, requireTrust } from '../asking';
 import { type Target, uriOf } from '../events/scope';
 import { LANGUAGE, type LanguageServer } from '../language-server';

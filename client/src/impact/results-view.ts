@@ -11,7 +11,7 @@ import {
   window,
   workspace,
 } from 'vscode';
-import { grouped } from '../../../server/src/graph/collections';
+import { groupBy } from '../../../server/src/common/collections';
 import type { ResultEntry, Results } from '../../../server/src/lsp/impact/protocol';
 import { ClientCommand } from '../../../server/src/lsp/protocol';
 import { Refusal, withoutLinks } from '../messages';
@@ -95,7 +95,7 @@ export class ResultsView implements Disposable {
     this.shown = results;
     this.edition++;
     const rows = results?.entries.map((entry, position) => ({ ...entry, position })) ?? [];
-    this.rowsByParent = grouped(rows, ({ parent }) => String(parent));
+    this.rowsByParent = groupBy(rows, ({ parent }) => String(parent));
     this.view.message = results && withoutLinks(`${results.title}: ${results.summary}`);
     this.changed.fire(undefined);
     await commands.executeCommand('setContext', 'talendLineage.hasResults', results !== undefined);

@@ -1,7 +1,7 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { z } from 'zod';
+import { compareText } from '../common/text';
 import { decode } from '../workspace/files/decode';
-import { compareText } from '../workspace/files/paths';
 import type { Fingerprint } from '../workspace/fingerprints';
 
 const FORMAT_VERSION = 1;

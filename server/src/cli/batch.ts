@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { messageOf } from '../common/text';
 import type { JobLineage } from '../lineage/model';
 import { EventStream } from '../openlineage/events';
 import { eventOptionsOf, type EventSettings } from '../openlineage/settings';
@@ -10,7 +11,7 @@ import type { Workspace } from '../workspace/workspace';
 import { analyse, listed, type AnalysisFlags } from './analyse';
 import { isFileProblem, tellFileProblems } from './findings';
 import { lastRunsOf, type LastRunFlags } from './last-runs';
-import { counted, messageOf, tell } from './output';
+import { counted, tell } from './output';
 import { summarise, type ExportSummary } from './summary';
 
 export interface BatchFlags

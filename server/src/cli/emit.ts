@@ -1,3 +1,4 @@
+import { messageOf } from '../common/text';
 import { shownUrl } from '../transport/address';
 import { Delivery, describeHiddenRuns } from '../transport/delivery';
 import { findEvents, type EventFolder } from '../transport/kept';
@@ -6,7 +7,7 @@ import { destinationOf, type ConnectionFlags } from './destination';
 import { EmitTally } from './emit-tally';
 import { runExport } from './export';
 import { hasErrors } from './findings';
-import { counted, EXIT, messageOf, progress, tell, type ExitCode } from './output';
+import { counted, EXIT, progress, tell, type ExitCode } from './output';
 
 export interface EmitFlags extends BatchFlags, ConnectionFlags {
   out?: string;

@@ -1,9 +1,10 @@
 import path from 'node:path';
+import { messageOf } from '../common/text';
 import { writeKit } from '../kit/kit';
 import { buildSidecars } from '../kit/sidecar';
 import { analyse, type AnalysisFlags } from './analyse';
 import { tellFileProblems } from './findings';
-import { counted, EXIT, messageOf, tell, type ExitCode } from './output';
+import { counted, EXIT, tell, type ExitCode } from './output';
 import { switchingContext } from './switch-context';
 
 export interface KitFlags extends AnalysisFlags {

@@ -1,3 +1,4 @@
+import { messageOf } from '../common/text';
 import type { JobLineage } from '../lineage/model';
 import type { LastRun } from '../openlineage/model';
 import { storedNames } from '../runs/design';
@@ -7,7 +8,7 @@ import { readCertificates } from '../transport/client-transport';
 import { Sender } from '../transport/send';
 import type { ConnectionFlags } from './destination';
 import { Faults, readerOptions, type LogFlags } from './log-flags';
-import { messageOf, tell } from './output';
+import { tell } from './output';
 
 /** `emit` has the connection's flags too. Its headers are for the server that it sends to. */
 export interface LastRunFlags extends LogFlags, Pick<ConnectionFlags, 'apiKeyHeader' | 'proxy' | 'caFile'> {

@@ -1,12 +1,13 @@
 import { Command, CommanderError, Option } from 'commander';
 import { description, version } from '../../../package.json';
+import { messageOf } from '../common/text';
 import type { CheckFlags } from './check';
 import type { DiffFlags } from './diff';
 import type { EmitFlags } from './emit';
 import { collect, CONNECTION_HELP, targetOption, withConnectionFlags, withEventFlags } from './event-flags';
 import type { ExportFlags } from './export';
 import type { KitFlags } from './kit';
-import { EXIT, messageOf, tell, type ExitCode } from './output';
+import { EXIT, tell, type ExitCode } from './output';
 import type { ReportFlags } from './report';
 import type { RunsFlags } from './runs';
 import type { TraceFlags } from './trace';

@@ -33,10 +33,6 @@ export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
 /** Names come from job files, and must not start a line of their own or steer the terminal. */
 function asPlainLine(text: string): string {
   return text.replace(/\p{Cc}+/gu, ' ');

@@ -1,5 +1,5 @@
+import { count } from '../common/text';
 import { formatOf, writeReport } from '../report/documents/write';
-import { count } from '../report/text';
 import { analyse, type AnalysisFlags } from './analyse';
 import { tellFileProblems } from './findings';
 import { absolutePath } from './location';

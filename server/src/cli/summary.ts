@@ -1,6 +1,7 @@
+import { compareText } from '../common/text';
 import type { JobLineage, OutputColumn } from '../lineage/model';
 import { gapsOf } from '../openlineage/gaps';
-import { compareText, PRODUCER } from '../openlineage/model';
+import { PRODUCER } from '../openlineage/model';
 import type { Gap, GapReason } from '../provenance/gap';
 import type { ColumnStatus } from '../provenance/origins';
 import type { Workspace } from '../workspace/workspace';

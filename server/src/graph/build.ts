@@ -1,7 +1,7 @@
+import { append, distinct } from '../common/collections';
 import type { DatasetField, JobLineage, OutputColumn, OutputDataset } from '../lineage/model';
 import { trace } from '../provenance/origins';
 import { columnKey, type Dataset, type Influence, type Step } from '../provenance/step';
-import { append, distinct } from './collections';
 import { describeClause, evidenceOf, upstreamSteps } from './formulas';
 import { placeOfFirst } from './job-parts';
 import {

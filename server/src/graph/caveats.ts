@@ -1,4 +1,4 @@
-import { distinct } from './collections';
+import { distinct } from '../common/collections';
 import type { Direction, GraphIndex } from './graph-index';
 import { isCopy, spotOf, type Hop, type Spot } from './hops';
 import { DYNAMIC_COLUMN, type GraphDataset, type GraphGap, type GraphJob, type JobRead, type JobWrite } from './model';

@@ -1,7 +1,7 @@
+import { append, distinct } from '../common/collections';
 import type { JobLineage } from '../lineage/model';
 import type { Place } from '../talend/place';
 import { buildGraph } from './build';
-import { append, distinct } from './collections';
 import { GraphIndex } from './graph-index';
 import { isCopy, spotOf, type Spot } from './hops';
 import { differences, type Change, type Difference, type Facts } from './job-changes';

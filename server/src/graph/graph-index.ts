@@ -1,5 +1,5 @@
+import { append, groupBy } from '../common/collections';
 import { columnKey } from '../provenance/step';
-import { append, grouped } from './collections';
 import type {
   ColumnEdge,
   ColumnWrite,
@@ -88,8 +88,8 @@ class EdgeIndex<Edge extends { source: string; target: string }> {
 
   constructor(edges: Edge[]) {
     this.bySide = {
-      upstream: grouped(edges, (edge) => edge.target),
-      downstream: grouped(edges, (edge) => edge.source),
+      upstream: groupBy(edges, (edge) => edge.target),
+      downstream: groupBy(edges, (edge) => edge.source),
     };
   }
 

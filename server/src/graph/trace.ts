@@ -1,5 +1,5 @@
+import { distinct } from '../common/collections';
 import { caveatKey, caveatsAt, type Caveat } from './caveats';
-import { distinct } from './collections';
 import type { Direction, GraphIndex } from './graph-index';
 import { farSpot, Hops, type Hop, type Spot } from './hops';
 

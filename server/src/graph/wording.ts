@@ -17,12 +17,3 @@ export function statusOf(gaps: Pick<GraphGap, 'status'>[]): 'traced' | 'assumed'
 export function columnName(dataset: string, column: string | undefined): string {
   return column === undefined ? dataset : `${dataset}:${column}`;
 }
-
-export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
-}
-
-/** Joins the parts of a title or a description. */
-export function dotted(...parts: (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join(' · ');
-}

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { groupBy } from '../common/collections';
 import type { JobLineage } from '../lineage/model';
 import { DEFAULT_SEVERITY } from '../problems/problem';
 import { decode } from '../workspace/files/decode';
-import { groupBy } from '../workspace/group-by';
 import type { ReportedProblem, Workspace } from '../workspace/workspace';
 import { SIDECAR_SUFFIX, sidecarPlaces } from './places';
 import { buildSidecars, type OpenIn, type Sidecar } from './sidecar';

@@ -1,3 +1,4 @@
+import { distinct } from '../common/collections';
 import type { AnalysisHost, JobIdentity } from '../components/host';
 import { invocationKey, type Invocation } from '../components/invocation';
 import { either } from '../java/choose';
@@ -115,13 +116,4 @@ function contextFallback(item: JobItem, resolver: Resolver, invocation: Invocati
   const asker = invocation ? `, which ${invocation.caller.name} asks for` : '';
   const message = `The job has no context ${wanted}${asker}, so its context ${name} is used. Add the context if its values should differ.`;
   return [{ code: 'context-not-found', message, place: item.place }];
-}
-
-function distinct<T>(values: T[], keyOf: (value: T) => string): T[] {
-  const byKey = new Map<string, T>();
-  for (const value of values) {
-    const key = keyOf(value);
-    if (!byKey.has(key)) byKey.set(key, value);
-  }
-  return [...byKey.values()];
 }

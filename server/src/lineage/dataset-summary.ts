@@ -1,3 +1,4 @@
+import { append } from '../common/collections';
 import type { DatasetField, Lifecycle, Write, WrittenColumn } from '../components/access';
 import type { KnownColumns } from '../components/host';
 import type { Findings } from '../components/run';
@@ -152,10 +153,4 @@ function sorted<T extends { dataset: Dataset }>(values: T[]): T[] {
 
 function byIdentity(a: Dataset, b: Dataset): number {
   return a.key < b.key ? -1 : Number(a.key > b.key);
-}
-
-function append<T>(lists: Map<string, T[]>, key: string, value: T): void {
-  const list = lists.get(key);
-  if (list) list.push(value);
-  else lists.set(key, [value]);
 }

@@ -1,10 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Diagnostic, DiagnosticSeverity, type PublishDiagnosticsParams } from 'vscode-languageserver';
+import { groupsOf } from '../common/collections';
 import type { Severity } from '../problems/problem';
 import { explanationOf } from '../workspace/explanations';
 import { sameData } from '../workspace/same-data';
 import type { ReportedProblem, Workspace } from '../workspace/workspace';
-import { groupsOf } from './groups';
 import type { Links } from './links';
 import { uriOf } from './uris';
 

@@ -1,3 +1,4 @@
+import { messageOf } from '../common/text';
 import type { Workspace } from '../workspace/workspace';
 import type { Status } from './protocol';
 
@@ -72,7 +73,7 @@ export class Indexer {
     } catch (error) {
       if (this.isStopped) return;
       this.listener.failed(error);
-      this.report({ failure: error instanceof Error ? error.message : String(error) });
+      this.report({ failure: messageOf(error) });
     }
   }
 

@@ -1,3 +1,4 @@
+import { messageOf } from '../common/text';
 import type { JobLineage } from '../lineage/model';
 import type { Identity, LastRun } from '../openlineage/model';
 import { storedNames } from '../runs/design';
@@ -97,7 +98,7 @@ export class LastRuns {
   }
 
   private fail(cause: unknown): undefined {
-    const message = cause instanceof Error ? cause.message : String(cause);
+    const message = messageOf(cause);
     if (this.told.has(message) || this.told.size >= MAX_TOLD) return;
     this.told.add(message);
     this.listener.failed(`Last runs: ${message}`);

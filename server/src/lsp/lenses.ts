@@ -1,11 +1,12 @@
 import type { CodeLens, Command } from 'vscode-languageserver';
+import { distinct } from '../common/collections';
+import { count } from '../common/text';
 import type { ComponentLineage } from '../lineage/model';
 import type { Dataset } from '../provenance/step';
 import { describeRun } from '../runs/wording';
 import type { Place } from '../talend/place';
 import type { Workspace } from '../workspace/workspace';
 import { SHOW_GRAPH } from './graph/protocol';
-import { distinct } from './groups';
 import type { LastRuns } from './last-runs';
 import type { Links } from './links';
 import { ClientCommand } from './protocol';
@@ -13,7 +14,7 @@ import { type JobView, whyNotEmitted } from './standing';
 import { traceAll } from './step-graph';
 import { nodeId, type NodeRef } from './tree/node';
 import { uriOf } from './uris';
-import { count, coverage, jobCoverage, withNamespace } from './wording';
+import { coverage, jobCoverage, withNamespace } from './wording';
 
 interface Lens extends Command {
   place: Place;

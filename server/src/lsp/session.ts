@@ -1,4 +1,5 @@
 import { type ClientCapabilities, CodeLensRefreshRequest, type Connection } from 'vscode-languageserver';
+import { count } from '../common/text';
 import type { ReportedProblem, Workspace, WorkspaceOptions } from '../workspace/workspace';
 import { CatalogCheck } from './catalog-check';
 import { Diagnostics } from './diagnostics';
@@ -7,7 +8,6 @@ import { Indexer } from './indexer';
 import { LastRuns } from './last-runs';
 import { Links } from './links';
 import { RunsChangedNotification, StatusNotification, StoredRunRequest } from './protocol';
-import { count } from './wording';
 
 export interface ClientFeatures {
   capabilities: ClientCapabilities;

@@ -1,20 +1,7 @@
+import { count } from '../common/text';
 import type { JobLineage } from '../lineage/model';
-import type { Origin, Trace } from '../provenance/origins';
+import type { Trace } from '../provenance/origins';
 import type { Dataset } from '../provenance/step';
-
-export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
-}
-
-/** Joins the parts of a title or a description. */
-export function dotted(...parts: (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join(' · ');
-}
-
-/** The kind of an edge, such as `transformation, masked`. */
-export function edgeKind({ kind, masking, conditional }: Pick<Origin, 'kind' | 'masking' | 'conditional'>): string {
-  return [kind, masking && 'masked', conditional && 'condition'].filter(Boolean).join(', ');
-}
 
 /** A constant counts as traced: its lineage is known in full. */
 export function coverage(columns: Pick<Trace, 'gaps'>[]): string {

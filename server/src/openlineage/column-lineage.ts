@@ -1,3 +1,4 @@
+import { compareText } from '../common/text';
 import type { OutputColumn, OutputDataset } from '../lineage/model';
 import { strongest, type Origin } from '../provenance/origins';
 import type { DatasetColumn, InfluenceKind, ValueKind } from '../provenance/step';
@@ -7,7 +8,6 @@ import { describeGaps } from './gaps';
 import { storableLabel } from './limits';
 import {
   compareIdentities,
-  compareText,
   facet,
   type ColumnLineage,
   type Facet,

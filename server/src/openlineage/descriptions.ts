@@ -1,3 +1,4 @@
+import { append } from '../common/collections';
 import { evidenceOf, isFormula, upstreamSteps, withoutAlias } from '../graph/formulas';
 import type { OutputColumn } from '../lineage/model';
 import { trace } from '../provenance/origins';
@@ -62,10 +63,4 @@ function lastNamed(way: Step[]): Step | undefined {
 function describe(code: string, component: string | undefined, expression: string | undefined): string {
   const text = expression?.trim();
   return storableLabel(`${code}${component ? ` at ${component}` : ''}${text ? `: ${text}` : ''}`, MAX_DESCRIPTION);
-}
-
-function append(lists: Map<string, Step[]>, key: string, step: Step): void {
-  const list = lists.get(key);
-  if (list) list.push(step);
-  else lists.set(key, [step]);
 }

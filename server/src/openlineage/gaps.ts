@@ -1,7 +1,8 @@
+import { compareText } from '../common/text';
 import type { JobLineage } from '../lineage/model';
 import type { Gap } from '../provenance/gap';
 import { storableText } from './limits';
-import { compareText, facet, type ExtractionError, type Facet } from './model';
+import { facet, type ExtractionError, type Facet } from './model';
 
 /** A task, in the facet's terms, is a component. */
 export function extractionErrorFacet(job: JobLineage): Facet<ExtractionError> | undefined {

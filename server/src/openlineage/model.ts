@@ -1,3 +1,4 @@
+import { compareText } from '../common/text';
 import type {
   ColumnLineage,
   DataSource,
@@ -132,11 +133,6 @@ export function isDesignEvent({ run, producer }: AnyEvent): boolean {
 
 export function identityKey({ namespace, name }: Identity): string {
   return `${namespace}\n${name}`;
-}
-
-/** Orders by code unit, so that the order is the same in every locale. */
-export function compareText(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b);
 }
 
 export function compareIdentities(a: Identity, b: Identity): number {

@@ -1,3 +1,4 @@
+import { compareText } from '../common/text';
 import type { JobIdentity } from '../components/host';
 import { endings } from '../graph/find';
 import { matcher } from '../graph/tags';
@@ -5,7 +6,7 @@ import type { JobLineage } from '../lineage/model';
 import type { Dataset } from '../provenance/step';
 import type { Configuration } from '../workspace/settings/schema';
 import { storableName, storableText } from './limits';
-import { compareText, type Tag } from './model';
+import { type Tag } from './model';
 
 type Test = (name: string) => boolean;
 

@@ -1,3 +1,4 @@
+import { groupBy, type Filled } from '../common/collections';
 import { placeKey, type Place } from '../talend/place';
 import type { Fix } from './fix';
 
@@ -59,11 +60,7 @@ export interface Problem {
 }
 
 export function mergeProblems(problems: Iterable<Problem>): Problem[] {
-  const byCause = new Map<string, Problem[]>();
-  for (const problem of problems) {
-    const cause = causeOf(problem);
-    if (!byCause.get(cause)?.push(problem)) byCause.set(cause, [problem]);
-  }
+  const byCause = groupBy(problems, causeOf);
   return [...byCause.values()].map(mergeCause).filter((problem) => !isSaidAlready(problem, byCause));
 }
 
@@ -72,10 +69,10 @@ export function causeOf({ code, cause, place }: Problem): string {
 }
 
 /** The first gives the message, and all give what suffers from it. */
-export function mergeCause(problems: Problem[]): Problem {
+export function mergeCause(problems: Filled<Problem>): Problem {
   const related = problems.flatMap((problem) => problem.related ?? []);
   return {
-    ...(problems[0] as Problem),
+    ...problems[0],
     related: [...new Map(related.map((each) => [placeKey(each.place), each])).values()],
   };
 }

@@ -1,5 +1,3 @@
-export { count } from '../graph/wording';
-
 export function oneLine(text: string, limit = Infinity): string {
   const line = text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
   return line.length > limit ? `${line.slice(0, limit - 1).replace(/\p{Surrogate}$/u, '')}…` : line;

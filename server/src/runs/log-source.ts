@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
+import { messageOf } from '../common/text';
 import type { Table } from './layout';
 import { LogFile, START, type Position, type ReadOptions } from './log-file';
 import type { Row } from './rows';
@@ -112,7 +113,7 @@ export class LogSource {
   }
 
   private reportUnreadable(file: string, error: unknown): void {
-    this.options.onFault(file, undefined, `It cannot be read: ${error instanceof Error ? error.message : error}.`);
+    this.options.onFault(file, undefined, `It cannot be read: ${messageOf(error)}.`);
   }
 }
 

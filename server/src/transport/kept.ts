@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, rmSync, statSync, type Dirent } from 'node:fs';
 import path from 'node:path';
-import { compareText, identityKey, isDesignEvent, subjectOf, typeOf, type AnyEvent } from '../openlineage/model';
+import { compareText } from '../common/text';
+import { identityKey, isDesignEvent, subjectOf, typeOf, type AnyEvent } from '../openlineage/model';
 import { marquezName } from './address';
 import { eventFileName, readEventFile, writeWhole } from './event-files';
 import { SUMMARY_FILE } from './folder';

@@ -1,8 +1,9 @@
+import { compareText } from '../common/text';
 import type { JobLineage } from '../lineage/model';
 import type { Place } from '../talend/place';
 import { Estate } from './estate';
 import { CONFIGURATION_FILE, isItemName } from './files/folder-names';
-import { childOf, compareText, isWithin, normalisePath, parentOf } from './files/paths';
+import { childOf, isWithin, normalisePath, parentOf } from './files/paths';
 import { isListed, resolveScope } from './files/scope';
 import { Watcher, type WatchListeners } from './files/watcher';
 import { JobIndex, type Progress } from './index/job-index';

@@ -1,6 +1,6 @@
+import { groupBy } from '../common/collections';
+import { compareText } from '../common/text';
 import { causeOf, DEFAULT_SEVERITY, isSaidAlready, mergeCause, type Problem } from '../problems/problem';
-import { compareText } from './files/paths';
-import { groupBy } from './group-by';
 import type { Configuration } from './settings/schema';
 import type { ReportedProblem } from './workspace';
 
@@ -20,7 +20,7 @@ export class ProblemList {
     const byCause = groupBy(problems, causeOf);
     const entries = new Map<string, Entry>();
     for (const [cause, parts] of byCause) {
-      const [first] = parts as [Problem];
+      const [first] = parts;
       const severity = this.rulesFor(first.place.file)?.[first.code] ?? DEFAULT_SEVERITY[first.code];
       if (severity === 'off' || isSaidAlready(first, byCause)) continue;
       const known = this.entries.get(cause);

@@ -1,12 +1,12 @@
 import type { CatalogDataset } from '../../../../server/src/catalog/model';
-import { grouped } from '../../../../server/src/graph/collections';
+import { groupBy } from '../../../../server/src/common/collections';
 import { jobId, type LineageGraph } from '../../../../server/src/graph/model';
 import { graphOfEvents } from './events';
 
 /** The graph of what Marquez lists. It is restated as one event for each job, so that one reader serves both sources. */
 export function graphOfCatalog(datasets: CatalogDataset[]): LineageGraph {
   const uses = datasets.flatMap((dataset) => (dataset.jobs ?? []).map((job) => ({ job, dataset })));
-  const events = [...grouped(uses, ({ job }) => jobId(job)).values()].map((own) => {
+  const events = [...groupBy(uses, ({ job }) => jobId(job)).values()].map((own) => {
     const inputs = own.filter(({ job }) => !job.writes).map(({ dataset }) => dataset);
     return {
       job: own[0]?.job,
@@ -26,7 +26,7 @@ function asOutput({ namespace, name, edges = [] }: CatalogDataset, inputs: Catal
   const own = edges.filter(({ source }) =>
     inputs.some((input) => input.namespace === source.namespace && input.name === source.name),
   );
-  const fields = [...grouped(own, ({ column }) => column)].map(([column, all]) => {
+  const fields = [...groupBy(own, ({ column }) => column)].map(([column, all]) => {
     const inputFields = all.map(({ source }) => ({
       namespace: source.namespace,
       name: source.name,

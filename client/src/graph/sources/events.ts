@@ -1,6 +1,6 @@
 import { fieldsOf, nameIn, objectsOf } from '../../../../server/src/catalog/model';
+import { groupBy } from '../../../../server/src/common/collections';
 import { uniteDatasets } from '../../../../server/src/graph/build';
-import { grouped } from '../../../../server/src/graph/collections';
 import {
   jobId,
   type ColumnEdge,
@@ -42,7 +42,7 @@ export function graphOfEvents(events: Json[]): LineageGraph {
 function latestRuns(events: Json[]): Json[][] {
   const timeOf = ({ eventTime }: Json): number => Date.parse(String(eventTime)) || 0;
   const ofJobs = events.filter(({ job }) => nameIn(fieldsOf(job))).sort((a, b) => timeOf(b) - timeOf(a));
-  return [...grouped(ofJobs, ({ job }) => jobId(job as Name))]
+  return [...groupBy(ofJobs, ({ job }) => jobId(job as Name))]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([, all]) => {
       const latest =
@@ -164,7 +164,7 @@ class EventReader {
 function datasetsOn(side: 'inputs' | 'outputs', events: Json[]): Json[] {
   const all = events.flatMap((event) => objectsOf(event[side])).filter(nameIn);
   const keyOf = ({ namespace, name }: Json): string => JSON.stringify([namespace, name]);
-  return [...grouped(all, keyOf).values()].map((mentions) => {
+  return [...groupBy(all, keyOf).values()].map((mentions) => {
     const facets = mentions.map((each) => fieldsOf(each.facets));
     return { ...mentions[0], facets: Object.assign({}, ...facets.reverse()) as Json };
   });

@@ -1,8 +1,8 @@
-import { distinct, grouped } from '../collections';
+import { distinct, groupBy } from '../../common/collections';
+import { count, dotted } from '../../common/text';
 import type { Direction } from '../graph-index';
 import type { Hop } from '../hops';
 import type { GraphDataset, GraphJob } from '../model';
-import { count, dotted } from '../wording';
 import type { Atlas } from './atlas';
 import { datasetCard, jobCard, rowOf } from './cards';
 import { gapEntries } from './details';
@@ -37,7 +37,7 @@ export function pictureAcross(atlas: Atlas, view: View, runOf?: (job: GraphJob) 
   const spots = [...(path ? [path.start] : []), ...hops.flatMap((hop) => [hop.source, hop.target])];
   const valueHops = hops.filter((hop) => hop.influences.length === 0);
   const onValuePath = new Set([path?.start.id ?? '', ...valueHops.flatMap((hop) => [hop.source.id, hop.target.id])]);
-  const litSpots = grouped(spots, (spot) => spot.dataset);
+  const litSpots = groupBy(spots, (spot) => spot.dataset);
 
   const cards = [...shown].map((id): Card => {
     const hiddenOn = (side: Direction): number => atlas.neighbours(id, side).filter((each) => !shown.has(each)).length;

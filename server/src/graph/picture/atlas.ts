@@ -1,4 +1,4 @@
-import { append } from '../collections';
+import { append } from '../../common/collections';
 import { GraphIndex, type Direction } from '../graph-index';
 import type { GraphDataset, GraphJob, LineageGraph } from '../model';
 import { cardId } from './view';

@@ -1,9 +1,10 @@
+import { count, dotted } from '../../common/text';
 import type { ComponentLineage, LinkSummary } from '../../lineage/model';
 import { trace } from '../../provenance/origins';
 import type { Influence, Step } from '../../provenance/step';
 import { describeClause, isFormula, upstreamSteps } from '../formulas';
 import { shortName } from '../names';
-import { count, describeKind, dotted } from '../wording';
+import { describeKind } from '../wording';
 import type { Canvas, CanvasColumn, Strand } from './canvas';
 import { gapEntries, limited } from './details';
 import type { Details, Entry, Row } from './picture';

@@ -1,6 +1,6 @@
+import { groupBy } from '../../common/collections';
 import { trace } from '../../provenance/origins';
 import type { Dataset } from '../../provenance/step';
-import { grouped } from '../collections';
 import { type Canvas, type CanvasColumn, type Strand } from './canvas';
 import { cardId, cardName, directionsOf, portKey, type Port, type View } from './view';
 
@@ -45,7 +45,7 @@ export function pathOf(canvas: Canvas, start: CanvasColumn, view: View): Strand[
   const keyOf = (column?: CanvasColumn): string => (column ? portKey(portOf(column)) : '');
   return directionsOf(view).flatMap((direction) => {
     const [near, far] = direction === 'upstream' ? (['to', 'from'] as const) : (['from', 'to'] as const);
-    const onward = grouped(strands, (strand) => keyOf(strand[near]));
+    const onward = groupBy(strands, (strand) => keyOf(strand[near]));
     const reached = new Set([start]);
     const path: Strand[] = [];
     for (const column of reached) {

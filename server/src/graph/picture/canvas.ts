@@ -1,6 +1,6 @@
+import { append, distinct, groupBy } from '../../common/collections';
 import type { ComponentLineage, FlowColumn, FlowLineage, JobLineage, LinkSummary } from '../../lineage/model';
 import type { Dataset, Influence, Step, Use } from '../../provenance/step';
-import { append, distinct, grouped } from '../collections';
 import { movesRows } from '../job-parts';
 
 /** One column at a component that is drawn. */
@@ -46,7 +46,7 @@ export class Canvas {
       const [source, target] = [this.ownerOf(link.source)?.name, this.ownerOf(link.target)?.name];
       return source && target && source !== target ? { ...link, source, target } : [];
     });
-    this.linksTo = grouped(this.links, (link) => link.target);
+    this.linksTo = groupBy(this.links, (link) => link.target);
     for (const component of this.components) this.addColumns(component);
     for (const component of this.components) this.addStrands(component);
   }
@@ -98,7 +98,7 @@ export class Canvas {
       ...['output', 'input'].map((role) => component.flows.filter((flow) => flow.role === role)),
     ];
     // A joblet's port and its use both show the flow that leaves it.
-    const flows = [...grouped(choices.find((each) => each.length > 0) ?? [], (flow) => flow.role + flow.name).values()];
+    const flows = [...groupBy(choices.find((each) => each.length > 0) ?? [], (flow) => flow.role + flow.name).values()];
     const columns = flows.flatMap(([first]) => {
       const flow = first as FlowLineage;
       return flow.columns.map((column) => ({ id: `${flow.name}.${column.name}`, component, flow, column }));

@@ -1,9 +1,9 @@
+import { distinct } from '../../common/collections';
+import { count, dotted } from '../../common/text';
 import { hasUnresolvedName } from '../caveats';
-import { distinct } from '../collections';
 import { spotOf, type Spot } from '../hops';
 import type { GraphDataset, GraphJob } from '../model';
 import { shortName } from '../names';
-import { count, dotted } from '../wording';
 import type { Atlas } from './atlas';
 import { doubtOf, gapEntries, limited } from './details';
 import { DATASET_ROWS, foldRows } from './folding';

@@ -1,4 +1,4 @@
-import { distinct } from '../collections';
+import { distinct } from '../../common/collections';
 import type { GraphGap } from '../model';
 import { statusOf } from '../wording';
 import type { Doubt, Entry } from './picture';

@@ -1,9 +1,9 @@
+import { distinct, groupBy } from '../../common/collections';
+import { dotted } from '../../common/text';
 import type { ComponentLineage, LinkSummary } from '../../lineage/model';
 import { trace } from '../../provenance/origins';
-import { distinct, grouped } from '../collections';
 import { movesRows } from '../job-parts';
 import { shortName } from '../names';
-import { dotted } from '../wording';
 import { type Canvas, type CanvasColumn, type Strand } from './canvas';
 import {
   columnDetails,
@@ -36,7 +36,7 @@ export function pictureInside(canvas: Canvas, view: View): Picture {
     ...componentCard(canvas, component, lit, view),
     isLit: litComponents.has(component),
   }));
-  const sameEnds = grouped(strands, (strand) => endsOf(strand).map(portKey).join('\n'));
+  const sameEnds = groupBy(strands, (strand) => endsOf(strand).map(portKey).join('\n'));
   const wires = [
     ...canvas.links.map((link) => linkWire(canvas, link)),
     ...[...sameEnds.values()].map((each) => strandWire(canvas, each)),

@@ -1,5 +1,5 @@
+import { distinct } from '../../common/collections';
 import { caveatKey, type Caveat } from '../caveats';
-import { distinct } from '../collections';
 import type { Direction } from '../graph-index';
 import { Hops, spotOf, type Hop, type Spot } from '../hops';
 import { DYNAMIC_COLUMN } from '../model';

@@ -1,7 +1,8 @@
-import { distinct, grouped } from '../collections';
+import { distinct, groupBy } from '../../common/collections';
+import { dotted } from '../../common/text';
 import type { Hop, Spot } from '../hops';
 import { shortName } from '../names';
-import { describeKind, dotted } from '../wording';
+import { describeKind } from '../wording';
 import type { Atlas } from './atlas';
 import { rowOf } from './cards';
 import { doubtOf, gapEntries, limited } from './details';
@@ -23,7 +24,7 @@ export class PathWires {
   ) {
     // Clauses come first, as their wire leads to the top of a card.
     const ordered = hops.toSorted((a, b) => Number(b.influences.length > 0) - Number(a.influences.length > 0));
-    for (const group of grouped(ordered, (hop) => `${hop.job}\n${hop.target.id}`).values()) this.addStep(group);
+    for (const group of groupBy(ordered, (hop) => `${hop.job}\n${hop.target.id}`).values()) this.addStep(group);
     for (const { source, job } of deadEnds) this.addDeadEnd(source, job);
   }
 
@@ -48,7 +49,7 @@ export class PathWires {
       place: details.place,
       details,
     });
-    for (const same of grouped(hops, (hop) => hop.source.id).values()) {
+    for (const same of groupBy(hops, (hop) => hop.source.id).values()) {
       const look = { style: styleOf(same), isLit: true, doubt: doubtOf(same.flatMap((hop) => hop.gaps)) };
       this.wires.push(
         wire(this.port((same[0] as Hop).source), step, { ...look, details: describeHops(this.atlas, same) }),
@@ -107,14 +108,14 @@ function describeHops(atlas: Atlas, hops: Hop[]): Details {
 /** One entry for each expression, named by the columns at one of its ends. */
 export function hopEntries(atlas: Atlas, hops: Hop[], end: 'source' | 'target'): Entry[] {
   const kindOf = (hop: Hop): string => hop.influences.join(', ') || describeKind(hop);
-  const groups = grouped(hops, (hop) => JSON.stringify([hop.job, hop.target.id, hop.expression, kindOf(hop)]));
+  const groups = groupBy(hops, (hop) => JSON.stringify([hop.job, hop.target.id, hop.expression, kindOf(hop)]));
   const entries = [...groups.values()].map((group): Entry => {
     const [hop] = group as [Hop];
     const spots = distinct(
       group.map((each) => each[end]),
       ({ id }) => id,
     );
-    const names = [...grouped(spots, ({ dataset }) => dataset).values()]
+    const names = [...groupBy(spots, ({ dataset }) => dataset).values()]
       .map(([first, ...others]) => [spotName(atlas, first as Spot), ...others.map(({ column }) => column)].join(', '))
       .join(' and ');
     return {

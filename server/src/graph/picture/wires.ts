@@ -1,7 +1,7 @@
-import { distinct } from '../collections';
+import { distinct } from '../../common/collections';
+import { count, dotted } from '../../common/text';
 import type { GraphJob, JobRead, JobWrite } from '../model';
 import { shortName } from '../names';
-import { count, dotted } from '../wording';
 import type { Atlas } from './atlas';
 import { doubtOf, gapEntries, limited } from './details';
 import type { Details, Wire } from './picture';

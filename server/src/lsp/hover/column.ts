@@ -1,12 +1,14 @@
+import { groupsOf } from '../../common/collections';
+import { dotted } from '../../common/text';
+import { describeKind } from '../../graph/wording';
 import type { ComponentLineage, FlowLineage, JobLineage } from '../../lineage/model';
 import type { Trace } from '../../provenance/origins';
 import type { Step } from '../../provenance/step';
-import { groupsOf } from '../groups';
 import type { Links } from '../links';
 import { codeBlock, inline, paragraphs, type Section, section, table, text } from '../markdown';
 import type { ColumnAt } from '../navigation/subject';
 import { type Destination, destinations, sourcePlaces, traceAll, upstreamSteps } from '../step-graph';
-import { coverage, dotted, edgeKind } from '../wording';
+import { coverage } from '../wording';
 import { pathSection } from './path';
 import { datasetName, gapSections, rowsSection } from './sections';
 
@@ -50,10 +52,10 @@ function sourcesSection({ status, origins }: Trace, steps: Step[], links: Links)
   if (status === 'constant') return { heading: 'From', lines: ['no source column'] };
   const placeOf = sourcePlaces(steps);
   const valuesFirst = origins.toSorted((a, b) => Number(!a.kind) - Number(!b.kind));
-  const groups = groupsOf(valuesFirst, (origin) => `${origin.dataset.key}\n${edgeKind(origin)}`);
+  const groups = groupsOf(valuesFirst, (origin) => `${origin.dataset.key}\n${describeKind(origin)}`);
   return section('From', groups, 8, (group) => {
     const columns = inline(group, 6, (origin) => links.to(placeOf(origin), origin.column));
-    return `${columns} in ${datasetName(group[0].dataset)} · *${edgeKind(group[0])}*`;
+    return `${columns} in ${datasetName(group[0].dataset)} · *${describeKind(group[0])}*`;
   });
 }
 

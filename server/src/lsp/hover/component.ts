@@ -1,10 +1,11 @@
+import { distinct } from '../../common/collections';
+import { dotted } from '../../common/text';
 import type { ComponentLineage, InputDataset, JobLineage, OutputDataset } from '../../lineage/model';
 import type { Dataset } from '../../provenance/step';
 import { startOf } from '../../workspace/files/file-problems';
-import { distinct } from '../groups';
 import type { Links } from '../links';
 import { code, codeBlock, inline, paragraphs, section, table, text } from '../markdown';
-import { dotted, jobCoverage } from '../wording';
+import { jobCoverage } from '../wording';
 import { datasetName, gapSections } from './sections';
 
 const MAX_DATASETS = 10;

@@ -1,6 +1,6 @@
+import { distinct, groupsOf } from '../../common/collections';
 import { isFormula } from '../../graph/formulas';
 import type { Step } from '../../provenance/step';
-import { distinct, groupsOf } from '../groups';
 import type { Links } from '../links';
 import { code, inline, type Section, text } from '../markdown';
 

@@ -1,7 +1,7 @@
+import { distinct, groupsOf } from '../../common/collections';
 import type { Gap } from '../../provenance/gap';
 import { trace } from '../../provenance/origins';
 import type { Dataset, Influence } from '../../provenance/step';
-import { distinct, groupsOf } from '../groups';
 import type { Links } from '../links';
 import { code, inline, type Section, section, text } from '../markdown';
 import { shortName, withNamespace } from '../wording';

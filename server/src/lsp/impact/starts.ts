@@ -1,9 +1,9 @@
+import { distinct } from '../../common/collections';
 import type { Direction } from '../../graph/graph-index';
 import { fullName } from '../../graph/names';
 import type { JobLineage } from '../../lineage/model';
 import type { Dataset } from '../../provenance/step';
 import type { Workspace } from '../../workspace/workspace';
-import { distinct } from '../groups';
 import type { Cursor } from '../navigation/cursor';
 import { search } from '../navigation/search';
 import { storedAs, storedAt, subjectAt, type ColumnAt } from '../navigation/subject';

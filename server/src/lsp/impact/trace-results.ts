@@ -1,5 +1,6 @@
 import type { Location } from 'vscode-languageserver';
-import { grouped } from '../../graph/collections';
+import { groupBy } from '../../common/collections';
+import { count, dotted } from '../../common/text';
 import { fullName, jobNamer } from '../../graph/names';
 import type { JobName } from '../../report/location';
 import { oneLine } from '../../report/text';
@@ -9,7 +10,7 @@ import { nameOf } from '../../workspace/files/paths';
 import type { Workspace } from '../../workspace/workspace';
 import type { Links } from '../links';
 import { accessesIn, datasetsByName, mainPlace, type DatasetUse, type UsedDataset } from '../navigation/dataset-uses';
-import { count, dotted, shortColumn, shortName, withNamespace } from '../wording';
+import { shortColumn, shortName, withNamespace } from '../wording';
 import { lspLocation } from './locations';
 import type { ResultEntry, Results } from './protocol';
 
@@ -35,7 +36,7 @@ class TraceLayout {
     this.jobName = jobNamer(answer.jobs);
     this.isUpstream = answer.direction === 'upstream';
     this.isOfColumns = answer.nodes.some(({ column }) => column !== undefined);
-    this.edgesAt = grouped(answer.edges, (edge) => String(this.isUpstream ? edge.target : edge.source));
+    this.edgesAt = groupBy(answer.edges, (edge) => String(this.isUpstream ? edge.target : edge.source));
   }
 
   results(): Results {

@@ -5,14 +5,14 @@ import {
   Range,
   SymbolKind,
 } from 'vscode-languageserver';
+import { distinct, groupsOf } from '../../common/collections';
+import { dotted } from '../../common/text';
 import type { JobIdentity } from '../../components/host';
 import type { JobCall } from '../../components/invocation';
 import type { JobLineage } from '../../lineage/model';
 import { type Place, placeKey } from '../../talend/place';
 import type { Workspace } from '../../workspace/workspace';
-import { distinct, groupsOf } from '../groups';
 import { uriOf } from '../uris';
-import { dotted } from '../wording';
 import type { Cursor } from './cursor';
 import { componentAt } from './subject';
 

@@ -1,9 +1,9 @@
+import { distinct } from '../../common/collections';
 import { fullName } from '../../graph/names';
 import type { ComponentLineage, DatasetField, InputDataset, JobLineage, OutputDataset } from '../../lineage/model';
 import { columnKey, type Dataset, type Step } from '../../provenance/step';
 import type { Place } from '../../talend/place';
 import type { Workspace } from '../../workspace/workspace';
-import { distinct } from '../groups';
 import { stepsBehindOutputs, upstreamSteps } from '../step-graph';
 
 /** A dataset with the jobs that use it. It has no edges, so it costs far less to build than the graph. */

@@ -1,8 +1,8 @@
+import { distinct } from '../../common/collections';
 import type { ComponentLineage, JobLineage, VariableSummary } from '../../lineage/model';
 import { contains, type Place, placeKey } from '../../talend/place';
 import { startOf } from '../../workspace/files/file-problems';
 import type { Workspace } from '../../workspace/workspace';
-import { distinct } from '../groups';
 import type { Cursor } from './cursor';
 import { declarationOf } from './rows';
 import { subjectAt } from './subject';

@@ -1,12 +1,13 @@
 import { type DocumentSymbol, type SymbolInformation, SymbolKind } from 'vscode-languageserver';
+import { distinct, groupsOf } from '../../common/collections';
+import { count, dotted } from '../../common/text';
 import { writtenFirst } from '../../graph/job-parts';
 import type { ComponentLineage, FlowLineage, JobLineage } from '../../lineage/model';
 import { listed, oneLine } from '../../report/text';
 import { contains, type Place, placeKey } from '../../talend/place';
 import type { Workspace } from '../../workspace/workspace';
-import { distinct, groupsOf } from '../groups';
 import { traceAll } from '../step-graph';
-import { count, dotted, shortName } from '../wording';
+import { shortName } from '../wording';
 import { declarationOf } from './rows';
 import { ownName } from './subject';
 

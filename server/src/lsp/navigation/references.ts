@@ -1,8 +1,8 @@
+import { distinct } from '../../common/collections';
 import type { ComponentLineage, JobLineage } from '../../lineage/model';
 import type { Dataset, DatasetColumn } from '../../provenance/step';
 import { type Place, placeKey } from '../../talend/place';
 import type { Workspace } from '../../workspace/workspace';
-import { distinct } from '../groups';
 import type { Cursor } from './cursor';
 import { accessesOf, datasetsOf } from './dataset-uses';
 import { declarationOf, rowNamed } from './rows';

@@ -1,7 +1,8 @@
+import { groupsOf } from '../../common/collections';
+import { count, dotted } from '../../common/text';
 import { fullName } from '../../graph/names';
 import type { Dataset } from '../../provenance/step';
 import type { Workspace } from '../../workspace/workspace';
-import { groupsOf } from '../groups';
 import type { Links } from '../links';
 import {
   type Access,
@@ -13,7 +14,7 @@ import {
   type UsedDataset,
 } from '../navigation/dataset-uses';
 import type { TreeNode } from '../protocol';
-import { count, dotted, shortName, withNamespace } from '../wording';
+import { shortName, withNamespace } from '../wording';
 import { byLabel, nodeId, type DatasetPart } from './node';
 
 /** A system with more datasets than this is divided by schema or folder. */

@@ -1,16 +1,18 @@
+import { distinct } from '../../common/collections';
+import { dotted } from '../../common/text';
 import { placeOfFirst } from '../../graph/job-parts';
 import { fullName } from '../../graph/names';
+import { describeKind } from '../../graph/wording';
 import type { InputDataset, JobLineage, OutputColumn, OutputDataset } from '../../lineage/model';
 import type { Trace } from '../../provenance/origins';
 import { listed } from '../../report/text';
 import type { Place } from '../../talend/place';
 import { startOf } from '../../workspace/files/file-problems';
-import { distinct } from '../groups';
 import type { Links } from '../links';
 import type { TreeNode } from '../protocol';
 import { sourcePlaces, stepsBehindOutputs, traceAll, upstreamSteps } from '../step-graph';
 import { uriOf } from '../uris';
-import { coverage, dotted, edgeKind, shortColumn, shortName, withNamespace } from '../wording';
+import { coverage, shortColumn, shortName, withNamespace } from '../wording';
 import { type JobPart, nodeId } from './node';
 
 type Draft = Omit<TreeNode, 'id' | 'location' | 'children'> & {
@@ -147,7 +149,7 @@ function sourceNodes({ origins, gaps, steps }: OutputColumn): Draft[] {
   const sources = origins.map((origin): Draft => ({
     kind: 'source',
     label: shortColumn(origin.dataset, origin.column),
-    description: edgeKind(origin),
+    description: describeKind(origin),
     detail: withNamespace(origin.dataset.name, origin.dataset.namespace),
     place: placeOfSource(origin),
     ref: { dataset: fullName(origin.dataset), column: origin.column },

@@ -1,12 +1,13 @@
+import { groupsOf } from '../../common/collections';
+import { count, dotted } from '../../common/text';
 import type { JobIdentity } from '../../components/host';
 import type { JobLineage } from '../../lineage/model';
 import { nameOf } from '../../workspace/files/paths';
 import type { ProjectSummary, Workspace } from '../../workspace/workspace';
-import { groupsOf } from '../groups';
 import type { Links } from '../links';
 import type { TreeNode } from '../protocol';
 import { uriOf } from '../uris';
-import { count, dotted, jobCoverage } from '../wording';
+import { jobCoverage } from '../wording';
 import { datasetChildren } from './dataset-nodes';
 import { jobChildren } from './job-nodes';
 import { byLabel, nodeId, parseNodeId } from './node';

@@ -1,8 +1,9 @@
+import { count } from '../../common/text';
 import type { Aspect } from '../../graph/job-changes';
 import { datasetNamer, jobNamer } from '../../graph/names';
 import { columnName } from '../../graph/wording';
 import type { JobName, Location } from '../location';
-import { count, listed } from '../text';
+import { listed } from '../text';
 import type { LineageChanges, ShownDifference } from './changes';
 
 /** Changes in words, before they are laid out as text or Markdown. */

@@ -1,6 +1,6 @@
+import { distinct } from '../../common/collections';
 import type { JobIdentity } from '../../components/host';
 import type { JobCall } from '../../components/invocation';
-import { distinct } from '../../graph/collections';
 import type { JobLineage } from '../../lineage/model';
 import type { LinkKind } from '../../talend/item';
 import type { Subject } from './subject';

@@ -1,5 +1,5 @@
+import { distinct, groupBy } from '../../common/collections';
 import { caveatKey, hasUnresolvedName } from '../../graph/caveats';
-import { distinct, grouped } from '../../graph/collections';
 import { jobId, type GraphDataset, type GraphJob } from '../../graph/model';
 import { fullName } from '../../graph/names';
 import type { JobLineage } from '../../lineage/model';
@@ -22,7 +22,7 @@ function systems(subject: Subject): Table {
   const { index } = subject;
   const users = (all: GraphDataset[]): GraphJob[] =>
     all.flatMap(({ key }) => [...index.readersOf(key), ...index.writersOf(key)].map(({ job }) => job));
-  const rows = [...grouped(index.graph.datasets, ({ namespace }) => namespace)];
+  const rows = [...groupBy(index.graph.datasets, ({ namespace }) => namespace)];
   return tableOf('Systems', 'Each database server, file system or service that the jobs use.', rows, [
     ['System', ([namespace]) => namespace],
     ['Kind', ([, all]) => [...new Set(all.map(({ system }) => system))].join(', ')],
@@ -104,7 +104,7 @@ function jobs(subject: Subject): Table {
 
 function components(subject: Subject): Table {
   const uses = subject.jobs.flatMap(({ job, components: all }) => all.map((component) => ({ job, component })));
-  const rows = [...grouped(uses, ({ component }) => component.type)].sort(
+  const rows = [...groupBy(uses, ({ component }) => component.type)].sort(
     ([a, x], [b, y]) => y.length - x.length || (a < b ? -1 : 1),
   );
   return tableOf('Components', 'Each type of active component, the most used first. Joblets are expanded.', rows, [
@@ -141,7 +141,7 @@ function notTraced(subject: Subject): Table {
   });
   const gaps = index.graph.jobs.flatMap((job) => {
     const inColumns = job.writes.flatMap((write) => write.columns.flatMap((column) => column.gaps));
-    const costs = grouped(inColumns, caveatKey);
+    const costs = groupBy(inColumns, caveatKey);
     return distinct([...job.gaps, ...inColumns], caveatKey).map((gap) => ({
       ...gap,
       jobs: subject.jobName(job),
@@ -176,7 +176,7 @@ function notTraced(subject: Subject): Table {
 }
 
 function describeTypes({ components: all }: JobLineage): string {
-  const types = [...grouped(all, ({ type }) => type)].sort(([a], [b]) => (a < b ? -1 : 1));
+  const types = [...groupBy(all, ({ type }) => type)].sort(([a], [b]) => (a < b ? -1 : 1));
   return types.map(([type, uses]) => (uses.length > 1 ? `${type} ×${uses.length}` : type)).join(', ');
 }
 

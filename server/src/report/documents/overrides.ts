@@ -1,4 +1,4 @@
-import { grouped } from '../../graph/collections';
+import { groupBy } from '../../common/collections';
 import { fullName } from '../../graph/names';
 import type { JobLineage } from '../../lineage/model';
 import { placeKey, type Place } from '../../talend/place';
@@ -39,7 +39,7 @@ export function overridesByJob(subject: Subject): Map<JobLineage, ManualOverride
 
 export function overrideTable(subject: Subject, byJob: Map<JobLineage, ManualOverride[]>): Table {
   const uses = [...byJob].flatMap(([{ job }, overrides]) => overrides.map((override) => ({ job, override })));
-  const rows = [...grouped(uses, ({ override }) => JSON.stringify(override)).values()].map((all) => ({
+  const rows = [...groupBy(uses, ({ override }) => JSON.stringify(override)).values()].map((all) => ({
     ...(all[0]?.override as ManualOverride),
     jobs: listed([...new Set(all.map(({ job }) => subject.jobName(job)))], MAX_NAMES),
   }));

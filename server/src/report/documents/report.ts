@@ -1,5 +1,5 @@
+import { count } from '../../common/text';
 import { jobId } from '../../graph/model';
-import { count } from '../text';
 import { inventoryTables } from './inventory';
 import { clauseTable, mappingRows, mappingTable, type MappingRow } from './mapping';
 import { overridesByJob, overrideTable } from './overrides';

@@ -1,6 +1,6 @@
+import { distinct } from '../../common/collections';
 import { buildGraph } from '../../graph/build';
 import { caveatKey, type Caveat } from '../../graph/caveats';
-import { distinct } from '../../graph/collections';
 import { findDataset, findSpot, NameNotFound } from '../../graph/find';
 import { GraphIndex, type Direction } from '../../graph/graph-index';
 import type { Hop, Spot } from '../../graph/hops';

@@ -1,5 +1,6 @@
+import { count } from '../../common/text';
 import { fullName } from '../../graph/names';
-import { count, describeKind } from '../../graph/wording';
+import { describeKind } from '../../graph/wording';
 import type { Exposure } from '../../graph/tags';
 import type { TraceAnswer, TraceEdge, TraceNode } from './answer';
 

@@ -1,4 +1,4 @@
-import { grouped } from '../../graph/collections';
+import { groupBy } from '../../common/collections';
 import { datasetNamer, jobNamer } from '../../graph/names';
 import { oneLine } from '../text';
 import type { TraceAnswer, TraceNode } from './answer';
@@ -10,7 +10,7 @@ export function traceMermaid({ nodes, edges, jobs, starts, gaps }: TraceAnswer):
   const isOfColumns = nodes.some((node) => node.column !== undefined);
   const numbered = nodes.map((node, at) => ({ node, id: `n${at}` }));
 
-  const boxes = [...grouped(numbered, ({ node }) => datasetName(node))].flatMap(([name, members], at) =>
+  const boxes = [...groupBy(numbered, ({ node }) => datasetName(node))].flatMap(([name, members], at) =>
     isOfColumns
       ? [
           `  subgraph d${at}[${quoted(name)}]`,

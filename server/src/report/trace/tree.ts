@@ -1,8 +1,9 @@
-import { grouped } from '../../graph/collections';
+import { groupBy } from '../../common/collections';
+import { count } from '../../common/text';
 import { datasetNamer, jobNamer } from '../../graph/names';
 import { columnName } from '../../graph/wording';
 import { describeLocation, type JobName } from '../location';
-import { count, listed, oneLine } from '../text';
+import { listed, oneLine } from '../text';
 import type { TraceAnswer, TraceEdge, TraceGap, TraceNode } from './answer';
 import { describeDeadEnd, describeExposures, describeReach, edgeLabel, EXPOSURES } from './labels';
 
@@ -32,7 +33,7 @@ class Tree {
   constructor(private readonly answer: TraceAnswer) {
     this.datasetName = datasetNamer(answer.nodes);
     this.jobName = jobNamer(answer.jobs);
-    this.edgesAt = grouped(answer.edges, (edge) => String(answer.direction === 'upstream' ? edge.target : edge.source));
+    this.edgesAt = groupBy(answer.edges, (edge) => String(answer.direction === 'upstream' ? edge.target : edge.source));
     this.isOfColumns = answer.nodes.some((node) => node.column !== undefined);
   }
 
@@ -73,11 +74,11 @@ class Tree {
   private children(node: number): [string, TraceEdge[]][] {
     const isUpstream = this.answer.direction === 'upstream';
     const all = this.edgesAt.get(String(node)) ?? [];
-    return [...grouped(all, (edge) => String(isUpstream ? edge.source : edge.target))];
+    return [...groupBy(all, (edge) => String(isUpstream ? edge.source : edge.target))];
   }
 
   private leaves({ setBy = [], readBy = [] }: TraceNode): string[] {
-    const set = [...grouped(setBy, ({ status, expression }) => `${status} ${expression}`).values()].map((jobs) => {
+    const set = [...groupBy(setBy, ({ status, expression }) => `${status} ${expression}`).values()].map((jobs) => {
       const [{ status, expression }] = jobs as [(typeof setBy)[number]];
       return withExpression(`${status} in ${this.jobs(jobs)}`, expression);
     });
@@ -103,7 +104,7 @@ class Tree {
   }
 
   private way(edges: TraceEdge[]): string {
-    const ways = [...grouped(edges, edgeLabel)].map(([label, alike]) => {
+    const ways = [...groupBy(edges, edgeLabel)].map(([label, alike]) => {
       const jobs = this.jobs(alike.map(({ job }) => job));
       return label ? `${label} in ${jobs}` : `by ${jobs}`;
     });

@@ -56,8 +56,3 @@ export function commonFolder(a: string, b: string): string {
 export function foldName(name: string): string {
   return name.normalize('NFC').toLowerCase();
 }
-
-/** The same order on every machine, which `localeCompare` does not give. */
-export function compareText(a: string, b: string): number {
-  return a < b ? -1 : a > b ? 1 : 0;
-}

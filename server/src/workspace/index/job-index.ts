@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
+import { compareText } from '../../common/text';
 import type { Invocation } from '../../components/invocation';
 import type { JobLineage } from '../../lineage/model';
 import { withoutPause, type Pausable } from '../../lineage/pausable';
 import type { Problem } from '../../problems/problem';
 import type { Estate } from '../estate';
-import { compareText } from '../files/paths';
 import { isListed } from '../files/scope';
 import { NameChecks } from '../name-checks/name-checks';
 import { sameData } from '../same-data';

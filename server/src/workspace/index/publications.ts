@@ -1,6 +1,6 @@
+import { compareText } from '../../common/text';
 import type { JobLineage } from '../../lineage/model';
 import type { Problem } from '../../problems/problem';
-import { compareText } from '../files/paths';
 import type { Analysis } from './job-record';
 
 /** The analyses that the index shows. What is asked for after every edit is tallied as they come and go. */

@@ -1,9 +1,9 @@
+import { groupBy } from '../../common/collections';
 import type { JobIdentity, JobReference } from '../../components/host';
 import type { Problem } from '../../problems/problem';
 import { startOf } from '../files/file-problems';
 import { commonFolder, nameOf, parentOf, relativeTo } from '../files/paths';
 import type { Sources } from '../files/sources';
-import { groupBy } from '../group-by';
 import type { Memos } from '../memo';
 import type { Settings } from '../settings/settings';
 import type { Projects } from './projects';

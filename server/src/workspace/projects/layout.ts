@@ -1,3 +1,4 @@
+import { compareText } from '../../common/text';
 import type { ItemKind } from '../../talend/scan-item';
 import { findName, type FileTree, type Folder } from '../files/file-tree';
 import {
@@ -9,7 +10,7 @@ import {
   PROJECT_FILE,
   showsProject,
 } from '../files/folder-names';
-import { childOf, compareText, isWithin, nameOf, relativeTo } from '../files/paths';
+import { childOf, isWithin, nameOf, relativeTo } from '../files/paths';
 
 /** A project as the names of its files show it. */
 export interface ProjectLayout {

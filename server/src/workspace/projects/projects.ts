@@ -1,3 +1,4 @@
+import { groupBy } from '../../common/collections';
 import type { Problem } from '../../problems/problem';
 import {
   readProject,
@@ -12,7 +13,6 @@ import { problemOfFault, unreadable } from '../files/file-problems';
 import { parseItemName } from '../files/folder-names';
 import { commonFolder, depthOf, nameOf, parentOf, upwardsFrom } from '../files/paths';
 import type { Sources } from '../files/sources';
-import { groupBy } from '../group-by';
 import type { Memos } from '../memo';
 import { findProjects, type ItemFiles, type ProjectLayout } from './layout';
 import { pickVersion, shelve, type ItemHead, type Shelf } from './versions';

@@ -1,6 +1,7 @@
+import { compareText } from '../../common/text';
 import type { ItemProperties } from '../../talend/properties';
 import type { ItemKind } from '../../talend/scan-item';
-import { compareText, depthOf } from '../files/paths';
+import { depthOf } from '../files/paths';
 
 /** One version of an item, known from its `.properties` file, or else from its name. */
 export interface ItemHead extends ItemProperties {

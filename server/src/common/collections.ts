@@ -1,0 +1,23 @@
+export type Filled<T> = [T, ...T[]];
+
+export function append<Key, T>(lists: Map<Key, T[]>, key: Key, value: T): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
+}
+
+/** Groups come in the order of their first values. */
+export function groupBy<T>(values: Iterable<T>, keyOf: (value: T) => string): Map<string, Filled<T>> {
+  const groups = new Map<string, Filled<T>>();
+  for (const value of values) append(groups, keyOf(value), value);
+  return groups;
+}
+
+export function groupsOf<T>(values: Iterable<T>, keyOf: (value: T) => string): Filled<T>[] {
+  return [...groupBy(values, keyOf).values()];
+}
+
+/** The first value with each key. */
+export function distinct<T>(values: Iterable<T>, keyOf: (value: T) => string): T[] {
+  return groupsOf(values, keyOf).map(([first]) => first);
+}
