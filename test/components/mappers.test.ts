@@ -192,3 +192,12 @@ it('a variable that the mapper lacks is a gap', () =>
     mapping('a', { outputs: [{ name: 'out', entries: { x: 'Var.none' } }] }),
     'out.x <- [unknown: missing-column]',
   ));
+
+it("tMap's auto-conversion transforms a column whose type changes", () => {
+  const entries = ['a', 'b'].map((name) => `<mapperTableEntries name="${name}" expression="row1.${name}"/>`).join('');
+  const data = `<nodeData><outputTables name="out">${entries}</outputTables><inputTables name="row1"/></nodeData>`;
+  const builder = reading('a b')
+    .node('tMap_1', { ENABLE_AUTO_CONVERT_TYPE: true }, { out: 'a:Integer b' }, data)
+    .flow('tFileInputDelimited_1', 'row1', 'tMap_1');
+  return check(writing(builder, 'tMap_1', 'a:Integer b'), 'out.a <- f(in.a) \n out.b <- in.b');
+});

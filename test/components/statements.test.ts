@@ -40,6 +40,22 @@ describe('a statement that changes the current schema', () => {
   });
 });
 
+it.each([
+  ['its connection', { USE_EXISTING_CONNECTION: true, CONNECTION: 'open_1' }, 'out.x <- agg(t.a)'],
+  ['no other', SERVER, 'out.x <- [unknown: unknown-variable]'],
+])('an SQL variable keeps its origin on %s', (_, connection, expected) => {
+  const setting = job()
+    .node('open_1:tMysqlConnection', SERVER)
+    .node('tMysqlRow_1', {
+      USE_EXISTING_CONNECTION: true,
+      CONNECTION: 'open_1',
+      QUERY: '"set @top = (select max(a) from t)"',
+    })
+    .trigger('open_1', 'SUBJOB_OK', 'tMysqlRow_1')
+    .trigger('tMysqlRow_1', 'SUBJOB_OK', 'tMysqlInput_1');
+  return check(from('tMysqlInput', { ...connection, QUERY: '"select @Top"' }, 'x', setting), expected);
+});
+
 it("each statement of a script has its own sources, a temporary table's included", async () => {
   const QUERY =
     '"truncate table z; select 1 n into #w from t; insert into a (n) select n from #w; insert into b (n) select 1 from u"';
@@ -113,3 +129,9 @@ it('rows kept in memory keep the filters of the query that drove their iteration
     ),
     'out.a <- t.a \n out rows: filter jobs.due',
   ));
+
+it("Cassandra's reader names its own keyspace, and a column family in place of a query", async () => {
+  const settings = { USE_EXISTING_CONNECTION: true, CONNECTION: 'open_1', KEY_SPACE: '"hr"', COLUMN_FAMILY: '"staff"' };
+  const builder = from('tCassandraInput', settings, 'a', job().node('open_1:tCassandraConnection', { HOST: '"db"' }));
+  expect(datasets(await check(builder, 'out.a <- staff.a'))).toContain('< cassandra://db:9042 hr.staff');
+});

@@ -7,6 +7,27 @@ describe('tJavaRow', () => {
     ['output_row.x = input_row.a;', 'out.x <- in.a'],
     ['out.x = row1.a;', 'out.x <- in.a'],
     ['', 'out.x <- constant'],
+    ['Matcher m = Rules.CODE.matcher(""); m.reset(row1.a); out.x = m.group(1);', 'out.x <- f(in.a)'],
+    ['List l = Lists.newArrayList(); l.sort(row1.a); out.x = l;', 'out.x <- f(in.a)'],
+    ['Map o = new HashMap(); List l = new ArrayList(); o.put("l", l); l.add(row1.a); out.x = o;', 'out.x <- f(in.a)'],
+    ['Map o = new HashMap(); List l = new ArrayList(); o.putAll(l); l.add(row1.a); out.x = o;', 'out.x <- constant'],
+    [
+      'Map o = new HashMap(); List l = new ArrayList(); o.put("l", l); l = new ArrayList(); l.add(row1.a); out.x = o;',
+      'out.x <- constant',
+    ],
+    [
+      'Document d = DocumentHelper.createDocument(); Element r = d.addElement("r"); Element e = r.addElement("e"); e.addText(row1.a); out.x = d.asXML();',
+      'out.x <- f(in.a)',
+    ],
+    [
+      'Writer w = new StringWriter(); PrintWriter p = new PrintWriter(w); p.print(row1.a); out.x = w.toString();',
+      'out.x <- f(in.a)',
+    ],
+    [
+      'Properties p = new Properties(); p.load(new FileInputStream("/a")); out.x = p.get("k");',
+      'out.x <- [unknown: opaque-code]',
+    ],
+    ['out.x = new Scanner(new File("/a")).next();', 'out.x <- [unknown: opaque-code]'],
     ['String s = input_row.a; s += input_row.b; output_row.x = s;', 'out.x <- f(in.a) f(in.b)'],
     ['output_row.x = input_row.a; output_row.x = input_row.b;', 'out.x <- in.b'],
     [
@@ -192,6 +213,10 @@ describe('a routine', () => {
         public static String rate(String key) { return query(key); }
         private static String query(String key) { Connection c = DriverManager.getConnection("u"); return ask(c, key); }
         public static String tidy(String text) { /* not c.executeQuery(text) */ String t = text.trim(); return t; }
+        private static Helper instance;
+        public static Helper get() { if (instance == null) instance = new Helper(); return instance; }
+        private static String[] towns = { "Ely", "Rye" };
+        public static String town() { int i = new Random().nextInt(2); return towns[i]; }
         public static void show(StringBuilder text, String more) { System.out.println(text + more); }
       }`,
   };
@@ -199,10 +224,30 @@ describe('a routine', () => {
   it.each([
     ['Helper.keep("k", row1.b); out.x = Helper.find(row1.a);', 'out.x <- f(in.a) f(in.b) [assumed: opaque-code]'],
     ['Helper.keep("k", row1.b); out.x = Helper.tidy(row1.a);', 'out.x <- f(in.a)'],
+    ['out.x = Helper.find("k");', 'out.x <- [unknown: opaque-code]'],
+    ['Helper.keep("k", "v"); out.x = Helper.find("k");', 'out.x <- constant'],
+    ['for (Event e : Helper.get().events()) out.x = e.text();', 'out.x <- [unknown: opaque-code]'],
+    ['out.x = Helper.town();', 'out.x <- constant'],
+    ['List rows = Library.fetch("orders"); out.x = rows.get(0);', 'out.x <- [unknown: opaque-code]'],
+    ['out.x = Library.clean("a") + Library.randomCode();', 'out.x <- constant'],
+    ['out.x = Library.clean(row1.a);', 'out.x <- f(in.a)'],
+    ['out.x = UUID.randomUUID() + TalendDate.getDate("CCYY");', 'out.x <- constant'],
+    ['out.x = new BufferedReader(new InputStreamReader(System.in)).readLine();', 'out.x <- [unknown: opaque-code]'],
     ['out.x = Helper.rate(row1.a);', 'out.x <- f(in.a) [unknown: opaque-code]'],
     ['StringBuilder s = new StringBuilder(row1.a); Helper.show(s, row1.b); out.x = s;', 'out.x <- f(in.a)'],
   ])('%s', (code, expected) => check(through('tJavaRow', { CODE: code }, 'a b', 'x'), expected, files));
 });
+
+it("a library's result that goes nowhere is no gap", async () => {
+  const builder = through('tJavaRow', { CODE: 'Log.get().channel("a").add(row1.a); out.x = row1.a;' }, 'a', 'x');
+  expect((await check(builder, 'out.x <- in.a')).gaps).toEqual([]);
+});
+
+it('the oldest tJavaFlex hands on its input row', () =>
+  check(
+    through('tJavaFlex', { Version_V2_0: true, CODE_MAIN: 'row1.a = row1.b;' }, 'a b'),
+    'out.a <- in.b \n out.b <- in.b',
+  ));
 
 it('getColumnValue picks one column out of a dynamic one', () =>
   check(

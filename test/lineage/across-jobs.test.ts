@@ -100,6 +100,27 @@ describe('a child', () => {
     );
   });
 
+  it('finds a shared connection in the schema that each call left current', async () => {
+    const shared = { HOST: '"db"', DBNAME: '"shop"', USE_SHARED_CONNECTION: true, SHARED_CONNECTION_NAME: '"main"' };
+    const existing = { USE_EXISTING_CONNECTION: true, CONNECTION: 'tMysqlConnection_1' };
+    const caller = job()
+      .node('tMysqlConnection_1', shared)
+      .node('tRunJob_1', call('Child'))
+      .node('tMysqlRow_1', { ...existing, QUERY: '"use dw"' })
+      .node('tRunJob_2', call('Child'))
+      .trigger('tMysqlConnection_1', 'SUBJOB_OK', 'tRunJob_1')
+      .trigger('tRunJob_1', 'SUBJOB_OK', 'tMysqlRow_1')
+      .trigger('tMysqlRow_1', 'SUBJOB_OK', 'tRunJob_2');
+    const child = job()
+      .node('tMysqlConnection_1', shared)
+      .node('tMysqlRow_1', { ...existing, QUERY: '"truncate table t"' })
+      .trigger('tMysqlConnection_1', 'SUBJOB_OK', 'tMysqlRow_1');
+    expect(datasets((await analyseAll({ Parent: caller, Child: child })).jobs.Child!)).toEqual([
+      '> mysql://db:3306 dw.t',
+      '> mysql://db:3306 shop.t',
+    ]);
+  });
+
   it('is each listed job when the job is dynamic', async () => {
     const settings = {
       USE_DYNAMIC_JOB: true,

@@ -122,7 +122,7 @@ test('names a selected procedure as a gap', () => {
   check(
     'postgres',
     'select refresh_sales()',
-    `_ <- constant
+    `_ <- unknown procedure
      gap: procedure`,
   );
 });
@@ -143,5 +143,35 @@ test('returns the query after a call', () => {
     `reads t
      a <- t.a
      gap: procedure`,
+  );
+});
+
+test('does not know a variable that nothing sets', () => {
+  check(
+    'mysql',
+    'select @rate r, @n := @n + 1 n, @@version v',
+    'r <- unknown unknown-variable \n n <- constant \n v <- constant',
+  );
+});
+
+test("does not take a user's function without a column for a constant", () => {
+  check(
+    'oracle',
+    "select get_rate() a, get_rate('EUR') b, get_rate(ccy) c, to_char(sysdate, 'YYYY') d, sys_guid() e from t",
+    `reads t
+     a <- unknown procedure
+     b <- unknown procedure
+     c <- t.ccy (changed)
+     d <- constant
+     e <- constant
+     gap: procedure`,
+  );
+});
+
+test("follows Snowflake's variables", () => {
+  check(
+    'snowflake',
+    'set d = (select max(a) from t); insert into o (x) select $d',
+    'reads t \n insert o \n x <- t.a (aggregated)',
   );
 });

@@ -31,8 +31,13 @@ export function invocationKey(
     const value = values.get(name);
     return value && `${name}=${valueKey(value)}`;
   });
-  const shared = [...connections].map(([name, { host, port, database, schema }]) =>
-    [name, ...[host, port, database, schema].map((part) => part && render(part.pieces))].join(),
+  const shared = [...connections].map(([name, { host, port, database, schema, current }]) =>
+    [
+      name,
+      ...[host, port, database, schema, current?.database, ...(current?.schema ?? [])].map(
+        (part) => part && render(part.pieces),
+      ),
+    ].join(),
   );
   return JSON.stringify([context, passed, shared]);
 }

@@ -1,5 +1,5 @@
 import { evaluate } from '../java/evaluator';
-import { hole, known, portable, render, type Piece, type Value } from '../java/value';
+import { hole, known, portable, render, type Hole, type Piece, type Value } from '../java/value';
 import type { Connection } from '../naming/connection';
 import type { NamingSite } from '../naming/namer';
 import type { Part } from '../naming/part';
@@ -53,6 +53,10 @@ export class Site implements NamingSite {
   connection?: Connection;
   /** For a connection component: what statements run on it have made current. */
   current?: Connection['current'];
+  /** For a connection component: what statements run on it have left in variables. */
+  sqlVariables?: Map<string, Hole>;
+  /** For a connection component: the name under which child jobs share it. */
+  sharedName?: string;
   usesConnection?: string;
   /** Its connection component is missing, and the settings that it stores itself are leftovers. */
   hasLostConnection = false;

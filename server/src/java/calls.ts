@@ -1,12 +1,13 @@
-import { CHANGES_TARGET, REACHES_DATA } from './effects';
+import { CHANGES_TARGET, LOADS_STREAM, REACHES_DATA } from './effects';
 import { isNamed, type Evaluator } from './evaluator';
 import { runLambda } from './execute';
 import { callContext, callGlobalMap } from './job-maps';
 import { computeMethod, computeStatic, isLibraryMethod } from './library';
 import { obscures } from './masking';
-import { exchangeState, routineEffects, routineResult } from './routines';
+import { mayFetch } from './platform';
+import { exchangeState, routineEffects, routineResult, stateFromElsewhere } from './routines';
 import type { Call, Effects, Expression } from './syntax';
-import { derivedFrom, textOf, transformed, type Value } from './value';
+import { derivedFrom, readsData, textOf, transformed, type Value } from './value';
 
 /** A call depends on its target and its arguments. Its text is computed where the method is known. */
 export function evaluateCall(evaluator: Evaluator, call: Call, isStatement: boolean): Value {
@@ -27,6 +28,7 @@ export function evaluateCall(evaluator: Evaluator, call: Call, isStatement: bool
 
 function callOnObject(evaluator: Evaluator, call: Call, target: Expression, isStatement: boolean): Value {
   const { name } = call;
+  if (isStatement || evaluator.dropped === call) evaluator.dropped = target;
   const owner = evaluator.evaluate(target);
   const values = call.arguments.map((argument) =>
     argument.kind === 'lambda'
@@ -39,22 +41,41 @@ function callOnObject(evaluator: Evaluator, call: Call, target: Expression, isSt
 
   const result = resultOf(computeMethod(name, owner, values), [owner, ...values], obscures(undefined, name));
   const holder = holderOf(target);
-  if (changesTarget(name, values, isStatement, evaluator.objects.isMutable(holder)))
+  if (isStatement && LOADS_STREAM.test(name) && values.length === 1) {
+    evaluator.change(holder, derivedFrom([result, evaluator.ownAccess(call)]), call);
+  } else if (changesTarget(name, values, isStatement, evaluator.objects.isMutable(holder))) {
     evaluator.change(holder, result, call);
+    if (/^(?:add|put|set|push|offer)(?!All)|^appendChild$/.test(name))
+      for (const argument of call.arguments) evaluator.objects.nest(argument, holder);
+  }
   return result;
 }
 
 function callOnClass(evaluator: Evaluator, call: Call, className: string, isStatement: boolean): Value {
   const { name } = call;
+  const isDropped = evaluator.dropped === call;
   const values = evaluator.evaluateAll(call.arguments);
   const computed = computeStatic(className, name, values) ?? routineResult(evaluator, className, name, values);
   const result = resultOf(computed, values, obscures(className, name));
   const effects = evaluator.routine ? undefined : routineEffects(evaluator, className, name);
   if (isStatement) fillArguments(evaluator, call, values, effects);
-  if (!effects) return result;
+  // Data that is handed in explains a result. Without any, the result may come from anywhere.
+  const isUnexplained = !isStatement && !isDropped && !values.some(readsData);
+  if (!effects) {
+    const isForeign =
+      isUnexplained &&
+      !computed &&
+      className &&
+      !evaluator.routine &&
+      mayFetch(className, name, values.length > 0) &&
+      !evaluator.world.routine(className);
+    const message = `The code of ${className} is not in the project, so where ${name} gets its result is not known.`;
+    return isForeign ? derivedFrom([result, evaluator.opaque(message, call)]) : result;
+  }
   const unseen = [
     ...(effects.reachesData ? [evaluator.ownAccess(call)] : []),
     ...exchangeState(evaluator, call, className, effects, isStatement ? values : undefined),
+    ...(isUnexplained ? stateFromElsewhere(evaluator, call, className, effects) : []),
   ];
   return unseen.length > 0 ? derivedFrom([result, ...unseen]) : result;
 }

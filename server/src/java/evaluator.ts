@@ -1,7 +1,7 @@
 import type { Place, PlacedText } from '../talend/place';
 import { evaluateCall } from './calls';
 import { choose } from './choose';
-import { OPENS_FILE } from './effects';
+import { OPENS_FILE, READS_ARGUMENT } from './effects';
 import { runLambda } from './execute';
 import { computeConstructor, CONSTANTS } from './library';
 import { Objects } from './objects';
@@ -32,6 +32,8 @@ export function evaluate(code: PlacedText, store: Store, world: JavaWorld): Valu
 export class Evaluator {
   /** Set while a routine's own code is evaluated: its class, and how many calls deep that is. */
   routine?: { className: string; depth: number };
+  /** The link of a chain such as `Log.get().add(x);` that is being evaluated: its result goes nowhere. */
+  dropped?: Expression;
   readonly objects = new Objects();
 
   constructor(
@@ -62,7 +64,8 @@ export class Evaluator {
         return evaluateCall(this, expression, isStatement);
       case 'new': {
         const values = this.evaluateAll(expression.arguments);
-        if (OPENS_FILE.test(expression.type)) return derivedFrom([...values, this.ownAccess(expression)]);
+        if (OPENS_FILE.test(expression.type) || READS_ARGUMENT.test(this.source(expression)))
+          return derivedFrom([...values, this.ownAccess(expression)]);
         const computed = computeConstructor(expression.type, values);
         return computed ? { ...computed, uses: transformed(values) } : derivedFrom(values);
       }
@@ -101,11 +104,15 @@ export class Evaluator {
     if (value?.kind === 'cast') return this.bind(name, value.operand);
     const isKeptElsewhere = value && (value.kind === 'name' || globalKeyOf(value));
     this.objects.bind(name, value ? this.source(value) : '', isKeptElsewhere ? value : undefined);
+    const whole = value && containerOf(value);
+    if (whole && this.objects.isMutable(whole)) this.objects.takeFrom(name, whole);
   }
 
   /** The object itself changes, under every name that it has. */
   change(target: Expression, value: Value, statement: Span): void {
     for (const holder of this.objects.holders(target)) this.assign(holder, value, statement);
+    for (const whole of this.objects.containers(target))
+      this.assign(whole, derivedFrom([this.evaluate(whole), value]), statement);
   }
 
   assign(target: Expression, value: Value, statement: Span): void {
@@ -138,6 +145,10 @@ export class Evaluator {
   /** What comes out of a file or a connection that the code uses by itself. */
   ownAccess(span: Span): Value {
     const message = 'Java code uses a file or a connection by itself; what it reads or writes there is not known.';
+    return this.opaque(message, span);
+  }
+
+  opaque(message: string, span: Span): Value {
     return this.world.unknown({ status: 'unknown', reason: 'opaque-code', message, place: this.placeOf(span) });
   }
 
@@ -219,6 +230,15 @@ function wholeOf(part: Expression): Expression | undefined {
           : undefined;
   if (!owner || isNamed(owner, 'context') || isNamed(owner, 'globalMap')) return undefined;
   return owner.kind === 'name' || owner.kind === 'field' || globalKeyOf(owner) ? owner : wholeOf(owner);
+}
+
+/** What changes along with a value such as `root.addElement("a")`, `lists.get(0)` or `new PrintWriter(text)`. */
+function containerOf(value: Expression): Expression | undefined {
+  if (value.kind === 'new') return /(?:Writer|OutputStream)$/.test(value.type) ? value.arguments[0] : undefined;
+  const isPart =
+    value.kind === 'call' &&
+    /^(?:get(?:JSON\w+)?|addElement|put(?:Array|Object)|create(?:Sheet|Row|Cell))$/.test(value.name);
+  return isPart ? value.target : undefined;
 }
 
 const PACKAGE = /^(?:java|javax|org|com|net|io|routines|sun|[a-z]{2})$/;

@@ -2,24 +2,49 @@ import type { Expression } from './syntax';
 
 const CREATES_MUTABLE = /^new\s+(?!(?:\w+\.)*(?:String|Big\w+|Integer|Long|Double|Float|Boolean|File|URL)\s*\()/;
 
+const MAKES_MUTABLE =
+  /^[\w.]+\.(?:getInstance|new[A-Z]\w*|create(?:Document|Element|\w+Node)|addElement|put(?:Array|Object)|matcher)\s*\([^()]*\)$/;
+
 /** Which locals hold an object that a call can change, and where else that object is kept. */
 export class Objects {
   private readonly created = new Set<string>();
   private readonly aliases = new Map<string, Expression>();
+  /** For a local: the locals whose objects hold its object, by name. */
+  private readonly nestings = new Map<string, Map<string, Expression>>();
 
   /** The local gets another value. `source` is that value as written, and `alias` is set if it is kept elsewhere. */
   bind(name: string, source: string, alias: Expression | undefined): void {
-    const isMutable = CREATES_MUTABLE.test(source) || this.isMutable(alias);
+    const isMutable = CREATES_MUTABLE.test(source) || MAKES_MUTABLE.test(source) || this.isMutable(alias);
     if (isMutable) this.created.add(name);
     else this.created.delete(name);
     for (const [other, kept] of this.aliases) {
       if (other === name || (kept.kind === 'name' && kept.name === name)) this.aliases.delete(other);
     }
+    this.nestings.delete(name);
+    for (const wholes of this.nestings.values()) wholes.delete(name);
     if (alias && !(alias.kind === 'name' && alias.name === name)) this.aliases.set(name, alias);
   }
 
   keepAlso(name: string, alias: Expression): void {
     this.aliases.set(name, alias);
+  }
+
+  /** `part` was put into `whole`, so a later change to it shows there too. */
+  nest(part: Expression, whole: Expression): void {
+    if (part.kind === 'name' && this.isMutable(part)) this.takeFrom(part.name, whole);
+  }
+
+  takeFrom(part: string, whole: Expression): void {
+    if (whole.kind !== 'name') return;
+    this.nestings.set(part, (this.nestings.get(part) ?? new Map<string, Expression>()).set(whole.name, whole));
+  }
+
+  /** The locals whose objects hold this one, at any depth. */
+  containers(expression: Expression): Expression[] {
+    if (expression.kind !== 'name' || !this.nestings.has(expression.name)) return [];
+    const found = new Map<string, Expression>([[expression.name, expression]]);
+    for (const part of found.keys()) for (const [name, whole] of this.nestings.get(part) ?? []) found.set(name, whole);
+    return [...found.values()].slice(1);
   }
 
   isMutable(expression: Expression | undefined): boolean {

@@ -27,7 +27,12 @@ export function readRoutineClass(root: Node, converter: Converter): Routine {
     const result = first?.type === 'return_statement' && !second ? parts(first)[0] : undefined;
     const name = converter.name(member);
     const parameters = parts(member.childForFieldName('parameters')).map((parameter) => converter.name(parameter));
-    texts.push({ name, parameters, body: converter.text(code) });
+    texts.push({
+      name,
+      parameters,
+      returns: converter.text(member.childForFieldName('type')),
+      body: converter.text(code),
+    });
     if (result) methods.push({ name, parameters, result: converter.expression(result) });
   }
   return { constants, methods, effectsOf: effectsFinder(texts, fields) };

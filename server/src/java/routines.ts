@@ -54,10 +54,21 @@ export function exchangeState(
       evaluator.assumed(`${className}.${call.name} is assumed to return what was stored in ${className} before.`, call),
     ];
   }
-  for (const field of kept.some(readsData) ? effects.writes : []) {
+  for (const field of effects.writes) {
     evaluator.store.set(keys.field(className, field), derivedFrom([...held(field), ...kept]));
   }
   return [];
+}
+
+/** A class's fields outlive the job, so one that this job did not fill holds what another job put there. */
+export function stateFromElsewhere(evaluator: Evaluator, call: Call, className: string, effects: Effects): Value[] {
+  if ([...effects.handsOut].every((field) => evaluator.store.get(keys.field(className, field)))) return [];
+  return [
+    evaluator.opaque(
+      `${className}.${call.name} returns what was stored in ${className} by code that was not followed.`,
+      call,
+    ),
+  ];
 }
 
 function evaluateMember(

@@ -60,6 +60,8 @@ export interface Effects {
   /** The fields of its class that it mentions, and those that it changes. */
   reads: Set<string>;
   writes: Set<string>;
+  /** The fields among `reads` that callers can fill, through another method or through the object that it returns. */
+  handsOut: Set<string>;
 }
 
 /** The label that marks a block as a component's per-row code. */

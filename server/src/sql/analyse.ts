@@ -21,10 +21,10 @@ export function analyseSql(text: string, options: SqlOptions): SqlAnalysis {
     const rules = dialects[options.dialect];
     const statements = splitScript(tokenise(text, rules), rules).flatMap((tokens) => readStatement(tokens, rules));
     // The first pass learns which table has which column; only what stays open after that is asked elsewhere.
-    const first = trace(statements, new Session(rules, new Map(), undefined));
+    const first = trace(statements, new Session(rules, new Map()));
     return publish(
       first.hasDoubts || leavesStars(first)
-        ? trace(statements, new Session(rules, first.evidence, options.columnsOf?.bind(options)))
+        ? trace(statements, new Session(rules, first.evidence, { options, assigned: new Set(first.variables.keys()) }))
         : first,
     );
   } catch (error) {
@@ -47,7 +47,17 @@ function leavesStars({ result, writes, unloads }: Session): boolean {
   return [result, ...writes, ...unloads].some((each) => each?.rows.fields.some((field) => field.kind === 'star'));
 }
 
-function publish({ reads, writes, result, unloads, database, schema, gaps: found }: Session): SqlAnalysis {
+function publish({
+  reads,
+  writes,
+  result,
+  unloads,
+  database,
+  schema,
+  variables,
+  rules,
+  gaps: found,
+}: Session): SqlAnalysis {
   return {
     reads: [...reads],
     // A table variable ends with its batch.
@@ -57,6 +67,8 @@ function publish({ reads, writes, result, unloads, database, schema, gaps: found
     ...(result && { result: publishRows(result) }),
     ...(unloads.length > 0 && { unloads: unloads.map((unload) => ({ ...publishRows(unload), toFile: unload.path })) }),
     ...((database || schema.length > 0) && { current: { database, schema } }),
+    ...(variables.size > 0 &&
+      !rules.transact && { variables: new Map([...variables].map(([name, { value }]) => [name, value])) }),
     gaps: [...new Map(found.map((gap) => [gap.message, gap])).values()],
   };
 }

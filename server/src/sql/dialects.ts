@@ -13,6 +13,8 @@ export interface DialectRules {
   bangQualifies?: boolean;
   /** `$1` is a table's first column, not a parameter. */
   columnPositions?: boolean;
+  /** `SET day = …` gives `$day` its value. */
+  dollarVariables?: boolean;
   /** `SELECT refresh_sales()` is the usual way to run a procedure. */
   selectsProcedures?: boolean;
   /** `# text` is a comment. */
@@ -146,6 +148,7 @@ export const dialects: Record<Dialect, DialectRules> = {
   snowflake: {
     tableCase: 'upper',
     columnPositions: true,
+    dollarVariables: true,
     backslashEscapes: true,
     declareOpensBlock: true,
     implicitRecursion: true,

@@ -13,6 +13,8 @@ export const gaps = {
       'procedure',
       `What ${name ? dotted(name) : 'a procedural block'} reads and writes is known only to the database.`,
     ),
+  unsetVariable: (name: string): SqlGap =>
+    unknown('unknown-variable', `The SQL variable ${name} is not set by a statement that could be followed.`),
   ambiguous: (name: SqlIdentifier, tables: string[]): SqlGap =>
     unknown(
       'ambiguous-column',

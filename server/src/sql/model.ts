@@ -53,7 +53,14 @@ export interface SqlUse {
 
 export interface SqlGap {
   status: 'assumed' | 'unknown';
-  reason: 'ambiguous-column' | 'unparsed-sql' | 'unsupported-sql' | 'sql-hole' | 'insert-without-columns' | 'procedure';
+  reason:
+    | 'ambiguous-column'
+    | 'unparsed-sql'
+    | 'unsupported-sql'
+    | 'sql-hole'
+    | 'insert-without-columns'
+    | 'procedure'
+    | 'unknown-variable';
   /** A sentence for users. It may hold names and hole markers, never a literal from the text. */
   message: string;
 }
@@ -119,6 +126,8 @@ export interface SqlAnalysis {
   unloads?: (SqlRows & { toFile: string })[];
   /** Set if the text changes where unqualified tables lie, as `USE` does. That holds for the rest of the connection. */
   current?: { database?: SqlIdentifier; schema: SqlIdentifier[] };
+  /** The variables that it assigns, by lower-case name, where they last as long as the connection. */
+  variables?: Map<string, SqlValue>;
   /** Statements whose lineage is missing or known at table level only. */
   gaps: SqlGap[];
 }
@@ -130,4 +139,6 @@ export interface SqlOptions {
    * `complete` means all of its columns, in the table's order.
    */
   columnsOf?(table: SqlTable): { names: string[]; complete: boolean } | undefined;
+  /** The index of a hole that stands for what an earlier text left in a variable. */
+  holeOfVariable?(name: string): number | undefined;
 }

@@ -33,8 +33,10 @@ function runOnce(site: Site): void {
 function runFlex(site: Site): void {
   const { settings } = site;
   const code = aroundRows(codeOf(site, 'CODE_START'), codeOf(site, 'CODE_MAIN'), codeOf(site, 'CODE_END'));
-  const copies = settings.isOn('DATA_AUTO_PROPAGATE') && site.inputs.length > 0;
-  runForRows(site, code, !copies ? undefined : settings.isOn('Version_V3_2') ? 'after' : 'before');
+  // The oldest version hands on the input row itself, whatever the switch says.
+  const isOldest = settings.isOn('Version_V2_0');
+  const copies = (isOldest || settings.isOn('DATA_AUTO_PROPAGATE')) && site.inputs.length > 0;
+  runForRows(site, code, !copies ? undefined : isOldest || settings.isOn('Version_V3_2') ? 'after' : 'before');
 }
 
 /** Nothing is copied from the input row unless the code, or tJavaFlex's switch, does so. */

@@ -11,6 +11,9 @@ export function connectionOf(site: Site, store: DatabaseStore | undefined, setti
   const opened = owner.connection ?? ownConnection(owner, store);
   const connection = owner.current ? { ...opened, current: owner.current } : opened;
   if (site.hasLostConnection) return { ...connection, host: site.partOf(undefined), hasNoHost: true };
+  // Cassandra's connection is to the cluster, and each component names its keyspace.
+  if (site.settings.has('KEY_SPACE'))
+    return { ...connection, database: firstSet(site.part('KEY_SPACE'), connection.database) };
   const hasOwnSchema = site.settings.isOn('USE_ALTERNATE_SCHEMA') && owner !== site;
   return hasOwnSchema ? { ...connection, schema: site.part('ALTERNATE_SCHEMA') } : connection;
 }
@@ -20,6 +23,7 @@ export function openConnection(site: Site, store: DatabaseStore | undefined): vo
   const { settings, run } = site;
   const isShared = settings.isOn('USE_SHARED_CONNECTION') || settings.isOn('shareConnection');
   const name = isShared ? render(site.part('SHARED_CONNECTION_NAME', 'sharedConnectionName').pieces) : undefined;
+  site.sharedName = name;
   const own = ownConnection(site, store);
   const shared = name === undefined ? undefined : run.sharedConnections.get(name);
   // Writers still put this component's own schema before their table.

@@ -154,12 +154,13 @@ function gapsOfNoResult(query: Query): Gap[] {
       ];
 }
 
-/** Snowflake and Spark's Hive reader name a table, and write the query themselves. */
+/** Snowflake, Spark's Hive reader and Cassandra's without CQL name a table, and write the query themselves. */
 function wholeTableQuery(site: Site): QueryCode | undefined {
   const { settings } = site;
   const isSnowflake = settings.has('manualQuery') && !settings.isOn('manualQuery');
-  if (!isSnowflake && settings.value('INPUT_SOURCE') !== 'HIVE_TABLE') return undefined;
-  const table = site.part('table.tableName', 'HIVE_TABLE_NAME');
+  const isFamily = settings.has('COLUMN_FAMILY') && !settings.has('QUERY');
+  if (!isSnowflake && !isFamily && settings.value('INPUT_SOURCE') !== 'HIVE_TABLE') return undefined;
+  const table = site.part('table.tableName', 'HIVE_TABLE_NAME', 'COLUMN_FAMILY');
   const condition = site.part('condition');
   const quote = isSnowflake && settings.value('convertColumnsAndTableToUppercase') === 'false' ? '"' : '';
   const list = site.columns.map(({ physicalName, type }) =>

@@ -1,5 +1,5 @@
 import { analyseSql } from '../../sql/analyse';
-import type { Dialect, SqlAnalysis, SqlGap, SqlTable, SqlValue } from '../../sql/model';
+import type { SqlAnalysis, SqlGap, SqlOptions, SqlTable, SqlValue } from '../../sql/model';
 import type { KnownColumns } from '../host';
 
 /**
@@ -8,14 +8,14 @@ import type { KnownColumns } from '../host';
  */
 export function analyseWithLoadedTables(
   text: string,
-  dialect: Dialect,
+  options: Omit<SqlOptions, 'columnsOf'>,
   columnsOf: (table: SqlTable) => KnownColumns | undefined,
 ): SqlAnalysis {
-  const strict = analyseSql(text, { dialect, columnsOf });
+  const strict = analyseSql(text, { ...options, columnsOf });
   const { result } = strict;
   if (!result?.items.some((item) => item.kind === 'column' && isAmbiguous(item))) return strict;
   const supposed = analyseSql(text, {
-    dialect,
+    ...options,
     columnsOf(table) {
       const known = columnsOf(table);
       return known?.isLoaded ? { ...known, complete: true } : known;

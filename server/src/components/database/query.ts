@@ -19,7 +19,7 @@ import type {
 import { escapedOffset } from '../../talend/escapes';
 import type { Place, PlacedText } from '../../talend/place';
 import { connectionSite } from '../existing-connection';
-import { combineRows, type Rows } from '../flow';
+import { combineRows, use, type Rows } from '../flow';
 import type { KnownColumns } from '../host';
 import type { Site } from '../site';
 import { sourceStep } from '../source-step';
@@ -52,7 +52,8 @@ export class Query {
     this.text = this.pieces
       .map((piece) => (piece.kind === 'text' ? piece.text : holeMarker(this.indexOf(piece))))
       .join('');
-    this.analysis = analyseWithLoadedTables(this.text, connection.store.dialect, (table) => this.knownColumns(table));
+    const options = { dialect: connection.store.dialect, holeOfVariable: (name: string) => this.holeOfVariable(name) };
+    this.analysis = analyseWithLoadedTables(this.text, options, (table) => this.knownColumns(table));
     // An INSERT without a column list is a gap only for those of its items that read data.
     this.gaps = this.analysis.gaps
       .filter(({ reason }) => reason !== 'insert-without-columns')
@@ -72,7 +73,15 @@ export class Query {
     for (const table of analysis.reads) site.read(this.dataset(table));
     for (const write of analysis.writes) recordWrite(this, write, rows);
     for (const unload of analysis.unloads ?? []) recordUnload(this, unload, fileNamed(this, unload.toFile));
-    if (analysis.current && site.usesConnection) this.makeCurrent(analysis.current, connectionSite(site));
+    const { owner } = this;
+    if (!owner) return;
+    if (analysis.current) this.makeCurrent(analysis.current, owner);
+    for (const [name, value] of analysis.variables ?? [])
+      (owner.sqlVariables ??= new Map()).set(name, {
+        kind: 'hole',
+        reason: 'runtime',
+        uses: use({ step: this.step(name, value) }),
+      });
   }
 
   dataset(table: SqlTable): Dataset {
@@ -144,12 +153,28 @@ export class Query {
     return this.site.gap(status, reason, render(this.piecesOf(message)), (span && this.placeOf(span)) ?? this.place);
   }
 
+  /** The connection component whose session the statements run in. */
+  private get owner(): Site | undefined {
+    const owner = this.site.usesConnection ? connectionSite(this.site) : undefined;
+    return owner === this.site ? undefined : owner;
+  }
+
+  private holeOfVariable(name: string): number | undefined {
+    const hole = this.owner?.sqlVariables?.get(name);
+    if (!hole) return undefined;
+    this.holeList = undefined;
+    return this.indexOf(hole);
+  }
+
   private makeCurrent({ database, schema }: NonNullable<SqlAnalysis['current']>, owner: Site): void {
-    if (owner === this.site) return;
     owner.current = {
-      database: database ? this.identifier(database) : owner.current?.database,
+      database: database ? this.identifier(database) : this.connection.current?.database,
       schema: schema.map((each) => this.identifier(each)),
     };
+    const { sharedName, current, run } = owner;
+    if (sharedName === undefined) return;
+    const shared = run.sharedConnections.get(sharedName);
+    if (shared) run.sharedConnections.set(sharedName, { ...shared, current });
   }
 
   private identifier({ text, quoted }: SqlIdentifier): Identifier {

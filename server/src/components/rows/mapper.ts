@@ -1,5 +1,5 @@
 import { keys } from '../../java/store';
-import { NULL, render, type Value } from '../../java/value';
+import { NULL, render, transformed, type Value } from '../../java/value';
 import type { Influence, Step } from '../../provenance/step';
 import type { Column } from '../../talend/item';
 import type { Place, PlacedText } from '../../talend/place';
@@ -128,7 +128,7 @@ class Mapper {
     const name = entry.value('name') ?? '';
     const { value, code } =
       entry.children.length > 0 ? evaluateTree(entry, (each) => this.evaluate(each)) : this.cell(entry);
-    const step = this.site.step(`${row}.${name}`, value.uses, {
+    const step = this.site.step(`${row}.${name}`, this.converts(code, stored) ? transformed([value]) : value.uses, {
       place: code?.place ?? entry.startTag,
       expression: code?.text,
     });
@@ -139,6 +139,16 @@ class Mapper {
       throughStep(text ?? { pieces: [{ kind: 'hole', reason: 'runtime', uses: [] }], uses: [] }, step),
     );
     return { column: stored ?? columnOf(entry), step };
+  }
+
+  /** With auto-conversion on, a bare column is converted to the type of the output column. */
+  private converts(code: PlacedText | undefined, target: Column | undefined): boolean {
+    const { site } = this;
+    if (!code || !target || !site.settings.isOn('ENABLE_AUTO_CONVERT_TYPE')) return false;
+    const [, row, name = ''] = /^\s*(\w+)\.(\w+)\s*$/.exec(code.text) ?? [];
+    const edge = site.inputs.find(({ link }) => link.label === row);
+    const source = edge && site.run.flowOf(edge).field(name)?.column;
+    return source !== undefined && source.type !== target.type && target.type !== 'Object';
   }
 
   private cell(entry: XmlElement): { value: Value; code?: PlacedText } {

@@ -161,7 +161,7 @@ function readUse(cursor: Cursor, rules: DialectRules): Statement[] {
 function readSet(cursor: Cursor, rules: DialectRules): Statement[] {
   if (cursor.peek()?.kind === 'variable') return splitAt(cursor.rest()).flatMap((run) => readVariable(run, rules));
   cursor.takeAny(SETTING_SCOPES);
-  if (!cursor.takeAny(SCHEMA_SETTINGS)) return [];
+  if (!cursor.takeAny(SCHEMA_SETTINGS)) return rules.dollarVariables ? readVariable(cursor.rest(), rules, '$') : [];
   if (!cursor.take('TO')) cursor.take('=');
   const names = cursor
     .rest()
@@ -183,13 +183,13 @@ function readDeclare(cursor: Cursor, rules: DialectRules): Statement[] {
   return readCreate(new Cursor([cursor.tokens[table] as Token, variable, ...cursor.tokens.slice(table + 1)]), rules);
 }
 
-function readVariable(tokens: Token[], rules: DialectRules): Statement[] {
+function readVariable(tokens: Token[], rules: DialectRules, prefix = ''): Statement[] {
   const equals = tokens.findIndex((token) => token.word.endsWith('='));
   if (equals < 0) return [];
   return [
     {
       kind: 'evaluate',
-      variable: tokens[0]?.text.toLowerCase(),
+      variable: tokens[0] && prefix + tokens[0].text.toLowerCase(),
       value: readExpression(tokens.slice(equals + 1), rules),
     },
   ];

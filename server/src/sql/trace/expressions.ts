@@ -2,6 +2,7 @@ import { gaps } from '../gaps';
 import type { SqlValue } from '../model';
 import { holesIn, isOnlyHoles } from '../syntax/tokens';
 import type { Expression, Name } from '../syntax/tree';
+import { isBuiltIn } from './built-in';
 import { AGGREGATES, AGGREGATES_OF_ONE, COUNTS, EXTREMES, HASHES, isCondition, NILADIC, TAKE_ROWS } from './functions';
 import { traceQuery } from './queries';
 import { allFields, readTable } from './relations';
@@ -65,7 +66,7 @@ function trace(expression: Expression, scope: Scope): SqlValue {
     case 'variable': {
       const variable = session.variables.get(expression.name);
       if (variable) absorb(scope, { fields: [], influences: variable.influences });
-      return variable?.value ?? nothing();
+      return variable?.value ?? session.inherited(expression.name);
     }
     case 'operation':
       return through(traceAll(expression.operands, scope), 'transformation');
@@ -136,12 +137,17 @@ function traceCall(call: Call, scope: Scope): SqlValue {
     }),
   );
   // With no column to work on, a user's function can only get its value from tables that we cannot see.
-  const isUsers = call.name.length > 1 && !/^(pg_catalog|sys|sysibm|dbms_\w+|safe)$/i.test(call.name[0]?.text ?? '');
-  if (isUsers && !value.uses.some((use) => use.source.kind === 'column')) {
+  if (!value.uses.some((use) => use.source.kind === 'column') && isUsersFunction(call, value, scope)) {
     scope.session.gaps.push(gaps.procedure(call.name));
     return unite([through(value, 'transformation'), unknownValue(gaps.procedure(call.name))]);
   }
   return through(value, isAggregate(call) ? 'aggregation' : 'transformation', COUNTS.has(name) || HASHES.has(name));
+}
+
+/** Transact-SQL wants a user's function qualified. Elsewhere an unknown name counts, unless the job hands it a value. */
+function isUsersFunction({ name }: Call, given: SqlValue, { session }: Scope): boolean {
+  if (name.length > 1) return !/^(pg_catalog|sys|sysibm|dbms_\w+|safe)$/i.test(name[0]?.text ?? '');
+  return !session.rules.transact && given.uses.length + given.gaps.length === 0 && !isBuiltIn(functionName(name));
 }
 
 /** In PostgreSQL's `row_to_json(t)` the bare name of a table stands for its row. */

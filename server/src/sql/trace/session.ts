@@ -1,5 +1,6 @@
 /** What one pass over a text knows: its tables, variables and current schema, and what it has found so far. */
 import type { DialectRules } from '../dialects';
+import { gaps } from '../gaps';
 import { LimitError, MAX_STEPS } from '../limits';
 import type {
   SqlGap,
@@ -14,7 +15,7 @@ import type {
 } from '../model';
 import type { Name } from '../syntax/tree';
 import type { Presence, Rows, Star } from './rows';
-import { keyOf, nothing, unite, valueOf } from './values';
+import { keyOf, nothing, unite, unknownValue, valueOf } from './values';
 
 /** For each table, the columns that the text proves it to have. */
 export type Evidence = Map<string, Set<string>>;
@@ -34,6 +35,13 @@ export interface TableState {
 export interface Delivery {
   rows: Rows;
   reads: SqlTable[];
+}
+
+/** What a second pass may draw on. */
+export interface Hindsight {
+  options: SqlOptions;
+  /** The variables that the text assigns anywhere. */
+  assigned: Set<string>;
 }
 
 export class Session {
@@ -56,7 +64,8 @@ export class Session {
   constructor(
     readonly rules: DialectRules,
     readonly evidence: Evidence,
-    private readonly columnsOf: SqlOptions['columnsOf'],
+    /** Absent in the first pass. */
+    private readonly hindsight?: Hindsight,
   ) {}
 
   read(table: SqlTable): void {
@@ -98,6 +107,15 @@ export class Session {
     });
   }
 
+  /** The value of a variable that the text has not assigned so far. `@@x`, `:x` and `${x}` are settings. */
+  inherited(variable: string): SqlValue {
+    if (!/^[@$][^@{]/.test(variable)) return nothing();
+    this.hasDoubts = true;
+    const hole = this.hindsight?.options.holeOfVariable?.(variable);
+    if (hole !== undefined) return this.numbered('hole', hole);
+    return this.hindsight?.assigned.has(variable) === false ? unknownValue(gaps.unsetVariable(variable)) : nothing();
+  }
+
   numbered(kind: 'hole' | 'parameter', index: number): SqlValue {
     return this.shared(`${kind} ${index}`, { kind, index });
   }
@@ -135,7 +153,7 @@ export class Session {
     const known = (): NonNullable<typeof answer> => {
       this.hasDoubts = true;
       if (!answer) {
-        const { names = [], complete = false } = this.columnsOf?.(table) ?? {};
+        const { names = [], complete = false } = this.hindsight?.options.columnsOf?.(table) ?? {};
         answer = {
           names: names.map((text) => ({ text, quoted: true })),
           keys: new Set(names.map((name) => name.toLowerCase())),
