@@ -261,3 +261,10 @@ it.each<[string, SettingValues, string, string]>([
     name,
   ]);
 });
+
+it('tHCatalogLoad says that its source is missing from the inputs', async () => {
+  const settings = { TEMPLETON_HOST: '"h"', DATABASE_NAME: '"d"', TABLE_NAME: '"x"', FILE_LOCATION: '"/data/x"' };
+  const lineage = await analyse(job().node('tHCatalogLoad_1', settings));
+  expect(datasets(lineage)).toEqual(['> hive://h:10000 d.x']);
+  expect(lineage.gaps.map(({ message }) => message)).toEqual([expect.stringContaining('loaded from /data/x')]);
+});

@@ -15,7 +15,7 @@ const LIBRARIES = 'DateTime DocumentHelper Strings Lists Maps Sets Joiner Splitt
 const CLASSES = new Set([JDK, TALEND, LIBRARIES].join(' ').split(/\s+/));
 
 const FETCHES = /^(?:get|fetch|read|load|find|look|query|select|list|search|retrieve|exec|run|call)/i;
-const INVENTS = /^(?:make|generate)|random|uuid|current(?:date|time)|^now$/i;
+const INVENTS = /^(?:make|generate)|random|uuid|md5|hash|current(?:date|time)|^now$/i;
 
 /** Whether a method whose code we do not have may bring in data, rather than work on its arguments or invent a value. */
 export function mayFetch(className: string, method: string, hasArguments: boolean): boolean {

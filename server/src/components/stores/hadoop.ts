@@ -1,3 +1,4 @@
+import { render } from '../../java/value';
 import { withPieces, type Part } from '../../naming/part';
 import { connectionFromUrl } from '../../naming/connection';
 import { databaseNamed } from '../../naming/stores';
@@ -17,7 +18,7 @@ import { aggregate } from '../rows/transforms';
 export const HADOOP: Record<string, Handler> = {
   tHCatalogInput: (site) => readRecords(site, catalogTable(site), { nameOf: ({ name }) => name.toLowerCase() }),
   tHCatalogOutput: (site) => writeRecords(site, catalogTable(site), { nameOf: ({ name }) => name.toLowerCase() }),
-  tHCatalogLoad: (site) => site.write(catalogTable(site), {}),
+  tHCatalogLoad: loadCatalogTable,
   tPigLoad: (site) => readRecords(site, pigDataset(site, 'LOAD', 'INPUT_FILENAME')),
   tPigStoreResult: (site) =>
     site.inputs.length > 0 ? writeRecords(site, pigDataset(site, 'STORE', 'OUTPUT_FILENAME')) : undefined,
@@ -33,6 +34,14 @@ export const HADOOP: Record<string, Handler> = {
     transfer(site, table, hadoopFile(site, site.part(site.settings.isOn('USE_TARGET') ? 'TARGET' : 'TABLE')));
   },
 };
+
+/** The component has no setting for the file system, so its folder cannot be named. */
+function loadCatalogTable(site: Site): void {
+  const folder = site.part('FILE_LOCATION');
+  const message = `The table is loaded from ${render(folder.pieces)}, on a file system that only the catalog knows.`;
+  site.gap('unknown', 'procedure', message, folder.place);
+  site.write(catalogTable(site), {});
+}
 
 /** The second relation is a file. Its columns follow those of the flow. */
 function joinFile(site: Site, setting: string): void {
