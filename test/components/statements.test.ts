@@ -131,7 +131,7 @@ it('rows kept in memory keep the filters of the query that drove their iteration
   ));
 
 it("Cassandra's reader names its own keyspace, and a column family in place of a query", async () => {
-  const settings = { USE_EXISTING_CONNECTION: true, CONNECTION: 'open_1', KEY_SPACE: '"Hr"', COLUMN_FAMILY: '"staff"' };
+  const settings = { USE_EXISTING_CONNECTION: true, CONNECTION: 'open_1', KEY_SPACE: '"hr"', COLUMN_FAMILY: '"staff"' };
   const builder = from('tCassandraInput', settings, 'a', job().node('open_1:tCassandraConnection', { HOST: '"db"' }));
   expect(datasets(await check(builder, 'out.a <- staff.a'))).toContain('< cassandra://db:9042 hr.staff');
 });

@@ -124,7 +124,7 @@ function databaseOf(connection: Connection, namer: Namer): string {
   if (database && !isBlank(database)) {
     namer.checkCredentials(connection.database ?? database);
     // The driver passes a Postgres database's name as it is.
-    const isExact = store.fold === 'lower' && store.levels.includes('schema');
+    const isExact = store.fold === 'lower' && !store.foldsQuoted;
     return namer.text(
       database,
       mapText(unquoted(database), (each) => fold(store, each, isExact || hasQuotes(database))),
