@@ -48,15 +48,14 @@ test('the mapping has a row for each source of each column, stamped with the com
     {
       Commit: expect.any(String),
       'Made by': expect.any(String),
-    },
-    `
+    }, `
     {
       "Commit": Any<String>,
       "Component": "tDBInput_1",
       "Context": "Prod",
       "Expression": "SHA2(c.email, 256)",
       "Job": "LoadCustomers",
-      "Joins and filters": "join: n.code = c.country_code; filter: c.deleted_at IS NULL",
+      "Joins and filters": "join (inner): n.code = c.country_code; filter: c.deleted_at IS NULL",
       "Kind": "transformation, masked",
       "Location": "RETAIL_DW/process/warehouse/LoadCustomers_0.1.item:105",
       "Made by": Any<String>,
@@ -74,8 +73,7 @@ test('the mapping has a row for each source of each column, stamped with the com
       "Target system": "postgres://warehouse.example.com:5432",
       "Target type": "VARCHAR",
     }
-  `,
-  );
+  `);
   expect(rows.filter((row) => row['Target column'] === 'amount_eur')).toHaveLength(3);
   expect(rows.find((row) => row['Target column'] === 'loaded_at')).toMatchObject({
     Kind: 'constant',

@@ -78,6 +78,13 @@ describe('a change is told of', () => {
     ]);
   });
 
+  test('a join that becomes an outer one', async () => {
+    const joining = (join: string) => statement(`insert into t (a) select s.a from s ${join} u on s.k = u.k`);
+    const lines = await told({ Load: joining('join') }, { Load: joining('left join') });
+    expect(lines.slice(1).map((line) => line.split(' s.k')[0])).toEqual(['- join (inner)', '+ join (left outer)']);
+    expect(await told({ Load: joining('left outer join') }, { Load: joining('left join') })).toEqual([]);
+  });
+
   test('white space inside a literal', async () => {
     const joined = (glue: string) => load({ entries: { d: `in.x + "${glue}" + in.y` } });
     expect(await told({ Load: joined(' ') }, { Load: joined('  ') })).toHaveLength(3);

@@ -30,7 +30,7 @@ describe('on a column', () => {
       Path tFileInputDelimited_1: fx.rate
        tPostgresqlInput_1: order.qty, order.id
        tMap_1: Var.doubled order.qty * 2, out.total
-      Rows join at tMap_1 fx.code = order.currency on rates.csv (code), orders (currency)
+      Rows join (left outer) at tMap_1 fx.code = order.currency on rates.csv (code), orders (currency)
        filter at tMap_1 order.id > 0 on orders (id)"
     `);
     expect(await check(sales, 'Var.doubled * f‸x.rate')).toBe(hover);

@@ -36,6 +36,15 @@ export class Flow implements Rows {
   }
 }
 
+export function inManner(manner: string, influences: Influence[]): Influence[] {
+  return influences.map(({ kind, step }) => ({ kind, manner, step }));
+}
+
+/** The same clauses, for the rows that fail them. */
+export function rejecting(influences: Influence[]): Influence[] {
+  return inManner('rejected rows', influences);
+}
+
 export function combineRows(parts: Partial<Rows>[]): Rows {
   const [only, another] = parts.filter(({ influences, sources }) => influences?.length || sources?.length);
   if (!another) return { influences: only?.influences ?? [], sources: only?.sources ?? [] };

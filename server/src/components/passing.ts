@@ -1,8 +1,8 @@
 import type { Gap } from '../provenance/gap';
 import type { Influence, InfluenceKind, Step, Use } from '../provenance/step';
-import type { Column } from '../talend/item';
+import type { Column, Schema } from '../talend/item';
 import type { PlacedText } from '../talend/place';
-import { combineRows, use, type Field, type Flow } from './flow';
+import { combineRows, rejecting, use, type Field, type Flow, type Rows } from './flow';
 import type { Site, StepDetails } from './site';
 
 /** The ways in which transforms hand columns on. */
@@ -13,11 +13,17 @@ export type Change = (column: Column, incoming: Field | undefined) => (StepDetai
 /** Sends the main flow on by column name. A column that nothing fills is null, as are a reject's error columns. */
 export function passOn(site: Site, influences: Influence[] = [], change?: Change): void {
   const { main } = site;
-  site.produce(combineRows([main, { influences }]), (column, label) => {
+  site.produce(rowsAfter([main], influences), (column, label) => {
     const incoming = main.field(column.name);
     const changed = change?.(column, incoming);
     return site.step(label, changed?.uses ?? use(incoming), { place: column.place, ...changed });
   });
+}
+
+/** The rows of each schema, after a component's own clauses. Its reject flow takes those that fail them. */
+export function rowsAfter(flows: Flow[], clauses: Influence[]): (schema: Schema) => Rows {
+  return ({ connector }) =>
+    combineRows([...flows, { influences: /^(?:REJECT|DUPLICATE)$/.test(connector) ? rejecting(clauses) : clauses }]);
 }
 
 /** Merges flows by column position, up to the shorter schema. */

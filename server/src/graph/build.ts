@@ -89,8 +89,8 @@ class PartBuilder {
 
   private write(output: OutputDataset): JobWrite {
     const { dataset, components, lifecycle } = output;
-    const clauses = distinct(output.influences.map(clauseOf), ({ kind, component, expression, columns }) =>
-      JSON.stringify([kind, component, expression, columns]),
+    const clauses = distinct(output.influences.map(clauseOf), ({ kind, manner, component, expression, columns }) =>
+      JSON.stringify([kind, manner, component, expression, columns]),
     );
     for (const row of output.rows) {
       const source = columnKey(row);
@@ -133,12 +133,20 @@ class PartBuilder {
   }
 }
 
-function clauseOf({ kind, step }: Influence): Clause {
+function clauseOf({ kind, manner, step }: Influence): Clause {
   const { origins, gaps } = trace(step);
   // A mapper's filter may be no more than `Var.keep`.
   const isOwn = (each: Step): boolean => each.component === step.component && (kind === 'join' || kind === 'filter');
   const expression = describeClause(step, isOwn);
-  return { kind, columns: origins.map(columnKey), component: step.component, expression, place: step.place, gaps };
+  return {
+    kind,
+    manner,
+    columns: origins.map(columnKey),
+    component: step.component,
+    expression,
+    place: step.place,
+    gaps,
+  };
 }
 
 /** For each source column, the steps that its value passes. */

@@ -6,7 +6,7 @@ import type { Fact, Facts } from './job-changes';
 import { placeOfFirst } from './job-parts';
 import { jobId } from './model';
 import type { Signatures } from './signatures';
-import { columnName, describeKind } from './wording';
+import { clauseName, columnName, describeKind } from './wording';
 
 /** Gathers the facts of jobs. `nameOf` names a dataset so that it cannot be taken for another on either side. */
 export class FactFinder {
@@ -63,9 +63,9 @@ export class FactFinder {
     return new Map(
       influences.map((influence) => {
         const columns = trace(influence.step).origins.map((origin) => this.describe(origin));
-        const [{ kind }, expression] = [influence, describeClause(influence.step)];
+        const expression = describeClause(influence.step);
         const parts = [expression, columns.length > 0 && `(${columns.join(', ')})`].filter(Boolean);
-        return [this.signatures.ofClause(influence), [kind, ...parts].join(' ')];
+        return [this.signatures.ofClause(influence), [clauseName(influence), ...parts].join(' ')];
       }),
     );
   }

@@ -90,6 +90,7 @@ export interface ColumnWrite extends Evidence {
 
 export interface Clause extends Evidence {
   kind: InfluenceKind;
+  manner?: string;
   /** The ids of the source columns that it reads. */
   columns: string[];
 }

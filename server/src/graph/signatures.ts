@@ -1,6 +1,7 @@
 import type { JobLineage } from '../lineage/model';
 import { columnKey, type Influence, type Step } from '../provenance/step';
 import { isFormula, upstreamSteps, withoutAlias } from './formulas';
+import { clauseName } from './wording';
 
 const LITERAL = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/;
 const NAME = /\.?[\p{L}\d_$]+(?:\s*\.\s*[\p{L}_$][\p{L}\d_$]*)?/u;
@@ -34,8 +35,8 @@ export class Signatures {
     return this.united(steps.map((step) => `identity ${this.of(step)}`));
   }
 
-  ofClause({ kind, step }: Influence): number {
-    return this.number(`${kind} ${this.ofFormula(step)}`);
+  ofClause(clause: Influence): number {
+    return this.number(`${clauseName(clause)} ${this.ofFormula(clause.step)}`);
   }
 
   private of(step: Step): number {

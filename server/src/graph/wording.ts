@@ -1,4 +1,4 @@
-import type { ColumnEdge, GraphGap } from './model';
+import type { Clause, ColumnEdge, GraphGap } from './model';
 
 /** Such as `transformation, masked`. */
 export function describeKind({
@@ -7,6 +7,11 @@ export function describeKind({
   conditional,
 }: Pick<ColumnEdge, 'kind' | 'masking' | 'conditional'>): string {
   return [kind, masking && 'masked', conditional && 'condition'].filter(Boolean).join(', ');
+}
+
+/** Such as `join (inner)`. */
+export function clauseName({ kind, manner }: Pick<Clause, 'kind' | 'manner'>): string {
+  return manner ? `${kind} (${manner})` : kind;
 }
 
 export function statusOf(gaps: Pick<GraphGap, 'status'>[]): 'traced' | 'assumed' | 'unknown' {

@@ -33,6 +33,8 @@ export type InfluenceKind = 'join' | 'filter' | 'group' | 'sort' | 'window';
 /** A clause that decides which rows arrive, or their order. Its step uses the columns that it reads. */
 export interface Influence {
   kind: InfluenceKind;
+  /** How it applies, where its expression does not say: `inner`, `left outer, all matches`, `rejected rows`. */
+  manner?: string;
   step: Step;
 }
 

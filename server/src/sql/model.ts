@@ -94,7 +94,11 @@ export interface SqlStar {
 /** A clause that decides which rows arrive, or their order. */
 export interface SqlInfluence extends SqlValue {
   kind: 'join' | 'filter' | 'group' | 'sort' | 'window';
+  /** Of a join that says which rows it keeps. */
+  manner?: JoinManner;
 }
+
+export type JoinManner = 'inner' | 'left outer' | 'right outer' | 'full outer' | 'semi' | 'anti';
 
 export interface SqlRows {
   items: (SqlColumn | SqlStar)[];

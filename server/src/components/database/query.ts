@@ -140,6 +140,7 @@ export class Query {
   rowsOf({ influences, reads }: SqlRows = this.result): Rows {
     const own = influences.map((influence): Influence => ({
       kind: influence.kind,
+      manner: influence.manner,
       step: this.step(influence.kind, influence),
     }));
     const read = reads.map((table): Partial<Rows>[] => {

@@ -5,7 +5,18 @@ import type { Column } from '../../talend/item';
 import type { Place, PlacedText } from '../../talend/place';
 import { isSecretName } from '../../talend/secrets';
 import type { XmlElement } from '../../talend/xml';
-import { combineRows, Flow, literalRows, spelledOut, throughStep, use, type Field, type Rows } from '../flow';
+import {
+  combineRows,
+  Flow,
+  inManner,
+  literalRows,
+  rejecting,
+  spelledOut,
+  throughStep,
+  use,
+  type Field,
+  type Rows,
+} from '../flow';
 import type { Edge } from '../graph';
 import type { Handler, Site } from '../site';
 import { evaluateTree } from './xml-tree';
@@ -22,7 +33,11 @@ export function isReloadedLookup({ target, link }: Edge): boolean {
   return /RELOAD/.test(table?.value('lookupMode') ?? '');
 }
 
+const MATCHES: Record<string, string | undefined> = { ALL_MATCHES: ', all matches', FIRST_MATCH: ', first match' };
+
 class Mapper {
+  private readonly innerJoins = new Set<Influence>();
+
   constructor(private readonly site: Site) {}
 
   run(): void {
@@ -40,9 +55,10 @@ class Mapper {
     // Rejects take what the ordinary outputs' filters left, so those are evaluated first.
     for (const table of [...outputs.filter((each) => !isReject(each)), ...outputs.filter(isReject)]) {
       const own = this.filter(table);
-      const missed = isSet(table, 'reject') ? [...filters.values()].flat() : [];
+      const missed = isSet(table, 'reject') ? rejecting([...filters.values()].flat()) : [];
       if (!isReject(table)) filters.set(table, own);
-      const flow = this.output(table, combineRows([rows, { influences: [...own, ...missed] }]));
+      const arriving = isSet(table, 'rejectInnerJoin') ? this.unmatched(rows) : rows;
+      const flow = this.output(table, combineRows([arriving, { influences: [...own, ...missed] }]));
       const name = table.value('isJoinTableOf') || (table.value('name') ?? '');
       const earlier = flows.get(name);
       flows.set(name, earlier ? this.unite(name, earlier, flow) : flow);
@@ -69,9 +85,20 @@ class Mapper {
     const joins = hasKeys
       ? entriesOf(table).flatMap((entry) => this.joinKeys(name, entry, flow.field(entry.value('name') ?? '')))
       : [];
-    const influences = [...joins, ...this.filter(table)];
+    const isInner = isSet(table, 'innerJoin');
+    const manner = (isInner ? 'inner' : 'left outer') + (MATCHES[table.value('matchingMode') ?? ''] ?? '');
+    const ownJoins = inManner(manner, joins);
+    if (isInner) for (const join of ownJoins) this.innerJoins.add(join);
+    const influences = [...ownJoins, ...this.filter(table)];
     site.shown.push({ name, role: 'input', place: table.startTag, flow, places: placesOf(table) });
     return combineRows([flow, { influences }]);
+  }
+
+  private unmatched({ influences, sources }: Rows): Rows {
+    return {
+      influences: influences.flatMap((each) => (this.innerJoins.has(each) ? rejecting([each]) : each)),
+      sources,
+    };
   }
 
   private joinKeys(row: string, entry: XmlElement, field: Field | undefined): Influence[] {

@@ -2,8 +2,8 @@ import { keys } from '../../java/store';
 import { valueOfStep } from '../../java/value';
 import type { Influence, Use } from '../../provenance/step';
 import type { PlacedText } from '../../talend/place';
-import { combineRows, use } from '../flow';
-import { cells, influenceOf, influenceOfAll, passByPosition, passOn, rowsByColumn } from '../passing';
+import { inManner, use } from '../flow';
+import { rowsAfter, cells, influenceOf, influenceOfAll, passByPosition, passOn, rowsByColumn } from '../passing';
 import type { Handler, Site } from '../site';
 
 /** Components that filter, order, join or edit rows, and keep their shape. */
@@ -103,7 +103,8 @@ function join(site: Site): void {
     });
   });
   const mapped = rowsByColumn(site, settings.isOn('USE_LOOKUP_COLS') ? 'LOOKUP_COLS' : '', 'OUTPUT_COLUMN');
-  site.produce(combineRows([main, lookup, { influences }]), (column, label, index, schema) => {
+  const manner = settings.isOn('USE_INNER_JOIN') ? 'inner' : 'left outer';
+  site.produce(rowsAfter([main, lookup], inManner(manner, influences)), (column, label, index, schema) => {
     const cell = mapped.get(column.name)?.[0]?.LOOKUP_COLUMN;
     const uses = cell && schema.connector !== 'REJECT' ? lookupField(cell) : use(main.fields[index]);
     return site.step(label, uses, { place: column.place });

@@ -4,7 +4,7 @@ import { trace } from '../../provenance/origins';
 import type { Influence, Step } from '../../provenance/step';
 import { describeClause, isFormula, upstreamSteps } from '../formulas';
 import { shortName } from '../names';
-import { describeKind } from '../wording';
+import { clauseName, describeKind } from '../wording';
 import type { Canvas, CanvasColumn, Strand } from './canvas';
 import { gapEntries, limited } from './details';
 import type { Details, Entry, Row } from './picture';
@@ -120,7 +120,8 @@ function formulaEntry({ label, component, expression, place }: Step): Entry {
   return { title: label, note: component, code: expression, place };
 }
 
-function clauseEntry({ kind, step }: Influence): Entry {
+function clauseEntry(clause: Influence): Entry {
+  const { step } = clause;
   const code = describeClause(step, (each) => each.component === step.component);
-  return { title: dotted(kind, step.component), code, place: step.place };
+  return { title: dotted(clauseName(clause), step.component), code, place: step.place };
 }

@@ -2,6 +2,7 @@ import { distinct } from '../../common/collections';
 import { count, dotted } from '../../common/text';
 import type { GraphJob, JobRead, JobWrite } from '../model';
 import { shortName } from '../names';
+import { clauseName } from '../wording';
 import type { Atlas } from './atlas';
 import { doubtOf, gapEntries, limited } from './details';
 import type { Details, Wire } from './picture';
@@ -45,10 +46,10 @@ function readWire(atlas: Atlas, job: GraphJob, read: JobRead): Wire {
     subtitle: dotted(read.components.join(', '), count(read.columns.length, 'column')),
     place: read.place ?? job.place,
     entries: limited(
-      clauses.map(({ kind, component, expression, place }) => ({
-        title: dotted(kind, component),
-        code: expression,
-        place,
+      clauses.map((clause) => ({
+        title: dotted(clauseName(clause), clause.component),
+        code: clause.expression,
+        place: clause.place,
       })),
     ),
   };

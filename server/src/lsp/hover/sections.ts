@@ -1,4 +1,5 @@
 import { distinct, groupsOf } from '../../common/collections';
+import { clauseName } from '../../graph/wording';
 import type { Gap } from '../../provenance/gap';
 import { trace } from '../../provenance/origins';
 import type { Dataset, Influence } from '../../provenance/step';
@@ -19,9 +20,9 @@ export function gapSections(gaps: Gap[], links: Links): Section[] {
 
 /** The clauses that shape the rows: a line for each kind of clause at each component. */
 export function rowsSection(influences: Influence[], links: Links): Section {
-  const clauses = groupsOf(influences, ({ kind, step }) => `${kind} ${step.job} ${step.component}`);
+  const clauses = groupsOf(influences, (each) => `${clauseName(each)} ${each.step.job} ${each.step.component}`);
   return section('Rows', clauses, 6, (group) => {
-    const [{ kind, step: first }] = group;
+    const [{ step: first }] = group;
     const expressions = [...new Set(group.flatMap(({ step }) => step.expression ?? []))];
     const origins = group.flatMap(({ step }) => trace(step).origins);
     const datasets = groupsOf(origins, ({ dataset }) => dataset.key);
@@ -30,7 +31,7 @@ export function rowsSection(influences: Influence[], links: Links): Section {
       return `${text(shortName(read[0].dataset), 60)} (${columns})`;
     });
     const clause = inline(expressions, 2, (expression) => code(expression, 70));
-    return [`${kind} at ${links.to(first.place, first.component)}`, clause, sources && `on ${sources}`]
+    return [`${clauseName(group[0])} at ${links.to(first.place, first.component)}`, clause, sources && `on ${sources}`]
       .filter(Boolean)
       .join(' ');
   });

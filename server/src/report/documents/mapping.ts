@@ -2,7 +2,7 @@ import { gapsBeside } from '../../graph/caveats';
 import type { PlacedColumn } from '../../graph/graph-index';
 import { isCopy } from '../../graph/hops';
 import type { Clause, ColumnEdge, ColumnWrite, Evidence, GraphDataset, GraphJob, JobWrite } from '../../graph/model';
-import { describeKind, statusOf } from '../../graph/wording';
+import { clauseName, describeKind, statusOf } from '../../graph/wording';
 import { oneLine } from '../text';
 import type { Subject } from './subject';
 import { tableOf, type Table } from './table';
@@ -68,7 +68,7 @@ export function clauseTable(subject: Subject): Table {
   );
   return tableOf('Joins and filters', 'What decides which rows arrive in each target, or their order.', rows, [
     ['Target dataset', ({ write }) => subject.datasetName(write.dataset)],
-    ['Kind', ({ clause }) => clause.kind],
+    ['Kind', ({ clause }) => clauseName(clause)],
     ['Expression', ({ clause }) => clause.expression, 'code'],
     ['Source columns', ({ clause }) => clause.columns.map((id) => subject.columnName(id)).join('\n'), 'prose'],
     ['Status', ({ clause }) => statusOf(clause.gaps), 'status'],
@@ -115,8 +115,8 @@ function endOf({ dataset, column }: PlacedColumn): MappingRow['target'] {
 }
 
 function describeClauses(subject: Subject, { clauses }: JobWrite): string {
-  const describe = ({ kind, expression, columns }: Clause): string =>
-    `${kind}: ${expression?.replaceAll('\n', ', ') ?? columns.map((id) => subject.index.column(id).column.name).join(', ')}`;
+  const describe = ({ expression, columns, ...clause }: Clause): string =>
+    `${clauseName(clause)}: ${expression?.replaceAll('\n', ', ') ?? columns.map((id) => subject.index.column(id).column.name).join(', ')}`;
   return oneLine([...new Set(clauses.map(describe))].join('; '));
 }
 

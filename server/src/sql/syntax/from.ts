@@ -1,7 +1,7 @@
 /** Reads a `FROM` clause into a flat list of relations, and the conditions that join them. */
 import type { DialectRules } from '../dialects';
 import { gaps } from '../gaps';
-import type { SqlIdentifier } from '../model';
+import type { JoinManner, SqlIdentifier } from '../model';
 import { readExpression, readExpressions, readValueItem } from './expression';
 import { readQuery } from './query';
 import { fragment } from './rewrite';
@@ -10,6 +10,13 @@ import { Unreadable, type From, type Name, type Relation, type Source } from './
 
 const JOIN_WORDS = words('NATURAL INNER LEFT RIGHT FULL CROSS OUTER SEMI ANTI ASOF HASH LOOP MERGE REMOTE EXCEPTION');
 const JOINS = words('JOIN APPLY STRAIGHT_JOIN');
+const MANNERS: [word: string, JoinManner][] = [
+  ['SEMI', 'semi'],
+  ['ANTI', 'anti'],
+  ['FULL', 'full outer'],
+  ['RIGHT', 'right outer'],
+  ['LEFT', 'left outer'],
+];
 const NO_ALIASES = words('ON USING WITH SET WHERE FOR PIVOT UNPIVOT WHEN FROM SELECT VALUES OUTPUT RETURNING TABLE');
 const RESERVED = words('SELECT FROM WHERE ON JOIN SET AS');
 const LOCK_HINTS =
@@ -23,30 +30,29 @@ export function readFrom(tokens: Token[], rules: DialectRules): From {
   const cursor = new Cursor(tokens);
   const from: From = { relations: [], clauses: [] };
   let joined = readRelation(cursor, from, rules);
-  let join: string[] = [];
+  // Joins may nest without brackets, and then the last one takes the first condition.
+  const manners: (JoinManner | undefined)[] = [];
   while (!cursor.done) {
-    const keeps = join.includes('FULL') ? 'both' : join.includes('RIGHT') ? 'right' : 'left';
     const length = joinLength(cursor);
     if (length > 0) {
-      join = Array.from({ length }, () => cursor.next().word);
+      const words = Array.from({ length }, () => cursor.next().word);
+      const manner = mannerOf(words);
       joined = readRelation(cursor, from, rules);
-      if (join.includes('NATURAL'))
-        joined.using = {
-          names: 'natural',
-          keeps: join.includes('RIGHT') ? 'right' : join.includes('FULL') ? 'both' : 'left',
-        };
+      if (words.includes('NATURAL')) joined.using = { names: 'natural', manner };
+      else if (words.at(-1) === 'JOIN' && !words.includes('CROSS')) manners.push(manner);
     } else if (cursor.take('ON') || cursor.take('MATCH_CONDITION')) {
       const condition = cursor.until(
         () => joinLength(cursor) > 0 || cursor.sees('ON') || cursor.sees('LATERAL', 'VIEW'),
       );
       from.clauses.push({
         kind: 'join',
+        manner: manners.pop(),
         value: readExpression(condition, rules),
         aliases: 'none',
         span: spanOf(condition),
       });
     } else if (cursor.take('USING')) {
-      joined.using = { names: namesIn(cursor.group()), keeps };
+      joined.using = { names: namesIn(cursor.group()), manner: manners.pop() };
     } else if (cursor.take('LATERAL', 'VIEW')) {
       from.relations.push(readLateralView(cursor, rules));
     } else if (cursor.sees('PIVOT') || cursor.sees('UNPIVOT')) {
@@ -123,6 +129,11 @@ function raise(): never {
 
 function isLockHint(token: Token | undefined): boolean {
   return token?.kind === 'group' && LOCK_HINTS.has(token.children[0]?.word ?? '');
+}
+
+/** Whether an `ASOF JOIN` keeps unmatched rows depends on the database. */
+function mannerOf(words: string[]): JoinManner | undefined {
+  return MANNERS.find(([word]) => words.includes(word))?.[1] ?? (words.includes('ASOF') ? undefined : 'inner');
 }
 
 function joinLength(cursor: Cursor): number {

@@ -1,5 +1,5 @@
 /** Statements, cut down to what lineage needs. */
-import type { SqlGap, SqlIdentifier, SqlInfluence, SqlSpan, SqlWrite } from '../model';
+import type { JoinManner, SqlGap, SqlIdentifier, SqlInfluence, SqlSpan, SqlWrite } from '../model';
 
 export type Name = SqlIdentifier[];
 
@@ -45,6 +45,7 @@ export type Item = ValueItem | StarItem;
 
 export interface Clause {
   kind: SqlInfluence['kind'];
+  manner?: JoinManner;
   value: Expression;
   /** Whether it prefers the select list's names to the tables' columns, falls back on them, or cannot see them. */
   aliases: 'first' | 'last' | 'none';
@@ -62,8 +63,8 @@ export interface Relation {
   source: Source;
   alias?: SqlIdentifier;
   columns?: SqlIdentifier[];
-  /** A join on equal names with the relations before it. `keeps` is the side that gives the joined column. */
-  using?: { names: SqlIdentifier[] | 'natural'; keeps: 'left' | 'right' | 'both' };
+  /** A join on equal names with the relations before it. */
+  using?: { names: SqlIdentifier[] | 'natural'; manner?: JoinManner };
 }
 
 export interface From {

@@ -62,11 +62,12 @@ export function traceItems(items: Item[], scope: Scope, holesAreValues = false):
 }
 
 export function traceClauses(clauses: Clause[], scope: Scope, selected: Field[] = []): void {
-  for (const { kind, value, aliases, span } of clauses) {
+  for (const clause of clauses) {
+    const { kind, value, aliases, span } = clause;
     const seeing = (rank: 'first' | 'last' | 'lateral'): Scope => ({ ...scope, aliases: { columns: selected, rank } });
     const plain = kind !== 'join' && scope.session.rules.lateralAliases ? seeing('lateral') : scope;
     if (kind === 'filter' || kind === 'join') {
-      traceCondition({ kind, value, aliases, span }, aliases === 'none' ? plain : seeing(aliases));
+      traceCondition(clause, aliases === 'none' ? plain : seeing(aliases));
     } else if (value.kind === 'literal' && value.ordinal !== undefined) {
       addInfluence(scope, kind, atOrdinal(selected, value.ordinal), span);
     } else {
@@ -77,14 +78,14 @@ export function traceClauses(clauses: Clause[], scope: Scope, selected: Field[] 
   }
 }
 
-function traceCondition({ kind, value, span }: Clause, scope: Scope): void {
+function traceCondition({ kind, manner, value, span }: Clause, scope: Scope): void {
   const joins: SqlValue[] = [];
   const others: SqlValue[] = [];
   for (const condition of conjuncts(value)) {
     const traced = unlessHole(condition, traceExpression(condition, scope), 'A condition');
     (kind === 'join' || joinsTables(condition) ? joins : others).push(traced);
   }
-  addInfluence(scope, 'join', unite(joins), span);
+  addInfluence(scope, 'join', unite(joins), span, manner);
   addInfluence(scope, 'filter', unite(others), span);
 }
 

@@ -106,15 +106,17 @@ function bindFunction(
   };
 }
 
-function joinOnNames({ names, keeps }: NonNullable<Relation['using']>, right: Binding, scope: Scope): void {
+function joinOnNames({ names, manner }: NonNullable<Relation['using']>, right: Binding, scope: Scope): void {
   const left = [...scope.joined, ...fieldsOf(scope.bindings)];
   for (const name of names === 'natural' ? commonNames(left, right.fields, scope) : names) {
     scope.session.spend(left.length + right.fields.length);
     const sides = [left, right.fields].map(
       (fields) => findColumn(fields, name, true) ?? unknownValue(gaps.missing([name])),
     );
-    addInfluence(scope, 'join', unite(sides));
-    const value = unite(keeps === 'both' ? sides : keeps === 'left' ? sides.slice(0, 1) : sides.slice(1));
+    addInfluence(scope, 'join', unite(sides), undefined, manner);
+    const value = unite(
+      manner === 'full outer' ? sides : manner === 'right outer' ? sides.slice(1) : sides.slice(0, 1),
+    );
     scope.joined = [
       ...scope.joined.filter((column) => column.name && keyOf(column.name) !== keyOf(name)),
       { kind: 'column', name, value },

@@ -1,7 +1,7 @@
 /** The names that an expression can see. */
 import { gaps } from '../gaps';
 import { LimitError, MAX_COLUMNS } from '../limits';
-import type { SqlIdentifier, SqlInfluence, SqlSpan, SqlTable, SqlValue } from '../model';
+import type { JoinManner, SqlIdentifier, SqlInfluence, SqlSpan, SqlTable, SqlValue } from '../model';
 import type { Expression, Name } from '../syntax/tree';
 import { findColumn, namedColumn, presence, wholeRow, type Column, type Field, type Rows } from './rows';
 import type { Session, TableState } from './session';
@@ -35,9 +35,15 @@ export function newScope(session: Session, parent?: Scope): Scope {
   return { session, parent, ctes: new Map(), bindings: [], joined: [], influences: new Set() };
 }
 
-export function addInfluence(scope: Scope, kind: SqlInfluence['kind'], value: SqlValue, span?: SqlSpan): void {
+export function addInfluence(
+  scope: Scope,
+  kind: SqlInfluence['kind'],
+  value: SqlValue,
+  span?: SqlSpan,
+  manner?: JoinManner,
+): void {
   if (value.uses.length > 0 || value.gaps.length > 0)
-    scope.influences.add({ kind, uses: value.uses, gaps: value.gaps, span });
+    scope.influences.add({ kind, uses: value.uses, gaps: value.gaps, span, manner });
 }
 
 /** What shapes the rows of an inner query shapes those of the outer one. */
