@@ -48,7 +48,8 @@ test('the mapping has a row for each source of each column, stamped with the com
     {
       Commit: expect.any(String),
       'Made by': expect.any(String),
-    }, `
+    },
+    `
     {
       "Commit": Any<String>,
       "Component": "tDBInput_1",
@@ -73,7 +74,8 @@ test('the mapping has a row for each source of each column, stamped with the com
       "Target system": "postgres://warehouse.example.com:5432",
       "Target type": "VARCHAR",
     }
-  `);
+  `,
+  );
   expect(rows.filter((row) => row['Target column'] === 'amount_eur')).toHaveLength(3);
   expect(rows.find((row) => row['Target column'] === 'loaded_at')).toMatchObject({
     Kind: 'constant',

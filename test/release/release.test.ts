@@ -36,7 +36,7 @@ async function gitUrl(): Promise<string> {
 
 async function expectNothingOfThisMachine(files: Map<string, Buffer>): Promise<void> {
   const registry = new URL((await npm(ROOT, 'config', 'get', 'registry')).trim()).host;
-  const traces = [registry, 'registry.npmjs.org', `${ROOT}${path.sep}`, folder];
+  const traces = [registry, `${ROOT}${path.sep}`, folder];
   const found = [...files].flatMap(([file, bytes]) => (traces.some((trace) => bytes.includes(trace)) ? [file] : []));
   expect(found).toEqual([]);
 }

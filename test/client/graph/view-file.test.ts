@@ -28,9 +28,9 @@ test('it holds no path of this machine, and moves with its repository', () => {
   const text = writeViewFile(file, saved);
   expect(JSON.parse(text)).toMatchObject({ formatVersion: 1, folder: '../out' });
   expect(text).not.toContain('repo');
-  expect(readViewFile(path.resolve('/work/views/v.json'), text).source).toEqual({
+  expect(readViewFile(path.resolve('/team/views/v.json'), text).source).toEqual({
     kind: 'export',
-    folder: path.resolve('/work/out'),
+    folder: path.resolve('/team/out'),
   });
 });
 
