@@ -22,6 +22,7 @@ import {
   StatusNotification,
 } from '../../server/src/lsp/protocol';
 import type { Archives } from './archives';
+import { BoundCommands } from './bound-commands';
 import { notify, Refusal } from './messages';
 import { SECTION, setting } from './settings';
 
@@ -47,6 +48,7 @@ export class LanguageServer {
     private readonly archives: Archives,
     private readonly log: LogOutputChannel,
   ) {
+    const fixes = new BoundCommands();
     this.client = new LanguageClient(
       SECTION,
       'Talend Lineage',
@@ -59,10 +61,15 @@ export class LanguageServer {
         initializationOptions: (): InitializationOptions => ({ ...this.settings(), clientCommands: true }),
         markdown: { isTrusted: { enabledCommands: [ClientCommand.open, SHOW_GRAPH] } },
         outputChannel: log,
+        middleware: {
+          provideCodeActions: async (document, range, context, token, next) =>
+            (await next(document, range, context, token))?.map((action) => fixes.bind(action)),
+        },
         errorHandler: { error: () => ({ action: ErrorAction.Continue }), closed: () => this.died() },
       },
     );
     this.subscriptions = [
+      fixes,
       this.statusChanged,
       this.runsChanged,
       this.client.onNotification(RunsChangedNotification, () => this.runsChanged.fire()),

@@ -1,10 +1,9 @@
 import { cpSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import type { Locator } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { CODE_SERVER_PREFIX, type Editor, startEditor } from './support/code-server';
 import { copyOfExamples } from './support/example';
-import { retry, Workbench } from './support/workbench';
+import { Workbench } from './support/workbench';
 
 /** One user's sitting, in order, with no YAML extension installed. */
 describe.runIf(CODE_SERVER_PREFIX)('quick fixes in the installed .vsix', () => {
@@ -14,19 +13,13 @@ describe.runIf(CODE_SERVER_PREFIX)('quick fixes in the installed .vsix', () => {
   const configuration = () => readFileSync(`${folder}/talend-lineage.yaml`, 'utf8');
   const problem = (text: string) => ui.find('.markers-panel .monaco-list-row', text);
 
-  /** The editor's menu now and then closes without running its action, so it is tried until `effect` shows. */
-  async function quickFix(message: string, title: string, effect: Locator): Promise<void> {
-    const soon = { timeout: 12_000 };
-    await retry(async () => {
-      if (await effect.isVisible()) return;
-      await editor.page.keyboard.press('Escape');
-      await problem(message).click(soon);
-      await problem(message).hover(soon);
-      await problem(message).locator('.markers-panel-action-quickfix:not(.disabled)').click(soon);
-      await editor.page.getByRole('menuitem', { name: title }).hover(soon);
-      await editor.page.keyboard.press('Enter');
-      await effect.waitFor(soon);
-    });
+  async function quickFix(message: string, title: string): Promise<void> {
+    await problem(message).click();
+    await problem(message).hover();
+    await problem(message).locator('.markers-panel-action-quickfix:not(.disabled)').click();
+    const action = editor.page.getByRole('menuitem', { name: title });
+    await action.hover();
+    await editor.page.keyboard.press('Enter');
   }
 
   beforeAll(async () => {
@@ -54,11 +47,7 @@ describe.runIf(CODE_SERVER_PREFIX)('quick fixes in the installed .vsix', () => {
   });
 
   test('a fix asks for the value, and creates the configuration', async () => {
-    await quickFix(
-      'mailing_host is empty',
-      'Supply context.mailing_host for ExportSubscribers',
-      ui.find('.quick-input-title', 'Supply context.mailing_host'),
-    );
+    await quickFix('mailing_host is empty', 'Supply context.mailing_host for ExportSubscribers');
     await ui.answer('Supply context.mailing_host', 'mailing-dev.example.com');
     await problem('mailing_host is empty').waitFor({ state: 'detached' });
     await expect.poll(configuration, { timeout: 30_000 }).toContain('mailing_host: mailing-dev.example.com');
@@ -71,11 +60,7 @@ describe.runIf(CODE_SERVER_PREFIX)('quick fixes in the installed .vsix', () => {
     await ui.answer('The server in your dbt profile', 'postgres://warehouse-dev:5432');
     await ui.notification('0 matched, 2 near misses').waitFor();
     await ui.run('Clear All Notifications');
-    await quickFix(
-      'fact_sales is not in manifest.json',
-      'Use postgres://warehouse-dev:5432 in place of',
-      ui.find('.view-line', 'namespaceAliases'),
-    );
+    await quickFix('fact_sales is not in manifest.json', 'Use postgres://warehouse-dev:5432 in place of');
     await problem('fact_sales is not in manifest.json').waitFor({ state: 'detached' });
     await expect.poll(configuration, { timeout: 30_000 }).toMatch(/mailing_host[^]*namespaceAliases/);
   });

@@ -72,7 +72,7 @@ export class Workbench {
   }
 }
 
-export async function retry(action: () => Promise<void>, attempts = 6): Promise<void> {
+async function retry(action: () => Promise<void>, attempts = 6): Promise<void> {
   for (let left = attempts - 1; left > 0; left--) {
     const succeeded = await action().then(
       () => true,
