@@ -8,7 +8,7 @@ import { IndexedWorkspace } from '../../server/src/workspace/indexed-workspace';
 import { sameData } from '../../server/src/workspace/same-data';
 import type { Workspace } from '../../server/src/workspace/workspace';
 import { job } from '../support/job-builder';
-import { complaints, copying, folderOf, indexed, inputsOf, item, open, running, write } from './support';
+import { bareLineage, complaints, copying, folderOf, indexed, inputsOf, item, open, running, write } from './support';
 
 const main = (dir: string, children = ['Child']) => running(children, job().context({ dir })).xml();
 const files = {
@@ -67,14 +67,7 @@ describe('a full index', () => {
       const gate = { isShut: true };
       const workspace = new IndexedWorkspace({ roots: [folder] }, function* (identity, { defaultContext }) {
         while (gate.isShut) yield;
-        return {
-          job: identity,
-          contexts: { available: [] },
-          calls: [],
-          problems: [],
-          knownColumns: new Map(),
-          defaultContext,
-        } as never;
+        return bareLineage(identity, { defaultContext });
       });
       const indexing = workspace.index();
       while (workspace.analysisCount === 0) await new Promise(setImmediate);
@@ -217,15 +210,7 @@ describe("datasets' columns", () => {
       const told = spec === 'asks' ? host.columnsOf({ key: 't' } as never) : undefined;
       const known = spec === 'asks' ? told && columns('z') : columns(spec);
       const knownColumns = new Map(known ? [['t', known]] : []);
-      return {
-        job: identity,
-        contexts: { available: [] },
-        calls: [],
-        problems: [],
-        usedOverrides: [],
-        knownColumns,
-        told,
-      } as never;
+      return bareLineage(identity, { knownColumns, told });
     };
     const knowing = (name: string, spec: string) => item(`P/process/${name}_0.1`, job().context({}, spec).xml());
     const folder = folderOf({ ...knowing('A', 'asks'), ...knowing('B', 'ab') });

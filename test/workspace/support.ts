@@ -111,6 +111,12 @@ export async function indexed(files: Files, options: Partial<WorkspaceOptions> =
   return { folder, workspace };
 }
 
+/** As much of a lineage as the index reads, for a test's own analysis. */
+export function bareLineage(identity: unknown, more: object = {}): never {
+  const empty = { contexts: { available: [] }, calls: [], problems: [], usedOverrides: [], knownColumns: new Map() };
+  return { job: identity, ...empty, ...more } as never;
+}
+
 /** The host that a job is given, to be questioned directly. */
 export async function hostOf(files: Files, name = 'Load', options: Partial<WorkspaceOptions> = {}) {
   const folder = folderOf(files);
@@ -118,14 +124,7 @@ export async function hostOf(files: Files, name = 'Load', options: Partial<Works
   const workspace = new IndexedWorkspace(absolute(folder, options), function* (identity, _item, _invocations, given) {
     yield;
     if (identity.name === name) host = given;
-    return {
-      job: identity,
-      contexts: { available: [] },
-      calls: [],
-      problems: [],
-      usedOverrides: [],
-      knownColumns: new Map(),
-    } as never;
+    return bareLineage(identity);
   });
   await workspace.index();
   return { folder, host, workspace };

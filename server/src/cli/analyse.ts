@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import picomatch from 'picomatch';
 import type { JobLineage } from '../lineage/model';
+import { listed as listedUpTo } from '../report/text';
 import { openWorkspace } from '../workspace/open';
 import type { Workspace, WorkspaceOptions } from '../workspace/workspace';
 import { fileFindings, tellFileProblems } from './findings';
@@ -100,6 +101,5 @@ function matcher(glob: string): (lineage: JobLineage) => boolean {
 }
 
 export function listed(names: string[]): string {
-  const rest = names.length - LISTED_NAMES;
-  return (names.slice(0, LISTED_NAMES).join(', ') || 'none') + (rest > 0 ? ` and ${rest} more` : '');
+  return listedUpTo(names, LISTED_NAMES) || 'none';
 }

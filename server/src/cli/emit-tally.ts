@@ -1,3 +1,4 @@
+import { append } from '../common/collections';
 import { subjectOf, typeOf, type AnyEvent } from '../openlineage/model';
 import { isDelivered, type Outcome, type SendResult } from '../transport/send';
 import { counted } from './output';
@@ -20,7 +21,7 @@ export class EmitTally {
       const note = this.notes.get(text) ?? { outcome, subjects: new Map<string, string[]>() };
       const { namespace, name } = subjectOf(event);
       const subject = file ?? `${name} in ${namespace}`;
-      note.subjects.set(subject, [...(note.subjects.get(subject) ?? []), typeOf(event)]);
+      append(note.subjects, subject, typeOf(event));
       this.notes.set(text, note);
     }
     this.onChange?.();

@@ -1,3 +1,4 @@
+import { groupBy } from '../common/collections';
 import type { Gap } from '../provenance/gap';
 import type { Influence, InfluenceKind, Step, Use } from '../provenance/step';
 import type { Column, Schema } from '../talend/item';
@@ -69,12 +70,7 @@ export function rowsByColumn(
   table: string,
   column: string,
 ): Map<string, Record<string, PlacedText | undefined>[]> {
-  const rows = new Map<string, Record<string, PlacedText | undefined>[]>();
-  for (const row of site.settings.table(table)) {
-    const name = row[column]?.text ?? '';
-    rows.set(name, [...(rows.get(name) ?? []), row]);
-  }
-  return rows;
+  return groupBy(site.settings.table(table), (row) => row[column]?.text ?? '');
 }
 
 export function isErrorColumn(column: Column): boolean {

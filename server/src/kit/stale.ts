@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { groupBy } from '../common/collections';
+import { append, groupBy } from '../common/collections';
 import type { JobLineage } from '../lineage/model';
-import { DEFAULT_SEVERITY } from '../problems/problem';
+import { severityOf } from '../problems/problem';
 import { decode } from '../workspace/files/decode';
 import type { ReportedProblem, Workspace } from '../workspace/workspace';
 import { SIDECAR_SUFFIX, sidecarPlaces } from './places';
@@ -29,7 +29,7 @@ export async function staleSidecars(
       const fault = faultOf(file, current.get(lineage.job.file)?.sidecar);
       const message = `The sidecar ${path.relative('', file)} ${fault}. Run "talend-lineage kit" and deploy the new one.`;
       const code = 'stale-sidecar';
-      const severity = workspace.configuration(lineage.job.file).rules?.[code] ?? DEFAULT_SEVERITY[code];
+      const severity = severityOf(code, workspace.configuration(lineage.job.file).rules);
       return fault && severity !== 'off' ? [{ code, severity, message, place: lineage.place }] : [];
     }),
   );
@@ -45,7 +45,7 @@ function filesByJob(files: string[], allJobs: JobLineage[]): Map<string, string[
     const named = byName.get(file.split(path.sep).slice(-2).join('/')) ?? [];
     const namespace = named.length > 1 ? namespaceIn(file) : undefined;
     const owner = named.find((job) => job.namespace === namespace) ?? named[0];
-    if (owner) found.set(owner.file, [...(found.get(owner.file) ?? []), file]);
+    if (owner) append(found, owner.file, file);
   }
   return found;
 }

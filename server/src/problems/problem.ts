@@ -44,6 +44,14 @@ export const DEFAULT_SEVERITY = {
 
 export type ProblemCode = keyof typeof DEFAULT_SEVERITY;
 
+/** `rules` are the configuration's. */
+export function severityOf(
+  code: ProblemCode,
+  rules?: Partial<Record<ProblemCode, Severity | 'off'>>,
+): Severity | 'off' {
+  return rules?.[code] ?? DEFAULT_SEVERITY[code];
+}
+
 /** Problems with one code and one place are one problem, whichever jobs report them. */
 export interface Problem {
   code: ProblemCode;

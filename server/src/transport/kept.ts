@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, rmSync, statSync, type Dirent } from 'node:fs';
 import path from 'node:path';
+import { append } from '../common/collections';
 import { compareText } from '../common/text';
 import { identityKey, isDesignEvent, subjectOf, typeOf, type AnyEvent } from '../openlineage/model';
 import { marquezName } from './address';
@@ -18,7 +19,7 @@ export class KeptFolder {
   constructor(readonly folder: string) {
     for (const file of jsonFilesIn(folder).filter((name) => KEPT_PREFIX.test(name))) {
       const usual = file.replace(KEPT_PREFIX, '');
-      this.earlier.set(usual, [...(this.earlier.get(usual) ?? []), path.join(folder, file)]);
+      append(this.earlier, usual, path.join(folder, file));
     }
   }
 

@@ -1,6 +1,6 @@
 import { groupBy } from '../common/collections';
 import { compareText } from '../common/text';
-import { causeOf, DEFAULT_SEVERITY, isSaidAlready, mergeCause, type Problem } from '../problems/problem';
+import { causeOf, severityOf, isSaidAlready, mergeCause, type Problem } from '../problems/problem';
 import type { Configuration } from './settings/schema';
 import type { ReportedProblem } from './workspace';
 
@@ -21,7 +21,7 @@ export class ProblemList {
     const entries = new Map<string, Entry>();
     for (const [cause, parts] of byCause) {
       const [first] = parts;
-      const severity = this.rulesFor(first.place.file)?.[first.code] ?? DEFAULT_SEVERITY[first.code];
+      const severity = severityOf(first.code, this.rulesFor(first.place.file));
       if (severity === 'off' || isSaidAlready(first, byCause)) continue;
       const known = this.entries.get(cause);
       const isSame = known?.reported.severity === severity && areSame(known.parts, parts);
