@@ -5,7 +5,7 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     // These need real programs and have their own commands.
     exclude: ['test/editor/**', 'test/routine/**', 'test/marquez/**', 'test/corpus/**', 'test/release/**'],
-    // Loading the two WASM parsers costs more than most test files do.
+    // Loading the Java parser costs more than most test files do.
     isolate: false,
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -6,12 +6,8 @@ import { bundledInputs, thirdPartyNotices, type Ingredients } from './release/no
 const root = path.resolve(__dirname, '..');
 const dist = path.join(root, 'dist');
 
-/** The parsers look for these beside the bundle. */
-const WASM_FILES = [
-  '@polyglot-sql/sdk/dist/polyglot_sql.wasm',
-  'web-tree-sitter/web-tree-sitter.wasm',
-  'tree-sitter-java/tree-sitter-java.wasm',
-];
+/** The Java parser looks for these beside the bundle. */
+const WASM_FILES = ['web-tree-sitter/web-tree-sitter.wasm', 'tree-sitter-java/tree-sitter-java.wasm'];
 
 /** For a page. A style sheet that the entry imports is written beside it, under the same name. */
 const BROWSER: BuildOptions = { platform: 'browser', format: 'iife', target: 'es2022' };

@@ -1,12 +1,9 @@
 import fc from 'fast-check';
-import { beforeAll, expect, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { analyseSql } from '../../server/src/sql/analyse';
 import { dialects } from '../../server/src/sql/dialects';
 import { holeMarker } from '../../server/src/sql/holes';
 import type { Dialect } from '../../server/src/sql/model';
-import { loadSqlParser } from '../../server/src/sql/parser';
-
-beforeAll(loadSqlParser);
 
 const SAMPLES = [
   "with c ( x ) as ( select a from t union all select x + 1 from c ) select distinct c.* , case when u.b > 1 then 'é😀' end y from c left join u using ( x ) where x in ( select z from v ) group by 1 having count ( * ) > ? order by y desc",

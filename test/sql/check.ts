@@ -1,9 +1,6 @@
 import { expect } from 'vitest';
 import { describeSql } from './describe';
-import { loadSqlParser } from '../../server/src/sql/parser';
 import type { Dialect } from '../../server/src/sql/model';
-
-await loadSqlParser();
 
 /** See `describeSql` for the lines. `known` lists tables' columns; a last `…` means that there are more. */
 export function check(dialect: Dialect, sql: string, expected: string, known: Record<string, string> = {}) {

@@ -2,11 +2,9 @@ import { distinct } from '../common/collections';
 import type { AnalysisHost, JobIdentity } from '../components/host';
 import { invocationKey, type Invocation } from '../components/invocation';
 import { either } from '../java/choose';
-import { loadJavaParser } from '../java/parser';
 import type { Value } from '../java/value';
 import { mergeProblems, type Problem } from '../problems/problem';
 import type { Gap } from '../provenance/gap';
-import { loadSqlParser } from '../sql/parser';
 import { findContext } from '../talend/context';
 import type { JobItem } from '../talend/item';
 import { placeKey } from '../talend/place';
@@ -20,10 +18,6 @@ import type { Walk } from './walk';
 
 /** Past this many distinct ways of being called, the rest are merged into one whose differing values are holes. */
 export const MAX_INVOCATIONS = 1000;
-
-export async function loadParsers(): Promise<void> {
-  await Promise.all([loadJavaParser(), loadSqlParser()]);
-}
 
 /** A job's lineage, united over the ways that it is called; on its own values if nothing calls it. Never throws. */
 export function* analyseJob(

@@ -2,7 +2,6 @@ import { dialects } from './dialects';
 import { gaps } from './gaps';
 import { LimitError, MAX_LENGTH } from './limits';
 import type { SqlAnalysis, SqlColumn, SqlGap, SqlIdentifier, SqlOptions, SqlRows, SqlStar, SqlValue } from './model';
-import { isSqlParserLoaded } from './parser';
 import { tokenise } from './syntax/lexer';
 import { splitScript } from './syntax/script';
 import { readStatement } from './syntax/statement';
@@ -16,7 +15,6 @@ import { unknownValue } from './trace/values';
 /** What a text of SQL reads, writes and returns. Never throws: what it cannot tell is a gap. */
 export function analyseSql(text: string, options: SqlOptions): SqlAnalysis {
   try {
-    if (!isSqlParserLoaded()) throw new LimitError('came before the SQL parser was loaded');
     if (text.length > MAX_LENGTH) throw new LimitError(`is longer than ${MAX_LENGTH.toLocaleString('en')} characters`);
     const rules = dialects[options.dialect];
     const statements = splitScript(tokenise(text, rules), rules).flatMap((tokens) => readStatement(tokens, rules));

@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
-import { analyseJob, loadParsers } from '../lineage/analyse';
+import { loadJavaParser } from '../java/parser';
+import { analyseJob } from '../lineage/analyse';
 import { tuneEngine } from './engine';
 import { IndexedWorkspace } from './indexed-workspace';
 import type { Workspace, WorkspaceOptions } from './workspace';
@@ -7,13 +8,13 @@ import type { Workspace, WorkspaceOptions } from './workspace';
 /** A folder full of archives must not hold up the first hover. */
 const ARCHIVE_WAIT_MS = 300;
 
-/** Loads the parsers and finds the files. It reads none of them: call `index` for that. */
+/** Loads the Java parser and finds the files. It reads none of them: call `index` for that. */
 export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {
   tuneEngine();
-  const parsers = loadParsers();
+  const parser = loadJavaParser();
   const workspace = new IndexedWorkspace(options, analyseJob);
   await Promise.all([
-    parsers,
+    parser,
     Promise.race([workspace.openArchives(), setTimeout(ARCHIVE_WAIT_MS, undefined, { ref: false })]),
   ]);
   return workspace;
