@@ -2,7 +2,7 @@ import js from '@eslint/js';
 import { builtinModules } from 'node:module';
 import tseslint from 'typescript-eslint';
 
-const basics = ['talend', 'provenance', 'problems'];
+const basics = ['talend'];
 const belowFrontEnds = [
   ...basics,
   'naming',
@@ -17,12 +17,10 @@ const belowFrontEnds = [
   'runs',
   'kit',
 ];
-/** Each layer of the server, with the layers that it may import. All may import `common`. */
+/** Each layer of the server, with the layers that it may import. All may import `model`. */
 const layers = {
-  common: [],
+  model: [],
   talend: [],
-  provenance: ['talend'],
-  problems: ['talend'],
   java: basics,
   sql: [],
   naming: [...basics, 'java', 'sql'],
@@ -39,10 +37,10 @@ const layers = {
   lsp: belowFrontEnds,
   cli: [...belowFrontEnds, 'lsp'],
 };
-const pureLayers = ['common', ...basics, 'java', 'sql', 'naming', 'components', 'lineage', 'graph'];
+const pureLayers = ['model', ...basics, 'java', 'sql', 'naming', 'components', 'lineage', 'graph'];
 
 function layerRules(layer, allowed) {
-  const forbidden = Object.keys(layers).filter((other) => ![layer, 'common', ...allowed].includes(other));
+  const forbidden = Object.keys(layers).filter((other) => ![layer, 'model', ...allowed].includes(other));
   const isPure = pureLayers.includes(layer);
   const patterns = [
     { regex: `^(\\.\\./)+(${forbidden.join('|')}|client)/`, message: 'Imports point against the flow of data only.' },

@@ -1,13 +1,13 @@
-import { commands, type QuickPickItem, type Uri, window, workspace } from 'vscode';
+import { commands, window, workspace, type QuickPickItem, type Uri } from 'vscode';
 import type { CatalogContents } from '../../server/src/catalog/model';
 import { readCatalogFiles } from '../../server/src/catalog/read-files';
-import { messageOf } from '../../server/src/common/text';
 import { CatalogRequest } from '../../server/src/lsp/protocol';
+import { messageOf } from '../../server/src/model/text';
 import { faultOfNamespace } from '../../server/src/naming/conventions';
 import type { Marquez } from './events/marquez';
 import { askFolder } from './folders';
 import type { LanguageServer } from './language-server';
-import { type Actions, notify, Refusal } from './messages';
+import { notify, Refusal, type Actions } from './messages';
 import { readFromMarquez } from './read-marquez';
 
 interface Source extends QuickPickItem {

@@ -1,28 +1,28 @@
-import { commands, type ExtensionContext, type LogOutputChannel, Uri, window } from 'vscode';
+import { commands, Uri, window, type ExtensionContext, type LogOutputChannel } from 'vscode';
 import type { Location } from 'vscode-languageclient';
-import { messageOf } from '../../server/src/common/text';
 import { SHOW_GRAPH } from '../../server/src/lsp/graph/protocol';
 import { ClientCommand, DATASETS_ROOT, type FixParams } from '../../server/src/lsp/protocol';
+import { messageOf } from '../../server/src/model/text';
 import { Archives } from './archives';
 import { compareWithCatalog } from './catalog';
 import { emit, sendKept } from './events/emit';
 import { exportEvents } from './events/export';
 import { Marquez } from './events/marquez';
 import { EventPreview } from './events/preview';
-import type { Target } from './events/scope';
+import type { ClickedItem } from './events/scope';
+import { Graphs, type GraphTarget } from './graph/graphs';
 import { showChanges } from './impact/changes';
 import { writeMapping } from './impact/mapping';
 import { ResultsView } from './impact/results-view';
 import { trace, traceTag, type TraceTarget } from './impact/trace';
 import { createSideView } from './jobs-view';
-import { Graphs, type GraphTarget } from './graph/graphs';
 import { writeKit } from './kit';
 import { LanguageServer } from './language-server';
 import { notify, Refusal } from './messages';
 import { explainLocation, openLocation, pickNode } from './navigation';
 import { applyFix } from './quick-fix';
-import { answerStoredRuns } from './stored-runs';
 import { chooseContext, createStatusBar } from './status-bar';
+import { answerStoredRuns } from './stored-runs';
 
 let running: LanguageServer | undefined;
 
@@ -85,10 +85,10 @@ export async function deactivate(): Promise<void> {
 type Handler = (...args: never[]) => Promise<unknown>;
 
 /** Menus pass what was clicked, then the whole selection if there is one. */
-function forTargets(run: (targets: Target[]) => Promise<unknown>): Handler {
-  return (clicked?: Target, selection?: unknown) => {
+function forTargets(run: (targets: ClickedItem[]) => Promise<unknown>): Handler {
+  return (clicked?: ClickedItem, selection?: unknown) => {
     const isMultiple = Array.isArray(selection) && selection.length > 0;
-    return run(isMultiple ? (selection as Target[]) : clicked ? [clicked] : []);
+    return run(isMultiple ? (selection as ClickedItem[]) : clicked ? [clicked] : []);
   };
 }
 

@@ -1,6 +1,6 @@
 import { commands, ProgressLocation, Uri, window } from 'vscode';
-import { count } from '../../server/src/common/text';
 import { KitRequest } from '../../server/src/lsp/protocol';
+import { count } from '../../server/src/model/text';
 import { askFolder } from './folders';
 import type { LanguageServer } from './language-server';
 import { notify } from './messages';

@@ -1,26 +1,26 @@
-import { type Disposable, EventEmitter, type LogOutputChannel, workspace } from 'vscode';
+import { EventEmitter, workspace, type Disposable, type LogOutputChannel } from 'vscode';
 import {
   CloseAction,
-  type CloseHandlerResult,
   DidChangeConfigurationNotification,
   ErrorAction,
   LanguageClient,
-  type RequestParam,
-  type RequestType,
   State,
   TransportKind,
+  type CloseHandlerResult,
+  type RequestParam,
+  type RequestType,
 } from 'vscode-languageclient/node';
-import { messageOf } from '../../server/src/common/text';
 import { SHOW_GRAPH } from '../../server/src/lsp/graph/protocol';
 import {
   ARCHIVE_SCHEME,
   ClientCommand,
-  type InitializationOptions,
   RunsChangedNotification,
+  StatusNotification,
+  type InitializationOptions,
   type ServerSettings,
   type Status,
-  StatusNotification,
 } from '../../server/src/lsp/protocol';
+import { messageOf } from '../../server/src/model/text';
 import type { Archives } from './archives';
 import { BoundCommands } from './bound-commands';
 import { notify, Refusal } from './messages';

@@ -1,7 +1,7 @@
 import { Range, Uri, ViewColumn, window, workspace, WorkspaceEdit } from 'vscode';
 import { TextDocumentEdit, TextEdit } from 'vscode-languageclient';
 import { FixRequest, type FixParams } from '../../server/src/lsp/protocol';
-import { withAnswer } from '../../server/src/problems/fix';
+import { withAnswer } from '../../server/src/model/fix';
 import type { LanguageServer } from './language-server';
 import { Refusal, withoutLinks } from './messages';
 

@@ -1,5 +1,5 @@
-import { Disposable, type QuickPickItem, StatusBarAlignment, type StatusBarItem, ThemeColor, window } from 'vscode';
-import { count } from '../../server/src/common/text';
+import { Disposable, StatusBarAlignment, ThemeColor, window, type QuickPickItem, type StatusBarItem } from 'vscode';
+import { count } from '../../server/src/model/text';
 import type { LanguageServer } from './language-server';
 import { Refusal, withoutIcons } from './messages';
 import { saveSetting } from './settings';

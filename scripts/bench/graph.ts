@@ -1,7 +1,7 @@
 /** Measures the graph on the folder that is given: `tsx scripts/bench/graph.ts FOLDER`. Painting is not included. */
 import { layOut } from '../../client/src/graph/renderer/layout';
-import { cardId, DEFAULT_VIEW, type View } from '../../server/src/graph/picture/view';
 import { Pictures } from '../../server/src/lsp/graph/pictures';
+import { cardId, DEFAULT_VIEW, type View } from '../../server/src/model/view';
 import { openWorkspace } from '../../server/src/workspace/open';
 
 async function main(folder: string): Promise<void> {

@@ -1,7 +1,8 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { subjectOf, typeOf, type RunEvent } from '../../server/src/model/event';
+import type { Tags } from '../../server/src/model/facets';
 import { faultsOf } from '../../server/src/openlineage/faults';
-import { subjectOf, typeOf, type RunEvent, type Tags } from '../../server/src/openlineage/model';
 import { schemaErrors } from '../openlineage/validate';
 import { commitAll, git } from '../support/repository';
 import { EXAMPLE, exampleWith, run } from './run';

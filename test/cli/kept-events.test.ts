@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { typeOf } from '../../server/src/model/event';
 import { buildEvents } from '../../server/src/openlineage/events';
-import { typeOf } from '../../server/src/openlineage/model';
 import { lineage } from '../openlineage/lineage-builder';
 import { startCollector, type Received } from '../support/collector';
 import { temporaryFolder } from '../support/temporary-folder';

@@ -8,7 +8,7 @@ import { expect, test } from 'vitest';
 import yauzl from 'yauzl';
 import { version } from '../../package.json';
 import { buildReport } from '../../server/src/report/documents/report';
-import { Subject } from '../../server/src/report/documents/subject';
+import { ReportScope } from '../../server/src/report/documents/subject';
 import { mapping, passing, projectOf, statement } from '../graph/support';
 import { commitAll } from '../support/repository';
 import { folderOf, indexed, running, type Files } from '../workspace/support';
@@ -22,7 +22,7 @@ async function csvOf(folder: string, ...flags: string[]): Promise<Record<string,
 async function tablesOf(files: Files): Promise<Record<string, string[]>> {
   const { workspace, folder } = await indexed(files);
   const stamp = { commit: '', context: '', program: '', time: '' };
-  const { tables } = buildReport(new Subject(workspace, workspace.jobs(), [folder]), stamp);
+  const { tables } = buildReport(new ReportScope(workspace, workspace.jobs(), [folder]), stamp);
   return Object.fromEntries(
     tables.map(({ name, rows }) => [name, rows.map((row) => row.filter((cell) => cell !== '').join(' | '))]),
   );

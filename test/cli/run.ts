@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import type { RunEvent } from '../../server/src/openlineage/model';
+import type { RunEvent } from '../../server/src/model/event';
 import { temporaryFolder } from '../support/temporary-folder';
 
 export const ROOT = path.resolve(__dirname, '../..');

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { appendFileSync, existsSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import type { RunEvent } from '../../server/src/openlineage/model';
+import type { RunEvent } from '../../server/src/model/event';
 import { schemaErrors } from '../openlineage/validate';
 import { execution } from '../runs/support';
 import { startCollector } from '../support/collector';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { clauseName } from '../../server/src/graph/wording';
+import { clauseName } from '../../server/src/model/wording';
 import { job, type JobBuilder, type Row } from '../support/job-builder';
 import { analyse, from, lookingUp, reading, writing } from '../support/lineage';
 

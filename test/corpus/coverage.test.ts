@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
-import type { JobLineage } from '../../server/src/lineage/model';
+import type { JobLineage } from '../../server/src/model/job-lineage';
 import { normalisePath } from '../../server/src/workspace/files/paths';
 import { openWorkspace } from '../../server/src/workspace/open';
 import { documented } from '../support/component-table';

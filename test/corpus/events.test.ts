@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, expect, test } from 'vitest';
+import { datasetsOf, subjectOf, typeOf, type AnyEvent } from '../../server/src/model/event';
 import { EventStream, type EventOptions } from '../../server/src/openlineage/events';
 import { faultsOf } from '../../server/src/openlineage/faults';
-import { datasetsOf, subjectOf, typeOf, type AnyEvent } from '../../server/src/openlineage/model';
 import { eventOptionsOf } from '../../server/src/openlineage/settings';
 import { eventFileName } from '../../server/src/transport/event-files';
 import { adapted } from '../../server/src/transport/targets';

@@ -4,11 +4,10 @@ import { expect, test } from 'vitest';
 import { layOut } from '../../client/src/graph/renderer/layout';
 import { canvasOf } from '../../server/src/graph/picture/canvas';
 import { portOf } from '../../server/src/graph/picture/canvas-path';
-import type { Picture } from '../../server/src/graph/picture/picture';
-import { cardId, DEFAULT_VIEW, portKey } from '../../server/src/graph/picture/view';
 import { Pictures } from '../../server/src/lsp/graph/pictures';
-import { trace } from '../../server/src/provenance/origins';
-import { columnKey } from '../../server/src/provenance/step';
+import { columnKey } from '../../server/src/model/dataset';
+import type { Picture } from '../../server/src/model/picture';
+import { cardId, DEFAULT_VIEW, portKey } from '../../server/src/model/view';
 import { openWorkspace } from '../../server/src/workspace/open';
 
 const CORPUS = path.resolve(__dirname, '../../../shared/corpus');
@@ -38,7 +37,8 @@ test.each(projects.map(({ name }) => name))(
     for (const lineage of workspace.jobs()) {
       const canvas = canvasOf(lineage);
       const columns = [...canvas.columns.values()].flat();
-      const originsOf = (each: (typeof columns)[number]) => each.column.steps.flatMap((step) => trace(step).origins);
+      const originsOf = (each: (typeof columns)[number]) =>
+        each.column.steps.flatMap((step) => originsOf(step).origins);
       const [widest] = columns
         .filter(({ flow }) => flow.role === 'written')
         .sort((a, b) => originsOf(b).length - originsOf(a).length);

@@ -1,14 +1,15 @@
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { append } from '../../server/src/common/collections';
 import { buildGraph } from '../../server/src/graph/build';
 import { diffLineage } from '../../server/src/graph/diff';
-import { findSpot } from '../../server/src/graph/find';
-import { GraphIndex, type Direction } from '../../server/src/graph/graph-index';
-import { farSpot, Hops, spotOf, type Spot } from '../../server/src/graph/hops';
-import { fullName } from '../../server/src/graph/names';
+import { findNode } from '../../server/src/graph/find';
+import { GraphIndex } from '../../server/src/graph/graph-index';
+import { farEnd, Hops, nodeOf, type GraphNode } from '../../server/src/graph/hops';
 import { traceGraph, type GraphTrace } from '../../server/src/graph/trace';
+import { append } from '../../server/src/model/collections';
+import type { Direction } from '../../server/src/model/graph';
+import { fullName } from '../../server/src/model/names';
 import { buildEvents } from '../../server/src/openlineage/events';
 import { storableName } from '../../server/src/openlineage/limits';
 import { openWorkspace } from '../../server/src/workspace/open';
@@ -21,15 +22,15 @@ const projects = readdirSync(CORPUS, { withFileTypes: true }).filter((entry) => 
 describe.each(projects.map(({ name }) => name))('%s', (project) => {
   let workspace: Workspace;
   let index: GraphIndex;
-  let datasets: Spot[];
-  let columns: Spot[];
+  let datasets: GraphNode[];
+  let columns: GraphNode[];
 
   beforeAll(async () => {
     workspace = await openWorkspace({ roots: [path.join(CORPUS, project)] });
     await workspace.index();
     index = new GraphIndex(buildGraph(workspace.jobs()));
-    datasets = index.graph.datasets.map((dataset) => spotOf(dataset));
-    columns = index.graph.datasets.flatMap((dataset) => dataset.columns.map(({ name }) => spotOf(dataset, name)));
+    datasets = index.graph.datasets.map((dataset) => nodeOf(dataset));
+    columns = index.graph.datasets.flatMap((dataset) => dataset.columns.map(({ name }) => nodeOf(dataset, name)));
   }, 300_000);
   afterAll(async () => {
     await workspace.close();
@@ -37,11 +38,11 @@ describe.each(projects.map(({ name }) => name))('%s', (project) => {
     [workspace, index] = [undefined as never, undefined as never];
   });
 
-  const traceAll = (spots: Spot[], direction: Direction, rows = false) =>
+  const traceAll = (spots: GraphNode[], direction: Direction, rows = false) =>
     new Map(spots.map((spot) => [spot.id, traceGraph(index, [spot], { direction, rows })]));
   /** A `*` on the way stands for each column of its dataset. */
-  const holds = ({ stops }: GraphTrace, { id, dataset, column }: Spot) =>
-    stops.has(id) || (column !== undefined && stops.has(spotOf(index.dataset(dataset), '*').id));
+  const holds = ({ stops }: GraphTrace, { id, dataset, column }: GraphNode) =>
+    stops.has(id) || (column !== undefined && stops.has(nodeOf(index.dataset(dataset), '*').id));
 
   test('what lies downstream of something has it upstream, and the other way round', () => {
     const all = [...datasets, ...columns.filter(({ column }) => column !== '*')];
@@ -57,7 +58,7 @@ describe.each(projects.map(({ name }) => name))('%s', (project) => {
 
   test('a column that decides rows downstream is upstream of those rows', () => {
     const firstColumns = index.graph.datasets.flatMap((dataset) =>
-      dataset.columns.slice(0, 1).map(({ name }) => spotOf(dataset, name)),
+      dataset.columns.slice(0, 1).map(({ name }) => nodeOf(dataset, name)),
     );
     const [up, down] = [traceAll(firstColumns, 'upstream', true), traceAll(columns, 'downstream', true)];
     const disagreements = firstColumns.flatMap((target) =>
@@ -91,7 +92,7 @@ describe.each(projects.map(({ name }) => name))('%s', (project) => {
             rowEdges.add(`${from.namespace} ${from.name} ${from.field} ${namespace} ${name}`);
         }
       }
-      const exported = ({ dataset, column }: Spot) => {
+      const exported = ({ dataset, column }: GraphNode) => {
         const { namespace, name } = index.dataset(dataset);
         return [namespace, storableName(name), ...(column === undefined ? [] : [storableName(column)])].join(' ');
       };
@@ -103,7 +104,7 @@ describe.each(projects.map(({ name }) => name))('%s', (project) => {
         for (const each of certain) {
           for (const hop of stops.get(each)!.hops) {
             if (hop.source.id === hop.edge.source && hop.target.id === hop.edge.target)
-              certain.add(farSpot(hop, direction).id);
+              certain.add(farEnd(hop, direction).id);
             else expect(hop.gaps).not.toEqual([]);
           }
         }
@@ -120,7 +121,7 @@ describe.each(projects.map(({ name }) => name))('%s', (project) => {
   );
 
   test('every candidate that a refusal can list is found by that name', () => {
-    const found = index.graph.datasets.map((dataset) => findSpot(index, fullName(dataset)).id);
+    const found = index.graph.datasets.map((dataset) => findNode(index, fullName(dataset)).id);
     expect(found).toEqual(datasets.map(({ id }) => id));
   });
 

@@ -1,10 +1,10 @@
-import fc from 'fast-check';
-import iconv from 'iconv-lite';
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import fc from 'fast-check';
+import iconv from 'iconv-lite';
 import { describe, expect, it } from 'vitest';
-import type { JobLineage } from '../../server/src/lineage/model';
-import type { Place } from '../../server/src/talend/place';
+import type { JobLineage } from '../../server/src/model/job-lineage';
+import type { Place } from '../../server/src/model/place';
 import { job } from '../support/job-builder';
 import { datasets, edges, from, through } from '../support/lineage';
 import { folderOf, indexed, item, open, type Files } from '../workspace/support';

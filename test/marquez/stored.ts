@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import type { EventDataset } from '../../server/src/openlineage/model';
+import type { EventDataset } from '../../server/src/model/event';
 
 export const MARQUEZ = process.env.MARQUEZ_URL!;
 

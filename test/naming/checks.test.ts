@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { withAnswer } from '../../server/src/problems/fix';
-import { DEFAULT_SEVERITY, type ProblemCode } from '../../server/src/problems/problem';
-import { explanationOf } from '../../server/src/workspace/explanations';
+import { withAnswer } from '../../server/src/model/fix';
+import { DEFAULT_SEVERITY, type ProblemCode } from '../../server/src/model/problem';
+import { helpOf } from '../../server/src/workspace/explanations';
 import { editConfiguration } from '../../server/src/workspace/settings/edit-configuration';
 import { job, type JobBuilder } from '../support/job-builder';
 import { analyseAll, from } from '../support/lineage';
@@ -135,6 +135,6 @@ test('docs/problems.md explains every code with its severity, and no other', () 
   const headings = [...readFileSync('docs/problems.md', 'utf8').matchAll(/^### (.*)/gm)].map(([, code]) => code);
   expect(headings.sort()).toEqual(Object.keys(DEFAULT_SEVERITY).sort());
   for (const [code, severity] of Object.entries(DEFAULT_SEVERITY)) {
-    expect(explanationOf(code as ProblemCode)?.markdown.toLowerCase()).toMatch(new RegExp(`^${severity}\\. .{40}`));
+    expect(helpOf(code as ProblemCode)?.markdown.toLowerCase()).toMatch(new RegExp(`^${severity}\\. .{40}`));
   }
 });

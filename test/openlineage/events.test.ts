@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import type { JobLineage } from '../../server/src/lineage/model';
+import type { JobLineage } from '../../server/src/model/job-lineage';
 import { buildEvents, type EventOptions } from '../../server/src/openlineage/events';
 import { faultsOf } from '../../server/src/openlineage/faults';
 import { column, from, gap, input, lineage, output, table } from './lineage-builder';

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import type { JobLineage } from '../../server/src/lineage/model';
+import type { RunEvent } from '../../server/src/model/event';
+import type { JobLineage } from '../../server/src/model/job-lineage';
+import type { Step } from '../../server/src/model/step';
 import { buildEvents, EventStream } from '../../server/src/openlineage/events';
 import { webAddressOf } from '../../server/src/openlineage/git';
-import type { RunEvent } from '../../server/src/openlineage/model';
-import type { Step } from '../../server/src/provenance/step';
 import { column, from, input, lineage, output, table } from './lineage-builder';
 import { schemaErrors } from './validate';
 

@@ -1,8 +1,8 @@
 /** Builds a job's lineage directly, for tests that start after the analysis. */
-import type { JobLineage, OutputColumn, OutputDataset } from '../../server/src/lineage/model';
-import type { Gap } from '../../server/src/provenance/gap';
-import type { Origin } from '../../server/src/provenance/origins';
-import type { Dataset } from '../../server/src/provenance/step';
+import type { Dataset } from '../../server/src/model/dataset';
+import type { Gap } from '../../server/src/model/gap';
+import type { JobLineage, OutputColumn, OutputDataset } from '../../server/src/model/job-lineage';
+import type { Origin } from '../../server/src/model/origins';
 
 const place = { file: '/shop/process/Load_0.1.item', start: 0, end: 0 };
 

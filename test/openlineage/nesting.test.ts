@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { JobLineage } from '../../server/src/lineage/model';
+import type { JobLineage } from '../../server/src/model/job-lineage';
 import { buildEvents } from '../../server/src/openlineage/events';
 import { calling } from './lineage-builder';
 import { schemaErrors } from './validate';

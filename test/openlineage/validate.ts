@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { Ajv2020 } from 'ajv/dist/2020';
 import addFormats from 'ajv-formats';
-import { datasetsOf, type AnyEvent } from '../../server/src/openlineage/model';
+import { Ajv2020 } from 'ajv/dist/2020';
+import { datasetsOf, type AnyEvent } from '../../server/src/model/event';
 
 const FOLDERS = [path.join(__dirname, 'spec'), path.join(__dirname, '../../schemas/facets')];
 const schemas = FOLDERS.flatMap((folder) => readdirSync(folder).map((name) => path.join(folder, name)))

@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, expect } from 'vitest';
-import type { RunEvent } from '../../server/src/openlineage/model';
+import type { RunEvent } from '../../server/src/model/event';
 import { EXAMPLE, ROOT, run } from '../cli/run';
 
 export interface Execution {

@@ -2,7 +2,7 @@ import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } fro
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CALLS } from '../../server/src/kit/items';
-import type { RunEvent } from '../../server/src/openlineage/model';
+import type { RunEvent } from '../../server/src/model/event';
 import { EXAMPLE, readExport, run } from '../cli/run';
 import { schemaErrors } from '../openlineage/validate';
 import { startCollector } from '../support/collector';

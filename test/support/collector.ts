@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import { onTestFinished } from 'vitest';
-import type { RunEvent } from '../../server/src/openlineage/model';
+import type { RunEvent } from '../../server/src/model/event';
 
 export interface Received {
   path: string;

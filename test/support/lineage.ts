@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
-import type { JobLineage } from '../../server/src/lineage/model';
-import type { Origin } from '../../server/src/provenance/origins';
-import type { Dataset } from '../../server/src/provenance/step';
+import type { Dataset } from '../../server/src/model/dataset';
+import type { JobLineage } from '../../server/src/model/job-lineage';
+import type { Origin } from '../../server/src/model/origins';
 import { indexed, item, projectXml, type Files } from '../workspace/support';
 import { job, type Columns, type JobBuilder, type SettingValues } from './job-builder';
 

@@ -1,8 +1,8 @@
 import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { PRODUCER } from '../../server/src/model/facets';
 import { buildEvents } from '../../server/src/openlineage/events';
-import { PRODUCER } from '../../server/src/openlineage/model';
 import { eventFileName, SUMMARY_FILE, writeEvents } from '../../server/src/transport/folder';
 import { lineage } from '../openlineage/lineage-builder';
 import { temporaryFolder } from '../support/temporary-folder';

@@ -1,4 +1,4 @@
-import type { AnyEvent } from '../../server/src/openlineage/model';
+import type { AnyEvent } from '../../server/src/model/event';
 import { Sender, type SendOptions, type SendResult } from '../../server/src/transport/send';
 
 export async function sendEvents<Event extends AnyEvent>(events: Event[], options: SendOptions) {

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import type { Change } from '../../server/src/problems/fix';
+import type { ConfigurationChange } from '../../server/src/model/fix';
 import { editConfiguration } from '../../server/src/workspace/settings/edit-configuration';
 import { readConfiguration } from '../../server/src/workspace/settings/read-configuration';
 
-const RULE: Change = { key: 'rules', entry: 'near-miss', value: 'off' };
-const VALUE: Change = { key: 'contextValues', entry: 'host', value: '007', scope: { context: 'Dev' } };
+const RULE: ConfigurationChange = { key: 'rules', entry: 'near-miss', value: 'off' };
+const VALUE: ConfigurationChange = { key: 'contextValues', entry: 'host', value: '007', scope: { context: 'Dev' } };
 
 describe('an edit', () => {
   test.each([

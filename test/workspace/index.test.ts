@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import type { KnownColumns } from '../../server/src/components/host';
+import type { KnownColumns } from '../../server/src/model/job-lineage';
 import { orderCalls } from '../../server/src/workspace/index/call-graph';
 import { ColumnCatalog } from '../../server/src/workspace/index/column-catalog';
 import type { Analyse } from '../../server/src/workspace/index/job-record';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { format } from 'prettier';
 import { describe, expect, test } from 'vitest';
-import type { Problem } from '../../server/src/problems/problem';
+import type { Problem } from '../../server/src/model/problem';
 import { readConfiguration } from '../../server/src/workspace/settings/read-configuration';
 import { readOverrides } from '../../server/src/workspace/settings/read-overrides';
 import { readReplacements } from '../../server/src/workspace/settings/read-replacements';

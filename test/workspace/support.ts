@@ -114,7 +114,7 @@ export async function indexed(files: Files, options: Partial<WorkspaceOptions> =
 /** As much of a lineage as the index reads, for a test's own analysis. */
 export function bareLineage(identity: unknown, more: object = {}): never {
   const empty = { contexts: { available: [] }, calls: [], problems: [], usedOverrides: [], knownColumns: new Map() };
-  return { job: identity, ...empty, ...more } as never;
+  return { lineage: { job: identity, ...empty, ...more }, childCalls: [] } as never;
 }
 
 /** The host that a job is given, to be questioned directly. */

@@ -1,16 +1,16 @@
-import { commands, type LogOutputChannel, ProgressLocation, window, workspace } from 'vscode';
-import { count } from '../../../server/src/common/text';
-import type { AnyEvent } from '../../../server/src/openlineage/model';
+import { commands, ProgressLocation, window, workspace, type LogOutputChannel } from 'vscode';
+import type { AnyEvent } from '../../../server/src/model/event';
+import { count } from '../../../server/src/model/text';
 import { shownUrl } from '../../../server/src/transport/address';
 import { Delivery, describeHiddenRuns, unitsOf } from '../../../server/src/transport/delivery';
 import { findEvents } from '../../../server/src/transport/kept';
 import type { SendResult } from '../../../server/src/transport/send';
 import type { LanguageServer } from '../language-server';
-import { type Actions, notify, Refusal } from '../messages';
+import { notify, Refusal, type Actions } from '../messages';
 import { destinationOf } from './destination';
 import type { Marquez } from './marquez';
 import { emitReport } from './report';
-import { eventsOf, type Target } from './scope';
+import { eventsOf, type ClickedItem } from './scope';
 
 export interface EmitServices {
   server: LanguageServer;
@@ -25,7 +25,7 @@ type Work = (delivery: Delivery) => { total: number; run: () => Promise<void> };
 let isSending = false;
 
 /** Sends from the extension host, because only there does the editor's proxy setting apply. */
-export async function emit(services: EmitServices, targets: Target[]): Promise<string | undefined> {
+export async function emit(services: EmitServices, targets: ClickedItem[]): Promise<string | undefined> {
   const found = isTrusted() && (await eventsOf(services.server, targets));
   if (!found) return undefined;
   const { events, skipped, warnings } = found;

@@ -1,13 +1,17 @@
 import { readdir } from 'node:fs/promises';
-import { type LogOutputChannel, window } from 'vscode';
-import { count } from '../../../server/src/common/text';
+import { window, type LogOutputChannel } from 'vscode';
+import { count } from '../../../server/src/model/text';
 import { EXPORTED_FILE, writeEvents } from '../../../server/src/transport/folder';
 import { askFolder } from '../folders';
 import type { LanguageServer } from '../language-server';
 import { notify } from '../messages';
-import { eventsOf, type Target } from './scope';
+import { eventsOf, type ClickedItem } from './scope';
 
-export async function exportEvents(server: LanguageServer, log: LogOutputChannel, targets: Target[]): Promise<void> {
+export async function exportEvents(
+  server: LanguageServer,
+  log: LogOutputChannel,
+  targets: ClickedItem[],
+): Promise<void> {
   const found = await eventsOf(server, targets);
   const folder = found && (await askDestination());
   if (!found || !folder) return;

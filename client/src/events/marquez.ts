@@ -1,6 +1,6 @@
-import { commands, type SecretStorage, window } from 'vscode';
-import { messageOf } from '../../../server/src/common/text';
-import type { AnyEvent } from '../../../server/src/openlineage/model';
+import { commands, window, type SecretStorage } from 'vscode';
+import type { AnyEvent } from '../../../server/src/model/event';
+import { messageOf } from '../../../server/src/model/text';
 import { endpointOf, jobPageUrl, likelyWebUrl, lineageUrl, shownUrl } from '../../../server/src/transport/address';
 import { checkedApiKey } from '../../../server/src/transport/send';
 import { notify, Refusal } from '../messages';

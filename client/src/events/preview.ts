@@ -1,8 +1,8 @@
 import { Disposable, Uri, window, workspace } from 'vscode';
-import { count } from '../../../server/src/common/text';
+import { count } from '../../../server/src/model/text';
 import type { LanguageServer } from '../language-server';
 import { notify } from '../messages';
-import { eventsOf, type Target } from './scope';
+import { eventsOf, type ClickedItem } from './scope';
 
 const SCHEME = 'talend-events';
 /** More would make a document that the editor is slow to open. */
@@ -19,7 +19,7 @@ export class EventPreview {
     workspace.onDidCloseTextDocument(({ uri }) => this.texts.delete(uri.toString())),
   );
 
-  async show(server: LanguageServer, targets: Target[]): Promise<void> {
+  async show(server: LanguageServer, targets: ClickedItem[]): Promise<void> {
     const found = await eventsOf(server, targets);
     if (!found) return;
     const name = found.jobCount === 1 ? found.events.find(({ job }) => job)?.job?.name : undefined;

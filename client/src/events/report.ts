@@ -1,6 +1,6 @@
-import { groupsOf } from '../../../server/src/common/collections';
-import { count } from '../../../server/src/common/text';
-import { subjectOf, type AnyEvent } from '../../../server/src/openlineage/model';
+import { groupsOf } from '../../../server/src/model/collections';
+import { subjectOf, type AnyEvent } from '../../../server/src/model/event';
+import { count } from '../../../server/src/model/text';
 import { isDelivered, type SendResult } from '../../../server/src/transport/send';
 
 export interface EmitReport {

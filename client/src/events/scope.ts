@@ -1,4 +1,4 @@
-import { type QuickPickItem, Uri, window, workspace } from 'vscode';
+import { Uri, window, workspace, type QuickPickItem } from 'vscode';
 import { EventsRequest, type EventsResult, type TreeNode } from '../../../server/src/lsp/protocol';
 import { awaited, NO_PROJECT, requireJobs } from '../asking';
 import { askFolder } from '../folders';
@@ -8,10 +8,10 @@ import { setting } from '../settings';
 import { currentTarget } from './destination';
 
 /** What a command is given: a lens's URI, the explorer's or the editor's, or a node of the side view. */
-export type Target = string | Uri | TreeNode;
+export type ClickedItem = string | Uri | TreeNode;
 
 /** The events of what was clicked, or of what the user then chooses. Undefined if the user backs out. */
-export async function eventsOf(server: LanguageServer, targets: Target[]): Promise<EventsResult | undefined> {
+export async function eventsOf(server: LanguageServer, targets: ClickedItem[]): Promise<EventsResult | undefined> {
   requireJobs(server);
   const scope = targets.length > 0 ? { uris: targets.flatMap(uriOf) } : await askScope();
   if (!scope) return undefined;
@@ -27,7 +27,7 @@ export async function eventsOf(server: LanguageServer, targets: Target[]): Promi
   throw new Refusal(`There are no events. ${reason}`);
 }
 
-export function uriOf(target: Target): string | [] {
+export function uriOf(target: ClickedItem): string | [] {
   if (typeof target === 'string') return target;
   return target instanceof Uri ? target.toString() : (target.uri ?? []);
 }

@@ -1,9 +1,9 @@
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { commands, Disposable, type TextDocument, Uri, ViewColumn, type WebviewPanel, window, workspace } from 'vscode';
-import { messageOf } from '../../../server/src/common/text';
+import { commands, Disposable, Uri, ViewColumn, window, workspace, type TextDocument, type WebviewPanel } from 'vscode';
 import type { GraphSubject } from '../../../server/src/lsp/graph/protocol';
 import type { TreeNode } from '../../../server/src/lsp/protocol';
+import { messageOf } from '../../../server/src/model/text';
 import { LANGUAGE } from '../language-server';
 import { Refusal } from '../messages';
 import { GraphPanel, type KeptPanel } from './panel';

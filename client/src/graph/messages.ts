@@ -1,6 +1,6 @@
 /** What the extension and its webview say to each other. */
-import type { View } from '../../../server/src/graph/picture/view';
-import type { Place } from '../../../server/src/talend/place';
+import type { Place } from '../../../server/src/model/place';
+import type { View } from '../../../server/src/model/view';
 import type { HostState, SavedImage } from './renderer/host';
 
 export type Question = { type: 'picture'; view: View } | { type: 'search'; view: View; text: string };

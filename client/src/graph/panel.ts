@@ -1,16 +1,16 @@
-import { Disposable, Uri, ViewColumn, type WebviewPanel, window } from 'vscode';
-import { messageOf } from '../../../server/src/common/text';
-import { emptyPicture } from '../../../server/src/graph/picture/picture';
-import { DEFAULT_VIEW, focusedOn, type View } from '../../../server/src/graph/picture/view';
-import { GraphStartRequest, type GraphSubject, LocateRequest } from '../../../server/src/lsp/graph/protocol';
-import type { Place } from '../../../server/src/talend/place';
+import { Disposable, Uri, ViewColumn, window, type WebviewPanel } from 'vscode';
+import { GraphStartRequest, LocateRequest, type GraphSubject } from '../../../server/src/lsp/graph/protocol';
+import { emptyPicture } from '../../../server/src/model/picture';
+import type { Place } from '../../../server/src/model/place';
+import { messageOf } from '../../../server/src/model/text';
+import { DEFAULT_VIEW, focusedOn, type View } from '../../../server/src/model/view';
 import { LANGUAGE } from '../language-server';
 import { notify } from '../messages';
 import { openLocation } from '../navigation';
 import type { FromWebview, Question, ToWebview } from './messages';
 import { pageOf } from './page';
 import { saveImage, saveView } from './saving';
-import { askSource, type Services, Source } from './source';
+import { askSource, Source, type Services } from './source';
 import type { SavedView, SourceChoice } from './view-file';
 
 /** What the shared panel needs to come back after a reload of the window. */

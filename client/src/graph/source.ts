@@ -1,16 +1,16 @@
 import path from 'node:path';
 import { Disposable, EventEmitter, RelativePattern, Uri, window, workspace } from 'vscode';
 import { pictureAcross } from '../../../server/src/graph/picture/across';
-import { Atlas } from '../../../server/src/graph/picture/atlas';
-import type { Match, Picture } from '../../../server/src/graph/picture/picture';
+import { CardIndex } from '../../../server/src/graph/picture/atlas';
 import { searchAcross } from '../../../server/src/graph/picture/search';
-import { cardId, type View } from '../../../server/src/graph/picture/view';
 import {
   GraphSearchRequest,
   OwnJobsRequest,
   PictureRequest,
   type ViewParams,
 } from '../../../server/src/lsp/graph/protocol';
+import type { Match, Picture } from '../../../server/src/model/picture';
+import { cardId, type View } from '../../../server/src/model/view';
 import type { Marquez } from '../events/marquez';
 import { askFolder } from '../folders';
 import type { LanguageServer } from '../language-server';
@@ -34,7 +34,7 @@ export class Source implements Disposable {
   readonly onDidChange = this.changed.event;
   private readonly subscriptions: Disposable[] = [this.changed];
   private read?: Promise<ReadGraph>;
-  private atlas?: Promise<Atlas>;
+  private atlas?: Promise<CardIndex>;
   private settling?: NodeJS.Timeout;
 
   constructor(
@@ -81,12 +81,12 @@ export class Source implements Disposable {
     Disposable.from(...this.subscriptions).dispose();
   }
 
-  private foreignAtlas(): Promise<Atlas> {
+  private foreignAtlas(): Promise<CardIndex> {
     const { choice, services } = this;
     this.read ??= choice.kind === 'export' ? readExportFolder(choice.folder) : fromMarquez(services.marquez);
     return (this.atlas ??= this.read.then(async ({ graph }) => {
       const own = await services.server.request(OwnJobsRequest, { jobs: likelyOwnIds(graph) });
-      return new Atlas(withOwnPlaces(graph, own));
+      return new CardIndex(withOwnPlaces(graph, own));
     }));
   }
 
@@ -130,7 +130,7 @@ async function fromMarquez(marquez: Marquez): Promise<ReadGraph> {
 }
 
 /** The open file, and the way back from inside a job, give a job's name as the workspace has it. */
-function focusIn(atlas: Atlas, { focus }: View): string | undefined {
+function focusIn(atlas: CardIndex, { focus }: View): string | undefined {
   if (focus === undefined || atlas.find(focus)) return focus;
   return [...atlas.jobs].find(([, { ownName }]) => ownName && cardId('job', ownName) === focus)?.[0] ?? focus;
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { z } from 'zod';
-import { cardId, cardName, DEFAULT_VIEW, MAX_DEPTH, type View } from '../../../server/src/graph/picture/view';
-import { oneLine } from '../../../server/src/report/text';
+import { oneLine } from '../../../server/src/model/text';
+import { cardId, cardName, DEFAULT_VIEW, MAX_DEPTH, type View } from '../../../server/src/model/view';
 
 export const VIEW_FILE_ENDING = '.talend-view.json';
 const FORMAT_VERSION = 1;

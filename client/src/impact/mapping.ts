@@ -1,10 +1,10 @@
 import { commands, env, Uri, window, workspace } from 'vscode';
-import { count } from '../../../server/src/common/text';
 import { ReportRequest } from '../../../server/src/lsp/impact/protocol';
+import { count } from '../../../server/src/model/text';
 import { awaited, requireJobs, requireTrust } from '../asking';
-import { type Target, uriOf } from '../events/scope';
+import { uriOf, type ClickedItem } from '../events/scope';
 import { LANGUAGE, type LanguageServer } from '../language-server';
-import { type Actions, notify, Refusal } from '../messages';
+import { notify, Refusal, type Actions } from '../messages';
 
 const FORMATS = [
   { label: 'Excel workbook', description: '.xlsx', detail: 'The mapping and the inventory, a sheet for each part' },
@@ -13,7 +13,7 @@ const FORMATS = [
 ];
 
 /** Writes the source-to-target mapping of what was clicked, else of the whole workspace. */
-export async function writeMapping(server: LanguageServer, targets: Target[]): Promise<void> {
+export async function writeMapping(server: LanguageServer, targets: ClickedItem[]): Promise<void> {
   requireJobs(server);
   requireTrust('The mapping is stamped with its commit. That');
   requireSaved();

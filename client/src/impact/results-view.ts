@@ -1,19 +1,19 @@
 import {
   commands,
-  type Disposable,
   env,
   EventEmitter,
   ThemeColor,
   ThemeIcon,
   TreeItem,
   TreeItemCollapsibleState,
-  type TreeView,
   window,
   workspace,
+  type Disposable,
+  type TreeView,
 } from 'vscode';
-import { groupBy } from '../../../server/src/common/collections';
 import type { ResultEntry, Results } from '../../../server/src/lsp/impact/protocol';
 import { ClientCommand } from '../../../server/src/lsp/protocol';
+import { groupBy } from '../../../server/src/model/collections';
 import { Refusal, withoutLinks } from '../messages';
 import { NODE_ICONS } from '../node-icons';
 

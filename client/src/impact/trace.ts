@@ -1,15 +1,15 @@
 import { Uri, window } from 'vscode';
 import type { TextDocumentPositionParams } from 'vscode-languageclient';
-import type { Direction } from '../../../server/src/graph/graph-index';
 import { TagsRequest, TraceRequest, TraceStartsRequest } from '../../../server/src/lsp/impact/protocol';
 import type { DatasetRef, TreeNode } from '../../../server/src/lsp/protocol';
+import type { Direction } from '../../../server/src/model/graph';
 import type { TraceQuestion } from '../../../server/src/report/trace/answer';
 import { formatTrace, type TraceFormat } from '../../../server/src/report/trace/formats';
 import { awaited, requireJobs } from '../asking';
 import { LANGUAGE, type LanguageServer } from '../language-server';
 import { Refusal, withoutIcons } from '../messages';
 import { pickStart } from './pick-start';
-import { type ResultsView, withRelativePaths } from './results-view';
+import { withRelativePaths, type ResultsView } from './results-view';
 
 /** A node of a side view, or the editor's URI. Without either, the cursor counts. */
 export type TraceTarget = Pick<TreeNode, 'ref' | 'location'> | Uri | undefined;

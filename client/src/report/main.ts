@@ -1,10 +1,10 @@
 /** The script of the HTML report. It is built to `dist/report.js`, and runs after `dist/graph.js`. */
+import type { Place } from '../../../server/src/model/place';
 import { PAGE_DATA_ID, type PageData } from '../../../server/src/report/documents/page';
-import type { Place } from '../../../server/src/talend/place';
-import type * as Renderer from '../graph/renderer';
 import { html } from '../graph/renderer/dom';
-import './report.css';
+import type * as Renderer from '../graph/renderer/index';
 import { TableView } from './table-view';
+import './report.css';
 
 declare const talendLineageGraph: typeof Renderer;
 

@@ -1,8 +1,8 @@
-import type { JobLineage } from '../lineage/model';
+import type { Dataset, Identity } from '../model/dataset';
+import type { JobLineage } from '../model/job-lineage';
 import { addressOf } from '../naming/likeness';
-import { showName, type Name } from '../naming/rules';
-import { Catalog } from '../openlineage/catalog';
-import type { Dataset } from '../provenance/step';
+import { showName } from '../naming/rules';
+import { DatasetSpellings } from '../openlineage/spellings';
 import { Joined } from './joined';
 import type { CatalogContents, CatalogDataset, StoredEdge } from './model';
 import { columnMiss, findNearMiss, lastPart, type NearMiss } from './near-miss';
@@ -18,7 +18,7 @@ export interface Comparison {
 }
 
 /** The name is the one that events carry. */
-export interface ComparedDataset extends Name {
+export interface ComparedDataset extends Identity {
   status: 'matched' | 'near-miss' | 'absent';
   /** Absent for other tools: the catalog has it only because it was emitted from here. */
   isOnlyOurs?: boolean;
@@ -27,14 +27,14 @@ export interface ComparedDataset extends Name {
 }
 
 export interface StaleEdge extends StoredEdge {
-  target: Name;
+  target: Identity;
   /** A job that writes the target. */
   writer: { dataset: Dataset; lineage: JobLineage };
 }
 
 /** Compares the datasets of `jobs` with a catalog. `allJobs` decide their spelling, and which of its jobs are ours. */
 export function compareWithCatalog(jobs: JobLineage[], allJobs: JobLineage[], contents: CatalogContents): Comparison {
-  const spelling = new Catalog(allJobs);
+  const spelling = new DatasetSpellings(allJobs);
   const isOurJob = ourJobs(allJobs);
   // What we emitted ourselves is in the catalog under any name, right or wrong, and proves nothing.
   const isTheirs = ({ jobs: users = [], isOurs }: CatalogDataset): boolean =>
@@ -43,8 +43,9 @@ export function compareWithCatalog(jobs: JobLineage[], allJobs: JobLineage[], co
   for (const each of contents.datasets.filter(isTheirs)) {
     if (!theirs.get(lastPart(each.name))?.push(each)) theirs.set(lastPart(each.name), [each]);
   }
-  const candidatesFor = ({ name }: Name): CatalogDataset[] => theirs.get(lastPart(name)) ?? [];
-  const matchOf = (ours: Name): CatalogDataset | undefined => candidatesFor(ours).find((each) => isSame(ours, each));
+  const candidatesFor = ({ name }: Identity): CatalogDataset[] => theirs.get(lastPart(name)) ?? [];
+  const matchOf = (ours: Identity): CatalogDataset | undefined =>
+    candidatesFor(ours).find((each) => isSame(ours, each));
 
   const all = datasetsOf(allJobs, spelling);
   const joined = new Joined();
@@ -81,7 +82,7 @@ export function compareWithCatalog(jobs: JobLineage[], allJobs: JobLineage[], co
 type OurDataset = Omit<ComparedDataset, 'status'>;
 
 /** Writers come first among a dataset's uses. */
-function datasetsOf(jobs: JobLineage[], spelling: Catalog): OurDataset[] {
+function datasetsOf(jobs: JobLineage[], spelling: DatasetSpellings): OurDataset[] {
   const byKey = new Map<string, OurDataset>();
   for (const side of ['outputs', 'inputs'] as const) {
     for (const lineage of jobs) {
@@ -96,18 +97,18 @@ function datasetsOf(jobs: JobLineage[], spelling: Catalog): OurDataset[] {
 }
 
 /** A nested job, or one target's share of a job, has the job's name among the dotted parts of its own. */
-function ourJobs(jobs: JobLineage[]): (job: Name) => boolean {
+function ourJobs(jobs: JobLineage[]): (job: Identity) => boolean {
   const names = new Set(jobs.map(({ job }) => showName(job)));
   return ({ namespace, name }) =>
     namespace.startsWith('talend://') || name.split('.').some((part) => names.has(showName({ namespace, name: part })));
 }
 
-function isSame(ours: Name, theirs: CatalogDataset): boolean {
+function isSame(ours: Identity, theirs: CatalogDataset): boolean {
   const namespace = theirs.isHostUnknown ? addressOf(ours.namespace).family : ours.namespace;
   return ours.name === theirs.name && namespace === theirs.namespace;
 }
 
-function columnsOf({ uses }: OurDataset, spelling: Catalog): string[] {
+function columnsOf({ uses }: OurDataset, spelling: DatasetSpellings): string[] {
   return uses.flatMap(({ dataset, lineage }) =>
     [...lineage.outputs, ...lineage.inputs]
       .filter((each) => each.dataset === dataset)
@@ -115,7 +116,7 @@ function columnsOf({ uses }: OurDataset, spelling: Catalog): string[] {
   );
 }
 
-function staleEdgesOf({ uses, ...target }: OurDataset, edges: StoredEdge[], spelling: Catalog): StaleEdge[] {
+function staleEdgesOf({ uses, ...target }: OurDataset, edges: StoredEdge[], spelling: DatasetSpellings): StaleEdge[] {
   const keyOf = ({ column, source }: StoredEdge): string => `${column}\n${showName(source)}\n${source.column}`;
   const outputs = uses.flatMap(({ dataset, lineage }) => lineage.outputs.filter((each) => each.dataset === dataset));
   const [writer] = uses;

@@ -1,6 +1,6 @@
+import type { Place } from '../model/place';
+import { mergeProblems, type Problem } from '../model/problem';
 import { showName } from '../naming/rules';
-import { mergeProblems, type Problem } from '../problems/problem';
-import type { Place } from '../talend/place';
 import { showChanges } from '../workspace/settings/edit-configuration';
 import type { ComparedDataset, Comparison, StaleEdge } from './compare';
 

@@ -1,6 +1,6 @@
+import type { Dataset, Identity } from '../model/dataset';
 import { showLocation } from '../naming/location';
-import { inCase, showName, type LetterCase, type Name } from '../naming/rules';
-import type { Dataset } from '../provenance/step';
+import { inCase, showName, type LetterCase } from '../naming/rules';
 
 /** Our datasets that the catalog has already. A fix that would rename one of them is not offered. */
 export class Joined {
@@ -8,7 +8,7 @@ export class Joined {
   private readonly folders = new Set<string>();
   private readonly namespaces = new Map<string, { lower: boolean; upper: boolean; assumesSchema: boolean }>();
 
-  add(ours: Name, uses: Dataset[]): void {
+  add(ours: Identity, uses: Dataset[]): void {
     const { namespace, name } = ours;
     const { lower = true, upper = true, assumesSchema = false } = this.namespaces.get(namespace) ?? {};
     this.names.add(showName(ours));
@@ -21,7 +21,7 @@ export class Joined {
     for (const { index } of location.matchAll(/\//g)) this.folders.add(location.slice(0, index));
   }
 
-  has(name: Name): boolean {
+  has(name: Identity): boolean {
     return this.names.has(showName(name));
   }
 

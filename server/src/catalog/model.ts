@@ -1,4 +1,4 @@
-import type { Name } from '../naming/rules';
+import type { Identity } from '../model/dataset';
 
 /** What another system knows of datasets. It is plain data, since the editor's client sends it to the server. */
 export interface CatalogContents {
@@ -9,12 +9,12 @@ export interface CatalogContents {
   faults: string[];
 }
 
-export interface CatalogDataset extends Name {
+export interface CatalogDataset extends Identity {
   /** `namespace` is a scheme alone, because the source does not say which server it is. */
   isHostUnknown?: boolean;
   columns?: string[];
   /** The jobs that read or write it, where the source says so. */
-  jobs?: (Name & { writes: boolean })[];
+  jobs?: (Identity & { writes: boolean })[];
   /** It was last described by one of our own events. */
   isOurs?: boolean;
   /** The column edges that lead to it, from a catalog that never drops one. */
@@ -23,7 +23,7 @@ export interface CatalogDataset extends Name {
 
 export interface StoredEdge {
   column: string;
-  source: Name & { column: string };
+  source: Identity & { column: string };
   /** How the column is made, in its producer's words. */
   type?: string;
   description?: string;
@@ -38,7 +38,7 @@ export function objectsOf(value: unknown): Record<string, unknown>[] {
   return Array.isArray(value) ? value.map(fieldsOf) : [];
 }
 
-export function nameIn({ namespace, name }: Record<string, unknown>): Name | undefined {
+export function nameIn({ namespace, name }: Record<string, unknown>): Identity | undefined {
   return typeof namespace === 'string' && typeof name === 'string' ? { namespace, name } : undefined;
 }
 

@@ -1,13 +1,13 @@
+import type { Dataset, Identity } from '../model/dataset';
+import type { ConfigurationChange, Fix } from '../model/fix';
 import { addressOf, compareNamespaces, type Likeness } from '../naming/likeness';
 import { showLocation } from '../naming/location';
-import { inCase, showName, type LetterCase, type Name } from '../naming/rules';
-import type { Change, Fix } from '../problems/fix';
-import type { Dataset } from '../provenance/step';
+import { inCase, showName, type LetterCase } from '../naming/rules';
 import type { Joined } from './joined';
 import type { CatalogDataset } from './model';
 
 export interface NearMiss {
-  theirs: Name;
+  theirs: Identity;
   /** Completes "They differ in …". */
   reason: string;
   /** Whether the cause is the connection, and not the table or the path. */
@@ -16,7 +16,7 @@ export interface NearMiss {
   fixes: Fix[];
 }
 
-export interface Ours extends Name {
+export interface Ours extends Identity {
   uses: Dataset[];
 }
 
@@ -25,7 +25,7 @@ interface Difference {
   /** The lower, the likelier that they are one dataset. */
   doubt: number;
   /** Missing where no general rule is safe. */
-  change?: Change;
+  change?: ConfigurationChange;
 }
 
 const DOUBTS: Record<Likeness['kind'], number> = {
@@ -65,7 +65,7 @@ export function findNearMiss(ours: Ours, candidates: CatalogDataset[], joined: J
 }
 
 /** The dataset joins, and its columns do not. */
-export function columnMiss(ours: Name, columns: string[], theirs: CatalogDataset): NearMiss | undefined {
+export function columnMiss(ours: Identity, columns: string[], theirs: CatalogDataset): NearMiss | undefined {
   const own = new Set(columns);
   const spellings = new Map(columns.map((name) => [name.toLowerCase(), name]));
   const missed = (theirs.columns ?? []).filter((name) => !own.has(name) && spellings.has(name.toLowerCase()));
@@ -88,7 +88,7 @@ export function lastPart(name: string): string {
   return lower.slice(Math.max(lower.lastIndexOf('/'), isFile ? -1 : lower.lastIndexOf('.')) + 1);
 }
 
-function differencesOf(ours: Ours, theirs: Name, joined: Joined): Difference[] | undefined {
+function differencesOf(ours: Ours, theirs: Identity, joined: Joined): Difference[] | undefined {
   const isFile = ours.uses[0]?.kind === 'file';
   const likeness =
     ours.namespace === theirs.namespace ? undefined : compareNamespaces(ours.namespace, theirs.namespace);
@@ -101,7 +101,7 @@ function differencesOf(ours: Ours, theirs: Name, joined: Joined): Difference[] |
   return ofName && [...ofNamespace, ...ofName];
 }
 
-function nameDifferences(ours: Ours, theirs: Name, joined: Joined): Difference[] | undefined {
+function nameDifferences(ours: Ours, theirs: Identity, joined: Joined): Difference[] | undefined {
   const namespaces = [ours.namespace, theirs.namespace];
   const [own, other] = [ours.name.split('.'), theirs.name.split('.')];
   const isEqual = (fromEnd: number): boolean => own.at(fromEnd)?.toLowerCase() === other.at(fromEnd)?.toLowerCase();
@@ -132,12 +132,12 @@ function nameDifferences(ours: Ours, theirs: Name, joined: Joined): Difference[]
 }
 
 /** The same file name in the same innermost folder, under another root. */
-function pathDifference(ours: Ours, theirs: Name, joined: Joined): Difference[] | undefined {
+function pathDifference(ours: Ours, theirs: Identity, joined: Joined): Difference[] | undefined {
   const [own = [], other = []] = [ours, theirs].map((each) => showLocation(each).split('/'));
   if (own.join('/').toLowerCase() === other.join('/').toLowerCase()) {
     return [{ reason: own.join('/') === other.join('/') ? 'a leading slash' : 'case', doubt: 1 }];
   }
-  const pathLength = (each: Name): number => each.name.split('/').filter(Boolean).length;
+  const pathLength = (each: Identity): number => each.name.split('/').filter(Boolean).length;
   let shared = 0;
   while (shared < Math.min(pathLength(ours), pathLength(theirs)) && own.at(-shared - 1) === other.at(-shared - 1))
     shared++;
@@ -150,14 +150,14 @@ function pathDifference(ours: Ours, theirs: Name, joined: Joined): Difference[] 
   ];
 }
 
-function fixesOf(ours: Name, theirs: Name, differences: Difference[]): Fix[] {
+function fixesOf(ours: Identity, theirs: Identity, differences: Difference[]): Fix[] {
   const changes = differences.flatMap(({ change }) => change ?? []);
   const alone = { key: 'datasetAliases', entry: showName(ours), value: showName(theirs) };
   const general = changes.length === differences.length ? [{ title: changes.map(titleOf).join('; '), changes }] : [];
   return [...general, { title: `Use ${showName(theirs)} for this dataset alone`, changes: [alone] }];
 }
 
-function titleOf({ key, entry, value }: Change): string {
+function titleOf({ key, entry, value }: ConfigurationChange): string {
   if (key === 'defaultSchemas') return `Make ${String(value)} the default schema of ${entry}`;
   if (!key.endsWith('Case')) return `Use ${String(value)} in place of ${entry}`;
   return `Write the ${key === 'nameCase' ? 'names' : 'columns'} in ${entry} in ${String(value)} case`;

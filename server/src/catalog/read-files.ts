@@ -1,10 +1,10 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
+import { PRODUCER_PREFIX } from '../model/facets';
 import { showName } from '../naming/rules';
-import { PRODUCER_PREFIX } from '../openlineage/facets';
 import { decode } from '../workspace/files/decode';
-import { isManifest, readManifest } from './read-manifest';
 import { columnsIn, fieldsOf, nameIn, objectsOf, type CatalogContents, type CatalogDataset } from './model';
+import { isManifest, readManifest } from './read-manifest';
 
 type Json = Record<string, unknown>;
 

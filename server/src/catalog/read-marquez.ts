@@ -1,5 +1,5 @@
+import { PRODUCER_PREFIX } from '../model/facets';
 import { showName } from '../naming/rules';
-import { PRODUCER_PREFIX } from '../openlineage/facets';
 import { lineageUrl, shownUrl } from '../transport/address';
 import { HttpClient, NoAnswer, type HttpOptions } from '../transport/http';
 import { MarquezApi, NotAList, type Json } from '../transport/marquez-api';

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import picomatch from 'picomatch';
-import type { JobLineage } from '../lineage/model';
-import { listed as listedUpTo } from '../report/text';
+import type { JobLineage } from '../model/job-lineage';
+import { listed as listedUpTo } from '../model/text';
 import { openWorkspace } from '../workspace/open';
 import type { Workspace, WorkspaceOptions } from '../workspace/workspace';
 import { fileFindings, tellFileProblems } from './findings';

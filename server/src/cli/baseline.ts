@@ -1,6 +1,6 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { z } from 'zod';
-import { compareText } from '../common/text';
+import { compareText } from '../model/text';
 import { decode } from '../workspace/files/decode';
 import type { Fingerprint } from '../workspace/fingerprints';
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { messageOf } from '../common/text';
-import type { JobLineage } from '../lineage/model';
+import type { JobLineage } from '../model/job-lineage';
+import { messageOf } from '../model/text';
 import { EventStream } from '../openlineage/events';
 import { eventOptionsOf, type EventSettings } from '../openlineage/settings';
 import { folderMatcher, Tagger } from '../openlineage/tags';

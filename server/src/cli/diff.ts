@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { JobLineage } from '../lineage/model';
+import type { JobLineage } from '../model/job-lineage';
 import { compareSides } from '../report/changes/changes';
 import { formatChanges, type ChangesFormat } from '../report/changes/formats';
 import { Sides, type Side } from '../report/changes/sides';

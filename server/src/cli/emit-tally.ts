@@ -1,5 +1,5 @@
-import { append } from '../common/collections';
-import { subjectOf, typeOf, type AnyEvent } from '../openlineage/model';
+import { append } from '../model/collections';
+import { subjectOf, typeOf, type AnyEvent } from '../model/event';
 import { isDelivered, type Outcome, type SendResult } from '../transport/send';
 import { counted } from './output';
 

@@ -1,4 +1,4 @@
-import { messageOf } from '../common/text';
+import { messageOf } from '../model/text';
 import { shownUrl } from '../transport/address';
 import { Delivery, describeHiddenRuns } from '../transport/delivery';
 import { findEvents, type EventFolder } from '../transport/kept';

@@ -1,5 +1,5 @@
+import { subjectOf, type AnyEvent } from '../model/event';
 import { faultsOf } from '../openlineage/faults';
-import { subjectOf, type AnyEvent } from '../openlineage/model';
 import { Serialiser } from '../transport/serialise';
 import type { TargetName } from '../transport/targets';
 import { closeFolder, openFolder, prepareBatch, type BatchFlags } from './batch';

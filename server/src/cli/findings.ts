@@ -1,6 +1,6 @@
-import type { Fix } from '../problems/fix';
-import type { ProblemCode, Severity } from '../problems/problem';
-import type { ReportedProblem, Workspace } from '../workspace/workspace';
+import type { Fix } from '../model/fix';
+import type { ProblemCode, ReportedProblem, Severity } from '../model/problem';
+import type { Workspace } from '../workspace/workspace';
 import { describeLocation, locate, type Location } from './location';
 import { tell } from './output';
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { messageOf } from '../common/text';
 import { writeKit } from '../kit/kit';
 import { buildSidecars } from '../kit/sidecar';
+import { messageOf } from '../model/text';
 import { analyse, type AnalysisFlags } from './analyse';
 import { tellFileProblems } from './findings';
 import { counted, EXIT, tell, type ExitCode } from './output';

@@ -1,7 +1,7 @@
-import type { JobLineage, OutputColumn, OutputDataset } from '../lineage/model';
+import type { ColumnRef } from '../model/dataset';
+import type { JobLineage, OutputColumn, OutputDataset } from '../model/job-lineage';
+import type { Origin } from '../model/origins';
 import { describeGaps } from '../openlineage/gaps';
-import type { Origin } from '../provenance/origins';
-import type { DatasetColumn } from '../provenance/step';
 
 const ROWS = '(rows)';
 
@@ -34,7 +34,7 @@ function describeColumn({ status, origins, gaps }: OutputColumn): string[] {
   return gaps.length > 0 ? [...edges, `?  ${describeGaps(gaps)}`] : edges;
 }
 
-function describeEdge({ dataset, column }: DatasetColumn, notes: string[]): string {
+function describeEdge({ dataset, column }: ColumnRef, notes: string[]): string {
   return `<- ${dataset.name}:${column} (${notes.join(', ')})`;
 }
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path, { type PlatformPath } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Place } from '../talend/place';
+import type { Place } from '../model/place';
 import { spelledAsOnDisk } from '../workspace/files/disk';
 import { normalisePath } from '../workspace/files/paths';
 import type { Workspace } from '../workspace/workspace';

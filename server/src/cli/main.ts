@@ -1,6 +1,6 @@
 import { Command, CommanderError, Option } from 'commander';
 import { description, version } from '../../../package.json';
-import { messageOf } from '../common/text';
+import { messageOf } from '../model/text';
 import type { CheckFlags } from './check';
 import type { DiffFlags } from './diff';
 import type { EmitFlags } from './emit';

@@ -1,4 +1,4 @@
-import { count } from '../common/text';
+import { count } from '../model/text';
 import { formatOf, writeReport } from '../report/documents/write';
 import { analyse, type AnalysisFlags } from './analyse';
 import { tellFileProblems } from './findings';

@@ -1,3 +1,4 @@
+import type { RunEvent } from '../model/event';
 import { pause, RunDelivery } from '../runs/delivery';
 import { Designs, findLoggedJob } from '../runs/designs';
 import type { Run } from '../runs/model';
@@ -6,7 +7,6 @@ import { Relay } from '../runs/relay';
 import { runEvent } from '../runs/run-events';
 import { readState } from '../runs/state';
 import { describeDuration } from '../runs/wording';
-import type { RunEvent } from '../openlineage/model';
 import { analyse, inContext, type AnalysisFlags } from './analyse';
 import { destinationOf, type ConnectionFlags } from './destination';
 import { tellFileProblems } from './findings';

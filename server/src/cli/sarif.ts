@@ -1,6 +1,6 @@
 import { version } from '../../../package.json';
-import { DEFAULT_SEVERITY, type Severity } from '../problems/problem';
-import { explanationOf } from '../workspace/explanations';
+import { DEFAULT_SEVERITY, type Severity } from '../model/problem';
+import { helpOf } from '../workspace/explanations';
 import type { Finding } from './findings';
 import { shownUri, type Location } from './location';
 
@@ -8,7 +8,7 @@ const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', i
 
 export function sarifLog(findings: Finding[]): object {
   const rules = [...new Set(findings.map((finding) => finding.code))].sort().map((code) => {
-    const markdown = explanationOf(code)?.markdown;
+    const markdown = helpOf(code)?.markdown;
     const help = markdown && { text: markdown, markdown };
     return { id: code, help, defaultConfiguration: { level: LEVELS[DEFAULT_SEVERITY[code]] } };
   });

@@ -1,9 +1,9 @@
-import { compareText } from '../common/text';
-import type { JobLineage, OutputColumn } from '../lineage/model';
+import { PRODUCER } from '../model/facets';
+import type { Gap, GapReason } from '../model/gap';
+import type { JobLineage, OutputColumn } from '../model/job-lineage';
+import type { ColumnStatus } from '../model/origins';
+import { compareText } from '../model/text';
 import { gapsOf } from '../openlineage/gaps';
-import { PRODUCER } from '../openlineage/model';
-import type { Gap, GapReason } from '../provenance/gap';
-import type { ColumnStatus } from '../provenance/origins';
 import type { Workspace } from '../workspace/workspace';
 import { fileFindings, type Finding } from './findings';
 import { locate, type Location } from './location';

@@ -1,25 +1,15 @@
-import type { Dataset, Influence, Step } from '../provenance/step';
+import type { Dataset, DatasetColumn, Lifecycle } from '../model/dataset';
+import type { Influence, Step } from '../model/step';
 import type { Column } from '../talend/item';
 import { redact } from '../talend/secrets';
-
-/** What components do to datasets. */
-
-export interface DatasetField {
-  name: string;
-  /** The database's type if the job stores it, else Talend's. Missing when the job never says. */
-  type?: string;
-  comment?: string;
-}
-
-export type Lifecycle = 'CREATE' | 'OVERWRITE' | 'TRUNCATE' | 'ALTER' | 'DROP';
 
 export interface Read {
   dataset: Dataset;
   component: string;
-  columns: DatasetField[];
+  columns: DatasetColumn[];
 }
 
-export interface WrittenColumn extends DatasetField {
+export interface WrittenColumn extends DatasetColumn {
   step: Step;
 }
 
@@ -33,7 +23,7 @@ export interface Write {
   lifecycle?: Lifecycle;
 }
 
-export function fieldOf(column: Column, dataset: Dataset, name = column.name): DatasetField {
+export function fieldOf(column: Column, dataset: Dataset, name = column.name): DatasetColumn {
   const type = (dataset.kind === 'table' && column.databaseType) || column.type;
   return { name, type: type || undefined, comment: column.comment ? redact(column.comment) : undefined };
 }

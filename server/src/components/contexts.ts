@@ -1,10 +1,11 @@
 import { keys, type Store } from '../java/store';
 import { hole, portable, type Value, type ValueSetting, type VariableOrigin } from '../java/value';
+import type { JobIdentity } from '../model/job-lineage';
+import type { Place } from '../model/place';
 import { findContext } from '../talend/context';
 import type { Context, ContextVariable } from '../talend/item';
-import type { Place } from '../talend/place';
 import { isSecretName } from '../talend/secrets';
-import type { AnalysisHost, JobIdentity } from './host';
+import type { AnalysisHost } from './host';
 import type { Invocation } from './invocation';
 
 /** A job's context variables during one resolution. Their values live in the store, so that branches can differ. */

@@ -1,16 +1,16 @@
+import type { Dataset } from '../model/dataset';
+import type { Connection } from '../naming/connection';
 import { nameFile } from '../naming/paths';
 import { nameInNamespace } from '../naming/services';
 import { databaseNamed, DATABASES } from '../naming/stores';
 import { nameTable, tableNameOf } from '../naming/tables';
-import type { Connection } from '../naming/connection';
-import type { Dataset } from '../provenance/step';
 import { connectionOf } from './database/connection';
-import { Query } from './database/query';
 import { bindRows } from './database/input';
-import { describeRun } from './rows/generators';
+import { Query } from './database/query';
 import type { ComponentDescription } from './host';
 import { passOn } from './passing';
 import { readRecords, writeRecords } from './records';
+import { describeRun } from './rows/generators';
 import type { Site } from './site';
 
 /** A project's own component, as its configuration describes it. */

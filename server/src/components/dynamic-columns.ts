@@ -1,6 +1,7 @@
-import { trace } from '../provenance/origins';
-import type { Dataset, Step, Use } from '../provenance/step';
-import type { Place } from '../talend/place';
+import type { Dataset } from '../model/dataset';
+import { originsOf } from '../model/origins';
+import type { Place } from '../model/place';
+import type { Step, Use } from '../model/step';
 import { use } from './flow';
 import type { Site } from './site';
 import { sourceStep } from './source-step';
@@ -38,7 +39,7 @@ export function bundle(site: Site, label: string, place: Place, members: Map<str
 export function member(site: Site, whole: Step, name: string): Use[] {
   const found = [...(whole.members ?? [])].find(([each]) => each.toLowerCase() === name.toLowerCase());
   if (found) return use({ step: found[1] });
-  const { origins } = trace(whole);
+  const { origins } = originsOf(whole);
   const datasets = new Set(origins.map(({ dataset }) => dataset));
   const [dataset] = datasets;
   const isUntouched = dataset && datasets.size === 1 && origins.every(({ kind }) => kind === 'identity');

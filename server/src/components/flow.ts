@@ -1,6 +1,7 @@
 import { either } from '../java/choose';
 import { portable, valueOfStep, type Piece, type Value } from '../java/value';
-import type { Dataset, Influence, Step, Use } from '../provenance/step';
+import type { Dataset } from '../model/dataset';
+import type { Influence, Step, Use } from '../model/step';
 import type { Column } from '../talend/item';
 
 export interface Field {

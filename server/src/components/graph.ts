@@ -1,4 +1,5 @@
-import type { Component, Link, LinkKind, Schema } from '../talend/item';
+import type { LinkKind } from '../model/job-lineage';
+import type { Component, Link, Schema } from '../talend/item';
 
 /** A job's active components and links, with its joblets expanded in place. */
 export interface JobGraph {

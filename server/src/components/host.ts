@@ -1,7 +1,8 @@
+import type { Dataset } from '../model/dataset';
+import type { JobIdentity, KnownColumns } from '../model/job-lineage';
+import type { Place } from '../model/place';
 import type { NamingRules } from '../naming/rules';
-import type { Dataset } from '../provenance/step';
 import type { ContextGroupItem, JobItem } from '../talend/item';
-import type { Place } from '../talend/place';
 
 /**
  * Everything outside a job's own file that its analysis may ask for. The index records each question, misses
@@ -32,26 +33,6 @@ export interface AnalysisHost {
   namingRules(namespace: string): NamingRules | undefined;
   /** What other jobs know of a dataset's columns. Asked only when the job alone leaves a question open. */
   columnsOf(dataset: Dataset): KnownColumns | undefined;
-}
-
-export interface JobIdentity {
-  /** The item's file, which is what identifies a job inside the index. */
-  file: string;
-  /** Its label. */
-  name: string;
-  namespace: string;
-  /** The project's technical label, else its folder's name. */
-  project: string;
-  projectRoot: string;
-  /** From the project's root, with forward slashes: `process/staging`. */
-  folder: string;
-  id?: string;
-  version: string;
-  purpose?: string;
-  description?: string;
-  author?: string;
-  /** Of the Studio that saved the project. */
-  studioVersion?: string;
 }
 
 /** How a tRunJob names its child. The id decides; the label serves when there is no id or no job has it. */
@@ -98,12 +79,4 @@ export interface ComponentDescription {
   /** For any other store: the namespace itself, and the setting that holds the name. */
   namespace?: string;
   name?: string;
-}
-
-export interface KnownColumns {
-  names: string[];
-  /** All of the dataset's columns, in order, as a `CREATE TABLE` declares them. */
-  complete: boolean;
-  /** A job inserts whole rows into it, so it probably has no other columns. */
-  isLoaded?: boolean;
 }

@@ -1,15 +1,12 @@
 import { render, type Value } from '../java/value';
+import { columnKey } from '../model/dataset';
+import type { JobCall, JobIdentity } from '../model/job-lineage';
+import { originsOf } from '../model/origins';
+import { placeKey } from '../model/place';
 import type { Connection } from '../naming/connection';
-import { trace } from '../provenance/origins';
-import { columnKey } from '../provenance/step';
-import { placeKey, type Place } from '../talend/place';
-import type { JobIdentity } from './host';
 
-export interface JobCall {
-  child: JobIdentity;
-  /** The tRunJob. */
-  component: string;
-  place: Place;
+/** A call together with what the caller hands over. */
+export interface ChildCall extends Omit<JobCall, 'context'> {
   invocation: Invocation;
 }
 
@@ -52,7 +49,7 @@ function valueKey(value: Value): string {
     piece.kind === 'hole' && piece.reason === 'empty' && piece.variable ? placeKey(piece.variable.place) : '',
   );
   const origins = value.uses.map(({ step, kind }) => {
-    const { origins, gaps } = trace(step);
+    const { origins, gaps } = originsOf(step);
     const columns = origins.map((origin) => `${columnKey(origin)} ${kind} ${origin.kind} ${origin.conditional}`);
     return [...columns, ...gaps.map((gap) => gap.reason)].join();
   });

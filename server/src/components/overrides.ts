@@ -1,5 +1,5 @@
 import type { JavaWorld } from '../java/world';
-import { textAt } from '../talend/place';
+import { textAt } from '../model/place';
 import type { Site } from './site';
 
 /** Finds the user's replacement for an expression of this component. Undefined if there is none to find. */

@@ -1,8 +1,8 @@
-import { groupBy } from '../common/collections';
-import type { Gap } from '../provenance/gap';
-import type { Influence, InfluenceKind, Step, Use } from '../provenance/step';
+import { groupBy } from '../model/collections';
+import type { Gap } from '../model/gap';
+import type { PlacedText } from '../model/place';
+import type { Influence, InfluenceKind, Step, Use } from '../model/step';
 import type { Column, Schema } from '../talend/item';
-import type { PlacedText } from '../talend/place';
 import { combineRows, rejecting, use, type Field, type Flow, type Rows } from './flow';
 import type { Site, StepDetails } from './site';
 

@@ -1,7 +1,7 @@
-import type { Dataset, Influence, Step } from '../provenance/step';
+import type { Dataset, DatasetColumn, Lifecycle } from '../model/dataset';
+import type { Influence, Step } from '../model/step';
 import type { Column } from '../talend/item';
-
-import { fieldOf, type DatasetField, type Lifecycle, type WrittenColumn } from './access';
+import { fieldOf, type WrittenColumn } from './access';
 import { dynamicSource } from './dynamic-columns';
 import { combineRows, Flow, use, type Field } from './flow';
 import { isErrorColumn, passOn } from './passing';
@@ -20,7 +20,7 @@ export function readRecords(
   dataset: Dataset,
   { nameOf = (column) => column.name, influences = [] }: ReadOptions = {},
 ): void {
-  const fields: DatasetField[] = [];
+  const fields: DatasetColumn[] = [];
   const own = new Set(site.columns.map((column) => column.name));
   site.produce({ influences, sources: [dataset] }, (column, label, _, schema) => {
     const { place } = column;

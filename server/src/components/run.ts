@@ -1,17 +1,18 @@
 import type { Store } from '../java/store';
 import type { Value } from '../java/value';
+import type { Gap } from '../model/gap';
+import type { JobIdentity, KnownColumns } from '../model/job-lineage';
+import type { Place } from '../model/place';
+import type { Problem } from '../model/problem';
+import type { Influence, Step } from '../model/step';
 import type { Connection } from '../naming/connection';
-import type { Problem } from '../problems/problem';
-import type { Gap } from '../provenance/gap';
-import type { Influence, Step } from '../provenance/step';
 import type { JobItem } from '../talend/item';
-import type { Place } from '../talend/place';
 import type { Read, Write } from './access';
 import type { ContextVariables } from './contexts';
 import type { Flow } from './flow';
 import type { Edge, JobGraph, Node } from './graph';
-import type { AnalysisHost, JobIdentity, KnownColumns } from './host';
-import type { Invocation, JobCall } from './invocation';
+import type { AnalysisHost } from './host';
+import type { ChildCall, Invocation } from './invocation';
 import type { Site } from './site';
 
 /** One resolution of a job: what its components share while it is walked, and what they find. */
@@ -62,7 +63,7 @@ export interface Findings {
   writes: Write[];
   /** Values that names and queries are built from. */
   dependencies: Set<Step>;
-  calls: JobCall[];
+  calls: ChildCall[];
   gaps: Gap[];
   problems: Problem[];
   usedOverrides: Set<Place>;

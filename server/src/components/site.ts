@@ -1,19 +1,20 @@
 import { evaluate } from '../java/evaluator';
 import { hole, known, portable, render, type Hole, type Piece, type Value } from '../java/value';
+import { compact } from '../model/collections';
+import type { Dataset, DatasetColumn } from '../model/dataset';
+import type { Gap, GapReason } from '../model/gap';
+import type { Place, PlacedText } from '../model/place';
+import type { Problem } from '../model/problem';
+import type { Influence, InfluenceKind, Step, Use } from '../model/step';
 import type { Connection } from '../naming/connection';
 import type { NamingSite } from '../naming/namer';
 import type { Part } from '../naming/part';
 import type { NamingRules } from '../naming/rules';
 import { statedBeside, type StatedValue } from '../naming/stated';
-import type { Problem } from '../problems/problem';
-import { compact } from '../provenance/compact';
-import type { Gap, GapReason } from '../provenance/gap';
-import type { Dataset, Influence, InfluenceKind, Step, Use } from '../provenance/step';
 import { componentSettings, type ComponentSettings } from '../talend/component-settings';
 import type { Column, Component, Schema } from '../talend/item';
-import type { Place, PlacedText } from '../talend/place';
 import { isSecretName, redact, redactLiterals } from '../talend/secrets';
-import type { DatasetField, Write } from './access';
+import type { Write } from './access';
 import { combineRows, Flow, literalRows, type Field, type Rows } from './flow';
 import { carriesRows, lookUp, mainSchema, schemaOfEdge, type Edge, type Node } from './graph';
 import { ComponentWorld } from './java-world';
@@ -199,7 +200,7 @@ export class Site implements NamingSite {
     }
   }
 
-  read(dataset: Dataset, columns: DatasetField[] = []): void {
+  read(dataset: Dataset, columns: DatasetColumn[] = []): void {
     if (!this.run.temporaryTables.has(dataset.key))
       this.run.findings.reads.push({ dataset, component: this.name, columns });
   }

@@ -1,4 +1,5 @@
-import type { Dataset, Step } from '../provenance/step';
+import type { Dataset } from '../model/dataset';
+import type { Step } from '../model/step';
 import { use } from './flow';
 import type { Site, StepDetails } from './site';
 

@@ -1,5 +1,5 @@
-import { setEntry, type Fix } from '../problems/fix';
-import type { Problem } from '../problems/problem';
+import { setEntry, type Fix } from '../model/fix';
+import type { Problem } from '../model/problem';
 import type { Site } from './site';
 
 /** The settings in which components usually say what they read or write. */

@@ -1,7 +1,7 @@
-import type { Gap } from '../provenance/gap';
-import { undescribedComponent } from './undescribed';
+import type { Gap } from '../model/gap';
 import { combineRows, use } from './flow';
 import type { Site } from './site';
+import { undescribedComponent } from './undescribed';
 
 /** Columns that keep their name are assumed to pass unchanged. Of any other, nothing is known. */
 export function unknownComponent(site: Site): void {

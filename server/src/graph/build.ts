@@ -1,9 +1,6 @@
-import { append, distinct } from '../common/collections';
-import type { DatasetField, JobLineage, OutputColumn, OutputDataset } from '../lineage/model';
-import { trace } from '../provenance/origins';
-import { columnKey, type Dataset, type Influence, type Step } from '../provenance/step';
-import { describeClause, evidenceOf, upstreamSteps } from './formulas';
-import { placeOfFirst } from './job-parts';
+import { append, distinct } from '../model/collections';
+import { columnKey, type Dataset, type DatasetColumn } from '../model/dataset';
+import { describeClause, evidenceOf, upstreamSteps } from '../model/explanation';
 import {
   jobId,
   type Clause,
@@ -13,7 +10,10 @@ import {
   type GraphJob,
   type JobWrite,
   type LineageGraph,
-} from './model';
+} from '../model/graph';
+import { placeOfFirst, type JobLineage, type OutputColumn, type OutputDataset } from '../model/job-lineage';
+import { originsOf } from '../model/origins';
+import type { Influence, Step } from '../model/step';
 
 /** Joins jobs into one graph, where they name the same dataset. */
 export function buildGraph(jobs: JobLineage[]): LineageGraph {
@@ -28,7 +28,7 @@ export function buildGraph(jobs: JobLineage[]): LineageGraph {
 }
 
 /** One dataset for each key and one column for each column key. The first spelling and the first type win. */
-export function uniteDatasets(uses: { dataset: Dataset; columns: DatasetField[] }[]): GraphDataset[] {
+export function uniteDatasets(uses: { dataset: Dataset; columns: DatasetColumn[] }[]): GraphDataset[] {
   const datasets = new Map<string, GraphDataset>();
   const columns = new Map<string, GraphColumn>();
   for (const { dataset, columns: fields } of uses) {
@@ -134,7 +134,7 @@ class PartBuilder {
 }
 
 function clauseOf({ kind, manner, step }: Influence): Clause {
-  const { origins, gaps } = trace(step);
+  const { origins, gaps } = originsOf(step);
   // A mapper's filter may be no more than `Var.keep`.
   const isOwn = (each: Step): boolean => each.component === step.component && (kind === 'join' || kind === 'filter');
   const expression = describeClause(step, isOwn);
@@ -153,7 +153,7 @@ function clauseOf({ kind, manner, step }: Influence): Clause {
 function waysBySource(steps: Step[]): Map<string, Step[]> {
   const ways = new Map<string, Step[]>();
   for (const step of steps) {
-    for (const origin of trace(step).origins) append(ways, columnKey(origin), step);
+    for (const origin of originsOf(step).origins) append(ways, columnKey(origin), step);
   }
   return ways;
 }

@@ -1,8 +1,16 @@
-import { distinct } from '../common/collections';
-import type { Direction, GraphIndex } from './graph-index';
-import { isCopy, spotOf, type Hop, type Spot } from './hops';
-import { DYNAMIC_COLUMN, type GraphDataset, type GraphGap, type GraphJob, type JobRead, type JobWrite } from './model';
-import { shortName } from './names';
+import { distinct } from '../model/collections';
+import {
+  DYNAMIC_COLUMN,
+  type Direction,
+  type GraphDataset,
+  type GraphGap,
+  type GraphJob,
+  type JobRead,
+  type JobWrite,
+} from '../model/graph';
+import { shortName } from '../model/names';
+import type { GraphIndex } from './graph-index';
+import { isCopy, nodeOf, type GraphNode, type Hop } from './hops';
 
 /** A reason why more may lie beyond a spot than a trace shows, or why a hop is only supposed. */
 export interface Caveat extends Omit<GraphGap, 'component'> {
@@ -10,7 +18,7 @@ export interface Caveat extends Omit<GraphGap, 'component'> {
   component?: string;
 }
 
-export function caveatsAt(index: GraphIndex, spot: Spot, hops: Hop[], direction: Direction): Caveat[] {
+export function caveatsAt(index: GraphIndex, spot: GraphNode, hops: Hop[], direction: Direction): Caveat[] {
   const caveats = [
     ...hops.flatMap((hop) => hop.gaps.map((gap) => ({ ...gap, job: hop.job }))),
     ...(direction === 'upstream' ? atWriters(index, spot, hops) : atReaders(index, spot)),
@@ -34,7 +42,7 @@ function unresolvedName(dataset: GraphDataset): Caveat[] {
   return [{ status: 'assumed', reason: 'unresolved-name', message }];
 }
 
-function atWriters(index: GraphIndex, spot: Spot, hops: Hop[]): Caveat[] {
+function atWriters(index: GraphIndex, spot: GraphNode, hops: Hop[]): Caveat[] {
   const dataset = index.dataset(spot.dataset);
   const writers = index.writersOf(spot.dataset);
   if (spot.column === undefined) {
@@ -42,7 +50,7 @@ function atWriters(index: GraphIndex, spot: Spot, hops: Hop[]): Caveat[] {
   }
   const named = index.writersOfColumn(spot.id);
   const known = new Set([...named.map(({ job }) => job.id), ...hops.map((hop) => hop.job)]);
-  const dynamic = spotOf(dataset, DYNAMIC_COLUMN).id;
+  const dynamic = nodeOf(dataset, DYNAMIC_COLUMN).id;
   const silent = writers.filter(({ job }) => !known.has(job.id));
   const unnamedGaps = (write: JobWrite): GraphGap[] =>
     write.columns.flatMap((each) => (each.column === dynamic ? each.gaps : []));
@@ -68,9 +76,9 @@ function mayHoldOtherColumns(dataset: GraphDataset, job: GraphJob, write: JobWri
   return isFed && write.columns.length === 0 && write.clauses.length === 0;
 }
 
-function atReaders(index: GraphIndex, spot: Spot): Caveat[] {
+function atReaders(index: GraphIndex, spot: GraphNode): Caveat[] {
   const dataset = index.dataset(spot.dataset);
-  const dynamic = spotOf(dataset, DYNAMIC_COLUMN).id;
+  const dynamic = nodeOf(dataset, DYNAMIC_COLUMN).id;
   return index.readersOf(spot.dataset).flatMap(({ job, read }) => {
     const fed = index.tableEdges.from(spot.dataset, 'downstream').filter((edge) => edge.job === job.id);
     if (spot.column === undefined) return inJob(job, looseGaps(job));

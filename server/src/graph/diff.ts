@@ -1,13 +1,13 @@
-import { append, distinct } from '../common/collections';
-import type { JobLineage } from '../lineage/model';
-import type { Place } from '../talend/place';
+import { append, distinct } from '../model/collections';
+import { DYNAMIC_COLUMN, jobId, type GraphColumn, type GraphDataset, type GraphJob } from '../model/graph';
+import type { JobLineage } from '../model/job-lineage';
+import { datasetNamer } from '../model/names';
+import type { Place } from '../model/place';
 import { buildGraph } from './build';
 import { GraphIndex } from './graph-index';
-import { isCopy, spotOf, type Spot } from './hops';
-import { differences, type Change, type Difference, type Facts } from './job-changes';
+import { isCopy, nodeOf, type GraphNode } from './hops';
+import { differences, type ChangeKind, type Difference, type Facts } from './job-changes';
 import { FactFinder } from './job-facts';
-import { DYNAMIC_COLUMN, jobId, type GraphColumn, type GraphDataset, type GraphJob } from './model';
-import { datasetNamer } from './names';
 import { Signatures } from './signatures';
 import { traceGraph } from './trace';
 
@@ -21,14 +21,14 @@ export interface LineageDiff {
 
 export interface JobChange {
   job: GraphJob;
-  change: Change;
+  change: ChangeKind;
   differences: Difference[];
 }
 
 /** A dataset or column is there for as long as any job names it. */
 export interface DatasetChange {
   dataset: GraphDataset;
-  change: Change;
+  change: ChangeKind;
   addedColumns: string[];
   removedColumns: string[];
 }
@@ -112,7 +112,7 @@ function writersOf(index: GraphIndex, dataset: GraphDataset, column: GraphColumn
   const writers =
     column.name === DYNAMIC_COLUMN
       ? index.writersOf(dataset.key)
-      : [column.id, spotOf(dataset, DYNAMIC_COLUMN).id].flatMap((id) => index.writersOfColumn(id));
+      : [column.id, nodeOf(dataset, DYNAMIC_COLUMN).id].flatMap((id) => index.writersOfColumn(id));
   return distinct([...writers.map(({ job }) => job), ...copies.map(({ job }) => index.job(job))], ({ id }) => id);
 }
 
@@ -138,7 +138,7 @@ function affectedBy(changes: JobChange[], after: GraphIndex): AffectedJob[] {
     }));
 }
 
-function changedSpot({ subject, change, dataset, column, aspects }: Difference, after: GraphIndex): Spot[] {
+function changedSpot({ subject, change, dataset, column, aspects }: Difference, after: GraphIndex): GraphNode[] {
   const current = dataset && after.datasets.get(dataset.key);
   if (!current || subject === 'input') return [];
   // Where an output has columns, a new source shows in those that it feeds, and only their readers are affected.
@@ -147,5 +147,5 @@ function changedSpot({ subject, change, dataset, column, aspects }: Difference, 
     change === 'changed' &&
     aspects.every(({ aspect }) => aspect === 'sources') &&
     after.writersOf(current.key).every(({ write }) => write.columns.length > 0);
-  return isToldByColumns ? [] : [spotOf(current, column)];
+  return isToldByColumns ? [] : [nodeOf(current, column)];
 }

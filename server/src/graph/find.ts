@@ -1,8 +1,8 @@
 import { distance } from 'fastest-levenshtein';
+import { DYNAMIC_COLUMN, type GraphDataset } from '../model/graph';
+import { fullName, shortName } from '../model/names';
 import type { GraphIndex } from './graph-index';
-import { spotOf, type Spot } from './hops';
-import { DYNAMIC_COLUMN, type GraphDataset } from './model';
-import { fullName, shortName } from './names';
+import { nodeOf, type GraphNode } from './hops';
 
 /** A name that fits nothing or too much. Each candidate is a name that would be found. */
 export class NameNotFound extends Error {
@@ -15,9 +15,9 @@ export class NameNotFound extends Error {
 }
 
 /** Finds a dataset, or a column of it, by what a user typed. Throws `NameNotFound`. */
-export function findSpot(index: GraphIndex, datasetName: string, columnName?: string): Spot {
+export function findNode(index: GraphIndex, datasetName: string, columnName?: string): GraphNode {
   const dataset = findDataset(index, datasetName);
-  return spotOf(dataset, columnName === undefined ? undefined : findColumn(index, dataset, columnName));
+  return nodeOf(dataset, columnName === undefined ? undefined : findColumn(index, dataset, columnName));
 }
 
 export function findDataset({ graph }: GraphIndex, given: string): GraphDataset {

@@ -1,8 +1,9 @@
-import { append, groupBy } from '../common/collections';
-import { columnKey } from '../provenance/step';
+import { append, groupBy } from '../model/collections';
+import { columnKey } from '../model/dataset';
 import type {
   ColumnEdge,
   ColumnWrite,
+  Direction,
   GraphColumn,
   GraphDataset,
   GraphJob,
@@ -11,9 +12,7 @@ import type {
   LineageGraph,
   RowEdge,
   TableEdge,
-} from './model';
-
-export type Direction = 'upstream' | 'downstream';
+} from '../model/graph';
 
 export interface PlacedColumn {
   dataset: GraphDataset;

@@ -1,17 +1,19 @@
-import { columnKey, type InfluenceKind, type ValueKind } from '../provenance/step';
-import type { Direction, GraphIndex } from './graph-index';
+import { columnKey } from '../model/dataset';
 import {
   DYNAMIC_COLUMN,
   type ColumnEdge,
-  type Evidence,
+  type Direction,
+  type Explanation,
   type GraphDataset,
   type GraphGap,
   type RowEdge,
   type TableEdge,
-} from './model';
+} from '../model/graph';
+import type { InfluenceKind, ValueKind } from '../model/step';
+import type { GraphIndex } from './graph-index';
 
 /** A column, or without one a dataset's rows as a whole. */
-export interface Spot {
+export interface GraphNode {
   /** The column's id, or the dataset's key. */
   id: string;
   dataset: string;
@@ -20,9 +22,9 @@ export interface Spot {
 }
 
 /** One step of a trace, in the direction in which data flows. */
-export interface Hop extends Evidence {
-  source: Spot;
-  target: Spot;
+export interface Hop extends Explanation {
+  source: GraphNode;
+  target: GraphNode;
   job: string;
   kind?: ValueKind;
   conditional: boolean;
@@ -33,7 +35,7 @@ export interface Hop extends Evidence {
   edge: ColumnEdge | RowEdge | TableEdge;
 }
 
-export function spotOf(dataset: GraphDataset, column?: string): Spot {
+export function nodeOf(dataset: GraphDataset, column?: string): GraphNode {
   if (column === undefined) return { id: dataset.key, dataset: dataset.key };
   return { id: columnKey({ dataset, column }), dataset: dataset.key, column };
 }
@@ -46,7 +48,7 @@ export class Hops {
   ) {}
 
   /** From a column to columns. */
-  values(spot: Spot): Hop[] {
+  values(spot: GraphNode): Hop[] {
     if (spot.column === undefined) return [];
     const own = this.index.columnEdges.from(spot.id, this.direction).map((edge) => this.columnHop(edge));
     const dynamic = spot.column === DYNAMIC_COLUMN ? this.fromDynamic(spot) : this.throughDynamic(spot);
@@ -54,7 +56,7 @@ export class Hops {
   }
 
   /** From a column to the rows that it decides, or back. */
-  influences(spot: Spot): Hop[] {
+  influences(spot: GraphNode): Hop[] {
     const { index, direction } = this;
     if (direction === 'upstream') return index.rowEdges.from(spot.id, direction).map((edge) => this.rowHop(edge));
     if (spot.column === undefined) return [];
@@ -64,13 +66,13 @@ export class Hops {
   }
 
   /** From a dataset to datasets. */
-  tables(spot: Spot): Hop[] {
+  tables(spot: GraphNode): Hop[] {
     if (spot.column !== undefined) return [];
     return this.index.tableEdges.from(spot.id, this.direction).map((edge) => this.tableHop(edge));
   }
 
   /** A named column travels inside a `*`, unless the job writes it by name. */
-  private throughDynamic(spot: Spot): Hop[] {
+  private throughDynamic(spot: GraphNode): Hop[] {
     return this.index.columnEdges.from(this.dynamicOf(spot).id, this.direction).flatMap((edge) => {
       const hop = this.columnHop(edge);
       const keepsNames = edge.kind === 'identity' && [hop.source, hop.target].every(isDynamic);
@@ -83,7 +85,7 @@ export class Hops {
   }
 
   /** A `*` may be any of the columns that other jobs name. */
-  private fromDynamic(spot: Spot): Hop[] {
+  private fromDynamic(spot: GraphNode): Hop[] {
     return this.columnsBehindDynamic(spot).flatMap((id) => {
       const message = `${this.index.column(id).column.name} is taken to be among the columns of *.`;
       const edges = this.index.columnEdges.from(id, this.direction);
@@ -91,7 +93,7 @@ export class Hops {
     });
   }
 
-  private columnsBehindDynamic(spot: Spot): string[] {
+  private columnsBehindDynamic(spot: GraphNode): string[] {
     const writers = this.direction === 'downstream' ? this.index.writersOfColumn(spot.id) : [];
     const isNamedByAll = (id: string): boolean =>
       writers.length > 0 && writers.every(({ job }) => this.writes(job.id, id));
@@ -100,7 +102,7 @@ export class Hops {
   }
 
   /** A file that is copied, moved or packed keeps its columns. */
-  private throughCopies(spot: Spot): Hop[] {
+  private throughCopies(spot: GraphNode): Hop[] {
     const copies = this.index.tableEdges.from(spot.dataset, this.direction).filter((edge) => isCopy(this.index, edge));
     return copies.map((edge) => {
       const hop = this.named({ ...this.tableHop(edge), kind: 'identity' }, spot);
@@ -112,15 +114,15 @@ export class Hops {
     });
   }
 
-  private named(hop: Hop, { column = '' }: Spot): Hop {
-    const at = ({ dataset: key }: Spot): Spot => {
+  private named(hop: Hop, { column = '' }: GraphNode): Hop {
+    const at = ({ dataset: key }: GraphNode): GraphNode => {
       const dataset = this.index.dataset(key);
-      return spotOf(dataset, this.index.columnNamed(dataset, column)?.name ?? column);
+      return nodeOf(dataset, this.index.columnNamed(dataset, column)?.name ?? column);
     };
     return { ...hop, source: at(hop.source), target: at(hop.target) };
   }
 
-  private startingAt(spot: Spot, hop: Hop): Hop {
+  private startingAt(spot: GraphNode, hop: Hop): Hop {
     return this.direction === 'upstream' ? { ...hop, target: spot } : { ...hop, source: spot };
   }
 
@@ -128,8 +130,8 @@ export class Hops {
     return this.index.writersOfColumn(column).some((writer) => writer.job.id === job);
   }
 
-  private dynamicOf(spot: Spot): Spot {
-    return spotOf(this.index.dataset(spot.dataset), DYNAMIC_COLUMN);
+  private dynamicOf(spot: GraphNode): GraphNode {
+    return nodeOf(this.index.dataset(spot.dataset), DYNAMIC_COLUMN);
   }
 
   private columnHop(edge: ColumnEdge): Hop {
@@ -138,15 +140,15 @@ export class Hops {
 
   private rowHop(edge: RowEdge): Hop {
     const { kinds, source, target, ...evidence } = edge;
-    const ends = { source: this.column(source), target: spotOf(this.index.dataset(target)) };
+    const ends = { source: this.column(source), target: nodeOf(this.index.dataset(target)) };
     return { ...evidence, ...ends, conditional: false, masking: false, influences: kinds, edge };
   }
 
   private tableHop(edge: TableEdge): Hop {
     const write = this.index.job(edge.job).writes.find(({ dataset }) => dataset === edge.target);
     return {
-      source: spotOf(this.index.dataset(edge.source)),
-      target: spotOf(this.index.dataset(edge.target)),
+      source: nodeOf(this.index.dataset(edge.source)),
+      target: nodeOf(this.index.dataset(edge.target)),
       job: edge.job,
       conditional: false,
       masking: false,
@@ -158,14 +160,14 @@ export class Hops {
     };
   }
 
-  private column(id: string): Spot {
+  private column(id: string): GraphNode {
     const { dataset, column } = this.index.column(id);
     return { id, dataset: dataset.key, column: column.name };
   }
 }
 
 /** The end of a hop that lies in a direction. */
-export function farSpot(hop: Hop, direction: Direction): Spot {
+export function farEnd(hop: Hop, direction: Direction): GraphNode {
   return direction === 'upstream' ? hop.source : hop.target;
 }
 
@@ -176,7 +178,7 @@ export function isCopy(index: GraphIndex, edge: TableEdge): boolean {
   return index.job(edge.job).writes.some(({ dataset, columns }) => dataset === edge.target && columns.length === 0);
 }
 
-function isDynamic(spot: Spot): boolean {
+function isDynamic(spot: GraphNode): boolean {
   return spot.column === DYNAMIC_COLUMN;
 }
 

@@ -1,11 +1,11 @@
-import type { Dataset } from '../provenance/step';
-import type { Place } from '../talend/place';
+import type { Dataset } from '../model/dataset';
+import type { Place } from '../model/place';
 
-export type Change = 'added' | 'removed' | 'changed';
+export type ChangeKind = 'added' | 'removed' | 'changed';
 
 /** One thing that a job does differently. */
 export interface Difference {
-  change: Change;
+  change: ChangeKind;
   /** `input` and `output` are datasets, `column` is one that it writes, and `rows` is what decides an output's rows. */
   subject: 'call' | 'input' | 'output' | 'column' | 'rows';
   dataset?: Dataset;

@@ -1,12 +1,11 @@
-import type { JobLineage, OutputColumn, OutputDataset } from '../lineage/model';
-import { trace } from '../provenance/origins';
-import { columnKey, type Dataset, type DatasetColumn } from '../provenance/step';
-import { describeClause, evidenceOf, upstreamSteps } from './formulas';
+import { columnKey, type ColumnRef, type Dataset } from '../model/dataset';
+import { describeClause, evidenceOf, upstreamSteps } from '../model/explanation';
+import { jobId } from '../model/graph';
+import { placeOfFirst, type JobLineage, type OutputColumn, type OutputDataset } from '../model/job-lineage';
+import { originsOf } from '../model/origins';
+import { clauseName, columnName, describeKind } from '../model/wording';
 import type { Fact, Facts } from './job-changes';
-import { placeOfFirst } from './job-parts';
-import { jobId } from './model';
 import type { Signatures } from './signatures';
-import { clauseName, columnName, describeKind } from './wording';
 
 /** Gathers the facts of jobs. `nameOf` names a dataset so that it cannot be taken for another on either side. */
 export class FactFinder {
@@ -62,7 +61,7 @@ export class FactFinder {
   private clauses({ influences }: OutputDataset): Map<number, string> {
     return new Map(
       influences.map((influence) => {
-        const columns = trace(influence.step).origins.map((origin) => this.describe(origin));
+        const columns = originsOf(influence.step).origins.map((origin) => this.describe(origin));
         const expression = describeClause(influence.step);
         const parts = [expression, columns.length > 0 && `(${columns.join(', ')})`].filter(Boolean);
         return [this.signatures.ofClause(influence), [clauseName(influence), ...parts].join(' ')];
@@ -70,7 +69,7 @@ export class FactFinder {
     );
   }
 
-  private describe({ dataset, column }: DatasetColumn): string {
+  private describe({ dataset, column }: ColumnRef): string {
     return columnName(this.nameOf(dataset), column);
   }
 }

@@ -1,7 +1,8 @@
-import type { JobLineage } from '../lineage/model';
-import { columnKey, type Influence, type Step } from '../provenance/step';
-import { isFormula, upstreamSteps, withoutAlias } from './formulas';
-import { clauseName } from './wording';
+import { columnKey } from '../model/dataset';
+import { isFormula, upstreamSteps, withoutAlias } from '../model/explanation';
+import type { JobLineage } from '../model/job-lineage';
+import type { Influence, Step } from '../model/step';
+import { clauseName } from '../model/wording';
 
 const LITERAL = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/;
 const NAME = /\.?[\p{L}\d_$]+(?:\s*\.\s*[\p{L}_$][\p{L}\d_$]*)?/u;

@@ -1,8 +1,8 @@
 import picomatch from 'picomatch';
+import { DYNAMIC_COLUMN, type GraphDataset, type GraphJob } from '../model/graph';
 import { endings } from './find';
 import type { GraphIndex } from './graph-index';
-import { spotOf, type Hop, type Spot } from './hops';
-import { DYNAMIC_COLUMN, type GraphDataset, type GraphJob } from './model';
+import { nodeOf, type GraphNode, type Hop } from './hops';
 import type { GraphTrace } from './trace';
 
 /** An entry of `columnTags`. */
@@ -12,7 +12,7 @@ export interface ColumnTagRule {
   tags: string[];
 }
 
-export interface TaggedColumn extends Spot {
+export interface TaggedColumn extends GraphNode {
   tags: string[];
 }
 
@@ -58,7 +58,7 @@ export function exposures({ starts, stops }: GraphTrace): Map<string, Exposure> 
   return found;
 }
 
-function columnsMatching(rule: ColumnTagRule, datasets: GraphDataset[]): Spot[] {
+function columnsMatching(rule: ColumnTagRule, datasets: GraphDataset[]): GraphNode[] {
   const [isDataset, isColumn] = [matcher(rule.dataset ?? '*'), matcher(rule.column)];
   // A rule that spells out both names says that the column exists, though the jobs may only know a `*`.
   const isSpelledOut = rule.dataset !== undefined && !isPattern(rule.column);
@@ -68,7 +68,7 @@ function columnsMatching(rule: ColumnTagRule, datasets: GraphDataset[]): Spot[] 
       const all = dataset.columns.map(({ name }) => name);
       const names = all.filter(isColumn);
       const isHidden = names.length === 0 && isSpelledOut && (all.length === 0 || all.includes(DYNAMIC_COLUMN));
-      return (isHidden ? [rule.column] : names).map((name) => spotOf(dataset, name));
+      return (isHidden ? [rule.column] : names).map((name) => nodeOf(dataset, name));
     });
 }
 

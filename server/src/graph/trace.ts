@@ -1,7 +1,8 @@
-import { distinct } from '../common/collections';
+import { distinct } from '../model/collections';
+import type { Direction } from '../model/graph';
 import { caveatKey, caveatsAt, type Caveat } from './caveats';
-import type { Direction, GraphIndex } from './graph-index';
-import { farSpot, Hops, type Hop, type Spot } from './hops';
+import type { GraphIndex } from './graph-index';
+import { farEnd, Hops, type GraphNode, type Hop } from './hops';
 
 export interface TraceOptions {
   direction: Direction;
@@ -12,14 +13,14 @@ export interface TraceOptions {
 /** Everything upstream or downstream of some spots. Each spot is in it once, so cycles end. */
 export interface GraphTrace {
   direction: Direction;
-  starts: Spot[];
+  starts: GraphNode[];
   /** By id, nearest first. The starts are among them. */
   stops: Map<string, Stop>;
   /** Why the answer may be incomplete. Empty if nothing speaks for that. */
   caveats: Caveat[];
 }
 
-export interface Stop extends Spot {
+export interface Stop extends GraphNode {
   /** Those that lead on from here. */
   hops: Hop[];
   caveats: Caveat[];
@@ -28,7 +29,7 @@ export interface Stop extends Spot {
 }
 
 /** From a dataset, follows datasets. From a column, follows columns, and with `rows` the datasets whose rows it decides. */
-export function traceGraph(index: GraphIndex, starts: Spot[], { direction, rows }: TraceOptions): GraphTrace {
+export function traceGraph(index: GraphIndex, starts: GraphNode[], { direction, rows }: TraceOptions): GraphTrace {
   const finder = new Hops(index, direction);
   const followsInfluences = rows && starts.some((start) => start.column !== undefined);
   // What decides a dataset's rows bears on each of its columns.
@@ -47,8 +48,7 @@ export function traceGraph(index: GraphIndex, starts: Spot[], { direction, rows 
     const hops = followsInfluences ? [...values, ...influences, ...tables.filter(isNews)] : [...values, ...tables];
     const readers = direction === 'downstream' ? idleReaders(index, spot, [...values, ...influences, ...tables]) : [];
     stops.set(spot.id, { ...spot, hops, readers, caveats: caveatsAt(index, spot, hops, direction) });
-    for (const next of hops.map((hop) => farSpot(hop, direction)))
-      if (!pending.has(next.id)) pending.set(next.id, next);
+    for (const next of hops.map((hop) => farEnd(hop, direction))) if (!pending.has(next.id)) pending.set(next.id, next);
   }
   const caveats = distinct(
     [...stops.values()].flatMap((stop) => stop.caveats),
@@ -62,11 +62,11 @@ export function jobsOf({ stops }: GraphTrace): string[] {
   return [...new Set([...stops.values()].flatMap((stop) => [...stop.hops.map((hop) => hop.job), ...stop.readers]))];
 }
 
-function rowsOf({ dataset }: Spot): Spot {
+function rowsOf({ dataset }: GraphNode): GraphNode {
   return { id: dataset, dataset };
 }
 
-function idleReaders(index: GraphIndex, spot: Spot, hops: Hop[]): string[] {
+function idleReaders(index: GraphIndex, spot: GraphNode, hops: Hop[]): string[] {
   const busy = new Set(hops.map((hop) => hop.job));
   return index
     .readersOf(spot.dataset)

@@ -1,4 +1,4 @@
-import type { Use } from '../provenance/step';
+import type { Use } from '../model/step';
 import { flatten, slice } from './pieces';
 import { asCondition, distinctUses, render, transformed, truthOf, type Piece, type Value } from './value';
 

@@ -1,4 +1,4 @@
-import type { Place, PlacedText } from '../talend/place';
+import type { Place, PlacedText } from '../model/place';
 import { evaluateCall } from './calls';
 import { choose } from './choose';
 import { OPENS_FILE, READS_ARGUMENT } from './effects';

@@ -1,6 +1,7 @@
-import { trace } from '../provenance/origins';
-import { columnKey, type Use } from '../provenance/step';
-import type { PlacedText } from '../talend/place';
+import { columnKey } from '../model/dataset';
+import { originsOf } from '../model/origins';
+import type { PlacedText } from '../model/place';
+import type { Use } from '../model/step';
 import { choose, either } from './choose';
 import { Evaluator } from './evaluator';
 import { parseStatements } from './parser';
@@ -174,7 +175,7 @@ class Executor {
 /** A column that only says how often a loop runs is a condition of what the loop builds. */
 function boundedBy(test: Value | undefined, value: Value): Value {
   if (!test?.uses.length) return value;
-  const columnsOf = ({ step }: Use): string[] => trace(step).origins.map(columnKey);
+  const columnsOf = ({ step }: Use): string[] => originsOf(step).origins.map(columnKey);
   const own = new Set(value.uses.flatMap(columnsOf));
   const bounds = asCondition(test).filter((use) => columnsOf(use).some((column) => !own.has(column)));
   return bounds.length > 0 ? { ...value, uses: [...value.uses, ...bounds] } : value;

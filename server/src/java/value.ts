@@ -1,6 +1,7 @@
-import { strongest, trace } from '../provenance/origins';
-import type { Step, Use } from '../provenance/step';
-import type { Place, PlacedText } from '../talend/place';
+import type { ValueLayer } from '../model/job-lineage';
+import { originsOf, strongest } from '../model/origins';
+import type { Place, PlacedText } from '../model/place';
+import type { Step, Use } from '../model/step';
 
 /** What a Java expression gives, as far as can be told without running it. */
 export interface Value {
@@ -39,8 +40,6 @@ export interface VariableOrigin {
   /** For an empty variable: what to tell the user about where it is empty. */
   whereEmpty?: string;
 }
-
-export type ValueLayer = 'job' | 'caller' | 'context-file' | 'database' | 'java' | 'replacement-file' | 'configuration';
 
 export interface ValueSetting {
   layer: ValueLayer;
@@ -88,7 +87,7 @@ export function readsData({ uses }: Pick<Value, 'uses'>): boolean {
 }
 
 export function holdsData(step: Step): boolean {
-  return trace(step).status !== 'constant';
+  return originsOf(step).status !== 'constant';
 }
 
 export function asCondition(value: Value): Use[] {

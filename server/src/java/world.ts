@@ -1,5 +1,5 @@
-import type { Gap } from '../provenance/gap';
-import type { Place, PlacedText } from '../talend/place';
+import type { Gap } from '../model/gap';
+import type { Place, PlacedText } from '../model/place';
 import type { Store } from './store';
 import type { Value } from './value';
 

@@ -1,4 +1,4 @@
-import type { JobLineage } from '../lineage/model';
+import type { JobLineage } from '../model/job-lineage';
 import type { Workspace } from '../workspace/workspace';
 
 /** The jobs that have a context. */

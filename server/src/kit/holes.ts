@@ -1,5 +1,5 @@
-import type { JobLineage, VariableSummary } from '../lineage/model';
-import type { Dataset } from '../provenance/step';
+import type { Dataset } from '../model/dataset';
+import type { JobLineage, VariableSummary } from '../model/job-lineage';
 import { isNumeric, partsOf, quoted, shapeOf, soleValue, type Shape } from './markers';
 
 /** A place in a dataset's name that the routine fills from a live context value. */

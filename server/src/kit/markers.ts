@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { VariableSummary } from '../lineage/model';
+import type { VariableSummary } from '../model/job-lineage';
 import { isSecretName } from '../talend/secrets';
 
 /** A value with markers in it, and the pattern that takes a live value apart in the same way. */

@@ -1,4 +1,4 @@
-import type { JobIdentity } from '../components/host';
+import type { JobIdentity } from '../model/job-lineage';
 
 /** Where the routine looks for a job's sidecar. It knows a job by its project and name alone. */
 export interface SidecarPlace {

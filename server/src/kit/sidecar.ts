@@ -1,6 +1,7 @@
-import type { JobLineage, VariableSummary } from '../lineage/model';
-import { PRODUCER, type EventDataset } from '../openlineage/model';
-import type { Dataset } from '../provenance/step';
+import type { Dataset } from '../model/dataset';
+import type { EventDataset } from '../model/event';
+import { PRODUCER } from '../model/facets';
+import type { JobLineage, VariableSummary } from '../model/job-lineage';
 import { designsOf, findDataset, type Design } from '../runs/design';
 import type { Workspace } from '../workspace/workspace';
 import { groupsByContext, type ContextGroup } from './context-groups';

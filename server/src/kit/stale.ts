@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { append, groupBy } from '../common/collections';
-import type { JobLineage } from '../lineage/model';
-import { severityOf } from '../problems/problem';
+import { append, groupBy } from '../model/collections';
+import type { JobLineage } from '../model/job-lineage';
+import { severityOf, type ReportedProblem } from '../model/problem';
 import { decode } from '../workspace/files/decode';
-import type { ReportedProblem, Workspace } from '../workspace/workspace';
+import type { Workspace } from '../workspace/workspace';
 import { SIDECAR_SUFFIX, sidecarPlaces } from './places';
 import { buildSidecars, type OpenIn, type Sidecar } from './sidecar';
 

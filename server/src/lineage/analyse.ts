@@ -1,16 +1,16 @@
-import { distinct } from '../common/collections';
-import type { AnalysisHost, JobIdentity } from '../components/host';
-import { invocationKey, type Invocation } from '../components/invocation';
+import type { AnalysisHost } from '../components/host';
+import { invocationKey, type ChildCall, type Invocation } from '../components/invocation';
 import { either } from '../java/choose';
 import type { Value } from '../java/value';
-import { mergeProblems, type Problem } from '../problems/problem';
-import type { Gap } from '../provenance/gap';
+import { distinct } from '../model/collections';
+import type { Gap } from '../model/gap';
+import type { JobIdentity, JobLineage } from '../model/job-lineage';
+import { placeKey } from '../model/place';
+import { mergeProblems, type Problem } from '../model/problem';
 import { findContext } from '../talend/context';
 import type { JobItem } from '../talend/item';
-import { placeKey } from '../talend/place';
 import { summariseComponents, summariseLinks } from './component-summary';
 import { summariseDatasets } from './dataset-summary';
-import type { JobLineage } from './model';
 import type { Pausable } from './pausable';
 import { Resolver } from './resolve';
 import { summariseVariables } from './variable-summary';
@@ -19,13 +19,19 @@ import type { Walk } from './walk';
 /** Past this many distinct ways of being called, the rest are merged into one whose differing values are holes. */
 export const MAX_INVOCATIONS = 1000;
 
+export interface AnalysedJob {
+  lineage: JobLineage;
+  /** What its children are to be analysed with. */
+  childCalls: ChildCall[];
+}
+
 /** A job's lineage, united over the ways that it is called; on its own values if nothing calls it. Never throws. */
 export function* analyseJob(
   job: JobIdentity,
   item: JobItem,
   invocations: Invocation[],
   host: AnalysisHost,
-): Pausable<JobLineage> {
+): Pausable<AnalysedJob> {
   try {
     const resolver = new Resolver(job, item, host);
     const calls = invocations.length > 0 ? distinctInvocations(resolver, invocations) : [undefined];
@@ -50,7 +56,7 @@ function* summarise(
   walks: Walk[],
   problems: Problem[],
   ownGaps: Gap[],
-): Pausable<JobLineage> {
+): Pausable<AnalysedJob> {
   const findings = walks.map((walk) => walk.findings);
   const gaps = distinct(
     [...ownGaps, ...findings.flatMap((each) => each.gaps)],
@@ -66,7 +72,7 @@ function* summarise(
   const found = findings
     .flatMap((each) => each.problems)
     .filter(({ code }) => hasUseForValues || code !== 'context-not-loaded');
-  return {
+  const lineage: JobLineage = {
     job,
     place: item.place,
     contexts: {
@@ -77,7 +83,7 @@ function* summarise(
     components: yield* summariseComponents(walks, gaps),
     links: summariseLinks(walks[0]?.graph),
     variables: summariseVariables(item, walks),
-    calls,
+    calls: calls.map(({ invocation, ...call }) => ({ ...call, context: invocation.context })),
     gaps,
     problems: mergeProblems([...problems, ...found]),
     usedOverrides: distinct(
@@ -85,6 +91,7 @@ function* summarise(
       placeKey,
     ),
   };
+  return { lineage, childCalls: calls };
 }
 
 function distinctInvocations(resolver: Resolver, invocations: Invocation[]): Invocation[] {

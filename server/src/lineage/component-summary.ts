@@ -1,15 +1,16 @@
 import type { JobGraph, Node } from '../components/graph';
 import type { ShownFlow, Site } from '../components/site';
+import { compact } from '../model/collections';
+import { columnKey, type Dataset } from '../model/dataset';
+import type { Gap } from '../model/gap';
+import type { ComponentLineage, FlowLineage, LinkSummary } from '../model/job-lineage';
+import { originsOf } from '../model/origins';
+import type { Step } from '../model/step';
 import { describeDatabase } from '../naming/connection';
 import { silenced } from '../naming/namer';
 import { connectionNamespace } from '../naming/tables';
-import { compact } from '../provenance/compact';
-import type { Gap } from '../provenance/gap';
-import { trace } from '../provenance/origins';
-import { columnKey, type Dataset, type Step } from '../provenance/step';
 import { redact } from '../talend/secrets';
 import { CompactFlowColumn } from './flow-column';
-import type { ComponentLineage, FlowLineage, LinkSummary } from './model';
 import type { Pausable } from './pausable';
 import type { Walk } from './walk';
 
@@ -119,7 +120,7 @@ function addVariant(earlier: FlowSummary, { flow }: ShownFlow): void {
 }
 
 function outcomeOf(step: Step): string {
-  const { status, origins } = trace(step);
+  const { status, origins } = originsOf(step);
   return status + origins.map(columnKey).join();
 }
 

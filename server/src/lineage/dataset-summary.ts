@@ -1,11 +1,11 @@
-import { append } from '../common/collections';
-import type { DatasetField, Lifecycle, Write, WrittenColumn } from '../components/access';
-import type { KnownColumns } from '../components/host';
+import type { Write, WrittenColumn } from '../components/access';
 import type { Findings } from '../components/run';
+import { append } from '../model/collections';
+import { columnKey, type ColumnRef, type Dataset, type DatasetColumn, type Lifecycle } from '../model/dataset';
+import type { InputDataset, JobLineage, KnownColumns, OutputColumn, OutputDataset } from '../model/job-lineage';
+import { originsOf, rowOrigins } from '../model/origins';
+import type { Step } from '../model/step';
 import { inCase } from '../naming/rules';
-import { rowOrigins, trace } from '../provenance/origins';
-import { columnKey, type Dataset, type DatasetColumn, type Step } from '../provenance/step';
-import type { InputDataset, JobLineage, OutputColumn, OutputDataset } from './model';
 
 /** Unites what a job's components read and write, dataset by dataset. */
 export function summariseDatasets(findings: Findings[]): Pick<JobLineage, 'inputs' | 'outputs' | 'knownColumns'> {
@@ -20,7 +20,7 @@ export function summariseDatasets(findings: Findings[]): Pick<JobLineage, 'input
   const outputs = [...writes.values()].map((each) => summariseOutput(each, spellings));
 
   // Values also arrive from callers and children, whose sources no component here reads.
-  const dependencies = findings.flatMap((each) => [...each.dependencies]).flatMap((step) => trace(step).origins);
+  const dependencies = findings.flatMap((each) => [...each.dependencies]).flatMap((step) => originsOf(step).origins);
   const reached = outputs.flatMap((output) => [...output.columns.flatMap((column) => column.origins), ...output.rows]);
   for (const { dataset, column } of [...reached, ...dependencies]) inputs.addColumn(dataset, { name: column });
   for (const dataset of outputs.flatMap((output) => output.sources)) inputs.add(dataset);
@@ -60,7 +60,7 @@ function summariseColumn(dataset: Dataset, written: WrittenColumn[], spellings: 
     steps.length === 1
       ? first
       : { ...first, source: undefined, gaps: undefined, uses: steps.map((step) => ({ step, kind: 'identity' })) };
-  const { status, origins, gaps } = trace(all);
+  const { status, origins, gaps } = originsOf(all);
   return {
     name: spellings.column({ dataset, column: name }).column,
     type: written.find(({ type }) => type)?.type,
@@ -81,7 +81,7 @@ function lifecycleOf(writes: Write[]): Lifecycle | undefined {
 }
 
 function knownColumnsOf(
-  datasets: { dataset: Dataset; columns: DatasetField[] }[],
+  datasets: { dataset: Dataset; columns: DatasetColumn[] }[],
   findings: Findings[],
 ): Map<string, KnownColumns> {
   const known = new Map<string, KnownColumns>();
@@ -105,7 +105,7 @@ class Spellings {
     return this.datasets.get(dataset.key) ?? dataset;
   }
 
-  column<T extends DatasetColumn>(origin: T): T {
+  column<T extends ColumnRef>(origin: T): T {
     const key = columnKey(origin);
     if (!this.columns.has(key)) this.columns.set(key, inCase(origin.column, origin.dataset.columnCase));
     const [dataset, column] = [this.dataset(origin.dataset), this.columns.get(key) ?? origin.column];
@@ -116,12 +116,12 @@ class Spellings {
 class Inputs {
   private readonly byKey = new Map<
     string,
-    { dataset: Dataset; components: Set<string>; columns: Map<string, DatasetField> }
+    { dataset: Dataset; components: Set<string>; columns: Map<string, DatasetColumn> }
   >();
 
   constructor(private readonly spellings: Spellings) {}
 
-  add(dataset: Dataset, component?: string): Map<string, DatasetField> {
+  add(dataset: Dataset, component?: string): Map<string, DatasetColumn> {
     const input = this.byKey.get(dataset.key) ?? {
       dataset: this.spellings.dataset(dataset),
       components: new Set(),
@@ -132,7 +132,7 @@ class Inputs {
     return input.columns;
   }
 
-  addColumn(dataset: Dataset, field: DatasetField): void {
+  addColumn(dataset: Dataset, field: DatasetColumn): void {
     const columns = this.add(dataset);
     const name = this.spellings.column({ dataset, column: field.name }).column;
     if (!columns.get(name)?.type) columns.set(name, { ...field, name });

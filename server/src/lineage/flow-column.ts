@@ -1,6 +1,6 @@
-import type { Step } from '../provenance/step';
-import type { Place } from '../talend/place';
-import type { FlowColumn } from './model';
+import type { FlowColumn } from '../model/job-lineage';
+import type { Place } from '../model/place';
+import type { Step } from '../model/step';
 
 /** The index holds millions of these, and nearly all have one step and one place, so a list is made only for more. */
 export class CompactFlowColumn implements FlowColumn {

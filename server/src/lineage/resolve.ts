@@ -1,7 +1,8 @@
 import type { Flow } from '../components/flow';
-import type { AnalysisHost, JobIdentity } from '../components/host';
+import type { AnalysisHost } from '../components/host';
 import { invocationKey, type Invocation } from '../components/invocation';
 import { BUFFER } from '../components/run';
+import type { JobIdentity } from '../model/job-lineage';
 import { findContext } from '../talend/context';
 import type { Context, JobItem } from '../talend/item';
 import { expandJob, type ExpandedJob } from './expand';

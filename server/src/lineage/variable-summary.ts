@@ -1,9 +1,9 @@
 import { keys } from '../java/store';
 import { render, type Value } from '../java/value';
-import { compact } from '../provenance/compact';
+import { compact } from '../model/collections';
+import type { VariableSummary } from '../model/job-lineage';
 import type { ContextVariable, JobItem } from '../talend/item';
 import { redact, REDACTED } from '../talend/secrets';
-import type { VariableSummary } from './model';
 import type { Walk } from './walk';
 
 const MAX_SHOWN_VALUES = 20;

@@ -1,10 +1,10 @@
 import { compareWithCatalog, type Comparison } from '../catalog/compare';
 import { catalogProblems, comparisonLines, summaryOf } from '../catalog/findings';
 import type { CatalogContents } from '../catalog/model';
-import type { JobLineage } from '../lineage/model';
-import type { Problem } from '../problems/problem';
+import type { JobLineage } from '../model/job-lineage';
+import type { Problem, ReportedProblem } from '../model/problem';
 import { withSeverities } from '../workspace/severities';
-import type { ReportedProblem, Workspace } from '../workspace/workspace';
+import type { Workspace } from '../workspace/workspace';
 import type { CatalogResult } from './protocol';
 
 /** A comparison that takes longer is not repeated for an edit that can hardly bear on it. */

@@ -1,10 +1,10 @@
-import { type CompletionItem, CompletionItemKind, type Position } from 'vscode-languageserver';
+import { CompletionItemKind, type CompletionItem, type Position } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { isMap, isScalar, isSeq, parseDocument, stringify } from 'yaml';
+import type { Dataset } from '../model/dataset';
+import { DEFAULT_SEVERITY, type ProblemCode } from '../model/problem';
 import { showName } from '../naming/rules';
-import { DEFAULT_SEVERITY, type ProblemCode } from '../problems/problem';
-import type { Dataset } from '../provenance/step';
-import { explanationOf } from '../workspace/explanations';
+import { helpOf } from '../workspace/explanations';
 import { keysOf, schemasAt, type Path } from '../workspace/settings/explain-issues';
 import type { Workspace } from '../workspace/workspace';
 
@@ -95,7 +95,7 @@ function datasetsOf(workspace: Workspace): Dataset[] {
 function documentationOf(path: Path): CompletionItem['documentation'] {
   const key = String(path.at(-1));
   if (path[0] === 'rules' && key in DEFAULT_SEVERITY) {
-    return { kind: 'markdown', value: explanationOf(key as ProblemCode)?.markdown ?? '' };
+    return { kind: 'markdown', value: helpOf(key as ProblemCode)?.markdown ?? '' };
   }
   const own = schemasAt(path.slice(0, -1)).map(({ properties }) => properties?.[key]);
   return own.map((schema) => (typeof schema === 'object' ? schema.description : undefined)).find(Boolean);

@@ -1,10 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type Diagnostic, DiagnosticSeverity, type PublishDiagnosticsParams } from 'vscode-languageserver';
-import { groupsOf } from '../common/collections';
-import type { Severity } from '../problems/problem';
-import { explanationOf } from '../workspace/explanations';
+import { DiagnosticSeverity, type Diagnostic, type PublishDiagnosticsParams } from 'vscode-languageserver';
+import { groupsOf } from '../model/collections';
+import type { ReportedProblem, Severity } from '../model/problem';
+import { helpOf } from '../workspace/explanations';
 import { sameData } from '../workspace/same-data';
-import type { ReportedProblem, Workspace } from '../workspace/workspace';
+import type { Workspace } from '../workspace/workspace';
 import type { Links } from './links';
 import { uriOf } from './uris';
 
@@ -57,7 +57,7 @@ export class Diagnostics {
     const omitted = related.length - MAX_RELATED;
     const listed = related.slice(0, MAX_RELATED);
     if (omitted > 0) listed.push({ place, message: `And ${omitted} more.` });
-    const explanation = explanationOf(code);
+    const explanation = helpOf(code);
     return {
       source: 'talend-lineage',
       code,

@@ -1,4 +1,4 @@
-import type { ProblemCode } from '../problems/problem';
+import type { ProblemCode } from '../model/problem';
 import { EventStream } from '../openlineage/events';
 import { eventOptionsOf } from '../openlineage/settings';
 import { adapted, settingsFor } from '../transport/targets';

@@ -1,4 +1,4 @@
-import { messageOf } from '../common/text';
+import { messageOf } from '../model/text';
 import type { Workspace } from '../workspace/workspace';
 import type { Status } from './protocol';
 

@@ -1,6 +1,7 @@
-import { messageOf } from '../common/text';
-import type { JobLineage } from '../lineage/model';
-import type { Identity, LastRun } from '../openlineage/model';
+import type { Identity } from '../model/dataset';
+import type { LastRun } from '../model/facets';
+import type { JobLineage } from '../model/job-lineage';
+import { messageOf } from '../model/text';
 import { storedNames } from '../runs/design';
 import { LoggedRuns } from '../runs/last-runs';
 import { TimeZone } from '../runs/moment';

@@ -1,5 +1,5 @@
 import type { Location } from 'vscode-languageserver';
-import type { Place } from '../talend/place';
+import type { Place } from '../model/place';
 import { nameOf } from '../workspace/files/paths';
 import type { Workspace } from '../workspace/workspace';
 import { SHOW_GRAPH } from './graph/protocol';

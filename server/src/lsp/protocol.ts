@@ -1,14 +1,16 @@
 /** What the server and its own client say to each other beyond standard LSP. Both sides import this file. */
 import {
-  type Location,
   NotificationType,
   NotificationType0,
   RequestType,
+  type Location,
   type WorkspaceEdit,
 } from 'vscode-languageserver-protocol';
 import type { CatalogContents } from '../catalog/model';
-import type { Fix } from '../problems/fix';
-import type { AnyEvent, Identity, LastRun } from '../openlineage/model';
+import type { Identity } from '../model/dataset';
+import type { AnyEvent } from '../model/event';
+import type { LastRun } from '../model/facets';
+import type { Fix } from '../model/fix';
 import type { TargetName } from '../transport/targets';
 
 /** The scheme of files inside an export archive. The client reads them with `workspace/textDocumentContent`. */

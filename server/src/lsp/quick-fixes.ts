@@ -1,15 +1,16 @@
 import {
-  type CodeAction,
   CodeActionKind,
+  type CodeAction,
   type CodeActionParams,
   type Position,
   type WorkspaceEdit,
 } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { silenceRule, type Fix } from '../problems/fix';
+import { silenceRule, type Fix } from '../model/fix';
+import type { ReportedProblem } from '../model/problem';
 import { isItemName } from '../workspace/files/folder-names';
 import { editConfiguration } from '../workspace/settings/edit-configuration';
-import type { ReportedProblem, Workspace } from '../workspace/workspace';
+import type { Workspace } from '../workspace/workspace';
 import { ClientCommand, type FixParams } from './protocol';
 import type { Session } from './session';
 import { pathOf, uriOf } from './uris';

@@ -1,6 +1,7 @@
-import { type ClientCapabilities, CodeLensRefreshRequest, type Connection } from 'vscode-languageserver';
-import { count } from '../common/text';
-import type { ReportedProblem, Workspace, WorkspaceOptions } from '../workspace/workspace';
+import { CodeLensRefreshRequest, type ClientCapabilities, type Connection } from 'vscode-languageserver';
+import type { ReportedProblem } from '../model/problem';
+import { count } from '../model/text';
+import type { Workspace, WorkspaceOptions } from '../workspace/workspace';
 import { CatalogCheck } from './catalog-check';
 import { Diagnostics } from './diagnostics';
 import { EditorWatcher } from './editor-watcher';

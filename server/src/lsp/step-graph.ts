@@ -1,21 +1,20 @@
-import { upstreamSteps } from '../graph/formulas';
-import type { JobLineage, OutputColumn, OutputDataset } from '../lineage/model';
-import { trace, type Trace } from '../provenance/origins';
-import { columnKey, type DatasetColumn, type Step } from '../provenance/step';
-import type { Place } from '../talend/place';
-
-export { upstreamSteps };
+import { columnKey, type ColumnRef } from '../model/dataset';
+import { upstreamSteps } from '../model/explanation';
+import type { JobLineage, OutputColumn, OutputDataset } from '../model/job-lineage';
+import { originsOf, type ColumnOrigins } from '../model/origins';
+import type { Place } from '../model/place';
+import type { Step } from '../model/step';
 
 /** The trace of a column that has a step for each way in which its job is called. */
-export function traceAll(steps: Step[]): Trace {
+export function traceAll(steps: Step[]): ColumnOrigins {
   const [first] = steps;
   if (!first) return { status: 'unknown', origins: [], gaps: [] };
-  if (steps.length === 1) return trace(first);
-  return trace({ ...first, source: undefined, gaps: [], uses: steps.map((step) => ({ step, kind: 'identity' })) });
+  if (steps.length === 1) return originsOf(first);
+  return originsOf({ ...first, source: undefined, gaps: [], uses: steps.map((step) => ({ step, kind: 'identity' })) });
 }
 
 /** Finds where each source column is read, among steps that `upstreamSteps` gave. */
-export function sourcePlaces(steps: Step[]): (source: DatasetColumn) => Place | undefined {
+export function sourcePlaces(steps: Step[]): (source: ColumnRef) => Place | undefined {
   const places = new Map<string, Place>();
   for (const { source, place } of steps.toReversed()) if (source) places.set(columnKey(source), place);
   return (source) => places.get(columnKey(source));

@@ -1,10 +1,10 @@
-import { count } from '../common/text';
-import type { JobLineage } from '../lineage/model';
-import type { Trace } from '../provenance/origins';
-import type { Dataset } from '../provenance/step';
+import type { Dataset } from '../model/dataset';
+import type { JobLineage } from '../model/job-lineage';
+import type { ColumnOrigins } from '../model/origins';
+import { count } from '../model/text';
 
 /** A constant counts as traced: its lineage is known in full. */
-export function coverage(columns: Pick<Trace, 'gaps'>[]): string {
+export function coverage(columns: Pick<ColumnOrigins, 'gaps'>[]): string {
   const traced = columns.filter((column) => column.gaps.length === 0).length;
   return `${traced} of ${count(columns.length, 'column')} traced`;
 }

@@ -1,8 +1,8 @@
+import type { Identity } from '../model/dataset';
 import { conventionsOf } from './conventions';
-import type { Name } from './rules';
 
 /** A folder or a file as users write it: `C:\in`, `/data/in`, `\\server\share`, `s3://bucket/in`. */
-export function parseLocation(text: string): Name {
+export function parseLocation(text: string): Identity {
   const slashed = text.trim().replaceAll('\\', '/');
   const [, scheme = 'file', host, path = slashed] = /^(?:([a-z][a-z\d]+):)?\/\/([^/]*)(.*)$/is.exec(slashed) ?? [];
   const isLocal = !host || /^[a-z]:$/i.test(host);
@@ -13,12 +13,12 @@ export function parseLocation(text: string): Name {
 }
 
 /** The reverse of `parseLocation`. */
-export function showLocation({ namespace, name }: Name): string {
+export function showLocation({ namespace, name }: Identity): string {
   return namespace === 'file' ? name : `${namespace}/${name.replace(/^\//, '')}`.replace(/\/$/, '');
 }
 
 /** `rest` goes on where the folder ends: with a slash, unless the job itself leaves that to the folder. */
-export function joinLocation({ namespace, name: folder }: Name, rest: string): Name {
+export function joinLocation({ namespace, name: folder }: Identity, rest: string): Identity {
   const name = (rest ? `${folder}/${rest}` : folder).replace(/\/{2,}/g, '/');
   return { namespace, name: hasKeys(namespace) ? name.replace(/^\//, '') : name };
 }

@@ -1,12 +1,13 @@
 import { flatten, HOLE, trim } from '../java/pieces';
 import { render, type Hole, type Piece } from '../java/value';
-import { supplyVariable, type Fix } from '../problems/fix';
-import type { Problem, ProblemCode } from '../problems/problem';
-import { trace } from '../provenance/origins';
-import type { Dataset, Spelling, Use } from '../provenance/step';
+import type { Dataset, Identity, Spelling } from '../model/dataset';
+import { supplyVariable, type Fix } from '../model/fix';
+import { originsOf } from '../model/origins';
+import type { Problem, ProblemCode } from '../model/problem';
+import type { Use } from '../model/step';
 import { redact } from '../talend/secrets';
 import { causeOf, isUnset, split, type Part } from './part';
-import { applyRules, type Name, type NamingRules } from './rules';
+import { applyRules, type NamingRules } from './rules';
 import type { StatedValue } from './stated';
 
 /** The job and component that a dataset is named for, and where the findings go. */
@@ -22,14 +23,14 @@ export interface NamingSite {
   dependOn(uses: Use[]): void;
 }
 
-export interface Identity {
+export interface NamedLocation {
   namespace: string;
   name: string;
   kind: Dataset['kind'];
   system: string;
   ignoresCase?: 'columns' | 'all';
   /** What it would be called, had an `ol_dataset` variable not named it. */
-  physical?: Name;
+  physical?: Identity;
 }
 
 /** The same site for a name whose faults are nobody's problem. */
@@ -128,7 +129,7 @@ export class Namer {
   }
 
   /** `last` is the table, file or topic itself. Without any known text in it, the name is scoped to the job. */
-  dataset(identity: Identity, last: Part, segments: string[] = [identity.name]): Dataset {
+  dataset(identity: NamedLocation, last: Part, segments: string[] = [identity.name]): Dataset {
     const { kind, system, ignoresCase } = identity;
     const pieces = trim(last.pieces);
     if (pieces.length === 0) {
@@ -208,7 +209,7 @@ export class Namer {
       this.site.report({ code: 'undefined-context-variable', message, place: variable.place, related, fixes });
     } else if (reason === 'runtime') {
       this.note('* stands for a value that is known only at run time.');
-      for (const gap of hole.uses.flatMap((use) => trace(use.step).gaps)) {
+      for (const gap of hole.uses.flatMap((use) => originsOf(use.step).gaps)) {
         if (gap.reason !== 'unset-global' && gap.reason !== 'unknown-variable' && gap.reason !== 'unparsed-java')
           continue;
         const message = `${gap.message} A dataset's name is built from it. Correct the expression, or replace it in talendExpressionOverrides.csv.`;

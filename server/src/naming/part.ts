@@ -1,6 +1,6 @@
 import { match, text, trim } from '../java/pieces';
 import type { Piece } from '../java/value';
-import type { Place } from '../talend/place';
+import type { Place } from '../model/place';
 
 /** A piece of an address, with the setting that it came from. */
 export interface Part {

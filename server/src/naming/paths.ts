@@ -1,10 +1,10 @@
 import { flatten, mapText, slice, text, trim } from '../java/pieces';
 import type { Piece } from '../java/value';
-import type { Dataset } from '../provenance/step';
+import type { Dataset } from '../model/dataset';
 import { redact } from '../talend/secrets';
+import { joinLocation } from './location';
 import { Namer, silenced, type NamingSite } from './namer';
 import { causeOf, isBlank, joinPath, lastSegment, split, withPieces, type Part } from './part';
-import { joinLocation } from './location';
 import { statedFolder, statedServer } from './stated';
 
 /** Names of what has a path: files, objects and HTTP endpoints. */

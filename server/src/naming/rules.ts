@@ -1,10 +1,5 @@
-import type { Dataset } from '../provenance/step';
+import type { Dataset, Identity } from '../model/dataset';
 import { joinLocation, pathBelow } from './location';
-
-export interface Name {
-  namespace: string;
-  name: string;
-}
 
 export type LetterCase = 'lower' | 'upper';
 
@@ -13,17 +8,17 @@ export interface NamingRules {
   /** The end of the chain of aliases that starts here. */
   alias?: string;
   /** The longest folder first. */
-  pathMappings?: { folder: string; to: Name }[];
+  pathMappings?: { folder: string; to: Identity }[];
   /** Those for one database first. */
   defaultSchemas?: { database?: string; schema: string }[];
   nameCase?: LetterCase;
   columnCase?: LetterCase;
-  datasetAliases?: { name: string; to: Name }[];
+  datasetAliases?: { name: string; to: Identity }[];
   /** Takes the place of every namespace. */
   override?: string;
 }
 
-export interface RuledName extends Name {
+export interface RuledName extends Identity {
   columnCase?: LetterCase;
   /** The namespace that `override` replaced. */
   overridden?: string;
@@ -31,7 +26,7 @@ export interface RuledName extends Name {
 
 /** In order: a path mapping, the namespace's alias, the case rule, the dataset's own alias, the override. */
 export function applyRules(
-  written: Name & { kind: Dataset['kind']; ignoresCase?: 'columns' | 'all' },
+  written: Identity & { kind: Dataset['kind']; ignoresCase?: 'columns' | 'all' },
   rulesOf: (namespace: string) => NamingRules | undefined,
 ): RuledName {
   const ownRules = rulesOf(written.namespace);
@@ -65,16 +60,16 @@ function shapedFor(namespace: string, table: string): string {
 }
 
 /** The form in which the configuration names one dataset. A namespace holds no space. */
-export function showName({ namespace, name }: Name): string {
+export function showName({ namespace, name }: Identity): string {
   return `${namespace} ${name}`;
 }
 
-export function parseName(text: string): Name | undefined {
+export function parseName(text: string): Identity | undefined {
   const [, namespace, name] = /^(\S+)\s+(\S.*)$/.exec(text.trim()) ?? [];
   return namespace && name ? { namespace, name } : undefined;
 }
 
-function mapPath(path: string, { pathMappings = [] }: NamingRules): Name | undefined {
+function mapPath(path: string, { pathMappings = [] }: NamingRules): Identity | undefined {
   for (const { folder, to } of pathMappings) {
     const rest = pathBelow(folder, path);
     if (rest !== undefined) return joinLocation(to, rest);

@@ -1,4 +1,4 @@
-import type { Dataset } from '../provenance/step';
+import type { Dataset } from '../model/dataset';
 import { redact } from '../talend/secrets';
 import { Namer, silenced, type NamingSite } from './namer';
 import { split, type Part } from './part';

@@ -1,12 +1,12 @@
 import { trim } from '../java/pieces';
 import { textOf, type Piece } from '../java/value';
+import type { Identity } from '../model/dataset';
+import type { Place } from '../model/place';
 import type { ContextVariable } from '../talend/item';
-import type { Place } from '../talend/place';
 import { adviceOnNamespace, faultOfNamespace } from './conventions';
 import { parseLocation } from './location';
 import type { NamingSite } from './namer';
 import type { Part } from './part';
-import type { Name } from './rules';
 
 /** Identities that a job states itself, in an `ol_dataset` context variable, so that they follow its contexts. */
 
@@ -79,7 +79,7 @@ export function statedServer(site: NamingSite, host: Part, levels: string[]): St
 export function statedFolder(
   site: NamingSite,
   path: Part,
-): { location: Name; rest: Piece[]; place: Place } | undefined {
+): { location: Identity; rest: Piece[]; place: Place } | undefined {
   const pieces = trim(path.pieces);
   const variable = pieces[0]?.variable;
   const stated = variable && statedText(site, path, 'folder');

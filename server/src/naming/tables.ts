@@ -1,10 +1,10 @@
 import { flatten, mapText, slice, trim } from '../java/pieces';
 import type { Piece } from '../java/value';
-import { askForEntry, supplyVariable } from '../problems/fix';
-import type { Dataset } from '../provenance/step';
+import type { Dataset } from '../model/dataset';
+import { askForEntry, supplyVariable } from '../model/fix';
 import { redact } from '../talend/secrets';
 import { namespaceOf, option, type Connection, type Identifier } from './connection';
-import { Namer, silenced, type Identity, type NamingSite } from './namer';
+import { Namer, silenced, type NamedLocation, type NamingSite } from './namer';
 import { firstSet, isBlank, isUnset, split, withPieces, type Part } from './part';
 import { normalisePath } from './paths';
 import { applyRules } from './rules';
@@ -59,7 +59,7 @@ function variablesOf({ host, port, database, schema, user }: Connection): string
 }
 
 interface LocatedTable {
-  identity: Identity;
+  identity: NamedLocation;
   table: Part;
   segments: string[];
 }

@@ -1,20 +1,20 @@
-import { compareText } from '../common/text';
-import type { OutputColumn, OutputDataset } from '../lineage/model';
-import { strongest, type Origin } from '../provenance/origins';
-import type { DatasetColumn, InfluenceKind, ValueKind } from '../provenance/step';
-import type { Catalog } from './catalog';
-import { columnDescriber, rowDescriber, type ColumnDescriber } from './descriptions';
-import { describeGaps } from './gaps';
-import { storableLabel } from './limits';
+import { compareIdentities, type ColumnRef } from '../model/dataset';
 import {
-  compareIdentities,
   facet,
   type ColumnLineage,
   type Facet,
   type FieldLineage,
   type InputField,
   type Transformation,
-} from './model';
+} from '../model/facets';
+import type { OutputColumn, OutputDataset } from '../model/job-lineage';
+import { strongest, type Origin } from '../model/origins';
+import type { InfluenceKind, ValueKind } from '../model/step';
+import { compareText } from '../model/text';
+import { columnDescriber, rowDescriber, type ColumnDescriber } from './descriptions';
+import { describeGaps } from './gaps';
+import { storableLabel } from './limits';
+import type { DatasetSpellings } from './spellings';
 
 const INFLUENCE_SUBTYPES: Record<InfluenceKind, string> = {
   join: 'JOIN',
@@ -41,7 +41,7 @@ const DESCRIPTIONS = {
 /** `withCode` puts the expressions on the edges. */
 export function columnLineageFacet(
   output: OutputDataset,
-  catalog: Catalog,
+  catalog: DatasetSpellings,
   withCode = true,
 ): Facet<ColumnLineage> | undefined {
   if (output.columns.length === 0 && output.rows.length === 0) return undefined;
@@ -60,7 +60,7 @@ export function columnLineageFacet(
   });
 }
 
-function fieldLineage(column: OutputColumn, catalog: Catalog, withCode: boolean): FieldLineage {
+function fieldLineage(column: OutputColumn, catalog: DatasetSpellings, withCode: boolean): FieldLineage {
   const doubt = storableLabel(describeGaps(column.gaps));
   if (column.origins.length === 0) return { inputFields: [], transformationDescription: doubt || 'No source column' };
   const label = labelOf(column.origins);
@@ -98,7 +98,7 @@ function indirect(subtype: string, description: string): Transformation {
   return { type: 'INDIRECT', subtype, description, masking: false };
 }
 
-function inputField(source: DatasetColumn, transformations: Transformation[], catalog: Catalog): InputField {
+function inputField(source: ColumnRef, transformations: Transformation[], catalog: DatasetSpellings): InputField {
   return { ...catalog.identity(source.dataset), field: catalog.field(source).name, transformations };
 }
 

@@ -1,11 +1,12 @@
-import type { InputDataset, OutputDataset } from '../lineage/model';
-import type { Dataset } from '../provenance/step';
-import type { Catalog } from './catalog';
+import { compareIdentities, type Dataset } from '../model/dataset';
+import type { DatasetFacets, EventDataset } from '../model/event';
+import { facet, PRODUCER_PREFIX } from '../model/facets';
+import type { InputDataset, OutputDataset } from '../model/job-lineage';
 import { columnLineageFacet } from './column-lineage';
 import { isStorableNamespace } from './faults';
 import { digest, MAX_LENGTH, storableName, storableText } from './limits';
-import { compareIdentities, facet, PRODUCER_PREFIX, type DatasetFacets, type EventDataset } from './model';
 import { withoutOmitted, type JobSettings } from './settings';
+import type { DatasetSpellings } from './spellings';
 
 const DATASET_TYPES: Record<Dataset['kind'], string> = {
   table: 'TABLE',
@@ -16,7 +17,7 @@ const DATASET_TYPES: Record<Dataset['kind'], string> = {
 /** Such a name means something else on each machine, so as a symlink it would merge unrelated datasets. */
 const NOT_SHARED = /^file$|:\/\/(?:localhost|127\.[\d.]+|0\.0\.0\.0|unresolved\.[^/]*)(?:[:/]|$)/i;
 
-export function inputsOf(inputs: InputDataset[], catalog: Catalog, settings: JobSettings): EventDataset[] {
+export function inputsOf(inputs: InputDataset[], catalog: DatasetSpellings, settings: JobSettings): EventDataset[] {
   return inputs
     .map(({ dataset, columns }) =>
       wholeDataset(
@@ -29,7 +30,7 @@ export function inputsOf(inputs: InputDataset[], catalog: Catalog, settings: Job
     .sort(compareIdentities);
 }
 
-export function outputsOf(outputs: OutputDataset[], catalog: Catalog, settings: JobSettings): EventDataset[] {
+export function outputsOf(outputs: OutputDataset[], catalog: DatasetSpellings, settings: JobSettings): EventDataset[] {
   return outputs
     .map((output) => {
       const { dataset, columns, lifecycle } = output;
@@ -54,7 +55,7 @@ export function outputsOf(outputs: OutputDataset[], catalog: Catalog, settings: 
 export function wholeDataset(
   dataset: Dataset,
   columns: string[],
-  catalog: Catalog,
+  catalog: DatasetSpellings,
   settings: JobSettings,
 ): EventDataset {
   return eventDataset(dataset, [...catalog.writtenColumns(dataset), ...columns], catalog, settings);
@@ -63,7 +64,7 @@ export function wholeDataset(
 function eventDataset(
   dataset: Dataset,
   columns: string[],
-  catalog: Catalog,
+  catalog: DatasetSpellings,
   { tagger, omitFacets }: JobSettings,
   ofOutput: Partial<DatasetFacets> = {},
 ): EventDataset {

@@ -1,15 +1,16 @@
-import { append } from '../common/collections';
-import { evidenceOf, isFormula, upstreamSteps, withoutAlias } from '../graph/formulas';
-import type { OutputColumn } from '../lineage/model';
-import { trace } from '../provenance/origins';
-import { columnKey, type DatasetColumn, type Influence, type InfluenceKind, type Step } from '../provenance/step';
+import { append } from '../model/collections';
+import { columnKey, type ColumnRef } from '../model/dataset';
+import { evidenceOf, isFormula, upstreamSteps, withoutAlias } from '../model/explanation';
+import type { OutputColumn } from '../model/job-lineage';
+import { originsOf } from '../model/origins';
+import type { Influence, InfluenceKind, Step } from '../model/step';
 import { storableLabel } from './limits';
 
 /** An edge's description is `<code> at <component>: <expression>`. */
 export interface ColumnDescriber {
   /** The last formula on the way to the column. */
   formula?: string;
-  describe: (source: DatasetColumn, code: string) => string;
+  describe: (source: ColumnRef, code: string) => string;
 }
 
 const MAX_DESCRIPTION = 1000;
@@ -18,9 +19,9 @@ const MAX_CLAUSES = 3;
 /** Visits each step behind the column once, however many paths lead through it. */
 export function columnDescriber({ steps, origins }: OutputColumn, doubt: string, withCode: boolean): ColumnDescriber {
   const ways = new Map<string, Step[]>();
-  const all = upstreamSteps(steps).filter((step) => trace(step).origins.length > 0);
+  const all = upstreamSteps(steps).filter((step) => originsOf(step).origins.length > 0);
   if (origins.length > 1) {
-    for (const step of all) for (const origin of trace(step).origins) append(ways, columnKey(origin), step);
+    for (const step of all) for (const origin of originsOf(step).origins) append(ways, columnKey(origin), step);
   }
   const last = withCode ? all.findLast(isFormula) : undefined;
   return {
@@ -38,10 +39,10 @@ export function columnDescriber({ steps, origins }: OutputColumn, doubt: string,
 export function rowDescriber(
   influences: Influence[],
   withCode: boolean,
-): (source: DatasetColumn, kind: InfluenceKind) => string {
+): (source: ColumnRef, kind: InfluenceKind) => string {
   const clauses = new Map<string, Step[]>();
   for (const { kind, step } of influences) {
-    for (const origin of trace(step).origins) append(clauses, `${kind} ${columnKey(origin)}`, step);
+    for (const origin of originsOf(step).origins) append(clauses, `${kind} ${columnKey(origin)}`, step);
   }
   return (source, kind) => {
     const steps = clauses.get(`${kind} ${columnKey(source)}`) ?? [];

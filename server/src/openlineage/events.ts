@@ -1,30 +1,24 @@
 import { v7 as uuidV7 } from 'uuid';
-import type { JobLineage } from '../lineage/model';
-import { Catalog } from './catalog';
+import { compareIdentities, identityKey } from '../model/dataset';
+import {
+  DATASET_EVENT_SCHEMA,
+  JOB_EVENT_SCHEMA,
+  RUN_EVENT_SCHEMA,
+  type DatasetEvent,
+  type JobEvent,
+  type RunEvent,
+  type RunFacets,
+} from '../model/event';
+import { facet, PRODUCER, type ParentRun, type RunReference } from '../model/facets';
+import type { JobLineage } from '../model/job-lineage';
 import { inputsOf, outputsOf, wholeDataset } from './datasets';
 import { extractionErrorFacet } from './gaps';
 import { engineFacet, exportIdOf, exportOf, jobFacetsOf } from './job-facets';
 import { storableName } from './limits';
-import {
-  compareIdentities,
-  DATASET_EVENT_SCHEMA,
-  facet,
-  identityKey,
-  JOB_EVENT_SCHEMA,
-  PRODUCER,
-  RUN_EVENT_SCHEMA,
-  type DatasetEvent,
-  type JobEvent,
-  type ParentRun,
-  type RunEvent,
-  type RunFacets,
-  type RunReference,
-} from './model';
 import { nestJobs, type NestedJob } from './nesting';
 import { settingsOf, withoutOmitted, type EventSettings, type EventSources } from './settings';
 import { slicesByOutput, wholeJob, type Slice } from './slices';
-
-export type { RunEvent } from './model';
+import { DatasetSpellings } from './spellings';
 
 export interface EventOptions extends EventSettings, EventSources {
   /**
@@ -53,7 +47,7 @@ export class EventStream {
   /** The jobs that have events: with `nest`, the selection and the jobs above it. */
   readonly jobs: JobLineage[];
   private readonly runs: NestedJob[];
-  private readonly catalog: Catalog;
+  private readonly catalog: DatasetSpellings;
   private readonly time: Date;
   private readonly exportId?: string;
   private readonly kinds: NonNullable<EventOptions['kinds']>;
@@ -65,7 +59,7 @@ export class EventStream {
     const allJobs = [...new Map([...(options.allJobs ?? []), ...jobs].map((each) => [keyOf(each), each])).values()];
     this.kinds = options.kinds ?? ['run'];
     this.time = options.time ?? new Date();
-    this.catalog = new Catalog(allJobs);
+    this.catalog = new DatasetSpellings(allJobs);
     this.exportId = options.isTemplate ? undefined : exportIdOf(allJobs);
     this.runs = options.nest && this.kinds.includes('run') ? withAncestors(jobs, nestJobs(allJobs)) : sideBySide(jobs);
     this.jobs = this.runs.map(({ lineage }) => lineage).sort((a, b) => compareIdentities(a.job, b.job));

@@ -1,5 +1,7 @@
+import { identityKey } from '../model/dataset';
+import { datasetsOf, type AnyDataset, type AnyEvent } from '../model/event';
+import { PRODUCER_PREFIX } from '../model/facets';
 import { MAX_LENGTH } from './limits';
-import { datasetsOf, identityKey, PRODUCER_PREFIX, type AnyDataset, type AnyEvent } from './model';
 
 const STORABLE_NAMESPACE = /^[A-Za-z0-9_.:/@+=;-]{1,1024}$/;
 

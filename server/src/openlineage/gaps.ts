@@ -1,8 +1,8 @@
-import { compareText } from '../common/text';
-import type { JobLineage } from '../lineage/model';
-import type { Gap } from '../provenance/gap';
+import { facet, type ExtractionError, type Facet } from '../model/facets';
+import type { Gap } from '../model/gap';
+import type { JobLineage } from '../model/job-lineage';
+import { compareText } from '../model/text';
 import { storableText } from './limits';
-import { facet, type ExtractionError, type Facet } from './model';
 
 /** A task, in the facet's terms, is a component. */
 export function extractionErrorFacet(job: JobLineage): Facet<ExtractionError> | undefined {

@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import type { SourceCodeLocation } from '../model/facets';
 import { MAX_LENGTH } from './limits';
-import type { SourceCodeLocation } from './model';
 
 interface Repository {
   root: string;

@@ -1,12 +1,13 @@
 import { createHash } from 'node:crypto';
 import { v5 as uuidV5 } from 'uuid';
 import { version } from '../../../package.json';
-import type { JobIdentity } from '../components/host';
-import { isFormula } from '../graph/formulas';
-import type { ComponentLineage, JobLineage } from '../lineage/model';
+import { compareIdentities } from '../model/dataset';
+import type { JobFacets, RunFacets } from '../model/event';
+import { isFormula } from '../model/explanation';
+import { facet, PRODUCER, type TalendExport } from '../model/facets';
+import type { ComponentLineage, JobIdentity, JobLineage } from '../model/job-lineage';
 import { redact } from '../talend/secrets';
 import { storableLabel, storableText } from './limits';
-import { compareIdentities, facet, PRODUCER, type JobFacets, type RunFacets, type TalendExport } from './model';
 import { withoutOmitted, type EventSources, type JobSettings } from './settings';
 
 /** Brokers refuse a message of a megabyte. */

@@ -1,6 +1,6 @@
-import type { JobLineage } from '../lineage/model';
+import { compareIdentities, identityKey } from '../model/dataset';
+import type { JobLineage } from '../model/job-lineage';
 import { MAX_LENGTH } from './limits';
-import { compareIdentities, identityKey } from './model';
 
 export interface NestedJob {
   lineage: JobLineage;

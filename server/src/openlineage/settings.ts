@@ -1,8 +1,8 @@
-import type { JobIdentity } from '../components/host';
+import type { LastRun, SourceCodeLocation } from '../model/facets';
+import type { JobIdentity } from '../model/job-lineage';
 import type { Configuration } from '../workspace/settings/schema';
 import type { Workspace } from '../workspace/workspace';
 import { GitLocations } from './git';
-import type { LastRun, SourceCodeLocation } from './model';
 import { Tagger } from './tags';
 
 /** The `events` key of the configuration. */

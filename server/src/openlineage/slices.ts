@@ -1,8 +1,8 @@
-import { upstreamSteps } from '../graph/formulas';
-import type { JobLineage, OutputDataset } from '../lineage/model';
-import type { Catalog } from './catalog';
+import { identityKey } from '../model/dataset';
+import { upstreamSteps } from '../model/explanation';
+import type { JobLineage, OutputDataset } from '../model/job-lineage';
 import { digest } from './limits';
-import { identityKey } from './model';
+import type { DatasetSpellings } from './spellings';
 
 /** What one event tells of a job. */
 export interface Slice extends Pick<JobLineage, 'inputs' | 'outputs' | 'components'> {
@@ -17,7 +17,7 @@ export function wholeJob({ job, inputs, outputs, components }: JobLineage): Slic
  * One slice for each output, with the inputs that feed it. Each has a name of its own, because consumers replace a
  * job's datasets with those of its latest event. The first slice keeps the job's name and the inputs that feed nothing.
  */
-export function slicesByOutput(lineage: JobLineage, catalog: Catalog): [Slice, ...Slice[]] {
+export function slicesByOutput(lineage: JobLineage, catalog: DatasetSpellings): [Slice, ...Slice[]] {
   const { job, inputs, outputs } = lineage;
   const identities = outputs.map(({ dataset }) => catalog.identity(dataset));
   const slices = outputs.map((output): Slice => {

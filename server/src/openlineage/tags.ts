@@ -1,12 +1,11 @@
-import { compareText } from '../common/text';
-import type { JobIdentity } from '../components/host';
 import { endings } from '../graph/find';
 import { matcher } from '../graph/tags';
-import type { JobLineage } from '../lineage/model';
-import type { Dataset } from '../provenance/step';
+import type { Dataset } from '../model/dataset';
+import type { Tag } from '../model/facets';
+import type { JobIdentity, JobLineage } from '../model/job-lineage';
+import { compareText } from '../model/text';
 import type { Configuration } from '../workspace/settings/schema';
 import { storableName, storableText } from './limits';
-import { type Tag } from './model';
 
 type Test = (name: string) => boolean;
 

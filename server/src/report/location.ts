@@ -1,4 +1,4 @@
-import type { Place } from '../talend/place';
+import type { Place } from '../model/place';
 import type { Workspace } from '../workspace/workspace';
 
 /** A place for people: lines and columns count from 1. */
@@ -18,13 +18,4 @@ export function locationOf(workspace: Workspace, place: Place): Location {
 
 export function describeLocation({ file, line, column }: Location): string {
   return `${file}:${line}:${column}`;
-}
-
-export interface JobName {
-  namespace: string;
-  name: string;
-}
-
-export function identityOf({ namespace, name }: JobName): JobName {
-  return { namespace, name };
 }

@@ -1,5 +1,5 @@
-import type { ProblemCode } from '../problems/problem';
-import type { ReportedProblem, Workspace } from '../workspace/workspace';
+import type { ProblemCode, ReportedProblem } from '../model/problem';
+import type { Workspace } from '../workspace/workspace';
 
 const UNREAD: ProblemCode[] = ['unreadable-file', 'merge-conflict'];
 

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import type { RunEvent } from '../openlineage/model';
+import type { RunEvent } from '../model/event';
 import { writeWhole } from '../transport/event-files';
 import { isDelivered, Sender, type SendOptions } from '../transport/send';
 import type { Run } from './model';

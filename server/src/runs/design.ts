@@ -1,10 +1,10 @@
-import type { JobLineage } from '../lineage/model';
+import { identityKey, type Dataset, type Identity } from '../model/dataset';
+import type { EventDataset, RunEvent } from '../model/event';
+import type { JobLineage } from '../model/job-lineage';
 import { buildEvents } from '../openlineage/events';
 import { storableName } from '../openlineage/limits';
-import { identityKey, type EventDataset, type Identity, type RunEvent } from '../openlineage/model';
 import { nestJobs } from '../openlineage/nesting';
 import { eventOptionsOf } from '../openlineage/settings';
-import type { Dataset } from '../provenance/step';
 import type { Workspace } from '../workspace/workspace';
 
 /** What `emit --nest` says of a job. A real run repeats it, so that both land on one job and the same datasets. */

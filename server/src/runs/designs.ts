@@ -1,5 +1,4 @@
-import type { JobIdentity } from '../components/host';
-import type { JobLineage } from '../lineage/model';
+import type { JobIdentity, JobLineage } from '../model/job-lineage';
 import type { Workspace } from '../workspace/workspace';
 import { designsOf, type Design } from './design';
 import type { Ancestor } from './model';

@@ -1,5 +1,5 @@
-import type { JobLineage } from '../lineage/model';
-import type { LastRun } from '../openlineage/model';
+import type { LastRun } from '../model/facets';
+import type { JobLineage } from '../model/job-lineage';
 import { findLoggedJob } from './designs';
 import type { Run } from './model';
 import { RunReader, type ReaderOptions } from './reader';

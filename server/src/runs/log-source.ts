@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { messageOf } from '../common/text';
+import { messageOf } from '../model/text';
 import type { Table } from './layout';
 import { LogFile, START, type Position, type ReadOptions } from './log-file';
 import type { Row } from './rows';

@@ -1,4 +1,4 @@
-import type { RunEvent } from '../openlineage/model';
+import type { RunEvent } from '../model/event';
 import type { RunDelivery } from './delivery';
 import type { Run, RunStatus } from './model';
 import type { RunReader } from './reader';

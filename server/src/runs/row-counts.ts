@@ -1,5 +1,5 @@
-import type { JobLineage, LinkSummary } from '../lineage/model';
-import type { Dataset } from '../provenance/step';
+import type { Dataset } from '../model/dataset';
+import type { JobLineage, LinkSummary } from '../model/job-lineage';
 import type { Meter } from './model';
 
 export interface RowCounts {

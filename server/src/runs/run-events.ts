@@ -1,15 +1,7 @@
+import type { Dataset } from '../model/dataset';
+import { RUN_EVENT_SCHEMA, type EventDataset, type RunEvent } from '../model/event';
+import { facet, PRODUCER, type ParentRun, type RunReference, type TalendExecution } from '../model/facets';
 import { MAX_LENGTH, storableName, storableText } from '../openlineage/limits';
-import {
-  facet,
-  PRODUCER,
-  RUN_EVENT_SCHEMA,
-  type EventDataset,
-  type ParentRun,
-  type RunEvent,
-  type RunReference,
-  type TalendExecution,
-} from '../openlineage/model';
-import type { Dataset } from '../provenance/step';
 import { findDataset, type Design } from './design';
 import type { Designs } from './designs';
 import type { Ancestor, Meter, Run, RunStatus } from './model';

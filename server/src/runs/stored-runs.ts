@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import type { Identity, LastRun } from '../openlineage/model';
+import type { Identity } from '../model/dataset';
+import type { LastRun } from '../model/facets';
 import { MarquezApi, NotAList } from '../transport/marquez-api';
 import type { Sender } from '../transport/send';
 

@@ -1,4 +1,4 @@
-import type { LastRun } from '../openlineage/model';
+import type { LastRun } from '../model/facets';
 
 /** `failed 2024-01-31 23:59, 1 min 5 s, 1,200 rows`, in this machine's time zone. */
 export function describeRun({ status, startTime, durationMs, rowCount }: LastRun): string {

@@ -1,4 +1,4 @@
-import { textAt, type PlacedText } from './place';
+import { textAt, type PlacedText } from '../model/place';
 import type { Settings, TableRow } from './settings';
 
 export type ComponentSettings = Pick<Settings, 'has' | 'text' | 'value' | 'isOn' | 'table'>;

@@ -1,5 +1,5 @@
+import { detached } from '../model/place';
 import { unescapeJava } from './escapes';
-import { detached } from './place';
 
 export interface ContextLine {
   key: string;

@@ -1,4 +1,5 @@
-import type { Place, PlacedText } from './place';
+import type { LinkKind } from '../model/job-lineage';
+import type { Place, PlacedText } from '../model/place';
 import type { Settings } from './settings';
 import type { XmlElement } from './xml';
 
@@ -79,8 +80,6 @@ export interface Column {
   comment: string;
   place: Place;
 }
-
-export type LinkKind = 'main' | 'lookup' | 'table' | 'iterate' | 'ok' | 'subjob-ok' | 'error' | 'if';
 
 export interface Link {
   kind: LinkKind;

@@ -1,4 +1,4 @@
-import type { Place } from './place';
+import type { Place } from '../model/place';
 import { XmlElement, type XmlFault } from './xml';
 
 /** What the `.properties` file beside an item says about it. */

@@ -1,6 +1,7 @@
+import type { LinkKind } from '../model/job-lineage';
+import type { Place } from '../model/place';
 import { readContext } from './context';
-import type { Column, Component, Item, JobItem, Link, LinkKind, Schema } from './item';
-import type { Place } from './place';
+import type { Column, Component, Item, JobItem, Link, Schema } from './item';
 import { remembered } from './remembered';
 import { Settings } from './settings';
 import { parseXml, type XmlElement, type XmlFault } from './xml';

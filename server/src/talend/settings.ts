@@ -1,4 +1,4 @@
-import { textAt, type Place, type PlacedText } from './place';
+import { textAt, type Place, type PlacedText } from '../model/place';
 import type { XmlElement } from './xml';
 
 export type TableRow = Record<string, PlacedText | undefined>;

@@ -1,4 +1,4 @@
-import { detached, type Place, type PlacedText } from './place';
+import { detached, type Place, type PlacedText } from '../model/place';
 
 const ESCAPE = /&(?:#x[\da-fA-F]{1,6}|#\d{1,7}|quot|amp|lt|gt|apos);|\r\n?/g;
 const NAMED = new Map(Object.entries({ quot: '"', amp: '&', lt: '<', gt: '>', apos: "'" }));

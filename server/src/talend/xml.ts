@@ -1,5 +1,5 @@
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
-import type { Place, PlacedText } from './place';
+import type { Place, PlacedText } from '../model/place';
 import { AttributeText, decodeAttribute } from './xml-text';
 
 export interface XmlFault {

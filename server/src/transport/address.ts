@@ -1,4 +1,4 @@
-import { subjectOf, type AnyEvent } from '../openlineage/model';
+import { subjectOf, type AnyEvent } from '../model/event';
 import { TARGETS, type TargetName } from './targets';
 
 /** From the API's port to the web UI's: in our compose file, and in Marquez's own. */

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import path from 'node:path';
-import { isDesignEvent, type AnyEvent } from '../openlineage/model';
+import { isDesignEvent, type AnyEvent } from '../model/event';
 import { marquezName } from './address';
 import { readEventFile } from './event-files';
 import { KeptFolder, type EventFolder } from './kept';

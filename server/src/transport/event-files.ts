@@ -1,7 +1,8 @@
 import { closeSync, openSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { z } from 'zod';
+import { identityKey } from '../model/dataset';
+import { subjectOf, typeOf, type AnyEvent } from '../model/event';
 import { digest } from '../openlineage/limits';
-import { identityKey, subjectOf, typeOf, type AnyEvent } from '../openlineage/model';
 import { decode } from '../workspace/files/decode';
 
 export type EventFile =

@@ -1,7 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { PRODUCER_PREFIX, type AnyEvent } from '../openlineage/model';
+import type { AnyEvent } from '../model/event';
+import { PRODUCER_PREFIX } from '../model/facets';
 import { DRAFT_FILE, eventFileName, writeWhole } from './event-files';
 import { Serialiser } from './serialise';
 

@@ -1,8 +1,9 @@
 import { mkdirSync, readdirSync, rmSync, statSync, type Dirent } from 'node:fs';
 import path from 'node:path';
-import { append } from '../common/collections';
-import { compareText } from '../common/text';
-import { identityKey, isDesignEvent, subjectOf, typeOf, type AnyEvent } from '../openlineage/model';
+import { append } from '../model/collections';
+import { identityKey } from '../model/dataset';
+import { isDesignEvent, subjectOf, typeOf, type AnyEvent } from '../model/event';
+import { compareText } from '../model/text';
 import { marquezName } from './address';
 import { eventFileName, readEventFile, writeWhole } from './event-files';
 import { SUMMARY_FILE } from './folder';

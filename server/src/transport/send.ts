@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import type { AnyEvent, RunEvent } from '../openlineage/model';
+import type { AnyEvent, RunEvent } from '../model/event';
 import { endpointOf, shownUrl, type Address } from './address';
 import { HttpClient, NoAnswer, type Answer, type HttpOptions } from './http';
 import { adapted, TARGETS, type TargetName } from './targets';

@@ -1,4 +1,4 @@
-import type { AnyEvent } from '../openlineage/model';
+import type { AnyEvent } from '../model/event';
 
 /** Turns events into JSON. A START and its COMPLETE share all but their first two keys, and that part is done once. */
 export class Serialiser {

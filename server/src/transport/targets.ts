@@ -1,5 +1,6 @@
+import { datasetsOf, type AnyDataset, type AnyEvent, type DatasetFacets } from '../model/event';
+import { facet } from '../model/facets';
 import { faultsOf } from '../openlineage/faults';
-import { datasetsOf, facet, type AnyDataset, type AnyEvent, type DatasetFacets } from '../openlineage/model';
 import type { EventSettings } from '../openlineage/settings';
 import { objectIn } from './http';
 

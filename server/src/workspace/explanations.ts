@@ -1,22 +1,22 @@
 import { existsSync, readFileSync } from 'node:fs';
-import type { ProblemCode } from '../problems/problem';
+import type { ProblemCode } from '../model/problem';
 import { childOf, normalisePath, upwardsFrom } from './files/paths';
 
 /** A code's section in the docs/problems.md that is installed with this program. */
-export interface Explanation {
+export interface ProblemHelp {
   file: string;
   /** Of its heading, from 1. */
   line: number;
   markdown: string;
 }
 
-let explanations: Map<string, Explanation> | undefined;
+let explanations: Map<string, ProblemHelp> | undefined;
 
-export function explanationOf(code: ProblemCode): Explanation | undefined {
+export function helpOf(code: ProblemCode): ProblemHelp | undefined {
   return (explanations ??= readExplanations()).get(code);
 }
 
-function readExplanations(): Map<string, Explanation> {
+function readExplanations(): Map<string, ProblemHelp> {
   const file = [...upwardsFrom(normalisePath(__dirname))]
     .map((folder) => childOf(folder, 'docs/problems.md'))
     .find((each) => existsSync(each));

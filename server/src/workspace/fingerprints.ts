@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Problem } from '../problems/problem';
+import type { Problem } from '../model/problem';
 import { isItemName, kindOfFolder, parseItemName, PROJECT_FILE } from './files/folder-names';
 import { childOf, isWithin, nameOf, relativeTo } from './files/paths';
 import type { ProjectSummary, Workspace } from './workspace';

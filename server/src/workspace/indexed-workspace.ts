@@ -1,21 +1,22 @@
-import { compareText } from '../common/text';
-import type { JobLineage } from '../lineage/model';
-import type { Place } from '../talend/place';
-import { Estate } from './estate';
+import type { JobLineage } from '../model/job-lineage';
+import type { Place } from '../model/place';
+import type { ReportedProblem } from '../model/problem';
+import { compareText } from '../model/text';
 import { CONFIGURATION_FILE, isItemName } from './files/folder-names';
 import { childOf, isWithin, normalisePath, parentOf } from './files/paths';
 import { isListed, resolveScope } from './files/scope';
 import { Watcher, type WatchListeners } from './files/watcher';
 import { JobIndex, type Progress } from './index/job-index';
-import type { Analyse, Circumstances } from './index/job-record';
+import type { Analyse, RunConditions } from './index/job-record';
 import { ProblemList } from './problem-list';
+import { ProjectSet } from './project-set';
 import { sameData } from './same-data';
 import type { Configuration } from './settings/schema';
-import type { FileView, ProjectSummary, ReportedProblem, TextRange, Workspace, WorkspaceOptions } from './workspace';
+import type { FileView, ProjectSummary, TextRange, Workspace, WorkspaceOptions } from './workspace';
 
 export class IndexedWorkspace implements Workspace {
   analysisCount = 0;
-  private readonly estate: Estate;
+  private readonly estate: ProjectSet;
   private readonly jobIndex: JobIndex;
   private readonly problemList: ProblemList;
   readonly projects: () => ProjectSummary[];
@@ -24,7 +25,7 @@ export class IndexedWorkspace implements Workspace {
   private answers = { revision: -1, edition: -1, byQuestion: new Map<string, unknown>() };
 
   constructor(options: WorkspaceOptions, analyse: Analyse) {
-    this.estate = new Estate(resolveScope(options), options.context || undefined);
+    this.estate = new ProjectSet(resolveScope(options), options.context || undefined);
     this.jobIndex = new JobIndex(this.estate, (...inputs) => {
       this.analysisCount++;
       return analyse(...inputs);
@@ -84,7 +85,7 @@ export class IndexedWorkspace implements Workspace {
     return isItemName(file) ? this.remember(`view ${file}`, () => this.createView(normalisePath(file))) : undefined;
   }
 
-  resolve(file: string, circumstances: Circumstances): JobLineage | undefined {
+  resolve(file: string, circumstances: RunConditions): JobLineage | undefined {
     return this.jobIndex.resolve(normalisePath(file), circumstances);
   }
 

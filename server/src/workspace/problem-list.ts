@@ -1,8 +1,7 @@
-import { groupBy } from '../common/collections';
-import { compareText } from '../common/text';
-import { causeOf, severityOf, isSaidAlready, mergeCause, type Problem } from '../problems/problem';
+import { groupBy } from '../model/collections';
+import { causeOf, isSaidAlready, mergeCause, severityOf, type Problem, type ReportedProblem } from '../model/problem';
+import { compareText } from '../model/text';
 import type { Configuration } from './settings/schema';
-import type { ReportedProblem } from './workspace';
 
 interface Entry {
   parts: Problem[];

@@ -1,5 +1,5 @@
-import { severityOf, type Problem } from '../problems/problem';
-import type { ReportedProblem, Workspace } from './workspace';
+import { severityOf, type Problem, type ReportedProblem } from '../model/problem';
+import type { Workspace } from './workspace';
 
 /** Applies the configuration's `rules` to problems that were found outside the index. */
 export function withSeverities(workspace: Workspace, problems: Problem[]): ReportedProblem[] {

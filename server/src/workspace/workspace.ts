@@ -1,9 +1,8 @@
-import type { JobIdentity } from '../components/host';
-import type { JobLineage } from '../lineage/model';
-import type { Problem, Severity } from '../problems/problem';
+import type { JobIdentity, JobLineage } from '../model/job-lineage';
+import type { Place } from '../model/place';
+import type { ReportedProblem } from '../model/problem';
 import type { ContextGroupItem } from '../talend/item';
-import type { Place } from '../talend/place';
-import type { Circumstances } from './index/job-record';
+import type { RunConditions } from './index/job-record';
 import type { Configuration } from './settings/schema';
 
 /** The one facade that the language server and the command line use. Paths are absolute, with forward slashes. */
@@ -21,7 +20,7 @@ export interface Workspace {
   /** Answers at once, for any `.item`, indexed or not. Undefined if it is no readable job, joblet or context group. */
   view(file: string): FileView | undefined;
   /** A job as one run would resolve it. Analyses it anew and leaves the index as it is. */
-  resolve(file: string, circumstances: Circumstances): JobLineage | undefined;
+  resolve(file: string, circumstances: RunConditions): JobLineage | undefined;
   /** The file of the context group with this id, as the project of another file finds it. */
   contextGroupFile(from: string, id: string): string | undefined;
   /** Merged by cause, sorted by file and offset. */
@@ -87,10 +86,6 @@ export type FileView =
       isProvisional: boolean;
     }
   | { kind: 'context-group'; name: string; group: ContextGroupItem };
-
-export interface ReportedProblem extends Problem {
-  severity: Severity;
-}
 
 export interface TextRange {
   start: { line: number; character: number };

@@ -8,10 +8,10 @@ import { readExportFolder } from '../../../client/src/graph/sources/export-folde
 import { withOwnPlaces } from '../../../client/src/graph/sources/own-places';
 import { readMarquez } from '../../../server/src/catalog/read-marquez';
 import { buildGraph } from '../../../server/src/graph/build';
-import type { LineageGraph } from '../../../server/src/graph/model';
 import { pictureAcross } from '../../../server/src/graph/picture/across';
-import { Atlas } from '../../../server/src/graph/picture/atlas';
-import { cardId, DEFAULT_VIEW } from '../../../server/src/graph/picture/view';
+import { CardIndex } from '../../../server/src/graph/picture/atlas';
+import type { LineageGraph } from '../../../server/src/model/graph';
+import { cardId, DEFAULT_VIEW } from '../../../server/src/model/view';
 import { buildEvents, EventStream } from '../../../server/src/openlineage/events';
 import { drawing, file, litWires, titles } from '../../graph/picture/support';
 import { mapping, passing } from '../../graph/support';
@@ -28,7 +28,7 @@ const jobs = {
     .flow('tNobodyKnows_1', 'row2', 'tFileOutputDelimited_1'),
 };
 const view = { ...DEFAULT_VIEW, focus: file('b'), selected: { card: file('b'), row: 'y' } };
-const drawn = (graph: LineageGraph) => pictureAcross(new Atlas(graph), view);
+const drawn = (graph: LineageGraph) => pictureAcross(new CardIndex(graph), view);
 const named = (name: string) => ({ namespace: 'file', name: `/${name}.csv` });
 
 function folderOf(files: Record<string, string | Buffer>): string {
@@ -111,7 +111,7 @@ describe('events', () => {
       name,
       facets: { schema: { fields: [{ name: 'y' }] } },
     });
-    const atlas = new Atlas(graphOfEvents([event('r', 1, { inputs: [table('raw')], outputs: [table('mart')] })]));
+    const atlas = new CardIndex(graphOfEvents([event('r', 1, { inputs: [table('raw')], outputs: [table('mart')] })]));
     const at = (name: string) =>
       pictureAcross(atlas, { ...DEFAULT_VIEW, selected: { card: cardId('dataset', table(name)), row: 'y' } });
     expect(litWires(at('raw'))).toEqual(['raw[y] -> J[not known] (unknown)']);

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { readViewFile, writeViewFile, type SavedView } from '../../../client/src/graph/view-file';
-import { cardId, DEFAULT_VIEW } from '../../../server/src/graph/picture/view';
+import { cardId, DEFAULT_VIEW } from '../../../server/src/model/view';
 
 const file = path.resolve('/home/me/repo/views/sales.talend-view.json');
 const table = cardId('dataset', { namespace: 'postgres://db:5432', name: 'dw."a\nb"' });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { cardId, DEFAULT_VIEW } from '../../../server/src/graph/picture/view';
 import { uriOf } from '../../../server/src/lsp/uris';
+import { cardId, DEFAULT_VIEW } from '../../../server/src/model/view';
 import { job } from '../../support/job-builder';
 import { item } from '../../workspace/support';
 import { mapping } from '../support';

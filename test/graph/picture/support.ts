@@ -1,6 +1,6 @@
-import type { Picture } from '../../../server/src/graph/picture/picture';
-import { cardId, DEFAULT_VIEW, type Port, type View } from '../../../server/src/graph/picture/view';
 import { Pictures } from '../../../server/src/lsp/graph/pictures';
+import type { Picture } from '../../../server/src/model/picture';
+import { cardId, DEFAULT_VIEW, type Port, type View } from '../../../server/src/model/view';
 import type { Files } from '../../workspace/support';
 import { workspaceOf, type Jobs } from '../support';
 

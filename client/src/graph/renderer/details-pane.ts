@@ -1,4 +1,4 @@
-import type { Details, Entry } from '../../../../server/src/graph/picture/picture';
+import type { Details, Entry } from '../../../../server/src/model/picture';
 import { button, classes, html } from './dom';
 import type { GraphHost } from './host';
 import { icon } from './icons';

@@ -1,4 +1,4 @@
-import type { Card } from '../../../../server/src/graph/picture/picture';
+import type { Card } from '../../../../server/src/model/picture';
 
 export interface Point {
   x: number;

@@ -1,11 +1,5 @@
-import {
-  emptyPicture,
-  type Card,
-  type Details,
-  type Match,
-  type Picture,
-} from '../../../../server/src/graph/picture/picture';
-import { DEFAULT_VIEW, focusedOn, portKey, withExpansion, type View } from '../../../../server/src/graph/picture/view';
+import { emptyPicture, type Card, type Details, type Match, type Picture } from '../../../../server/src/model/picture';
+import { DEFAULT_VIEW, focusedOn, portKey, withExpansion, type View } from '../../../../server/src/model/view';
 import { DetailsPane } from './details-pane';
 import { button, html, svg } from './dom';
 import { around } from './geometry';

@@ -1,6 +1,6 @@
-import type { Match, Picture } from '../../../../server/src/graph/picture/picture';
-import type { View } from '../../../../server/src/graph/picture/view';
-import type { Place } from '../../../../server/src/talend/place';
+import type { Match, Picture } from '../../../../server/src/model/picture';
+import type { Place } from '../../../../server/src/model/place';
+import type { View } from '../../../../server/src/model/view';
 
 /** What the renderer needs from the page or the editor around it. A control whose callback is missing is left out. */
 export interface GraphHost {

@@ -1,12 +1,12 @@
 /** Built to `dist/graph.js`, which defines the global `talendLineageGraph`, and `dist/graph.css`. */
-import type { LineageGraph } from '../../../../server/src/graph/model';
 import { pictureAcross } from '../../../../server/src/graph/picture/across';
-import { Atlas } from '../../../../server/src/graph/picture/atlas';
+import { CardIndex } from '../../../../server/src/graph/picture/atlas';
 import { searchAcross } from '../../../../server/src/graph/picture/search';
-import { DEFAULT_VIEW, focusedOn } from '../../../../server/src/graph/picture/view';
+import type { LineageGraph } from '../../../../server/src/model/graph';
+import { DEFAULT_VIEW, focusedOn } from '../../../../server/src/model/view';
 import { GraphView } from './graph-view';
-import './graph.css';
 import type { GraphHost } from './host';
+import './graph.css';
 
 export interface MountedGraph {
   /** Centres on a job or a dataset, or lights a column's path. The id is the graph's own. */
@@ -19,7 +19,7 @@ export function mountGraph(
   graph: LineageGraph,
   callbacks: Pick<GraphHost, 'open'>,
 ): MountedGraph {
-  const atlas = new Atlas(graph);
+  const atlas = new CardIndex(graph);
   const { index } = atlas;
   const shown = new GraphView(element, {
     ...callbacks,

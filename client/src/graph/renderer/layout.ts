@@ -1,5 +1,5 @@
 import dagre from '@dagrejs/dagre';
-import type { Card, Picture, Wire } from '../../../../server/src/graph/picture/picture';
+import type { Card, Picture, Wire } from '../../../../server/src/model/picture';
 import { around, heightOf, type Box, type Point } from './geometry';
 
 export interface Layout {

@@ -1,5 +1,5 @@
-import type { Card, Wire } from '../../../../server/src/graph/picture/picture';
-import type { Port } from '../../../../server/src/graph/picture/view';
+import type { Card, Wire } from '../../../../server/src/model/picture';
+import type { Port } from '../../../../server/src/model/view';
 import { centreOf, HEADER, ROW, rowTop, type Box, type Point } from './geometry';
 import { laneKey, type Layout } from './layout';
 

@@ -1,6 +1,6 @@
-import type { Direction } from '../../../../server/src/graph/graph-index';
-import type { Card, Doubt, Picture, Row, Wire } from '../../../../server/src/graph/picture/picture';
-import { portKey } from '../../../../server/src/graph/picture/view';
+import type { Direction } from '../../../../server/src/model/graph';
+import type { Card, Doubt, Picture, Row, Wire } from '../../../../server/src/model/picture';
+import { portKey } from '../../../../server/src/model/view';
 import { classes, svg } from './dom';
 import { around, hasFoldLine, HEADER, ROW, rowTop, type Box } from './geometry';
 import { iconPath } from './icons';

@@ -1,4 +1,4 @@
-import type { Match } from '../../../../server/src/graph/picture/picture';
+import type { Match } from '../../../../server/src/model/picture';
 import { html } from './dom';
 import { icon } from './icons';
 

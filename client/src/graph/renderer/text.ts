@@ -1,4 +1,4 @@
-import type { RunBadge } from '../../../../server/src/graph/picture/picture';
+import type { RunBadge } from '../../../../server/src/model/picture';
 
 /** These match the style sheet. */
 const FONTS = { title: '600 13px', row: '12px', note: '10.5px', code: '11px' };

@@ -1,4 +1,4 @@
-import { MAX_DEPTH, type View } from '../../../../server/src/graph/picture/view';
+import { MAX_DEPTH, type View } from '../../../../server/src/model/view';
 import { button, html, svg } from './dom';
 import type { GraphHost, HostState } from './host';
 import { icon } from './icons';

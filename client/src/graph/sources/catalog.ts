@@ -1,6 +1,6 @@
 import type { CatalogDataset } from '../../../../server/src/catalog/model';
-import { groupBy } from '../../../../server/src/common/collections';
-import { jobId, type LineageGraph } from '../../../../server/src/graph/model';
+import { groupBy } from '../../../../server/src/model/collections';
+import { jobId, type LineageGraph } from '../../../../server/src/model/graph';
 import { graphOfEvents } from './events';
 
 /** The graph of what Marquez lists. It is restated as one event for each job, so that one reader serves both sources. */

@@ -1,9 +1,9 @@
-import type { Evidence, GraphGap } from '../../../../server/src/graph/model';
+import type { Explanation, GraphGap } from '../../../../server/src/model/graph';
 
 const GAP = /(assumed|unknown) at (\S*) \(([a-z-]+)\): /g;
 
 /** Our own descriptions are `<code> at <component>: <expression>`, then any gaps. Others' are shown as they are. */
-export function evidenceIn(text = ''): Evidence {
+export function evidenceIn(text = ''): Explanation {
   const [said = ''] = text.split(GAP, 1);
   const ours =
     /^(?:copy|formula|aggregate|masked|condition|join|filter|group|sort|window)(?: at ([^\s:]+))?(?:: ([^]*)|\s*)$/.exec(

@@ -1,16 +1,17 @@
 import { fieldsOf, nameIn, objectsOf } from '../../../../server/src/catalog/model';
-import { groupBy } from '../../../../server/src/common/collections';
 import { uniteDatasets } from '../../../../server/src/graph/build';
+import { groupBy } from '../../../../server/src/model/collections';
+import { columnKey, type Dataset } from '../../../../server/src/model/dataset';
+import { PRODUCER_PREFIX } from '../../../../server/src/model/facets';
 import {
   jobId,
   type ColumnEdge,
   type GraphJob,
   type JobWrite,
   type LineageGraph,
-} from '../../../../server/src/graph/model';
-import { statusOf } from '../../../../server/src/graph/wording';
-import { PRODUCER_PREFIX } from '../../../../server/src/openlineage/facets';
-import { columnKey, type Dataset, type InfluenceKind, type ValueKind } from '../../../../server/src/provenance/step';
+} from '../../../../server/src/model/graph';
+import type { InfluenceKind, ValueKind } from '../../../../server/src/model/step';
+import { statusOf } from '../../../../server/src/model/wording';
 import { evidenceIn, gapsIn } from './descriptions';
 
 type Json = Record<string, unknown>;

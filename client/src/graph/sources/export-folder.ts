@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { readValues } from '../../../../server/src/catalog/read-files';
-import type { LineageGraph } from '../../../../server/src/graph/model';
+import type { LineageGraph } from '../../../../server/src/model/graph';
 import { graphOfEvents } from './events';
 
 export interface ReadGraph {

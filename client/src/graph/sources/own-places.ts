@@ -1,5 +1,5 @@
 import { GraphIndex } from '../../../../server/src/graph/graph-index';
-import { jobId, type GraphJob, type LineageGraph } from '../../../../server/src/graph/model';
+import { jobId, type GraphJob, type LineageGraph } from '../../../../server/src/model/graph';
 
 /** The ids that a graph's jobs may have in the workspace. */
 export function likelyOwnIds(graph: LineageGraph): string[] {

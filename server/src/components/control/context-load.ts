@@ -1,15 +1,15 @@
 import { flatten, HOLE } from '../../java/pieces';
 import { render, textOf } from '../../java/value';
+import { originsOf } from '../../model/origins';
+import { textAt, type Place, type PlacedText } from '../../model/place';
+import type { Step } from '../../model/step';
 import { causeOf, isBlank, type Part } from '../../naming/part';
-import { trace } from '../../provenance/origins';
-import type { Step } from '../../provenance/step';
 import { hasContent, readContextLines, type ContextFileLayout } from '../../talend/context-file';
-import { textAt, type Place, type PlacedText } from '../../talend/place';
 import { redact } from '../../talend/secrets';
-import { textFileLayouts, type TextFileLayout } from '../stores/files';
 import { literalRows, valueOfColumn } from '../flow';
 import { passOn } from '../passing';
 import type { Site } from '../site';
+import { textFileLayouts, type TextFileLayout } from '../stores/files';
 
 /** The job's implicit context load. `site` stands for the job itself, and has the job's settings. */
 export function loadImplicitContext(site: Site): void {
@@ -59,7 +59,7 @@ export function loadContext(site: Site): void {
 /** The text files that a column comes from, with its position in each. */
 function fileColumns(step: Step): Map<TextFileLayout, number> {
   const columns = new Map<TextFileLayout, number>();
-  for (const { dataset, column, kind } of trace(step).origins) {
+  for (const { dataset, column, kind } of originsOf(step).origins) {
     const layout = kind && textFileLayouts.get(dataset);
     if (layout) columns.set(layout, layout.columns.indexOf(column));
   }

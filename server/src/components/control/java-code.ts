@@ -1,8 +1,8 @@
 import { aroundRows, execute, type Execution } from '../../java/execute';
 import { keys } from '../../java/store';
 import { render, type Value } from '../../java/value';
-import type { Gap } from '../../provenance/gap';
-import { textAt, type PlacedText } from '../../talend/place';
+import type { Gap } from '../../model/gap';
+import { textAt, type PlacedText } from '../../model/place';
 import { combineRows, literalRows, spelledOut, use, valueOfColumn } from '../flow';
 import { passOn } from '../passing';
 import type { Handler, Site } from '../site';

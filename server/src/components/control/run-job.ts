@@ -1,7 +1,8 @@
 import { keys } from '../../java/store';
 import { textOf, type Value } from '../../java/value';
+import type { JobIdentity } from '../../model/job-lineage';
 import { childrenNamedBy } from '../../talend/scan-item';
-import type { JobIdentity, JobReference } from '../host';
+import type { JobReference } from '../host';
 import type { Invocation } from '../invocation';
 import { passByPosition, passOn } from '../passing';
 import type { Site } from '../site';

@@ -1,6 +1,6 @@
+import type { Dataset } from '../../model/dataset';
 import type { Connection } from '../../naming/connection';
 import { nameFile } from '../../naming/paths';
-import type { Dataset } from '../../provenance/step';
 import { fieldOf } from '../access';
 import { use } from '../flow';
 import { writeRecords } from '../records';

@@ -1,9 +1,9 @@
 import { text } from '../../java/pieces';
+import type { Gap } from '../../model/gap';
+import { originsOf } from '../../model/origins';
+import type { Step } from '../../model/step';
 import type { Connection } from '../../naming/connection';
 import { isBlank } from '../../naming/part';
-import { trace } from '../../provenance/origins';
-import type { Gap } from '../../provenance/gap';
-import type { Step } from '../../provenance/step';
 import type { SqlColumn, SqlRows, SqlStar } from '../../sql/model';
 import type { Column } from '../../talend/item';
 import { fieldOf } from '../access';
@@ -135,7 +135,7 @@ function starStep(query: Query, items: SqlRows['items'], column: Column, label: 
 
 /** A column that is read as it is tells its type. */
 function describeSource(site: Site, column: Column, step: Step): void {
-  const [origin, another] = trace(step).origins;
+  const [origin, another] = originsOf(step).origins;
   if (origin?.kind !== 'identity' || another || column.type === 'Dynamic' || !step.source) return;
   site.read(origin.dataset, [fieldOf(column, origin.dataset, origin.column)]);
 }

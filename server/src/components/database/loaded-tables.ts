@@ -1,6 +1,6 @@
+import type { KnownColumns } from '../../model/job-lineage';
 import { analyseSql } from '../../sql/analyse';
 import type { SqlAnalysis, SqlGap, SqlOptions, SqlTable, SqlValue } from '../../sql/model';
-import type { KnownColumns } from '../host';
 
 /**
  * Analyses a query. A column that could belong to several tables is then tried again, supposing that a table which

@@ -1,12 +1,12 @@
 import { flatten, text } from '../../java/pieces';
 import { render } from '../../java/value';
+import type { Dataset, Lifecycle } from '../../model/dataset';
 import type { Connection } from '../../naming/connection';
 import { isUnset } from '../../naming/part';
 import { fold } from '../../naming/stores';
 import { nameTable, tableNameOf } from '../../naming/tables';
-import type { Dataset } from '../../provenance/step';
 import type { Column } from '../../talend/item';
-import type { Lifecycle, WrittenColumn } from '../access';
+import type { WrittenColumn } from '../access';
 import { use } from '../flow';
 import { influenceOfAll, rowsByColumn } from '../passing';
 import { writeRecords } from '../records';

@@ -1,10 +1,12 @@
 import { holdsData, render, type Hole, type Piece, type Value } from '../../java/value';
+import type { Dataset } from '../../model/dataset';
+import type { Gap } from '../../model/gap';
+import type { KnownColumns } from '../../model/job-lineage';
+import type { Place, PlacedText } from '../../model/place';
+import type { Influence, Step, Use } from '../../model/step';
 import type { Connection, Identifier } from '../../naming/connection';
 import { fold } from '../../naming/stores';
 import { nameTable } from '../../naming/tables';
-import type { Gap } from '../../provenance/gap';
-
-import type { Dataset, Influence, Step, Use } from '../../provenance/step';
 import { holeMarker, splitAtHoles } from '../../sql/holes';
 import type {
   SqlAnalysis,
@@ -17,10 +19,8 @@ import type {
   SqlValue,
 } from '../../sql/model';
 import { escapedOffset } from '../../talend/escapes';
-import type { Place, PlacedText } from '../../talend/place';
 import { connectionSite } from '../existing-connection';
 import { combineRows, use, type Rows } from '../flow';
-import type { KnownColumns } from '../host';
 import type { Site } from '../site';
 import { sourceStep } from '../source-step';
 import { analyseWithLoadedTables } from './loaded-tables';

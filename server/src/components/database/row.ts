@@ -1,6 +1,6 @@
 import { render } from '../../java/value';
+import type { Gap } from '../../model/gap';
 import type { Connection } from '../../naming/connection';
-import type { Gap } from '../../provenance/gap';
 import { cells, passOn } from '../passing';
 import type { Site } from '../site';
 import { bindRows } from './input';

@@ -1,6 +1,6 @@
 import { text } from '../../java/pieces';
 import type { Piece } from '../../java/value';
-import { textAt, type Place } from '../../talend/place';
+import { textAt, type Place } from '../../model/place';
 import type { Site } from '../site';
 import type { QueryCode } from './query';
 

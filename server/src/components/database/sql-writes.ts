@@ -1,7 +1,7 @@
+import type { Dataset, Lifecycle } from '../../model/dataset';
 import { nameFile } from '../../naming/paths';
-import type { Dataset } from '../../provenance/step';
 import type { SqlRows, SqlStar, SqlWrite } from '../../sql/model';
-import type { Lifecycle, WrittenColumn } from '../access';
+import type { WrittenColumn } from '../access';
 import { combineRows, use, type Rows } from '../flow';
 import type { Query } from './query';
 import { resultAsOne } from './whole-result';

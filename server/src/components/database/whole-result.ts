@@ -1,4 +1,4 @@
-import type { Step } from '../../provenance/step';
+import type { Step } from '../../model/step';
 import type { SqlColumn, SqlRows, SqlStar } from '../../sql/model';
 import { bundle, dynamicSource } from '../dynamic-columns';
 import { use } from '../flow';

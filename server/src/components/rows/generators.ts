@@ -1,5 +1,5 @@
 import { known, portable, textOf, type Value } from '../../java/value';
-import type { PlacedText } from '../../talend/place';
+import type { PlacedText } from '../../model/place';
 import { isSecretName } from '../../talend/secrets';
 import { literalRows } from '../flow';
 import { rowsByColumn } from '../passing';

@@ -1,5 +1,5 @@
 import { render } from '../../java/value';
-import type { Use } from '../../provenance/step';
+import type { Use } from '../../model/step';
 import { parseXml, type XmlElement } from '../../talend/xml';
 import { combineRows, use } from '../flow';
 import type { Site } from '../site';

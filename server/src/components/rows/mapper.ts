@@ -1,8 +1,8 @@
 import { keys } from '../../java/store';
 import { NULL, render, transformed, type Value } from '../../java/value';
-import type { Influence, Step } from '../../provenance/step';
+import type { Place, PlacedText } from '../../model/place';
+import type { Influence, Step } from '../../model/step';
 import type { Column } from '../../talend/item';
-import type { Place, PlacedText } from '../../talend/place';
 import { isSecretName } from '../../talend/secrets';
 import type { XmlElement } from '../../talend/xml';
 import {

@@ -1,4 +1,4 @@
-import type { Influence, Use } from '../../provenance/step';
+import type { Influence, Use } from '../../model/step';
 import { combineRows, use, type Field } from '../flow';
 import { cells, influenceOf, isErrorColumn, passOn, rowsByColumn } from '../passing';
 import type { Handler, Site } from '../site';

@@ -1,9 +1,9 @@
 import { keys } from '../../java/store';
 import { valueOfStep } from '../../java/value';
-import type { Influence, Use } from '../../provenance/step';
-import type { PlacedText } from '../../talend/place';
+import type { PlacedText } from '../../model/place';
+import type { Influence, Use } from '../../model/step';
 import { inManner, use } from '../flow';
-import { rowsAfter, cells, influenceOf, influenceOfAll, passByPosition, passOn, rowsByColumn } from '../passing';
+import { cells, influenceOf, influenceOfAll, passByPosition, passOn, rowsAfter, rowsByColumn } from '../passing';
 import type { Handler, Site } from '../site';
 
 /** Components that filter, order, join or edit rows, and keep their shape. */

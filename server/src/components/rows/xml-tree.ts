@@ -1,5 +1,5 @@
 import { derivedFrom, type Value } from '../../java/value';
-import { textAt, type PlacedText } from '../../talend/place';
+import { textAt, type PlacedText } from '../../model/place';
 import type { XmlElement } from '../../talend/xml';
 
 /** A tXMLMap's document column is built from the expressions at every depth of its tree. */

@@ -1,9 +1,8 @@
 import { text, withWildcards } from '../../java/pieces';
 import { textOf } from '../../java/value';
+import type { Dataset, Lifecycle } from '../../model/dataset';
 import { joinPath, split, withPieces, type Part } from '../../naming/part';
 import { nameFile, nameHadoopFile } from '../../naming/paths';
-import type { Dataset } from '../../provenance/step';
-import type { Lifecycle } from '../access';
 import { connectionSite } from '../existing-connection';
 import { use } from '../flow';
 import { cells, influenceOf } from '../passing';

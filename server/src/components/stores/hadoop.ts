@@ -1,18 +1,19 @@
 import { render } from '../../java/value';
-import { withPieces, type Part } from '../../naming/part';
+import type { Dataset } from '../../model/dataset';
+import type { Use } from '../../model/step';
 import { connectionFromUrl } from '../../naming/connection';
+import { withPieces, type Part } from '../../naming/part';
+import { nameHadoopFile } from '../../naming/paths';
 import { databaseNamed } from '../../naming/stores';
 import { nameTable, tableNameOf } from '../../naming/tables';
 import { combineRows, use } from '../flow';
-import type { Dataset, Use } from '../../provenance/step';
-import { sourceStep } from '../source-step';
-import { hadoopFile } from './files';
 import { cells, influenceOf, influenceOfAll, passOn } from '../passing';
 import { readRecords, writeRecords } from '../records';
-import { nameHadoopFile } from '../../naming/paths';
-import type { Handler, Site } from '../site';
-import { transfer } from './transfers';
 import { aggregate } from '../rows/transforms';
+import type { Handler, Site } from '../site';
+import { sourceStep } from '../source-step';
+import { hadoopFile } from './files';
+import { transfer } from './transfers';
 
 /** HCatalog, Pig and Sqoop. */
 export const HADOOP: Record<string, Handler> = {

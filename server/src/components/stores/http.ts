@@ -1,8 +1,8 @@
 import { flatten, text } from '../../java/pieces';
+import type { Dataset } from '../../model/dataset';
 import { isBlank, joinPath, lastSegment, split, withPieces, type Part } from '../../naming/part';
 import { nameEndpoint, nameFile } from '../../naming/paths';
 import { nameInNamespace } from '../../naming/services';
-import type { Dataset } from '../../provenance/step';
 import { use } from '../flow';
 import { readRecords, writeRecords } from '../records';
 import type { Handler, Site } from '../site';

@@ -1,8 +1,9 @@
 import { text } from '../../java/pieces';
 import { render } from '../../java/value';
+import type { Dataset } from '../../model/dataset';
+import type { Influence } from '../../model/step';
 import { withPieces } from '../../naming/part';
 import { nameInService } from '../../naming/services';
-import type { Dataset, Influence } from '../../provenance/step';
 import type { Column } from '../../talend/item';
 import { connectionSite } from '../existing-connection';
 import { use } from '../flow';

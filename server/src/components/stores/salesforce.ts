@@ -1,7 +1,8 @@
 import { flatten, HOLE } from '../../java/pieces';
+import type { Dataset } from '../../model/dataset';
+import type { Influence, InfluenceKind } from '../../model/step';
 import { split, type Part } from '../../naming/part';
 import { nameInService } from '../../naming/services';
-import type { Dataset, Influence, InfluenceKind } from '../../provenance/step';
 import { connectionSite } from '../existing-connection';
 import { use } from '../flow';
 import { influenceOfAll } from '../passing';

@@ -1,6 +1,6 @@
+import type { Dataset } from '../../model/dataset';
 import { firstSet } from '../../naming/part';
 import { nameInService } from '../../naming/services';
-import type { Dataset } from '../../provenance/step';
 import { connectionSite } from '../existing-connection';
 import { isStray, readRecords, writeRecords } from '../records';
 import type { Handler, Site } from '../site';

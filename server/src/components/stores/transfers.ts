@@ -1,11 +1,11 @@
+import type { Dataset } from '../../model/dataset';
 import { isBlank, joinPath, lastSegment, split, withPieces, type Part } from '../../naming/part';
 import { nameAzureBlob, nameFile, nameObject, nameRemoteFile } from '../../naming/paths';
-import type { Dataset } from '../../provenance/step';
-import { connectionSite } from '../existing-connection';
-import { hadoopFile } from './files';
 import { masked } from '../control/iteration';
+import { connectionSite } from '../existing-connection';
 import { passOn } from '../passing';
 import type { Handler, Site } from '../site';
+import { hadoopFile } from './files';
 
 type Store = (path: Part) => Dataset;
 

@@ -1,23 +1,22 @@
-import { distinct, groupBy } from '../../common/collections';
-import { count, dotted } from '../../common/text';
-import type { Direction } from '../graph-index';
+import { distinct, groupBy } from '../../model/collections';
+import type { Direction, GraphDataset, GraphJob } from '../../model/graph';
+import { emptyPicture, type Card, type Details, type Picture, type RunBadge } from '../../model/picture';
+import { count, dotted } from '../../model/text';
+import { cardName, type View } from '../../model/view';
 import type { Hop } from '../hops';
-import type { GraphDataset, GraphJob } from '../model';
-import type { Atlas } from './atlas';
+import type { CardIndex } from './atlas';
 import { datasetCard, jobCard, rowOf } from './cards';
 import { gapEntries } from './details';
 import { litPath, type LitPath } from './lit-path';
 import { neighbourhood } from './neighbourhood';
-import { hopEntries, PathWires, spotName } from './path-wires';
-import { emptyPicture, type Card, type Details, type Picture, type RunBadge } from './picture';
-import { cardName, type View } from './view';
+import { hopEntries, nodeName, PathWires } from './path-wires';
 import { jobWires } from './wires';
 
 /** More cards than this do not fit a screen with their columns. */
 const CROWD = 18;
 
 /** The datasets and jobs around a view's focus, with the selected column's path lit. */
-export function pictureAcross(atlas: Atlas, view: View, runOf?: (job: GraphJob) => RunBadge | undefined): Picture {
+export function pictureAcross(atlas: CardIndex, view: View, runOf?: (job: GraphJob) => RunBadge | undefined): Picture {
   if (atlas.jobs.size + atlas.datasets.size === 0) return emptyPicture('There are no jobs to show.');
   const focus = view.focus && atlas.find(view.focus);
   if (view.focus && !focus) {
@@ -70,7 +69,7 @@ export function pictureAcross(atlas: Atlas, view: View, runOf?: (job: GraphJob) 
   };
 }
 
-function describePath(atlas: Atlas, { start, hops, caveats }: LitPath): Details {
+function describePath(atlas: CardIndex, { start, hops, caveats }: LitPath): Details {
   const column = atlas.index.hasColumn(start.id) ? atlas.index.column(start.id).column : undefined;
   const constants = atlas.index
     .writersOfColumn(start.id)
@@ -86,7 +85,7 @@ function describePath(atlas: Atlas, { start, hops, caveats }: LitPath): Details 
     hops.upstream.filter((hop) => hop.influences.length > 0),
   ];
   return {
-    title: spotName(atlas, start),
+    title: nodeName(atlas, start),
     subtitle: dotted(column?.type, column?.comment, caveats.length > 0 && 'The path may be incomplete.'),
     entries: [
       ...hopEntries(atlas, values, 'source'),

@@ -1,10 +1,10 @@
-import { append } from '../../common/collections';
-import { GraphIndex, type Direction } from '../graph-index';
-import type { GraphDataset, GraphJob, LineageGraph } from '../model';
-import { cardId } from './view';
+import { append } from '../../model/collections';
+import type { Direction, GraphDataset, GraphJob, LineageGraph } from '../../model/graph';
+import { cardId } from '../../model/view';
+import { GraphIndex } from '../graph-index';
 
 /** A graph seen as cards: datasets and jobs in turn, each known by its card's id. */
-export class Atlas {
+export class CardIndex {
   readonly index: GraphIndex;
   readonly datasets = new Map<string, GraphDataset>();
   readonly jobs = new Map<string, GraphJob>();

@@ -1,13 +1,13 @@
-import { count, dotted } from '../../common/text';
-import type { ComponentLineage, LinkSummary } from '../../lineage/model';
-import { trace } from '../../provenance/origins';
-import type { Influence, Step } from '../../provenance/step';
-import { describeClause, isFormula, upstreamSteps } from '../formulas';
-import { shortName } from '../names';
-import { clauseName, describeKind } from '../wording';
-import type { Canvas, CanvasColumn, Strand } from './canvas';
+import { describeClause, isFormula, upstreamSteps } from '../../model/explanation';
+import type { ComponentLineage, LinkSummary } from '../../model/job-lineage';
+import { shortName } from '../../model/names';
+import { originsOf } from '../../model/origins';
+import type { Details, Entry, Row } from '../../model/picture';
+import type { Influence, Step } from '../../model/step';
+import { count, dotted } from '../../model/text';
+import { clauseName, describeKind } from '../../model/wording';
+import type { Canvas, CanvasColumn, ColumnLink } from './canvas';
 import { gapEntries, limited } from './details';
-import type { Details, Entry, Row } from './picture';
 
 export const LINK_NAMES: Record<LinkSummary['kind'], string> = {
   main: 'Main',
@@ -28,7 +28,7 @@ export function componentDetails(canvas: Canvas, component: ComponentLineage): D
     ...writes.map(({ name, namespace }) => ({ title: `Writes ${name}`, note: namespace, place })),
     ...queries.map((query) => ({ title: 'SQL', code: query.text, place: query.place })),
   ]);
-  const clauses = canvas.strands.flatMap((strand) => (strand.component === component && strand.influence) || []);
+  const clauses = canvas.columnLinks.flatMap((strand) => (strand.component === component && strand.influence) || []);
   return {
     title: component.name,
     subtitle: dotted(component.type, component.label),
@@ -55,8 +55,8 @@ export function linkDetails(canvas: Canvas, { kind, source, target, label, place
   };
 }
 
-export function strandDetails(canvas: Canvas, strands: Strand[]): Details {
-  const [{ from, to, component, carriesValue, influence }] = strands as [Strand];
+export function columnLinkDetails(canvas: Canvas, strands: ColumnLink[]): Details {
+  const [{ from, to, component, carriesValue, influence }] = strands as [ColumnLink];
   const formulas = to ? formulasAt(canvas, to) : [];
   const entries = to ? formulas : strands.flatMap((strand) => (strand.influence ? clauseEntry(strand.influence) : []));
   const kind = influence
@@ -70,7 +70,7 @@ export function strandDetails(canvas: Canvas, strands: Strand[]): Details {
     title: `${nameOf(from)} → ${to ? nameOf(to) : component.name}`,
     subtitle: dotted(kind, component.name),
     place: entries.at(-1)?.place ?? (to && placeOf(to)),
-    entries: [...limited(entries), ...gapEntries(to?.column.steps.flatMap((step) => trace(step).gaps) ?? [])],
+    entries: [...limited(entries), ...gapEntries(to?.column.steps.flatMap((step) => originsOf(step).gaps) ?? [])],
   };
 }
 
@@ -78,7 +78,7 @@ export function strandDetails(canvas: Canvas, strands: Strand[]): Details {
 export function columnDetails(all: CanvasColumn[]): Details {
   const [selected] = all as [CanvasColumn];
   const steps = all.flatMap(({ column }) => column.steps);
-  const traces = steps.map(trace);
+  const traces = steps.map(originsOf);
   const sources = traces
     .flatMap(({ origins }) => origins)
     .map((origin) => ({

@@ -1,8 +1,8 @@
-import { groupBy } from '../../common/collections';
-import { trace } from '../../provenance/origins';
-import type { Dataset } from '../../provenance/step';
-import { type Canvas, type CanvasColumn, type Strand } from './canvas';
-import { cardId, cardName, directionsOf, portKey, type Port, type View } from './view';
+import { groupBy } from '../../model/collections';
+import type { Dataset } from '../../model/dataset';
+import { originsOf } from '../../model/origins';
+import { cardId, cardName, directionsOf, portKey, type Port, type View } from '../../model/view';
+import type { Canvas, CanvasColumn, ColumnLink } from './canvas';
 
 export function portOf({ component, id }: CanvasColumn): Port {
   return { card: componentId(component), row: id };
@@ -14,7 +14,7 @@ export function datasetPortOf(canvas: Canvas, port: Port): Port | undefined {
   const written =
     found?.flow.role === 'written' && canvas.datasetsOf(found.component).find(({ name }) => name === found.flow.name);
   if (written) return { card: cardId('dataset', written), row: found.column.name };
-  const origins = found?.column.steps.flatMap((step) => trace(step).origins) ?? [];
+  const origins = found?.column.steps.flatMap((step) => originsOf(step).origins) ?? [];
   const [only] = origins;
   return only?.kind === 'identity' && origins.length === 1
     ? { card: cardId('dataset', only.dataset), row: only.column }
@@ -35,19 +35,19 @@ export function findColumns(canvas: Canvas, { card, row }: Port): CanvasColumn[]
     canvas.datasetsOf(component).some((dataset) => dataset.name === flow.name && isSame(dataset, column.name));
   const isRead = ({ component, column }: CanvasColumn): boolean =>
     component.reads.length > 0 &&
-    column.steps.some((step) => trace(step).origins.some((origin) => isSame(origin.dataset, origin.column)));
+    column.steps.some((step) => originsOf(step).origins.some((origin) => isSame(origin.dataset, origin.column)));
   return all.filter(all.some(isWritten) ? isWritten : isRead);
 }
 
 /** The strands that lead to a column and on from it, as far as the view wants them. */
-export function pathOf(canvas: Canvas, start: CanvasColumn, view: View): Strand[] {
-  const strands = canvas.strands.filter((strand) => strand.to || view.influences);
+export function pathOf(canvas: Canvas, start: CanvasColumn, view: View): ColumnLink[] {
+  const strands = canvas.columnLinks.filter((strand) => strand.to || view.influences);
   const keyOf = (column?: CanvasColumn): string => (column ? portKey(portOf(column)) : '');
   return directionsOf(view).flatMap((direction) => {
     const [near, far] = direction === 'upstream' ? (['to', 'from'] as const) : (['from', 'to'] as const);
     const onward = groupBy(strands, (strand) => keyOf(strand[near]));
     const reached = new Set([start]);
-    const path: Strand[] = [];
+    const path: ColumnLink[] = [];
     for (const column of reached) {
       for (const strand of onward.get(keyOf(column)) ?? []) {
         path.push(strand);

@@ -1,7 +1,14 @@
-import { append, distinct, groupBy } from '../../common/collections';
-import type { ComponentLineage, FlowColumn, FlowLineage, JobLineage, LinkSummary } from '../../lineage/model';
-import type { Dataset, Influence, Step, Use } from '../../provenance/step';
-import { movesRows } from '../job-parts';
+import { append, distinct, groupBy } from '../../model/collections';
+import type { Dataset } from '../../model/dataset';
+import {
+  movesRows,
+  type ComponentLineage,
+  type FlowColumn,
+  type FlowLineage,
+  type JobLineage,
+  type LinkSummary,
+} from '../../model/job-lineage';
+import type { Influence, Step, Use } from '../../model/step';
 
 /** One column at a component that is drawn. */
 export interface CanvasColumn {
@@ -13,7 +20,7 @@ export interface CanvasColumn {
 }
 
 /** From a column to a column that is made from it, or to a component whose rows it decides. */
-export interface Strand {
+export interface ColumnLink {
   from: CanvasColumn;
   to?: CanvasColumn;
   component: ComponentLineage;
@@ -26,7 +33,7 @@ export class Canvas {
   readonly components: ComponentLineage[];
   readonly links: LinkSummary[];
   readonly columns = new Map<ComponentLineage, CanvasColumn[]>();
-  readonly strands: Strand[] = [];
+  readonly columnLinks: ColumnLink[] = [];
   private readonly byName: Map<string, ComponentLineage>;
   private readonly drawn: Set<ComponentLineage>;
   /** The columns that hold each step's value, by `stepKey`. */
@@ -110,7 +117,7 @@ export class Canvas {
   private addStrands(component: ComponentLineage): void {
     for (const to of this.columns.get(component) ?? []) {
       for (const [from, carriesValue] of this.feeders(component, to.column.steps))
-        this.strands.push({ from, to, component, carriesValue });
+        this.columnLinks.push({ from, to, component, carriesValue });
     }
     const influences = new Set(
       this.membersOf(component).flatMap(({ flows }) => flows.flatMap((flow) => flow.influences)),
@@ -119,7 +126,7 @@ export class Canvas {
       if (influence.step.job !== this.lineage.job.name || this.ownerOf(influence.step.component) !== component)
         continue;
       for (const from of this.feeders(component, [influence.step]).keys())
-        this.strands.push({ from, component, carriesValue: false, influence });
+        this.columnLinks.push({ from, component, carriesValue: false, influence });
     }
   }
 

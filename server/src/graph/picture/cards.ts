@@ -1,14 +1,14 @@
-import { distinct } from '../../common/collections';
-import { count, dotted } from '../../common/text';
+import { distinct } from '../../model/collections';
+import type { GraphDataset, GraphJob } from '../../model/graph';
+import { shortName } from '../../model/names';
+import type { Card, Row } from '../../model/picture';
+import { count, dotted } from '../../model/text';
+import { cardId } from '../../model/view';
 import { hasUnresolvedName } from '../caveats';
-import { spotOf, type Spot } from '../hops';
-import type { GraphDataset, GraphJob } from '../model';
-import { shortName } from '../names';
-import type { Atlas } from './atlas';
+import { nodeOf, type GraphNode } from '../hops';
+import type { CardIndex } from './atlas';
 import { doubtOf, gapEntries, limited } from './details';
 import { DATASET_ROWS, foldRows } from './folding';
-import type { Card, Row } from './picture';
-import { cardId } from './view';
 
 const FOCUS_ROWS = 14;
 
@@ -18,12 +18,12 @@ export interface DatasetState {
   /** Among many cards, it shows only the columns that are lit. */
   isCrowded: boolean;
   /** Its columns that lie on the lit path. */
-  lit: Spot[];
+  lit: GraphNode[];
   /** The ids of the columns that the selected value is made from or goes to. */
   onValuePath: Set<string>;
 }
 
-export function datasetCard({ index }: Atlas, dataset: GraphDataset, state: DatasetState): Card {
+export function datasetCard({ index }: CardIndex, dataset: GraphDataset, state: DatasetState): Card {
   const { isFocus, isUnfolded, isCrowded, lit, onValuePath } = state;
   const writers = index.writersOf(dataset.key);
   const readers = index.readersOf(dataset.key);
@@ -81,7 +81,7 @@ function use(
 }
 
 /** `rows` are the steps of the lit path that the job makes. */
-export function jobCard({ index }: Atlas, job: GraphJob, isFocus: boolean, rows: Row[]): Card {
+export function jobCard({ index }: CardIndex, job: GraphJob, isFocus: boolean, rows: Row[]): Card {
   const id = cardId('job', job);
   const calls = job.calls.flatMap(({ job: child, component, place }) => {
     const name = index.jobs.get(child)?.name;
@@ -110,8 +110,8 @@ export function jobCard({ index }: Atlas, job: GraphJob, isFocus: boolean, rows:
 }
 
 /** A spot's row, as its dataset's card spells it. */
-export function rowOf({ index }: Atlas, { dataset, column }: Spot): string | undefined {
+export function rowOf({ index }: CardIndex, { dataset, column }: GraphNode): string | undefined {
   if (column === undefined) return undefined;
-  const { id } = spotOf(index.dataset(dataset), column);
+  const { id } = nodeOf(index.dataset(dataset), column);
   return index.hasColumn(id) ? index.column(id).column.name : column;
 }

@@ -1,7 +1,7 @@
-import { distinct } from '../../common/collections';
-import type { GraphGap } from '../model';
-import { statusOf } from '../wording';
-import type { Doubt, Entry } from './picture';
+import { distinct } from '../../model/collections';
+import type { GraphGap } from '../../model/graph';
+import type { Doubt, Entry } from '../../model/picture';
+import { statusOf } from '../../model/wording';
 
 type AnyGap = Pick<GraphGap, 'status' | 'message' | 'place'> & { component?: string };
 

@@ -1,4 +1,4 @@
-import type { Row } from './picture';
+import type { Row } from '../../model/picture';
 
 /** How many columns a folded dataset shows. */
 export const DATASET_ROWS = 8;

@@ -1,25 +1,24 @@
-import { distinct, groupBy } from '../../common/collections';
-import { dotted } from '../../common/text';
-import type { ComponentLineage, LinkSummary } from '../../lineage/model';
-import { trace } from '../../provenance/origins';
-import { movesRows } from '../job-parts';
-import { shortName } from '../names';
-import { type Canvas, type CanvasColumn, type Strand } from './canvas';
+import { distinct, groupBy } from '../../model/collections';
+import { movesRows, type ComponentLineage, type LinkSummary } from '../../model/job-lineage';
+import { shortName } from '../../model/names';
+import { originsOf } from '../../model/origins';
+import type { Card, CardIcon, Match, Picture, Row, Wire } from '../../model/picture';
+import { dotted } from '../../model/text';
+import { cardId, portKey, type Port, type View } from '../../model/view';
+import type { Canvas, CanvasColumn, ColumnLink } from './canvas';
 import {
   columnDetails,
+  columnLinkDetails,
   componentDetails,
   LINK_NAMES,
   linkDetails,
   nameOf,
   placeOf,
-  strandDetails,
 } from './canvas-details';
 import { componentId, findColumns, pathOf, portOf } from './canvas-path';
 import { doubtOf } from './details';
 import { DATASET_ROWS, foldRows } from './folding';
-import type { Card, CardIcon, Match, Picture, Row, Wire } from './picture';
 import { bestMatches } from './search';
-import { cardId, portKey, type Port, type View } from './view';
 import { wire } from './wires';
 
 /** A job's components where Studio shows them, with the selected column's path lit. */
@@ -87,7 +86,7 @@ function componentCard(
     label: hasSeveralFlows ? nameOf(each) : each.column.name,
     isLit: lit.has(each),
     ...lit.get(each),
-    doubt: doubtOf(each.column.steps.flatMap((step) => trace(step).gaps)),
+    doubt: doubtOf(each.column.steps.flatMap((step) => originsOf(step).gaps)),
     place: placeOf(each),
   }));
   const [dataset, ...others] = canvas.datasetsOf(component).map(shortName);
@@ -125,10 +124,10 @@ function linkWire(canvas: Canvas, link: LinkSummary): Wire {
   );
 }
 
-function strandWire(canvas: Canvas, strands: Strand[]): Wire {
-  const [strand] = strands as [Strand];
-  const gapsOf = (column?: CanvasColumn): ReturnType<typeof trace>['gaps'] =>
-    column?.column.steps.flatMap((step) => trace(step).gaps) ?? [];
+function strandWire(canvas: Canvas, strands: ColumnLink[]): Wire {
+  const [strand] = strands as [ColumnLink];
+  const gapsOf = (column?: CanvasColumn): ReturnType<typeof originsOf>['gaps'] =>
+    column?.column.steps.flatMap((step) => originsOf(step).gaps) ?? [];
   const inherited = new Set(gapsOf(strand.from));
   return wire(...endsOf(strand), {
     style: strand.carriesValue ? 'value' : 'influence',
@@ -136,11 +135,11 @@ function strandWire(canvas: Canvas, strands: Strand[]): Wire {
     doubt: doubtOf(
       gapsOf(strand.to).filter((gap) => !inherited.has(gap) && canvas.ownerOf(gap.component) === strand.component),
     ),
-    details: strandDetails(canvas, strands),
+    details: columnLinkDetails(canvas, strands),
   });
 }
 
-function endsOf({ from, to, component }: Strand): [Port, Port] {
+function endsOf({ from, to, component }: ColumnLink): [Port, Port] {
   return [portOf(from), to ? portOf(to) : { card: componentId(component) }];
 }
 

@@ -1,23 +1,22 @@
-import { distinct } from '../../common/collections';
+import { distinct } from '../../model/collections';
+import { DYNAMIC_COLUMN, type Direction } from '../../model/graph';
+import { directionsOf, type View } from '../../model/view';
 import { caveatKey, type Caveat } from '../caveats';
-import type { Direction } from '../graph-index';
-import { Hops, spotOf, type Hop, type Spot } from '../hops';
-import { DYNAMIC_COLUMN } from '../model';
+import { Hops, nodeOf, type GraphNode, type Hop } from '../hops';
 import { traceGraph } from '../trace';
-import type { Atlas } from './atlas';
-import { directionsOf, type View } from './view';
+import type { CardIndex } from './atlas';
 
 /** The selected column's way across jobs. Its values are those that `trace` follows. */
 export interface LitPath {
-  start: Spot;
+  start: GraphNode;
   /** Nearest first. */
   hops: Record<Direction, Hop[]>;
   /** The jobs that read a column on the path and hand it to no dataset. */
-  deadEnds: { source: Spot; job: string }[];
+  deadEnds: { source: GraphNode; job: string }[];
   caveats: Caveat[];
 }
 
-export function litPath(atlas: Atlas, view: View): LitPath | undefined {
+export function litPath(atlas: CardIndex, view: View): LitPath | undefined {
   const start = startOf(atlas, view);
   if (!start) return undefined;
   const path: LitPath = { start, hops: { upstream: [], downstream: [] }, deadEnds: [], caveats: [] };
@@ -35,11 +34,11 @@ export function litPath(atlas: Atlas, view: View): LitPath | undefined {
   return path;
 }
 
-function startOf(atlas: Atlas, { selected }: View): Spot | undefined {
+function startOf(atlas: CardIndex, { selected }: View): GraphNode | undefined {
   const dataset = selected && atlas.datasets.get(atlas.find(selected.card) ?? '');
   if (!dataset || selected.row === undefined) return undefined;
   const column = atlas.index.columnNamed(dataset, selected.row);
   // A column that no job names here may still travel through.
   const isOpen = dataset.columns.length === 0 || atlas.index.columnNamed(dataset, DYNAMIC_COLUMN) !== undefined;
-  return column || isOpen ? spotOf(dataset, column?.name ?? selected.row) : undefined;
+  return column || isOpen ? nodeOf(dataset, column?.name ?? selected.row) : undefined;
 }

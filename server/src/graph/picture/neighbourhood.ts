@@ -1,8 +1,8 @@
-import type { Direction } from '../graph-index';
-import { farSpot } from '../hops';
-import type { Atlas } from './atlas';
+import type { Direction } from '../../model/graph';
+import { directionsOf, type View } from '../../model/view';
+import { farEnd } from '../hops';
+import type { CardIndex } from './atlas';
 import type { LitPath } from './lit-path';
-import { directionsOf, type View } from './view';
 
 /** How many neighbours a card shows on one side, and how many more each expansion adds. */
 export const NEIGHBOUR_PAGE = 8;
@@ -13,7 +13,7 @@ const OVERVIEW_CARDS = 28;
 const PATH_BUDGET = 40;
 
 /** The ids of the cards that a view shows. */
-export function neighbourhood(atlas: Atlas, view: View, focus: string | undefined, path?: LitPath): Set<string> {
+export function neighbourhood(atlas: CardIndex, view: View, focus: string | undefined, path?: LitPath): Set<string> {
   const walk = new Walk(atlas);
   if (focus === undefined) walk.overview();
   else walk.around(focus, view);
@@ -29,7 +29,7 @@ class Walk {
   readonly shown = new Set<string>();
   private readonly expanded = new Set<string>();
 
-  constructor(private readonly atlas: Atlas) {}
+  constructor(private readonly atlas: CardIndex) {}
 
   /** A small project whole. Of a large one, well connected jobs that do not tangle with each other. */
   overview(): void {
@@ -102,7 +102,7 @@ class Walk {
       };
       for (const hop of hops[direction]) {
         const near = atlas.datasetCard((direction === 'upstream' ? hop.target : hop.source).dataset);
-        const [job, far] = [atlas.jobCard(hop.job), atlas.datasetCard(farSpot(hop, direction).dataset)];
+        const [job, far] = [atlas.jobCard(hop.job), atlas.datasetCard(farEnd(hop, direction).dataset)];
         if (shown.size < limit && shown.has(near) && fits(near, job) && fits(job, far)) shown.add(job).add(far);
       }
       for (const { source, job } of direction === 'downstream' ? deadEnds : []) {

@@ -1,14 +1,14 @@
-import { distinct, groupBy } from '../../common/collections';
-import { dotted } from '../../common/text';
-import type { Hop, Spot } from '../hops';
-import { shortName } from '../names';
-import { describeKind } from '../wording';
-import type { Atlas } from './atlas';
+import { distinct, groupBy } from '../../model/collections';
+import { shortName } from '../../model/names';
+import type { Details, Entry, Row, Wire } from '../../model/picture';
+import { dotted } from '../../model/text';
+import { cardId, type Port } from '../../model/view';
+import { describeKind } from '../../model/wording';
+import type { GraphNode, Hop } from '../hops';
+import type { CardIndex } from './atlas';
 import { rowOf } from './cards';
 import { doubtOf, gapEntries, limited } from './details';
 import type { LitPath } from './lit-path';
-import type { Details, Entry, Row, Wire } from './picture';
-import { cardId, type Port } from './view';
 import { wire } from './wires';
 
 /** A lit path passes a job in one row for each column that the job makes on it. */
@@ -18,7 +18,7 @@ export class PathWires {
   readonly rows = new Map<string, Row[]>();
 
   constructor(
-    private readonly atlas: Atlas,
+    private readonly atlas: CardIndex,
     hops: Hop[],
     deadEnds: LitPath['deadEnds'],
   ) {
@@ -58,7 +58,7 @@ export class PathWires {
     this.wires.push(wire(step, this.port(target), { style: styleOf(hops), isLit: true, doubt, details }));
   }
 
-  private addDeadEnd(source: Spot, id: string): void {
+  private addDeadEnd(source: GraphNode, id: string): void {
     const job = this.atlas.index.job(id);
     const step = { card: cardId('job', job), row: 'read' };
     const place = job.reads.find((read) => read.dataset === source.dataset)?.place ?? job.place;
@@ -68,7 +68,7 @@ export class PathWires {
       ? ['not known', 'It may hand it on in a way that is not known.']
       : ['read, not written', 'It hands it to no dataset.'];
     const details = {
-      title: `${job.name} reads ${spotName(this.atlas, source)}`,
+      title: `${job.name} reads ${nodeName(this.atlas, source)}`,
       subtitle,
       place,
       entries: gapEntries(gaps),
@@ -84,7 +84,7 @@ export class PathWires {
     );
   }
 
-  private port(spot: Spot): Port {
+  private port(spot: GraphNode): Port {
     return { card: this.atlas.datasetCard(spot.dataset), row: rowOf(this.atlas, spot) };
   }
 }
@@ -95,10 +95,10 @@ function styleOf(hops: Hop[]): Wire['style'] {
 }
 
 /** Hops that one job makes to one target. */
-function describeHops(atlas: Atlas, hops: Hop[]): Details {
+function describeHops(atlas: CardIndex, hops: Hop[]): Details {
   const [{ job, target }] = hops as [Hop];
   return {
-    title: target.column === undefined ? `Rows of ${spotName(atlas, target)}` : spotName(atlas, target),
+    title: target.column === undefined ? `Rows of ${nodeName(atlas, target)}` : nodeName(atlas, target),
     subtitle: `in ${atlas.index.job(job).name}`,
     place: hops.findLast((hop) => hop.place)?.place ?? atlas.index.job(job).place,
     entries: [...hopEntries(atlas, hops, 'source'), ...gapEntries(hops.flatMap((hop) => hop.gaps))],
@@ -106,7 +106,7 @@ function describeHops(atlas: Atlas, hops: Hop[]): Details {
 }
 
 /** One entry for each expression, named by the columns at one of its ends. */
-export function hopEntries(atlas: Atlas, hops: Hop[], end: 'source' | 'target'): Entry[] {
+export function hopEntries(atlas: CardIndex, hops: Hop[], end: 'source' | 'target'): Entry[] {
   const kindOf = (hop: Hop): string => hop.influences.join(', ') || describeKind(hop);
   const groups = groupBy(hops, (hop) => JSON.stringify([hop.job, hop.target.id, hop.expression, kindOf(hop)]));
   const entries = [...groups.values()].map((group): Entry => {
@@ -116,7 +116,9 @@ export function hopEntries(atlas: Atlas, hops: Hop[], end: 'source' | 'target'):
       ({ id }) => id,
     );
     const names = [...groupBy(spots, ({ dataset }) => dataset).values()]
-      .map(([first, ...others]) => [spotName(atlas, first as Spot), ...others.map(({ column }) => column)].join(', '))
+      .map(([first, ...others]) =>
+        [nodeName(atlas, first as GraphNode), ...others.map(({ column }) => column)].join(', '),
+      )
       .join(' and ');
     return {
       title: `${end === 'source' ? 'From' : 'To'} ${names}`,
@@ -128,6 +130,6 @@ export function hopEntries(atlas: Atlas, hops: Hop[], end: 'source' | 'target'):
   return limited(entries);
 }
 
-export function spotName({ index }: Atlas, { dataset, column }: Spot): string {
+export function nodeName({ index }: CardIndex, { dataset, column }: GraphNode): string {
   return [shortName(index.dataset(dataset)), column].filter((part) => part !== undefined).join('.');
 }

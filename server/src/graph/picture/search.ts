@@ -1,15 +1,15 @@
-import { shortName } from '../names';
-import type { Atlas } from './atlas';
-import type { Match } from './picture';
+import { shortName } from '../../model/names';
+import type { Match } from '../../model/picture';
+import type { CardIndex } from './atlas';
 
 const MAX_MATCHES = 30;
 
 /** The jobs, datasets and columns whose names hold every word. */
-export function searchAcross(atlas: Atlas, text: string): Match[] {
+export function searchAcross(atlas: CardIndex, text: string): Match[] {
   return bestMatches(everything(atlas), text);
 }
 
-function* everything({ jobs, datasets }: Atlas): Iterable<Match> {
+function* everything({ jobs, datasets }: CardIndex): Iterable<Match> {
   for (const [card, job] of jobs)
     yield { card, icon: 'job', label: job.name, description: job.project ?? job.namespace };
   for (const [card, dataset] of datasets) {

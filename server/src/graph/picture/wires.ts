@@ -1,19 +1,19 @@
-import { distinct } from '../../common/collections';
-import { count, dotted } from '../../common/text';
-import type { GraphJob, JobRead, JobWrite } from '../model';
-import { shortName } from '../names';
-import { clauseName } from '../wording';
-import type { Atlas } from './atlas';
+import { distinct } from '../../model/collections';
+import type { GraphJob, JobRead, JobWrite } from '../../model/graph';
+import { shortName } from '../../model/names';
+import type { Details, Wire } from '../../model/picture';
+import { count, dotted } from '../../model/text';
+import { cardId, portKey, type Port } from '../../model/view';
+import { clauseName } from '../../model/wording';
+import type { CardIndex } from './atlas';
 import { doubtOf, gapEntries, limited } from './details';
-import type { Details, Wire } from './picture';
-import { cardId, portKey, type Port } from './view';
 
 export function wire(from: Port, to: Port, rest: Omit<Wire, 'id' | 'from' | 'to'>): Wire {
   return { id: `${portKey(from)}\n→${portKey(to)}\n${rest.label ?? ''}`, from, to, ...rest };
 }
 
 /** The wires between a job's card and the other cards that are shown. */
-export function jobWires(atlas: Atlas, job: GraphJob, shown: Set<string>): Wire[] {
+export function jobWires(atlas: CardIndex, job: GraphJob, shown: Set<string>): Wire[] {
   const card = cardId('job', job);
   const isShown = ({ dataset }: JobRead | JobWrite): boolean => shown.has(atlas.datasetCard(dataset));
   const calls = job.calls.filter((call) => atlas.index.jobs.has(call.job) && shown.has(atlas.jobCard(call.job)));
@@ -32,7 +32,7 @@ export function jobWires(atlas: Atlas, job: GraphJob, shown: Set<string>): Wire[
   ];
 }
 
-function readWire(atlas: Atlas, job: GraphJob, read: JobRead): Wire {
+function readWire(atlas: CardIndex, job: GraphJob, read: JobRead): Wire {
   const { index } = atlas;
   const own = <Edge extends { job: string }>(edges: Edge[]): Edge[] => edges.filter((edge) => edge.job === job.id);
   const values = own(read.columns.flatMap((id) => index.columnEdges.from(id, 'downstream')));
@@ -57,7 +57,7 @@ function readWire(atlas: Atlas, job: GraphJob, read: JobRead): Wire {
   return wire({ card: atlas.datasetCard(read.dataset) }, { card: cardId('job', job) }, { style, details });
 }
 
-function writeWire(atlas: Atlas, job: GraphJob, write: JobWrite): Wire {
+function writeWire(atlas: CardIndex, job: GraphJob, write: JobWrite): Wire {
   const gaps = write.columns.flatMap((column) => column.gaps);
   const formulas = write.columns
     .filter((column) => column.expression !== undefined)

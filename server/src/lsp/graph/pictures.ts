@@ -1,23 +1,23 @@
 import { buildGraph } from '../../graph/build';
-import { jobId } from '../../graph/model';
-import { fullName } from '../../graph/names';
 import { pictureAcross } from '../../graph/picture/across';
-import { Atlas } from '../../graph/picture/atlas';
+import { CardIndex } from '../../graph/picture/atlas';
 import { canvasOf, type Canvas } from '../../graph/picture/canvas';
 import { datasetPortOf, portOf } from '../../graph/picture/canvas-path';
 import { pictureInside, searchInside } from '../../graph/picture/inside';
-import { emptyPicture, type Match, type Picture, type RunBadge } from '../../graph/picture/picture';
 import { searchAcross } from '../../graph/picture/search';
-import { cardId, cardName, type View } from '../../graph/picture/view';
-import type { JobLineage } from '../../lineage/model';
-import type { Place } from '../../talend/place';
+import { jobId } from '../../model/graph';
+import type { JobLineage } from '../../model/job-lineage';
+import { fullName } from '../../model/names';
+import { emptyPicture, type Match, type Picture, type RunBadge } from '../../model/picture';
+import type { Place } from '../../model/place';
+import { cardId, cardName, type View } from '../../model/view';
 import type { Workspace } from '../../workspace/workspace';
 import { pathOf } from '../uris';
 import type { GraphStart, GraphSubject, ViewParams } from './protocol';
 
 /** Draws the workspace. It joins the jobs anew only after one of them has changed. */
 export class Pictures {
-  private joined?: { jobs: JobLineage[]; atlas: Atlas };
+  private joined?: { jobs: JobLineage[]; atlas: CardIndex };
 
   constructor(
     private readonly workspace: Workspace,
@@ -93,14 +93,14 @@ export class Pictures {
     return lineage && canvasOf(lineage);
   }
 
-  private atlas(uri?: string): Atlas {
+  private atlas(uri?: string): CardIndex {
     const indexed = this.workspace.jobs();
     const opened = this.opened(uri)?.lineage;
     const jobs =
       opened && !indexed.some(({ job }) => jobId(job) === jobId(opened.job)) ? [...indexed, opened] : indexed;
     const earlier = this.joined;
     if (earlier?.jobs.length === jobs.length && jobs.every((job, at) => job === earlier.jobs[at])) return earlier.atlas;
-    this.joined = { jobs, atlas: new Atlas(buildGraph(jobs)) };
+    this.joined = { jobs, atlas: new CardIndex(buildGraph(jobs)) };
     return this.joined.atlas;
   }
 

@@ -1,9 +1,9 @@
 /** The graph's part of the protocol. Both sides import this file. */
-import { type Location, type Position, RequestType } from 'vscode-languageserver-protocol';
-import type { LineageGraph } from '../../graph/model';
-import type { Match, Picture } from '../../graph/picture/picture';
-import type { View } from '../../graph/picture/view';
-import type { Place } from '../../talend/place';
+import { RequestType, type Location, type Position } from 'vscode-languageserver-protocol';
+import type { LineageGraph } from '../../model/graph';
+import type { Match, Picture } from '../../model/picture';
+import type { Place } from '../../model/place';
+import type { View } from '../../model/view';
 
 /** A client command. It takes a `GraphSubject`, a file's `Uri` or a node of the side view. */
 export const SHOW_GRAPH = 'talendLineage.showGraph';

@@ -1,6 +1,6 @@
 import type { Connection } from 'vscode-languageserver';
 import { buildGraph } from '../../graph/build';
-import { jobId } from '../../graph/model';
+import { jobId } from '../../model/graph';
 import type { Session } from '../session';
 import { Pictures } from './pictures';
 import { GraphSearchRequest, GraphStartRequest, LocateRequest, OwnJobsRequest, PictureRequest } from './protocol';

@@ -1,13 +1,14 @@
-import { groupsOf } from '../../common/collections';
-import { dotted } from '../../common/text';
-import { describeKind } from '../../graph/wording';
-import type { ComponentLineage, FlowLineage, JobLineage } from '../../lineage/model';
-import type { Trace } from '../../provenance/origins';
-import type { Step } from '../../provenance/step';
+import { groupsOf } from '../../model/collections';
+import { upstreamSteps } from '../../model/explanation';
+import type { ComponentLineage, FlowLineage, JobLineage } from '../../model/job-lineage';
+import type { ColumnOrigins } from '../../model/origins';
+import type { Step } from '../../model/step';
+import { dotted } from '../../model/text';
+import { describeKind } from '../../model/wording';
 import type { Links } from '../links';
-import { codeBlock, inline, paragraphs, type Section, section, table, text } from '../markdown';
+import { codeBlock, inline, paragraphs, section, table, text, type Section } from '../markdown';
 import type { ColumnAt } from '../navigation/subject';
-import { type Destination, destinations, sourcePlaces, traceAll, upstreamSteps } from '../step-graph';
+import { destinations, sourcePlaces, traceAll, type Destination } from '../step-graph';
 import { coverage } from '../wording';
 import { pathSection } from './path';
 import { datasetName, gapSections, rowsSection } from './sections';
@@ -48,7 +49,7 @@ export function flowHover(component: ComponentLineage, flow: FlowLineage, links:
   );
 }
 
-function sourcesSection({ status, origins }: Trace, steps: Step[], links: Links): Section {
+function sourcesSection({ status, origins }: ColumnOrigins, steps: Step[], links: Links): Section {
   if (status === 'constant') return { heading: 'From', lines: ['no source column'] };
   const placeOf = sourcePlaces(steps);
   const valuesFirst = origins.toSorted((a, b) => Number(!a.kind) - Number(!b.kind));

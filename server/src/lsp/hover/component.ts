@@ -1,7 +1,7 @@
-import { distinct } from '../../common/collections';
-import { dotted } from '../../common/text';
-import type { ComponentLineage, InputDataset, JobLineage, OutputDataset } from '../../lineage/model';
-import type { Dataset } from '../../provenance/step';
+import { distinct } from '../../model/collections';
+import type { Dataset } from '../../model/dataset';
+import type { ComponentLineage, InputDataset, JobLineage, OutputDataset } from '../../model/job-lineage';
+import { dotted } from '../../model/text';
 import { startOf } from '../../workspace/files/file-problems';
 import type { Links } from '../links';
 import { code, codeBlock, inline, paragraphs, section, table, text } from '../markdown';
@@ -27,8 +27,8 @@ export function componentHover(lineage: JobLineage, component: ComponentLineage,
       section('Writes', writes, MAX_DATASETS, identity),
       section('Note', notes, 4, (note) => text(note)),
       section('Connection', shared, 1, ({ place, name }) => links.to(place, name)),
-      section('Runs', children, MAX_DATASETS, ({ child, invocation }) => {
-        return `${links.to(startOf(child.file), child.name)} in the context ${code(invocation.context)}`;
+      section('Runs', children, MAX_DATASETS, ({ child, context }) => {
+        return `${links.to(startOf(child.file), child.name)} in the context ${code(context)}`;
       }),
       section('Joblet', jobletFile ? [jobletFile] : [], 1, (file) => links.to(startOf(file), component.type)),
       ...gapSections(component.gaps, links),

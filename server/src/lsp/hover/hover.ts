@@ -1,7 +1,6 @@
 import type { Hover } from 'vscode-languageserver';
-import { writtenFirst } from '../../graph/job-parts';
-import type { JobLineage } from '../../lineage/model';
-import { contains, type Place } from '../../talend/place';
+import { writtenFirst, type JobLineage } from '../../model/job-lineage';
+import { contains, type Place } from '../../model/place';
 import type { Workspace } from '../../workspace/workspace';
 import type { Links } from '../links';
 import { paragraphs, text } from '../markdown';

@@ -1,8 +1,8 @@
-import { distinct, groupsOf } from '../../common/collections';
-import { isFormula } from '../../graph/formulas';
-import type { Step } from '../../provenance/step';
+import { distinct, groupsOf } from '../../model/collections';
+import { isFormula } from '../../model/explanation';
+import type { Step } from '../../model/step';
 import type { Links } from '../links';
-import { code, inline, type Section, text } from '../markdown';
+import { code, inline, text, type Section } from '../markdown';
 
 const MAX_STOPS = 14;
 const MAX_STEPS_PER_STOP = 4;

@@ -1,10 +1,11 @@
-import { distinct, groupsOf } from '../../common/collections';
-import { clauseName } from '../../graph/wording';
-import type { Gap } from '../../provenance/gap';
-import { trace } from '../../provenance/origins';
-import type { Dataset, Influence } from '../../provenance/step';
+import { distinct, groupsOf } from '../../model/collections';
+import type { Dataset } from '../../model/dataset';
+import type { Gap } from '../../model/gap';
+import { originsOf } from '../../model/origins';
+import type { Influence } from '../../model/step';
+import { clauseName } from '../../model/wording';
 import type { Links } from '../links';
-import { code, inline, type Section, section, text } from '../markdown';
+import { code, inline, section, text, type Section } from '../markdown';
 import { shortName, withNamespace } from '../wording';
 
 export function datasetName(dataset: Dataset): string {
@@ -24,7 +25,7 @@ export function rowsSection(influences: Influence[], links: Links): Section {
   return section('Rows', clauses, 6, (group) => {
     const [{ step: first }] = group;
     const expressions = [...new Set(group.flatMap(({ step }) => step.expression ?? []))];
-    const origins = group.flatMap(({ step }) => trace(step).origins);
+    const origins = group.flatMap(({ step }) => originsOf(step).origins);
     const datasets = groupsOf(origins, ({ dataset }) => dataset.key);
     const sources = inline(datasets, 4, (read) => {
       const columns = inline([...new Set(read.map(({ column }) => column))], 3, (column) => text(column, 60));

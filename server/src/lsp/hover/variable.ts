@@ -1,9 +1,9 @@
-import { dotted } from '../../common/text';
-import type { JobLineage, ValueLayer, VariableSummary } from '../../lineage/model';
+import type { JobLineage, ValueLayer, VariableSummary } from '../../model/job-lineage';
+import { dotted } from '../../model/text';
 import type { ContextGroupItem, ContextVariable } from '../../talend/item';
 import { redact } from '../../talend/secrets';
 import type { Links } from '../links';
-import { code, paragraphs, type Section, section, table, text } from '../markdown';
+import { code, paragraphs, section, table, text, type Section } from '../markdown';
 
 const MAX_VALUES = 12;
 const SECRET = 'A secret: its values are never shown.';

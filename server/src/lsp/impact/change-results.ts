@@ -1,9 +1,9 @@
-import { jobId } from '../../graph/model';
-import { fullName } from '../../graph/names';
+import type { Identity } from '../../model/dataset';
+import { jobId } from '../../model/graph';
+import { fullName } from '../../model/names';
+import type { Place } from '../../model/place';
 import type { LineageChanges } from '../../report/changes/changes';
 import { outlineOf, plainText } from '../../report/changes/outline';
-import type { JobName } from '../../report/location';
-import type { Place } from '../../talend/place';
 import type { Workspace } from '../../workspace/workspace';
 import type { Links } from '../links';
 import { datasetsByName, mainPlace } from '../navigation/dataset-uses';
@@ -42,7 +42,7 @@ function extrasOf(workspace: Workspace, links: Links, changes: LineageChanges): 
   const datasets = datasetsByName(workspace);
   const jobs = new Map(workspace.jobs().map((lineage) => [jobId(lineage.job), lineage]));
   const locate = (place: Place | undefined): ResultEntry['location'] => place && links.location(place);
-  const readingPlace = (job: JobName, through: JobName[]): Place | undefined => {
+  const readingPlace = (job: Identity, through: Identity[]): Place | undefined => {
     const lineage = jobs.get(jobId(job));
     const names = through.map(fullName);
     const reader = lineage?.components.find(({ reads }) => reads.some((each) => names.includes(fullName(each))));

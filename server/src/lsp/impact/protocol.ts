@@ -1,6 +1,6 @@
 /** The requests behind the trace, review and document commands. A refusal is a `RequestFailed` error with advice. */
-import { type Location, RequestType, type TextDocumentPositionParams } from 'vscode-languageserver-protocol';
-import type { Direction } from '../../graph/graph-index';
+import { RequestType, type Location, type TextDocumentPositionParams } from 'vscode-languageserver-protocol';
+import type { Direction } from '../../model/graph';
 import type { LineageChanges } from '../../report/changes/changes';
 import type { TraceAnswer, TraceQuestion } from '../../report/trace/answer';
 import type { DatasetRef, TreeNodeKind } from '../protocol';

@@ -1,10 +1,10 @@
-import { type Connection, LSPErrorCodes, ResponseError } from 'vscode-languageserver';
+import { LSPErrorCodes, ResponseError, type Connection } from 'vscode-languageserver';
 import { NameNotFound } from '../../graph/find';
+import { listed } from '../../model/text';
 import { changesSince } from '../../report/changes/changes';
 import { writeReport } from '../../report/documents/write';
 import { GitError } from '../../report/git';
 import { locationOf } from '../../report/location';
-import { listed } from '../../report/text';
 import { answerTrace } from '../../report/trace/answer';
 import { unreadFiles } from '../../report/unread-files';
 import { isWithin } from '../../workspace/files/paths';
@@ -15,12 +15,12 @@ import { pathOf } from '../uris';
 import { changeResults } from './change-results';
 import {
   ChangesRequest,
-  type ReportParams,
   ReportRequest,
-  type ReportResult,
   TagsRequest,
   TraceRequest,
   TraceStartsRequest,
+  type ReportParams,
+  type ReportResult,
 } from './protocol';
 import { startsAt, startsNamed, tagsOf } from './starts';
 import { traceResults } from './trace-results';

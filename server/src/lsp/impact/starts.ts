@@ -1,8 +1,8 @@
-import { distinct } from '../../common/collections';
-import type { Direction } from '../../graph/graph-index';
-import { fullName } from '../../graph/names';
-import type { JobLineage } from '../../lineage/model';
-import type { Dataset } from '../../provenance/step';
+import { distinct } from '../../model/collections';
+import type { Dataset } from '../../model/dataset';
+import type { Direction } from '../../model/graph';
+import type { JobLineage } from '../../model/job-lineage';
+import { fullName } from '../../model/names';
 import type { Workspace } from '../../workspace/workspace';
 import type { Cursor } from '../navigation/cursor';
 import { search } from '../navigation/search';

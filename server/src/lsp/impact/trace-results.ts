@@ -1,9 +1,8 @@
 import type { Location } from 'vscode-languageserver';
-import { groupBy } from '../../common/collections';
-import { count, dotted } from '../../common/text';
-import { fullName, jobNamer } from '../../graph/names';
-import type { JobName } from '../../report/location';
-import { oneLine } from '../../report/text';
+import { groupBy } from '../../model/collections';
+import type { Identity } from '../../model/dataset';
+import { fullName, jobNamer } from '../../model/names';
+import { count, dotted, oneLine } from '../../model/text';
 import type { TraceAnswer, TraceEdge, TraceGap, TraceNode } from '../../report/trace/answer';
 import { describeDeadEnd, describeExposures, describeReach, edgeLabel, EXPOSURES } from '../../report/trace/labels';
 import { nameOf } from '../../workspace/files/paths';
@@ -22,7 +21,7 @@ export function traceResults(workspace: Workspace, links: Links, answer: TraceAn
 class TraceLayout {
   private readonly entries: ResultEntry[] = [];
   private readonly datasets: Map<string, UsedDataset>;
-  private readonly jobName: (job: JobName) => string;
+  private readonly jobName: (job: Identity) => string;
   private readonly isUpstream: boolean;
   private readonly isOfColumns: boolean;
   private readonly edgesAt: Map<string, TraceEdge[]>;
@@ -133,7 +132,7 @@ class TraceLayout {
     return sentences.filter(Boolean).join(' ');
   }
 
-  private accessIn(job: JobName, node: TraceNode, side: 'readers' | 'writers'): Location | undefined {
+  private accessIn(job: Identity, node: TraceNode, side: 'readers' | 'writers'): Location | undefined {
     const used = this.datasets.get(fullName(node)) as UsedDataset;
     const uses: DatasetUse[] = used[side];
     const use = uses.find(({ lineage }) => lineage.job.name === job.name && lineage.job.namespace === job.namespace);

@@ -1,16 +1,14 @@
 import {
+  Range,
+  SymbolKind,
   type CallHierarchyIncomingCall,
   type CallHierarchyItem,
   type CallHierarchyOutgoingCall,
-  Range,
-  SymbolKind,
 } from 'vscode-languageserver';
-import { distinct, groupsOf } from '../../common/collections';
-import { dotted } from '../../common/text';
-import type { JobIdentity } from '../../components/host';
-import type { JobCall } from '../../components/invocation';
-import type { JobLineage } from '../../lineage/model';
-import { type Place, placeKey } from '../../talend/place';
+import { distinct, groupsOf } from '../../model/collections';
+import type { JobCall, JobIdentity, JobLineage } from '../../model/job-lineage';
+import { placeKey, type Place } from '../../model/place';
+import { dotted } from '../../model/text';
 import type { Workspace } from '../../workspace/workspace';
 import { uriOf } from '../uris';
 import type { Cursor } from './cursor';

@@ -1,10 +1,12 @@
-import { distinct } from '../../common/collections';
-import { fullName } from '../../graph/names';
-import type { ComponentLineage, DatasetField, InputDataset, JobLineage, OutputDataset } from '../../lineage/model';
-import { columnKey, type Dataset, type Step } from '../../provenance/step';
-import type { Place } from '../../talend/place';
+import { distinct } from '../../model/collections';
+import { columnKey, type Dataset, type DatasetColumn } from '../../model/dataset';
+import { upstreamSteps } from '../../model/explanation';
+import type { ComponentLineage, InputDataset, JobLineage, OutputDataset } from '../../model/job-lineage';
+import { fullName } from '../../model/names';
+import type { Place } from '../../model/place';
+import type { Step } from '../../model/step';
 import type { Workspace } from '../../workspace/workspace';
-import { stepsBehindOutputs, upstreamSteps } from '../step-graph';
+import { stepsBehindOutputs } from '../step-graph';
 
 /** A dataset with the jobs that use it. It has no edges, so it costs far less to build than the graph. */
 export interface UsedDataset {
@@ -44,8 +46,8 @@ export function datasetsByName(workspace: Workspace): Map<string, UsedDataset> {
 }
 
 /** Every column that any job names: first those that are written, in their order. */
-export function columnsOf({ dataset, writers, readers }: UsedDataset): DatasetField[] {
-  const all = [...writers, ...readers].flatMap(({ used }): DatasetField[] => used.columns);
+export function columnsOf({ dataset, writers, readers }: UsedDataset): DatasetColumn[] {
+  const all = [...writers, ...readers].flatMap(({ used }): DatasetColumn[] => used.columns);
   return distinct(all, ({ name }) => columnKey({ dataset, column: name }));
 }
 
@@ -72,7 +74,7 @@ export function accessesIn({ lineage, used }: DatasetUse, column?: string): Acce
   if (column === undefined) return atComponents(false);
 
   const key = columnKey({ dataset: used.dataset, column });
-  const isWanted = ({ name }: DatasetField): boolean => columnKey({ dataset: used.dataset, column: name }) === key;
+  const isWanted = ({ name }: DatasetColumn): boolean => columnKey({ dataset: used.dataset, column: name }) === key;
   if (!used.columns.some(isWanted)) {
     const isOpen = used.columns.length === 0 || used.columns.some(({ name }) => name === '*');
     return isOpen ? atComponents(true) : [];

@@ -1,6 +1,6 @@
-import { distinct } from '../../common/collections';
-import type { ComponentLineage, JobLineage, VariableSummary } from '../../lineage/model';
-import { contains, type Place, placeKey } from '../../talend/place';
+import { distinct } from '../../model/collections';
+import type { ComponentLineage, JobLineage, VariableSummary } from '../../model/job-lineage';
+import { contains, placeKey, type Place } from '../../model/place';
 import { startOf } from '../../workspace/files/file-problems';
 import type { Workspace } from '../../workspace/workspace';
 import type { Cursor } from './cursor';

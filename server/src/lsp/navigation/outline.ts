@@ -1,10 +1,8 @@
-import { type DocumentSymbol, type SymbolInformation, SymbolKind } from 'vscode-languageserver';
-import { distinct, groupsOf } from '../../common/collections';
-import { count, dotted } from '../../common/text';
-import { writtenFirst } from '../../graph/job-parts';
-import type { ComponentLineage, FlowLineage, JobLineage } from '../../lineage/model';
-import { listed, oneLine } from '../../report/text';
-import { contains, type Place, placeKey } from '../../talend/place';
+import { SymbolKind, type DocumentSymbol, type SymbolInformation } from 'vscode-languageserver';
+import { distinct, groupsOf } from '../../model/collections';
+import { writtenFirst, type ComponentLineage, type FlowLineage, type JobLineage } from '../../model/job-lineage';
+import { contains, placeKey, type Place } from '../../model/place';
+import { count, dotted, listed, oneLine } from '../../model/text';
 import type { Workspace } from '../../workspace/workspace';
 import { traceAll } from '../step-graph';
 import { shortName } from '../wording';

@@ -1,7 +1,7 @@
-import { distinct } from '../../common/collections';
-import type { ComponentLineage, JobLineage } from '../../lineage/model';
-import type { Dataset, DatasetColumn } from '../../provenance/step';
-import { type Place, placeKey } from '../../talend/place';
+import { distinct } from '../../model/collections';
+import type { ColumnRef, Dataset } from '../../model/dataset';
+import type { ComponentLineage, JobLineage } from '../../model/job-lineage';
+import { placeKey, type Place } from '../../model/place';
 import type { Workspace } from '../../workspace/workspace';
 import type { Cursor } from './cursor';
 import { accessesOf, datasetsOf } from './dataset-uses';
@@ -88,7 +88,7 @@ function accessPlaces(workspace: Workspace, stored: { dataset: Dataset; column?:
 }
 
 /** To its designer, the column of a mapper's output is the column of the table that the link leads to. */
-function writtenNext(lineage: JobLineage, { column }: ColumnAt): DatasetColumn[] {
+function writtenNext(lineage: JobLineage, { column }: ColumnAt): ColumnRef[] {
   return lineage.outputs.flatMap(({ dataset, columns }) =>
     columns
       .filter(({ steps }) => steps.some(({ uses }) => uses.some(({ step }) => column.steps.includes(step))))

@@ -1,6 +1,12 @@
-import { movesRows } from '../../graph/job-parts';
-import type { ComponentLineage, FlowColumn, FlowLineage, JobLineage, LinkSummary } from '../../lineage/model';
-import type { Place } from '../../talend/place';
+import {
+  movesRows,
+  type ComponentLineage,
+  type FlowColumn,
+  type FlowLineage,
+  type JobLineage,
+  type LinkSummary,
+} from '../../model/job-lineage';
+import type { Place } from '../../model/place';
 
 /** A flow, at the component that makes it. */
 export interface Row {

@@ -1,9 +1,8 @@
-import type { JobIdentity } from '../../components/host';
-import type { DatasetField } from '../../lineage/model';
-import { columnKey } from '../../provenance/step';
+import { columnKey, type DatasetColumn } from '../../model/dataset';
+import type { JobIdentity } from '../../model/job-lineage';
 import type { Workspace } from '../../workspace/workspace';
 import { shortName } from '../wording';
-import { type UsedDataset, datasetsOf } from './dataset-uses';
+import { datasetsOf, type UsedDataset } from './dataset-uses';
 
 export type Match = { job: JobIdentity; entry?: undefined } | { job?: undefined; entry: UsedDataset; column?: string };
 
@@ -46,7 +45,7 @@ function searchColumns(entries: UsedDataset[], typed: string, best: Best): void 
   // There can be millions of columns, and a pattern rejects one without making a copy in lower case.
   const mayFit = new RegExp(wanted.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i');
   const seen = new Set<string>();
-  const consider = (entry: UsedDataset, columns: DatasetField[]): void => {
+  const consider = (entry: UsedDataset, columns: DatasetColumn[]): void => {
     for (const { name } of columns) {
       const rank = mayFit.test(name) ? rankOf(name, wanted) : Infinity;
       if (!best.hasRoom(rank)) continue;

@@ -1,11 +1,17 @@
-import { writtenFirst } from '../../graph/job-parts';
-import type { ComponentLineage, FlowColumn, FlowLineage, JobLineage, VariableSummary } from '../../lineage/model';
-import type { Dataset, DatasetColumn } from '../../provenance/step';
-import { contains, type Place } from '../../talend/place';
-import { upstreamSteps } from '../step-graph';
+import type { ColumnRef, Dataset } from '../../model/dataset';
+import { upstreamSteps } from '../../model/explanation';
+import {
+  writtenFirst,
+  type ComponentLineage,
+  type FlowColumn,
+  type FlowLineage,
+  type JobLineage,
+  type VariableSummary,
+} from '../../model/job-lineage';
+import { contains, type Place } from '../../model/place';
 import { shortName } from '../wording';
 import type { Cursor } from './cursor';
-import { type Row, rowNamed } from './rows';
+import { rowNamed, type Row } from './rows';
 import { columnReferenceAt, variableReferenceAt, wordAt, type VariableReference } from './words';
 
 export interface ColumnAt {
@@ -72,7 +78,7 @@ export function ownName({ name, joblet }: ComponentLineage): string {
 }
 
 /** The dataset columns that a column is at its own component: those that it is read from, or written as. */
-export function storedAs(lineage: JobLineage, { component, column }: ColumnAt): DatasetColumn[] {
+export function storedAs(lineage: JobLineage, { component, column }: ColumnAt): ColumnRef[] {
   const written = lineage.outputs.flatMap(({ dataset, columns }) =>
     columns
       .filter(({ steps }) => steps.some((step) => column.steps.includes(step)))

@@ -1,5 +1,5 @@
 import { Range, SymbolKind, type WorkspaceSymbol } from 'vscode-languageserver';
-import type { Place } from '../../talend/place';
+import type { Place } from '../../model/place';
 import type { Workspace } from '../../workspace/workspace';
 import type { Links } from '../links';
 import { uriOf } from '../uris';

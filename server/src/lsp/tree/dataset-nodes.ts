@@ -1,16 +1,16 @@
-import { groupsOf } from '../../common/collections';
-import { count, dotted } from '../../common/text';
-import { fullName } from '../../graph/names';
-import type { Dataset } from '../../provenance/step';
+import { groupsOf } from '../../model/collections';
+import type { Dataset } from '../../model/dataset';
+import { fullName } from '../../model/names';
+import { count, dotted } from '../../model/text';
 import type { Workspace } from '../../workspace/workspace';
 import type { Links } from '../links';
 import {
-  type Access,
   accessesIn,
   accessesOf,
   columnsOf,
   datasetsOf,
   mainPlace,
+  type Access,
   type UsedDataset,
 } from '../navigation/dataset-uses';
 import type { TreeNode } from '../protocol';

@@ -1,19 +1,24 @@
-import { distinct } from '../../common/collections';
-import { dotted } from '../../common/text';
-import { placeOfFirst } from '../../graph/job-parts';
-import { fullName } from '../../graph/names';
-import { describeKind } from '../../graph/wording';
-import type { InputDataset, JobLineage, OutputColumn, OutputDataset } from '../../lineage/model';
-import type { Trace } from '../../provenance/origins';
-import { listed } from '../../report/text';
-import type { Place } from '../../talend/place';
+import { distinct } from '../../model/collections';
+import { upstreamSteps } from '../../model/explanation';
+import {
+  placeOfFirst,
+  type InputDataset,
+  type JobLineage,
+  type OutputColumn,
+  type OutputDataset,
+} from '../../model/job-lineage';
+import { fullName } from '../../model/names';
+import type { ColumnOrigins } from '../../model/origins';
+import type { Place } from '../../model/place';
+import { dotted, listed } from '../../model/text';
+import { describeKind } from '../../model/wording';
 import { startOf } from '../../workspace/files/file-problems';
 import type { Links } from '../links';
 import type { TreeNode } from '../protocol';
-import { sourcePlaces, stepsBehindOutputs, traceAll, upstreamSteps } from '../step-graph';
+import { sourcePlaces, stepsBehindOutputs, traceAll } from '../step-graph';
 import { uriOf } from '../uris';
 import { coverage, shortColumn, shortName, withNamespace } from '../wording';
-import { type JobPart, nodeId } from './node';
+import { nodeId, type JobPart } from './node';
 
 type Draft = Omit<TreeNode, 'id' | 'location' | 'children'> & {
   place?: Place;
@@ -131,7 +136,7 @@ function placeOf(column: OutputColumn): Place | undefined {
   return column.steps[0]?.place;
 }
 
-function columnNode(label: string, { status, origins, gaps }: Trace, place: Place | undefined): Draft {
+function columnNode(label: string, { status, origins, gaps }: ColumnOrigins, place: Place | undefined): Draft {
   const named = origins.map(({ dataset, column }) => shortColumn(dataset, column));
   const sources = named.length > 0 && `← ${listed(named, 3)}`;
   const [gap] = gaps;

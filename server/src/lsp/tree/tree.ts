@@ -1,7 +1,6 @@
-import { groupsOf } from '../../common/collections';
-import { count, dotted } from '../../common/text';
-import type { JobIdentity } from '../../components/host';
-import type { JobLineage } from '../../lineage/model';
+import { groupsOf } from '../../model/collections';
+import type { JobIdentity, JobLineage } from '../../model/job-lineage';
+import { count, dotted } from '../../model/text';
 import { nameOf } from '../../workspace/files/paths';
 import type { ProjectSummary, Workspace } from '../../workspace/workspace';
 import type { Links } from '../links';

@@ -1,34 +1,35 @@
 import { diffLineage } from '../../graph/diff';
-import type { Aspect, Change, Difference } from '../../graph/job-changes';
-import type { JobLineage } from '../../lineage/model';
+import type { Aspect, ChangeKind, Difference } from '../../graph/job-changes';
+import { identityOf, type Identity } from '../../model/dataset';
+import type { JobLineage } from '../../model/job-lineage';
 import type { Workspace, WorkspaceOptions } from '../../workspace/workspace';
-import { identityOf, type JobName, type Location } from '../location';
+import type { Location } from '../location';
 import { unreadFiles } from '../unread-files';
 import { Sides, type Side } from './sides';
 
-type DatasetName = JobName;
+type DatasetName = Identity;
 
 /** What `diff --format json` prints. Adding a key keeps the format's version; changing or removing one raises it. */
 export interface LineageChanges {
   formatVersion: 1;
   old: string;
   new: string;
-  jobs: (JobName & { change: Change; location?: Location; differences: ShownDifference[] })[];
-  datasets: (DatasetName & { change: Change; addedColumns: string[]; removedColumns: string[] })[];
+  jobs: (Identity & { change: ChangeKind; location?: Location; differences: ShownDifference[] })[];
+  datasets: (DatasetName & { change: ChangeKind; addedColumns: string[]; removedColumns: string[] })[];
   /** Columns that no job writes any longer, though another job still reads them. */
   breaks: {
     dataset: DatasetName;
     column: string;
-    formerWriters: JobName[];
-    readers: (JobName & { location?: Location })[];
+    formerWriters: Identity[];
+    readers: (Identity & { location?: Location })[];
   }[];
-  affected: (JobName & { causes: JobName[]; through: DatasetName[] })[];
+  affected: (Identity & { causes: Identity[]; through: DatasetName[] })[];
   /** What could not be read, and may therefore show as added or removed. */
   warnings: string[];
 }
 
 export interface ShownDifference {
-  change: Change;
+  change: ChangeKind;
   subject: Difference['subject'];
   dataset?: DatasetName;
   column?: string;

@@ -1,5 +1,5 @@
+import { oneLine } from '../../model/text';
 import { describeLocation } from '../location';
-import { oneLine } from '../text';
 import type { LineageChanges } from './changes';
 import { outlineOf, plainText, type Entry } from './outline';
 

@@ -1,9 +1,9 @@
-import { count } from '../../common/text';
 import type { Aspect } from '../../graph/job-changes';
-import { datasetNamer, jobNamer } from '../../graph/names';
-import { columnName } from '../../graph/wording';
-import type { JobName, Location } from '../location';
-import { listed } from '../text';
+import type { Identity } from '../../model/dataset';
+import { datasetNamer, jobNamer } from '../../model/names';
+import { count, listed } from '../../model/text';
+import { columnName } from '../../model/wording';
+import type { Location } from '../location';
 import type { LineageChanges, ShownDifference } from './changes';
 
 /** Changes in words, before they are laid out as text or Markdown. */
@@ -108,7 +108,7 @@ function summarise({ jobs, breaks, affected }: LineageChanges): string {
   return `${counts.join(', ')}; ${count(affected.length, 'job')} affected downstream; ${count(breaks.length, 'breaking change')}.`;
 }
 
-function describe(difference: ShownDifference, datasetName: (dataset: JobName) => string): string[] {
+function describe(difference: ShownDifference, datasetName: (dataset: Identity) => string): string[] {
   const { change, subject, dataset, column, child, aspects } = difference;
   const verb = { call: 'calls', input: 'reads', output: 'writes', column: 'column', rows: 'rows of' }[subject];
   const name = dataset ? columnName(datasetName(dataset), column) : child;

@@ -1,9 +1,6 @@
-import { distinct } from '../../common/collections';
-import type { JobIdentity } from '../../components/host';
-import type { JobCall } from '../../components/invocation';
-import type { JobLineage } from '../../lineage/model';
-import type { LinkKind } from '../../talend/item';
-import type { Subject } from './subject';
+import { distinct } from '../../model/collections';
+import type { JobCall, JobIdentity, JobLineage, LinkKind } from '../../model/job-lineage';
+import type { ReportScope } from './subject';
 import { tableOf, type Table } from './table';
 
 interface Call {
@@ -24,7 +21,7 @@ const TRIGGERS: Partial<Record<LinkKind, string>> = {
   main: 'for each row of',
 };
 
-export function callOrderTable(subject: Subject): Table {
+export function callOrderTable(subject: ReportScope): Table {
   const description = 'Each job that nothing calls, and under it the jobs that it runs, in order.';
   return tableOf('Call order', description, callOrder(subject), [
     ['Order', ({ order }) => order],
@@ -32,12 +29,12 @@ export function callOrderTable(subject: Subject): Table {
     ['Called by', ({ by }) => by && subject.jobName(by.caller.job)],
     ['Component', ({ by }) => by?.call.component],
     ['When', ({ by }) => by && triggerOf(by.caller, by.call)],
-    ['Context named', ({ by }) => by?.call.invocation.context],
+    ['Context named', ({ by }) => by?.call.context],
     ['Notes', ({ listedAt }) => listedAt && `Its own calls are under ${listedAt}.`],
   ]);
 }
 
-function callOrder({ jobs, workspace }: Subject): Call[] {
+function callOrder({ jobs, workspace }: ReportScope): Call[] {
   const byFile = new Map(workspace.jobs().map((lineage) => [lineage.job.file, lineage]));
   const called = new Set(jobs.flatMap(({ calls }) => calls.map(({ child }) => child.file)));
   const listedAt = new Map<string, string>();

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { Place } from '../../talend/place';
+import type { Place } from '../../model/place';
 import type { MappingRow } from './mapping';
 import { PAGE_DATA_ID, type PageData, type PageTable } from './page';
 import type { Report } from './report';
-import type { Subject } from './subject';
+import type { ReportScope } from './subject';
 
 /** Side by side, the mapping's columns would push its expressions off the screen. */
 const MAPPING_STACKS = [
@@ -21,7 +21,7 @@ const MAPPING_STACKS = [
 ];
 
 /** One file that loads nothing. Its policy lets only its own script run. */
-export async function toHtml(report: Report, subject: Subject): Promise<string> {
+export async function toHtml(report: Report, subject: ReportScope): Promise<string> {
   const [script, style] = await Promise.all([assets('js'), assets('css')]);
   const { title, stamp } = report;
   const policy = `default-src 'none'; script-src '${hashOf(script)}'; style-src '${hashOf(style)}'; img-src data: blob:; base-uri 'none'; form-action 'none'`;
@@ -45,7 +45,7 @@ export async function toHtml(report: Report, subject: Subject): Promise<string> 
 `;
 }
 
-function pageData({ tables, mapping, rows }: Report, { index }: Subject): PageData {
+function pageData({ tables, mapping, rows }: Report, { index }: ReportScope): PageData {
   const linked: Record<string, (row: MappingRow) => string | undefined> = {
     'Target dataset': ({ target }) => target.dataset.key,
     'Target column': ({ target }) => target.id,
@@ -66,7 +66,7 @@ function pageData({ tables, mapping, rows }: Report, { index }: Subject): PageDa
 }
 
 /** A place would hold a path of this machine. With `<` escaped, no text can end the element. */
-function asJson(data: PageData, subject: Subject): string {
+function asJson(data: PageData, subject: ReportScope): string {
   const shown = (place: Place): Place => {
     const line = subject.workspace.rangeOf(place).start.line + 1;
     return { file: subject.fileName(place.file), start: line, end: line };

@@ -1,24 +1,24 @@
-import { distinct, groupBy } from '../../common/collections';
 import { caveatKey, hasUnresolvedName } from '../../graph/caveats';
-import { jobId, type GraphDataset, type GraphJob } from '../../graph/model';
-import { fullName } from '../../graph/names';
-import type { JobLineage } from '../../lineage/model';
+import { distinct, groupBy } from '../../model/collections';
+import type { Identity } from '../../model/dataset';
+import { jobId, type GraphDataset, type GraphJob } from '../../model/graph';
+import type { JobLineage } from '../../model/job-lineage';
+import { fullName } from '../../model/names';
+import { listed, oneLine } from '../../model/text';
 import { redact } from '../../talend/secrets';
-import type { JobName } from '../location';
-import { listed, oneLine } from '../text';
 import { unreadFiles } from '../unread-files';
 import { callOrderTable } from './call-order';
-import type { Subject } from './subject';
+import type { ReportScope } from './subject';
 import { tableOf, type Table } from './table';
 
 const MAX_NAMES = 40;
 
 /** What a migration needs to know beside the mapping. */
-export function inventoryTables(subject: Subject): Table[] {
+export function inventoryTables(subject: ReportScope): Table[] {
   return [systems, datasets, jobs, callOrderTable, components, notTraced].map((table) => table(subject));
 }
 
-function systems(subject: Subject): Table {
+function systems(subject: ReportScope): Table {
   const { index } = subject;
   const users = (all: GraphDataset[]): GraphJob[] =>
     all.flatMap(({ key }) => [...index.readersOf(key), ...index.writersOf(key)].map(({ job }) => job));
@@ -34,7 +34,7 @@ function systems(subject: Subject): Table {
   ]);
 }
 
-function datasets(subject: Subject): Table {
+function datasets(subject: ReportScope): Table {
   const { index } = subject;
   const roleOf = ({ key }: GraphDataset): string =>
     index.writersOf(key).length === 0 ? 'source' : index.readersOf(key).length === 0 ? 'target' : 'intermediate';
@@ -71,7 +71,7 @@ function datasets(subject: Subject): Table {
   );
 }
 
-function jobs(subject: Subject): Table {
+function jobs(subject: ReportScope): Table {
   const { index } = subject;
   const columnsOf = ({ outputs }: JobLineage): { status: string }[] => outputs.flatMap((output) => output.columns);
   const feeders = ({ job, inputs }: JobLineage): GraphJob[] =>
@@ -102,7 +102,7 @@ function jobs(subject: Subject): Table {
   );
 }
 
-function components(subject: Subject): Table {
+function components(subject: ReportScope): Table {
   const uses = subject.jobs.flatMap(({ job, components: all }) => all.map((component) => ({ job, component })));
   const rows = [...groupBy(uses, ({ component }) => component.type)].sort(
     ([a, x], [b, y]) => y.length - x.length || (a < b ? -1 : 1),
@@ -134,7 +134,7 @@ interface Untraced {
   location?: string;
 }
 
-function notTraced(subject: Subject): Table {
+function notTraced(subject: ReportScope): Table {
   const { index, workspace } = subject;
   const files = unreadFiles(workspace).map(({ code, message, place }) => {
     return { status: 'unknown', reason: code, message, location: subject.where(place) };
@@ -180,6 +180,6 @@ function describeTypes({ components: all }: JobLineage): string {
   return types.map(([type, uses]) => (uses.length > 1 ? `${type} ×${uses.length}` : type)).join(', ');
 }
 
-function jobNames({ jobName }: Subject, all: JobName[]): string {
+function jobNames({ jobName }: ReportScope, all: Identity[]): string {
   return listed([...new Set(all.map(jobName))].sort(), MAX_NAMES);
 }

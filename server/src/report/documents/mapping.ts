@@ -1,10 +1,10 @@
 import { gapsBeside } from '../../graph/caveats';
 import type { PlacedColumn } from '../../graph/graph-index';
 import { isCopy } from '../../graph/hops';
-import type { Clause, ColumnEdge, ColumnWrite, Evidence, GraphDataset, GraphJob, JobWrite } from '../../graph/model';
-import { clauseName, describeKind, statusOf } from '../../graph/wording';
-import { oneLine } from '../text';
-import type { Subject } from './subject';
+import type { Clause, ColumnEdge, ColumnWrite, Explanation, GraphDataset, GraphJob, JobWrite } from '../../model/graph';
+import { oneLine } from '../../model/text';
+import { clauseName, describeKind, statusOf } from '../../model/wording';
+import type { ReportScope } from './subject';
 import { tableOf, type Table } from './table';
 
 /** One source of one written column. Without columns: one source of a dataset that is written as a whole. */
@@ -15,10 +15,10 @@ export interface MappingRow {
   source?: { dataset: GraphDataset; column?: string; id?: string; type?: string };
   kind: string;
   status: string;
-  evidence: Evidence;
+  evidence: Explanation;
 }
 
-export function mappingRows(subject: Subject): MappingRow[] {
+export function mappingRows(subject: ReportScope): MappingRow[] {
   const { index } = subject;
   return index.graph.jobs.flatMap((job) =>
     job.writes.flatMap((write) => {
@@ -34,7 +34,7 @@ export function mappingRows(subject: Subject): MappingRow[] {
   );
 }
 
-export function mappingTable(subject: Subject, rows: MappingRow[]): Table {
+export function mappingTable(subject: ReportScope, rows: MappingRow[]): Table {
   const clauses = new Map(
     [...new Set(rows.map(({ write }) => write))].map((write) => [write, describeClauses(subject, write)]),
   );
@@ -62,7 +62,7 @@ export function mappingTable(subject: Subject, rows: MappingRow[]): Table {
   ]);
 }
 
-export function clauseTable(subject: Subject): Table {
+export function clauseTable(subject: ReportScope): Table {
   const rows = subject.index.graph.jobs.flatMap((job) =>
     job.writes.flatMap((write) => write.clauses.map((clause) => ({ job, write, clause }))),
   );
@@ -79,13 +79,13 @@ export function clauseTable(subject: Subject): Table {
   ]);
 }
 
-function columnRows({ index }: Subject, job: GraphJob, write: JobWrite, column: ColumnWrite): MappingRow[] {
+function columnRows({ index }: ReportScope, job: GraphJob, write: JobWrite, column: ColumnWrite): MappingRow[] {
   const written = endOf(index.column(column.column));
   const row = { job, write, target: { ...written, type: column.type ?? written.type }, status: column.status };
   const edges = index.columnEdges.from(column.column, 'upstream').filter((edge) => edge.job === job.id);
   if (edges.length === 0) return [{ ...row, kind: column.status === 'unknown' ? '' : 'constant', evidence: column }];
   // The whole formula of a column stands beside each of its sources.
-  const evidenceOf = (edge: ColumnEdge): Evidence => ({ ...edge, expression: column.expression });
+  const evidenceOf = (edge: ColumnEdge): Explanation => ({ ...edge, expression: column.expression });
   return edges.map((edge) => ({
     ...row,
     source: endOf(index.column(edge.source)),
@@ -94,7 +94,12 @@ function columnRows({ index }: Subject, job: GraphJob, write: JobWrite, column: 
   }));
 }
 
-function wholeRows({ index }: Subject, job: GraphJob, write: JobWrite, named: Set<string | undefined>): MappingRow[] {
+function wholeRows(
+  { index }: ReportScope,
+  job: GraphJob,
+  write: JobWrite,
+  named: Set<string | undefined>,
+): MappingRow[] {
   const gaps = gapsBeside(job, write);
   const evidence = { component: write.components.join(', '), place: write.place, gaps };
   const row = { job, write, target: { dataset: index.dataset(write.dataset) }, status: statusOf(gaps), evidence };
@@ -114,12 +119,12 @@ function endOf({ dataset, column }: PlacedColumn): MappingRow['target'] {
   return { dataset, column: column.name, id: column.id, type: column.type };
 }
 
-function describeClauses(subject: Subject, { clauses }: JobWrite): string {
+function describeClauses(subject: ReportScope, { clauses }: JobWrite): string {
   const describe = ({ expression, columns, ...clause }: Clause): string =>
     `${clauseName(clause)}: ${expression?.replaceAll('\n', ', ') ?? columns.map((id) => subject.index.column(id).column.name).join(', ')}`;
   return oneLine([...new Set(clauses.map(describe))].join('; '));
 }
 
-function describeGaps({ gaps }: Evidence): string {
+function describeGaps({ gaps }: Explanation): string {
   return [...new Set(gaps.map(({ component, message }) => `${component}: ${oneLine(message)}`))].join(' ');
 }

@@ -1,13 +1,13 @@
-import { groupBy } from '../../common/collections';
-import { fullName } from '../../graph/names';
-import type { JobLineage } from '../../lineage/model';
-import { placeKey, type Place } from '../../talend/place';
+import { groupBy } from '../../model/collections';
+import type { JobLineage } from '../../model/job-lineage';
+import { fullName } from '../../model/names';
+import { placeKey, type Place } from '../../model/place';
+import { listed } from '../../model/text';
 import { isSecretName, redact, redactLiterals } from '../../talend/secrets';
 import { CONFIGURATION_FILE } from '../../workspace/files/folder-names';
 import { readOverrides } from '../../workspace/settings/read-overrides';
 import { matches } from '../../workspace/settings/settings';
-import { listed } from '../text';
-import type { Subject } from './subject';
+import type { ReportScope } from './subject';
 import { tableOf, type Table } from './table';
 
 /** Something that a person stated, in place of what a job says. */
@@ -21,7 +21,7 @@ export interface ManualOverride {
 const MAX_NAMES = 200;
 
 /** The overrides that took effect in each job. */
-export function overridesByJob(subject: Subject): Map<JobLineage, ManualOverride[]> {
+export function overridesByJob(subject: ReportScope): Map<JobLineage, ManualOverride[]> {
   const expressionAt = expressionFinder(subject);
   return new Map(
     subject.jobs.map((job) => [
@@ -37,7 +37,7 @@ export function overridesByJob(subject: Subject): Map<JobLineage, ManualOverride
   );
 }
 
-export function overrideTable(subject: Subject, byJob: Map<JobLineage, ManualOverride[]>): Table {
+export function overrideTable(subject: ReportScope, byJob: Map<JobLineage, ManualOverride[]>): Table {
   const uses = [...byJob].flatMap(([{ job }, overrides]) => overrides.map((override) => ({ job, override })));
   const rows = [...groupBy(uses, ({ override }) => JSON.stringify(override)).values()].map((all) => ({
     ...(all[0]?.override as ManualOverride),
@@ -52,7 +52,7 @@ export function overrideTable(subject: Subject, byJob: Map<JobLineage, ManualOve
   ]);
 }
 
-function contextValues(subject: Subject, { variables }: JobLineage): ManualOverride[] {
+function contextValues(subject: ReportScope, { variables }: JobLineage): ManualOverride[] {
   return variables.flatMap(({ name, effective }) =>
     effective
       .filter(({ layer }) => layer === 'configuration' || layer === 'replacement-file')
@@ -65,7 +65,7 @@ function contextValues(subject: Subject, { variables }: JobLineage): ManualOverr
   );
 }
 
-function expressionFinder(subject: Subject): (place: Place) => ManualOverride {
+function expressionFinder(subject: ReportScope): (place: Place) => ManualOverride {
   const files = new Set(subject.jobs.flatMap((job) => job.usedOverrides.map(({ file }) => file)));
   const all = [...files].flatMap((file) => readOverrides(file, subject.workspace.textOf(file) ?? '').overrides);
   const byPlace = new Map(all.map((override) => [placeKey(override.place), override]));
@@ -87,7 +87,7 @@ function statedNames({ inputs, outputs }: JobLineage): ManualOverride[] {
 }
 
 /** A name does not show whether one of these shaped it, so all that apply to the job are listed. */
-function namingRules({ workspace }: Subject, { job }: JobLineage): ManualOverride[] {
+function namingRules({ workspace }: ReportScope, { job }: JobLineage): ManualOverride[] {
   const configuration = workspace.configuration(job.file);
   return (['defaultSchemas', 'nameCase', 'columnCase'] as const).flatMap((key) =>
     Object.entries<string>(configuration[key] ?? {}).map(([pattern, value]): ManualOverride => {
@@ -96,7 +96,7 @@ function namingRules({ workspace }: Subject, { job }: JobLineage): ManualOverrid
   );
 }
 
-function descriptions({ workspace }: Subject, { job, components }: JobLineage): ManualOverride[] {
+function descriptions({ workspace }: ReportScope, { job, components }: JobLineage): ManualOverride[] {
   return Object.entries(workspace.configuration(job.file).components ?? {})
     .filter(([pattern]) => components.some(({ type }) => matches(pattern, type)))
     .map(([pattern, description]) => ({

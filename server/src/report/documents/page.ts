@@ -1,4 +1,4 @@
-import type { LineageGraph } from '../../graph/model';
+import type { LineageGraph } from '../../model/graph';
 import type { Table } from './table';
 
 /** What the HTML report holds for its script. */

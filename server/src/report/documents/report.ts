@@ -1,10 +1,10 @@
-import { count } from '../../common/text';
-import { jobId } from '../../graph/model';
+import { jobId } from '../../model/graph';
+import { count } from '../../model/text';
 import { inventoryTables } from './inventory';
 import { clauseTable, mappingRows, mappingTable, type MappingRow } from './mapping';
 import { overridesByJob, overrideTable } from './overrides';
 import type { Stamp } from './stamp';
-import type { Subject } from './subject';
+import type { ReportScope } from './subject';
 import { tableOf, type Table } from './table';
 
 /** Everything that a report says, whatever its format. */
@@ -38,7 +38,7 @@ const LEGEND: [string, string][] = [
   ['* in a name', 'A part, or a set of columns, that is known only at run time.'],
 ];
 
-export function buildReport(subject: Subject, stamp: Stamp): Report {
+export function buildReport(subject: ReportScope, stamp: Stamp): Report {
   const rows = mappingRows(subject);
   const mapping = mappingTable(subject, rows);
   const byJob = overridesByJob(subject);
@@ -62,7 +62,12 @@ export function buildReport(subject: Subject, stamp: Stamp): Report {
   };
 }
 
-function aboutTable({ jobs, workspace, index }: Subject, stamp: Stamp, projects: string[], overrides: number): Table {
+function aboutTable(
+  { jobs, workspace, index }: ReportScope,
+  stamp: Stamp,
+  projects: string[],
+  overrides: number,
+): Table {
   const columns = jobs.flatMap((job) => job.outputs.flatMap((output) => output.columns));
   const statuses = ['traced', 'constant', 'assumed', 'unknown'].map(
     (status) => `${columns.filter((column) => column.status === status).length.toLocaleString('en')} ${status}`,

@@ -1,7 +1,7 @@
 import { name, version } from '../../../../package.json';
 import { nameOf } from '../../workspace/files/paths';
 import { findCheckout, findCommit, git, type Checkout } from '../git';
-import type { Subject } from './subject';
+import type { ReportScope } from './subject';
 
 /** What lets a reader make the same report again. */
 export interface Stamp {
@@ -13,7 +13,7 @@ export interface Stamp {
 }
 
 /** `file` is the report, whose earlier edition is no change to the jobs. */
-export async function stampOf({ roots, workspace }: Subject, file: string, time: Date): Promise<Stamp> {
+export async function stampOf({ roots, workspace }: ReportScope, file: string, time: Date): Promise<Stamp> {
   const report = await findCheckout(file).catch(() => undefined);
   const commits = await Promise.all(roots.map((root) => describeCommit(root, report)));
   const isOne = new Set(commits).size === 1;

@@ -1,20 +1,20 @@
 import { buildGraph } from '../../graph/build';
 import { GraphIndex } from '../../graph/graph-index';
-import { datasetNamer, jobNamer } from '../../graph/names';
 import { taggedColumns, type TaggedColumn } from '../../graph/tags';
-import { columnName } from '../../graph/wording';
-import type { JobLineage } from '../../lineage/model';
-import type { Place } from '../../talend/place';
+import type { Identity } from '../../model/dataset';
+import type { JobLineage } from '../../model/job-lineage';
+import { datasetNamer, jobNamer } from '../../model/names';
+import type { Place } from '../../model/place';
+import { columnName } from '../../model/wording';
 import { isWithin, nameOf, parentOf, relativeTo } from '../../workspace/files/paths';
 import type { Workspace } from '../../workspace/workspace';
-import type { JobName } from '../location';
 
 /** What a report is about, and how it names things. */
-export class Subject {
+export class ReportScope {
   readonly index: GraphIndex;
   readonly tagged: Map<string, TaggedColumn>;
-  readonly jobName: (job: JobName) => string;
-  private readonly nameOfDataset: (dataset: JobName) => string;
+  readonly jobName: (job: Identity) => string;
+  private readonly nameOfDataset: (dataset: Identity) => string;
   private readonly bases: string[];
 
   constructor(

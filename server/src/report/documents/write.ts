@@ -1,13 +1,13 @@
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { JobLineage } from '../../lineage/model';
+import type { JobLineage } from '../../model/job-lineage';
 import { normalisePath } from '../../workspace/files/paths';
 import type { Workspace } from '../../workspace/workspace';
 import { toCsv } from './csv';
 import { toHtml } from './html';
 import { buildReport, type Report } from './report';
 import { stampOf } from './stamp';
-import { Subject } from './subject';
+import { ReportScope } from './subject';
 import { toXlsx } from './xlsx';
 
 export interface ReportRequest {
@@ -21,7 +21,7 @@ export interface ReportRequest {
 
 const WRITERS = { xlsx: toXlsx, csv: toCsv, html: toHtml } satisfies Record<
   string,
-  (report: Report, subject: Subject) => unknown
+  (report: Report, subject: ReportScope) => unknown
 >;
 
 export type ReportFormat = keyof typeof WRITERS;
@@ -29,8 +29,8 @@ export type ReportFormat = keyof typeof WRITERS;
 /** The workspace must be indexed. The file appears whole or not at all. Throws with advice. */
 export async function writeReport(workspace: Workspace, request: ReportRequest): Promise<{ mappingRows: number }> {
   const { file, roots, jobs = workspace.jobs() } = request;
-  const write: (report: Report, subject: Subject) => Promise<Buffer | string> | string = WRITERS[formatOf(file)];
-  const subject = new Subject(
+  const write: (report: Report, subject: ReportScope) => Promise<Buffer | string> | string = WRITERS[formatOf(file)];
+  const subject = new ReportScope(
     workspace,
     jobs,
     roots.map((root) => normalisePath(root)),

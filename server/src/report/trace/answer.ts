@@ -1,17 +1,18 @@
-import { distinct } from '../../common/collections';
 import { buildGraph } from '../../graph/build';
 import { caveatKey, type Caveat } from '../../graph/caveats';
-import { findDataset, findSpot, NameNotFound } from '../../graph/find';
-import { GraphIndex, type Direction } from '../../graph/graph-index';
-import type { Hop, Spot } from '../../graph/hops';
-import { jobId } from '../../graph/model';
+import { findDataset, findNode, NameNotFound } from '../../graph/find';
+import { GraphIndex } from '../../graph/graph-index';
+import type { GraphNode, Hop } from '../../graph/hops';
 import { exposures, taggedColumns, type Exposure, type TaggedColumn } from '../../graph/tags';
 import { jobsOf, traceGraph, type GraphTrace, type Stop } from '../../graph/trace';
-import { statusOf } from '../../graph/wording';
-import type { JobLineage } from '../../lineage/model';
-import type { InfluenceKind, ValueKind } from '../../provenance/step';
+import { distinct } from '../../model/collections';
+import { identityOf, type Identity } from '../../model/dataset';
+import { jobId, type Direction } from '../../model/graph';
+import type { JobLineage } from '../../model/job-lineage';
+import type { InfluenceKind, ValueKind } from '../../model/step';
+import { statusOf } from '../../model/wording';
 import type { Workspace } from '../../workspace/workspace';
-import { identityOf, type JobName, type Locate, type Location } from '../location';
+import type { Locate, Location } from '../location';
 import { unreadFiles } from '../unread-files';
 
 /** Names are as a user types them. Without a tag, a dataset is needed. */
@@ -36,7 +37,7 @@ export interface TraceAnswer {
   starts: number[];
   nodes: TraceNode[];
   edges: TraceEdge[];
-  jobs: JobName[];
+  jobs: Identity[];
   gaps: TraceGap[];
 }
 
@@ -48,9 +49,9 @@ export interface TraceNode {
   tags?: string[];
   exposure?: Exposure;
   /** Upstream: the jobs that write the column from no source column. */
-  setBy?: (JobName & { status: string; expression?: string })[];
+  setBy?: (Identity & { status: string; expression?: string })[];
   /** Downstream: the jobs that read it and hand it to no dataset. */
-  readBy?: JobName[];
+  readBy?: Identity[];
   /** Positions in the answer's `gaps`. */
   gaps: number[];
 }
@@ -59,7 +60,7 @@ export interface TraceNode {
 export interface TraceEdge {
   source: number;
   target: number;
-  job: JobName;
+  job: Identity;
   component?: string;
   kind?: ValueKind;
   conditional: boolean;
@@ -71,7 +72,7 @@ export interface TraceEdge {
 }
 
 export interface TraceGap extends Omit<Caveat, 'job' | 'place'> {
-  job?: JobName;
+  job?: Identity;
   location?: Location;
 }
 
@@ -87,7 +88,7 @@ export function answerTrace(
   const { dataset = '', column, tag, rows = true } = question;
   const trace =
     tag === undefined
-      ? traceGraph(index, [findSpot(index, dataset, column)], { direction: question.direction, rows })
+      ? traceGraph(index, [findNode(index, dataset, column)], { direction: question.direction, rows })
       : traceGraph(index, startsOfTag(index, tagged, tag, question), { direction: 'downstream', rows });
   const unread = unreadFiles(workspace).map(({ code, message, place }): Caveat => {
     return { status: 'unknown', reason: code, message, place };
@@ -100,7 +101,7 @@ function startsOfTag(
   tagged: Map<string, TaggedColumn>,
   tag: string,
   question: TraceQuestion,
-): Spot[] {
+): GraphNode[] {
   const all = [...tagged.values()].filter(({ tags }) => tags.some((each) => each.toLowerCase() === tag.toLowerCase()));
   if (all.length === 0) {
     const known = [...new Set([...tagged.values()].flatMap(({ tags }) => tags))].sort();
@@ -108,7 +109,7 @@ function startsOfTag(
     throw new NameNotFound(`No column has the tag "${tag}". ${advice}`, known);
   }
   if (question.dataset === undefined) return all;
-  const within = findSpot(index, question.dataset, question.column);
+  const within = findNode(index, question.dataset, question.column);
   const starts = all.filter(({ id, dataset }) => within.id === id || within.id === dataset);
   if (starts.length > 0) return starts;
   const { name } = findDataset(index, question.dataset);
@@ -177,11 +178,11 @@ class AnswerWriter {
     return { status, reason, message, ...where, location: place && this.locate(place) };
   }
 
-  private position({ id }: Spot): number {
+  private position({ id }: GraphNode): number {
     return this.nodeAt.get(id) as number;
   }
 
-  private job(id: string): JobName {
+  private job(id: string): Identity {
     return identityOf(this.index.job(id));
   }
 }

@@ -1,7 +1,7 @@
-import { count } from '../../common/text';
-import { fullName } from '../../graph/names';
-import { describeKind } from '../../graph/wording';
 import type { Exposure } from '../../graph/tags';
+import { fullName } from '../../model/names';
+import { count } from '../../model/text';
+import { describeKind } from '../../model/wording';
 import type { TraceAnswer, TraceEdge, TraceNode } from './answer';
 
 export const EXPOSURES: Record<Exposure, string> = {

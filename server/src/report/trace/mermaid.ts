@@ -1,6 +1,6 @@
-import { groupBy } from '../../common/collections';
-import { datasetNamer, jobNamer } from '../../graph/names';
-import { oneLine } from '../text';
+import { groupBy } from '../../model/collections';
+import { datasetNamer, jobNamer } from '../../model/names';
+import { oneLine } from '../../model/text';
 import type { TraceAnswer, TraceNode } from './answer';
 import { edgeLabel, EXPOSURES } from './labels';
 

@@ -1,9 +1,9 @@
-import { groupBy } from '../../common/collections';
-import { count } from '../../common/text';
-import { datasetNamer, jobNamer } from '../../graph/names';
-import { columnName } from '../../graph/wording';
-import { describeLocation, type JobName } from '../location';
-import { listed, oneLine } from '../text';
+import { groupBy } from '../../model/collections';
+import type { Identity } from '../../model/dataset';
+import { datasetNamer, jobNamer } from '../../model/names';
+import { count, listed, oneLine } from '../../model/text';
+import { columnName } from '../../model/wording';
+import { describeLocation } from '../location';
 import type { TraceAnswer, TraceEdge, TraceGap, TraceNode } from './answer';
 import { describeDeadEnd, describeExposures, describeReach, edgeLabel, EXPOSURES } from './labels';
 
@@ -25,7 +25,7 @@ interface Branch {
 
 class Tree {
   private readonly datasetName: (node: TraceNode) => string;
-  private readonly jobName: (job: JobName) => string;
+  private readonly jobName: (job: Identity) => string;
   private readonly edgesAt: Map<string, TraceEdge[]>;
   private readonly isOfColumns: boolean;
   private readonly shown = new Set<number>();
@@ -112,7 +112,7 @@ class Tree {
     return withExpression(ways.join('; '), expressions.size === 1 ? edges[0]?.expression : undefined);
   }
 
-  private jobs(jobs: JobName[]): string {
+  private jobs(jobs: Identity[]): string {
     return listed([...new Set(jobs.map(this.jobName))], MAX_NAMES);
   }
 

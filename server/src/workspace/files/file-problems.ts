@@ -1,5 +1,5 @@
-import type { Problem } from '../../problems/problem';
-import type { Place } from '../../talend/place';
+import type { Place } from '../../model/place';
+import type { Problem } from '../../model/problem';
 import type { ItemFault } from '../../talend/read-item';
 import { nameOf } from './paths';
 

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
-import type { Problem } from '../../problems/problem';
+import type { Place } from '../../model/place';
+import type { Problem } from '../../model/problem';
 import type { Item } from '../../talend/item';
-import type { Place } from '../../talend/place';
 import { readItem } from '../../talend/read-item';
 import type { Memos } from '../memo';
 import type { TextRange } from '../workspace';

@@ -1,5 +1,5 @@
 import { scanUses, type ItemUses } from '../../talend/scan-item';
-import type { Estate } from '../estate';
+import type { ProjectSet } from '../project-set';
 
 export interface CallOrder {
   /** Callers come before the jobs that they run. */
@@ -14,7 +14,7 @@ export class CallGraph {
   /** Of all current jobs. */
   readonly order: () => CallOrder;
 
-  constructor({ memos, sources, projects, jobs }: Estate) {
+  constructor({ memos, sources, projects, jobs }: ProjectSet) {
     const jobletLabels = memos.derived((root) => {
       return new Set(projects.reach(root).flatMap((each) => [...projects.shelves(each).joblet.byLabel.keys()]));
     });

@@ -1,4 +1,4 @@
-import type { KnownColumns } from '../../components/host';
+import type { KnownColumns } from '../../model/job-lineage';
 
 /** What all jobs together show of each dataset's columns. */
 export class ColumnCatalog {

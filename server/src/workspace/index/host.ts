@@ -1,11 +1,12 @@
-import type { AnalysisHost, JobIdentity, TextFile } from '../../components/host';
-import type { Estate } from '../estate';
+import type { AnalysisHost, TextFile } from '../../components/host';
+import type { JobIdentity } from '../../model/job-lineage';
+import type { ProjectSet } from '../project-set';
 
 /**
  * Each question is remembered with its answer, so a job depends on that answer alone: an edit to the configuration or
  * a new file concerns only the jobs for which an answer changes.
  */
-export function createHost(estate: Estate, job: JobIdentity, columnsOf: AnalysisHost['columnsOf']): AnalysisHost {
+export function createHost(estate: ProjectSet, job: JobIdentity, columnsOf: AnalysisHost['columnsOf']): AnalysisHost {
   return {
     ...projectHost(estate, job.projectRoot),
     openJob: (child) => {
@@ -17,7 +18,7 @@ export function createHost(estate: Estate, job: JobIdentity, columnsOf: Analysis
 }
 
 /** Remembered questions outlive the analysis that asked them, so nothing of that analysis is in scope here. */
-function projectHost(estate: Estate, root: string): Omit<AnalysisHost, 'openJob' | 'columnsOf'> {
+function projectHost(estate: ProjectSet, root: string): Omit<AnalysisHost, 'openJob' | 'columnsOf'> {
   const { sources, settings, projects, jobs, contextFiles } = estate;
   const ask = <T>(question: unknown[], answer: () => T): T => estate.ask(JSON.stringify([root, question]), answer);
   const textFile = (file: string | undefined): TextFile | undefined => {

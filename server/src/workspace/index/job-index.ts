@@ -1,19 +1,19 @@
 import { LRUCache } from 'lru-cache';
-import { compareText } from '../../common/text';
 import type { Invocation } from '../../components/invocation';
-import type { JobLineage } from '../../lineage/model';
 import { withoutPause, type Pausable } from '../../lineage/pausable';
-import type { Problem } from '../../problems/problem';
-import type { Estate } from '../estate';
+import type { JobLineage } from '../../model/job-lineage';
+import type { Problem } from '../../model/problem';
+import { compareText } from '../../model/text';
 import { isListed } from '../files/scope';
 import { NameChecks } from '../name-checks/name-checks';
+import type { ProjectSet } from '../project-set';
 import { sameData } from '../same-data';
 import { CallGraph, type CallOrder } from './call-graph';
 import { ColumnCatalog } from './column-catalog';
-import { EstateProblems } from './estate-problems';
-import { JobRecord, type Analyse, type Analysis, type Circumstances } from './job-record';
+import { FileProblems } from './file-problems';
+import { IndexedJobs } from './indexed-jobs';
+import { JobRecord, type Analyse, type Analysis, type RunConditions } from './job-record';
 import { runInSlices } from './pace';
-import { Publications } from './publications';
 
 export type Progress = (done: number, total: number) => void;
 
@@ -30,7 +30,7 @@ export class JobIndex {
   private readonly records = new Map<string, JobRecord>();
   /** Of items that are looked at but not indexed: old versions, joblets, and jobs whose turn has not come. */
   private readonly visitors = new LRUCache<string, JobRecord>({ max: 32 });
-  private readonly published: Publications;
+  private readonly published: IndexedJobs;
   /** The jobs that read a text that is being typed. A keystroke concerns only these and the jobs that they run. */
   private readonly volatile = new Set<string>();
   /** The jobs that asked for other jobs' columns. */
@@ -40,7 +40,7 @@ export class JobIndex {
   private contributions = new Map<string, JobLineage['knownColumns'] | undefined>();
   private readonly calls: CallGraph;
   private readonly plan: () => Plan;
-  private readonly estateProblems: EstateProblems;
+  private readonly estateProblems: FileProblems;
   private readonly nameChecks: NameChecks;
   private indexedPlan?: Plan;
   private indexedRevision = -1;
@@ -49,7 +49,7 @@ export class JobIndex {
   private isClosed = false;
 
   constructor(
-    private readonly estate: Estate,
+    private readonly estate: ProjectSet,
     private readonly analyse: Analyse,
   ) {
     this.calls = new CallGraph(estate);
@@ -58,9 +58,9 @@ export class JobIndex {
       const listed = new Set(calls.order.filter((file) => isListed(scope, file)));
       return { ...calls, listed, needed: withCallers(listed, calls) };
     });
-    this.estateProblems = new EstateProblems(estate);
+    this.estateProblems = new FileProblems(estate);
     this.nameChecks = new NameChecks(estate.settings);
-    this.published = new Publications((old, current) => {
+    this.published = new IndexedJobs((old, current) => {
       this.nameChecks.replace(old, current);
       this.edition++;
     });
@@ -96,7 +96,7 @@ export class JobIndex {
     return { ...withoutPause(record.final(this.catalog)), knowsCallers: record.knowsCallers };
   }
 
-  resolve(file: string, circumstances: Circumstances): JobLineage | undefined {
+  resolve(file: string, circumstances: RunConditions): JobLineage | undefined {
     return this.records.get(file)?.resolve(this.catalog, circumstances);
   }
 
@@ -231,7 +231,7 @@ export class JobIndex {
 }
 
 function invocationsOf(child: string, caller: Analysis): Invocation[] {
-  return (caller.lineage?.calls ?? []).filter((call) => call.child.file === child).map((call) => call.invocation);
+  return (caller.childCalls ?? []).filter((call) => call.child.file === child).map((call) => call.invocation);
 }
 
 /** The jobs and all that call them, directly or not, in order. */

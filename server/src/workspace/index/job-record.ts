@@ -1,11 +1,12 @@
-import type { AnalysisHost, JobIdentity, KnownColumns, ManualValue } from '../../components/host';
+import type { AnalysisHost, ManualValue } from '../../components/host';
 import type { Invocation } from '../../components/invocation';
-import type { JobLineage } from '../../lineage/model';
+import type { AnalysedJob } from '../../lineage/analyse';
 import { withoutPause, type Pausable } from '../../lineage/pausable';
-import type { Problem } from '../../problems/problem';
+import type { JobIdentity, JobLineage, KnownColumns } from '../../model/job-lineage';
+import type { Problem } from '../../model/problem';
 import type { JobItem } from '../../talend/item';
-import type { Estate } from '../estate';
 import { PausableMemo } from '../memo';
+import type { ProjectSet } from '../project-set';
 import { sameData } from '../same-data';
 import type { ColumnCatalog } from './column-catalog';
 import { createHost } from './host';
@@ -15,11 +16,10 @@ export type Analyse = (
   item: JobItem,
   invocations: Invocation[],
   host: AnalysisHost,
-) => Pausable<JobLineage>;
+) => Pausable<AnalysedJob>;
 
-export interface Analysis {
-  /** Missing when the file is no readable job or joblet. */
-  lineage?: JobLineage;
+/** It has no lineage when the file is no readable job or joblet. */
+export interface Analysis extends Partial<AnalysedJob> {
   isJoblet?: boolean;
   problem?: Problem;
   /** What it asked about datasets' columns, and was told. */
@@ -27,7 +27,7 @@ export interface Analysis {
 }
 
 /** How one run differs from what the index assumes. */
-export interface Circumstances {
+export interface RunConditions {
   context: string;
   /** No job called it, so it has its own values. */
   isAlone?: boolean;
@@ -53,7 +53,7 @@ export class JobRecord {
   private catalog?: ColumnCatalog;
 
   constructor(
-    private readonly estate: Estate,
+    private readonly estate: ProjectSet,
     private readonly file: string,
     private readonly analyse: Analyse,
   ) {
@@ -97,7 +97,7 @@ export class JobRecord {
     return yield* this.second.memo.prepare();
   }
 
-  resolve(catalog: ColumnCatalog, { context, isAlone, values = new Map() }: Circumstances): JobLineage | undefined {
+  resolve(catalog: ColumnCatalog, { context, isAlone, values = new Map() }: RunConditions): JobLineage | undefined {
     const { item } = this.estate.sources.parse(this.file);
     if (item?.kind !== 'job') return undefined;
     const job = this.estate.jobs.identity(this.file);
@@ -119,7 +119,7 @@ export class JobRecord {
         chosenContext: () => context,
         manualValues: (...question) => [...host.manualValues(...question), ...given],
       }),
-    );
+    ).lineage;
   }
 
   private *run(catalog?: ColumnCatalog): Pausable<Analysis> {
@@ -133,7 +133,7 @@ export class JobRecord {
       questions.set(key, { key, ignoresCase, answer });
       return answer;
     });
-    const lineage = yield* this.analyse(job, item, this.invocations ?? [], host);
-    return { lineage, isJoblet: item.kind === 'joblet', questions: [...questions.values()] };
+    const analysed = yield* this.analyse(job, item, this.invocations ?? [], host);
+    return { ...analysed, isJoblet: item.kind === 'joblet', questions: [...questions.values()] };
   }
 }

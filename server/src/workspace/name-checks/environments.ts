@@ -1,7 +1,7 @@
-import type { VariableSummary } from '../../lineage/model';
+import { supplyVariable } from '../../model/fix';
+import type { VariableSummary } from '../../model/job-lineage';
+import type { Problem } from '../../model/problem';
 import { isLoopback } from '../../naming/likeness';
-import { supplyVariable } from '../../problems/fix';
-import type { Problem } from '../../problems/problem';
 import { matches, type Settings } from '../settings/settings';
 import { relatedUses, type DatasetUse, type NameCheck } from './name-check';
 

@@ -1,7 +1,7 @@
+import type { Dataset } from '../../model/dataset';
+import { askForEntry } from '../../model/fix';
 import { addressOf, isLoopback } from '../../naming/likeness';
 import { hasDrive } from '../../naming/location';
-import { askForEntry } from '../../problems/fix';
-import type { Dataset } from '../../provenance/step';
 import { relatedUses, rootOf, type NameCheck } from './name-check';
 
 /** `localhost` and drive letters, once for each project and server or drive. */

@@ -1,7 +1,7 @@
-import type { JobLineage } from '../../lineage/model';
-import type { Problem } from '../../problems/problem';
-import type { Dataset, Spelling } from '../../provenance/step';
-import type { Place } from '../../talend/place';
+import type { Dataset, Spelling } from '../../model/dataset';
+import type { JobLineage } from '../../model/job-lineage';
+import type { Place } from '../../model/place';
+import type { Problem } from '../../model/problem';
 import type { Settings } from '../settings/settings';
 
 /** A check of names across jobs. Uses that bear on each other form a group, which is judged again only if it changes. */

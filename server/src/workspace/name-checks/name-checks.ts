@@ -1,6 +1,6 @@
-import { compareText } from '../../common/text';
-import type { JobLineage } from '../../lineage/model';
-import type { Problem } from '../../problems/problem';
+import type { JobLineage } from '../../model/job-lineage';
+import type { Problem } from '../../model/problem';
+import { compareText } from '../../model/text';
 import type { Settings } from '../settings/settings';
 import { productionUsesDevelopment } from './environments';
 import { machineLocalNames } from './machine-local';

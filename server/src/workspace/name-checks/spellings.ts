@@ -1,10 +1,10 @@
+import type { Dataset } from '../../model/dataset';
+import { askForEntry, setEntry } from '../../model/fix';
+import type { Problem } from '../../model/problem';
 import { conventionsOf } from '../../naming/conventions';
 import { addressOf, compareNamespaces, isLoopback } from '../../naming/likeness';
 import { hasDrive } from '../../naming/location';
 import { showName } from '../../naming/rules';
-import { askForEntry, setEntry } from '../../problems/fix';
-import type { Problem } from '../../problems/problem';
-import type { Dataset } from '../../provenance/step';
 import { relatedUses, rootOf, type DatasetUse, type NameCheck } from './name-check';
 
 /** The uses of one spelling. */

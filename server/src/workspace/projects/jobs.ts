@@ -1,6 +1,7 @@
-import { groupBy } from '../../common/collections';
-import type { JobIdentity, JobReference } from '../../components/host';
-import type { Problem } from '../../problems/problem';
+import type { JobReference } from '../../components/host';
+import { groupBy } from '../../model/collections';
+import type { JobIdentity } from '../../model/job-lineage';
+import type { Problem } from '../../model/problem';
 import { startOf } from '../files/file-problems';
 import { commonFolder, nameOf, parentOf, relativeTo } from '../files/paths';
 import type { Sources } from '../files/sources';

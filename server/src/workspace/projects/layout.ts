@@ -1,4 +1,4 @@
-import { compareText } from '../../common/text';
+import { compareText } from '../../model/text';
 import type { ItemKind } from '../../talend/scan-item';
 import { findName, type FileTree, type Folder } from '../files/file-tree';
 import {

@@ -1,5 +1,5 @@
-import { groupBy } from '../../common/collections';
-import type { Problem } from '../../problems/problem';
+import { groupBy } from '../../model/collections';
+import type { Problem } from '../../model/problem';
 import {
   readProject,
   readProjectLabel,

@@ -1,4 +1,4 @@
-import { compareText } from '../../common/text';
+import { compareText } from '../../model/text';
 import type { ItemProperties } from '../../talend/properties';
 import type { ItemKind } from '../../talend/scan-item';
 import { depthOf } from '../files/paths';

@@ -1,5 +1,5 @@
 import { Document, isMap, isNode, isScalar, isSeq, parseDocument, YAMLSeq, type Pair } from 'yaml';
-import type { Change } from '../../problems/fix';
+import type { ConfigurationChange } from '../../model/fix';
 
 const STYLE = { lineWidth: 0, singleQuote: true };
 
@@ -7,7 +7,7 @@ const STYLE = { lineWidth: 0, singleQuote: true };
  * The text of `talend-lineage.yaml` with the changes made. Comments, layout and line ends stay as they are.
  * Undefined if the file is not valid YAML, since nobody could say where the change belongs.
  */
-export function editConfiguration(text: string, changes: Change[]): string | undefined {
+export function editConfiguration(text: string, changes: ConfigurationChange[]): string | undefined {
   const lineEnd = /\r\n?|\n/.exec(text)?.[0] ?? '\n';
   let edited: string | undefined = text.replace(/\r\n?/g, '\n');
   for (const change of changes) edited = edited === undefined ? undefined : applyChange(edited, change);
@@ -15,13 +15,13 @@ export function editConfiguration(text: string, changes: Change[]): string | und
 }
 
 /** The changes alone, on one line, as a user could paste them. */
-export function showChanges(changes: Change[]): string {
-  const show = (change: Change): string =>
+export function showChanges(changes: ConfigurationChange[]): string {
+  const show = (change: ConfigurationChange): string =>
     `${change.key}: ${new Document(additionFor(change)).toString({ ...STYLE, collectionStyle: 'flow' }).trim()}`;
   return changes.map(show).join(' and ');
 }
 
-function applyChange(text: string, change: Change): string | undefined {
+function applyChange(text: string, change: ConfigurationChange): string | undefined {
   const document = parse(text);
   const { contents, errors } = document;
   const isEmpty = contents === null || (isScalar(contents) && contents.value === null);
@@ -37,7 +37,7 @@ function parse(text: string): Document {
   return parseDocument(text.replaceAll('\u00a0', ' '));
 }
 
-function insertion(text: string, root: unknown, change: Change): string | undefined {
+function insertion(text: string, root: unknown, change: ConfigurationChange): string | undefined {
   const addition = additionFor(change);
   const pair = isMap(root) ? pairOf(root.items, change.key) : undefined;
   if (isMap(root) && root.flow) return undefined;
@@ -59,7 +59,7 @@ function insertion(text: string, root: unknown, change: Change): string | undefi
   return afterLine(text, endOf(section), block(addition, start - text.lastIndexOf('\n', start - 1) - 1));
 }
 
-function rewrite(document: Document, change: Change): string {
+function rewrite(document: Document, change: ConfigurationChange): string {
   const section = document.get(change.key, true);
   const addition = additionFor(change);
   if (Array.isArray(addition)) {
@@ -75,7 +75,7 @@ function rewrite(document: Document, change: Change): string {
   return document.toString(STYLE);
 }
 
-function additionFor(change: Change): object {
+function additionFor(change: ConfigurationChange): object {
   // What a job calls its variable or its folder must not be read as a reference to the environment.
   const value = typeof change.value === 'string' ? change.value.split('${').join('$${') : change.value;
   return 'scope' in change ? [{ ...change.scope, values: { [change.entry]: value } }] : { [change.entry]: value };

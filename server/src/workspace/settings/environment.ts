@@ -1,4 +1,4 @@
-import { PLACEHOLDER } from '../../problems/fix';
+import { PLACEHOLDER } from '../../model/fix';
 import { isSecretName } from '../../talend/secrets';
 import { toDiscard, type Fault, type Path } from './explain-issues';
 

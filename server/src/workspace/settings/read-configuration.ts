@@ -1,7 +1,7 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument, type Document, type ErrorCode } from 'yaml';
 import type { ManualValue } from '../../components/host';
-import type { Problem, ProblemCode } from '../../problems/problem';
-import type { Place } from '../../talend/place';
+import type { Place } from '../../model/place';
+import type { Problem, ProblemCode } from '../../model/problem';
 import { expandVariables } from './environment';
 import { explainIssues, type Path } from './explain-issues';
 import { adviseOnNames } from './naming-schema';

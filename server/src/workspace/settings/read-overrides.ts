@@ -1,7 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import type { ExpressionOverride } from '../../components/host';
-import type { Problem } from '../../problems/problem';
-import type { Place } from '../../talend/place';
+import type { Place } from '../../model/place';
+import type { Problem } from '../../model/problem';
 
 export interface JobOverride extends ExpressionOverride {
   /** A job's name, or a pattern. */

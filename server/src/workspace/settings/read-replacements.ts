@@ -1,4 +1,4 @@
-import type { Problem } from '../../problems/problem';
+import type { Problem } from '../../model/problem';
 import type { ScopedValues } from './read-configuration';
 
 /** Reads `contextReplacement.txt`: `[jobName/contextName]` sections of `key=value` lines. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { DEFAULT_SEVERITY, type ProblemCode } from '../../problems/problem';
+import { DEFAULT_SEVERITY, type ProblemCode } from '../../model/problem';
 import { eventsSchema, tagFormatSchema, tagsSchema } from './event-schema';
-import { namingKeys, namespace } from './naming-schema';
+import { namespace, namingKeys } from './naming-schema';
 
 const name = z.string().min(1);
 const setting = (description: string): z.ZodOptional<z.ZodString> => name.describe(description).optional();

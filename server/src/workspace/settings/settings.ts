@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import picomatch from 'picomatch';
 import type { ComponentDescription, ManualValue } from '../../components/host';
+import type { Problem } from '../../model/problem';
 import type { NamingRules } from '../../naming/rules';
-import type { Problem } from '../../problems/problem';
 import { CONFIGURATION_FILE, OVERRIDES_FILE, REPLACEMENT_FILE, SETTINGS_FILES } from '../files/folder-names';
 import { childOf, depthOf, foldName, isWithin, nameOf, parentOf } from '../files/paths';
 import type { Sources } from '../files/sources';

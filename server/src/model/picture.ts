@@ -1,5 +1,5 @@
-import type { Place } from '../../talend/place';
-import type { Direction } from '../graph-index';
+import type { Direction } from './graph';
+import type { Place } from './place';
 import type { Port } from './view';
 
 /** All that a renderer needs to draw one view, and no more. All of its text is plain. */

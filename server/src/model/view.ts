@@ -1,4 +1,4 @@
-import type { Direction } from '../graph-index';
+import type { Direction } from './graph';
 
 /** What the user has asked to see. It names things as OpenLineage does, so it means the same in every source. */
 export interface View {

@@ -1,12 +1,12 @@
-import type { JobLineage } from '../../lineage/model';
-import type { Problem } from '../../problems/problem';
-import { placeKey } from '../../talend/place';
+import type { JobLineage } from '../../model/job-lineage';
+import { placeKey } from '../../model/place';
+import type { Problem } from '../../model/problem';
 import { readProperties } from '../../talend/properties';
-import type { Estate } from '../estate';
 import { startOf, unreadable } from '../files/file-problems';
 import { isArchiveName, isItemName } from '../files/folder-names';
 import { childOf, isWithin, nameOf } from '../files/paths';
 import { isListed } from '../files/scope';
+import type { ProjectSet } from '../project-set';
 import type { Standing } from '../projects/jobs';
 import { compareVersions, pickVersion } from '../projects/versions';
 
@@ -17,7 +17,7 @@ const WHY_NOT_CURRENT: Record<Exclude<Standing, 'current'>, string> = {
 };
 
 /** The problems that no job's analysis finds: those of the files around the jobs. */
-export class EstateProblems {
+export class FileProblems {
   private readonly ofTree: () => Problem[];
   private readonly ofProject: (root: string) => Problem[];
   /** The current joblets and context groups, which no job may happen to read. */
@@ -25,7 +25,7 @@ export class EstateProblems {
   private readonly ofItem: (file: string) => Problem | undefined;
   private readonly ofOrphan: (file: string) => Problem | undefined;
 
-  constructor(private readonly estate: Estate) {
+  constructor(private readonly estate: ProjectSet) {
     const { memos, sources, projects } = estate;
     this.sharedItemsIn = memos.derived((root) => {
       const shelves = projects.shelves(root);

@@ -1,7 +1,7 @@
-import type { Lifecycle } from '../components/access';
-import type { ColumnStatus } from '../provenance/origins';
-import type { Dataset, InfluenceKind, ValueKind } from '../provenance/step';
-import type { Place } from '../talend/place';
+import type { Dataset, Lifecycle } from './dataset';
+import type { ColumnStatus } from './origins';
+import type { Place } from './place';
+import type { InfluenceKind, ValueKind } from './step';
 
 /**
  * The lineage of many jobs as one graph. It is plain data that survives `JSON.stringify`, and what only a job's file
@@ -73,7 +73,7 @@ export interface JobWrite {
 }
 
 /** Where a job computes or decides something. */
-export interface Evidence {
+export interface Explanation {
   component?: string;
   /** Free of secrets. A value that is computed in several steps has a line for each, the last one last. */
   expression?: string;
@@ -82,13 +82,13 @@ export interface Evidence {
 }
 
 /** One column as one job writes it. A constant or unknown column has this, though it has no edge. */
-export interface ColumnWrite extends Evidence {
+export interface ColumnWrite extends Explanation {
   column: string;
   type?: string;
   status: ColumnStatus;
 }
 
-export interface Clause extends Evidence {
+export interface Clause extends Explanation {
   kind: InfluenceKind;
   manner?: string;
   /** The ids of the source columns that it reads. */
@@ -111,7 +111,7 @@ export interface GraphGap {
 }
 
 /** From a column to a column. It has a `kind`, is `conditional`, or both. Its gaps are those of its target. */
-export interface ColumnEdge extends Evidence {
+export interface ColumnEdge extends Explanation {
   source: string;
   target: string;
   job: string;
@@ -122,7 +122,7 @@ export interface ColumnEdge extends Evidence {
 }
 
 /** From a column to the dataset whose rows it decides. */
-export interface RowEdge extends Evidence {
+export interface RowEdge extends Explanation {
   source: string;
   target: string;
   job: string;
@@ -139,3 +139,5 @@ export interface TableEdge {
 export function jobId({ namespace, name }: { namespace: string; name: string }): string {
   return `${namespace}\n${name}`;
 }
+
+export type Direction = 'upstream' | 'downstream';

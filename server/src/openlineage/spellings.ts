@@ -1,7 +1,14 @@
-import type { DatasetField, JobLineage } from '../lineage/model';
-import { columnKey, type Dataset, type DatasetColumn } from '../provenance/step';
+import {
+  columnKey,
+  compareIdentities,
+  type ColumnRef,
+  type Dataset,
+  type DatasetColumn,
+  type Identity,
+} from '../model/dataset';
+import type { SchemaField } from '../model/facets';
+import type { JobLineage } from '../model/job-lineage';
 import { storableLabel, storableName, storableText } from './limits';
-import { compareIdentities, type Identity, type SchemaField } from './model';
 
 const UNKNOWN_TYPE = 'unknown';
 
@@ -9,9 +16,9 @@ const UNKNOWN_TYPE = 'unknown';
  * One spelling for each dataset and column, and one type for each column, across jobs. Marquez matches names exactly
  * and takes a second type for a second column, so jobs that disagree would split the graph.
  */
-export class Catalog {
+export class DatasetSpellings {
   private readonly identities = new Map<string, Identity>();
-  private readonly columns = new Map<string, DatasetField>();
+  private readonly columns = new Map<string, DatasetColumn>();
   private readonly fields = new Map<string, SchemaField>();
   /** Column names by dataset key. */
   private readonly written = new Map<string, Set<string>>();
@@ -51,7 +58,7 @@ export class Catalog {
   }
 
   /** The same object each time, whichever way the column is spelt. */
-  field(column: DatasetColumn): SchemaField {
+  field(column: ColumnRef): SchemaField {
     const key = columnKey(column);
     let field = this.fields.get(key);
     if (!field) {

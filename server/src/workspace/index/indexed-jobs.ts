@@ -1,10 +1,10 @@
-import { compareText } from '../../common/text';
-import type { JobLineage } from '../../lineage/model';
-import type { Problem } from '../../problems/problem';
+import type { JobLineage } from '../../model/job-lineage';
+import type { Problem } from '../../model/problem';
+import { compareText } from '../../model/text';
 import type { Analysis } from './job-record';
 
 /** The analyses that the index shows. What is asked for after every edit is tallied as they come and go. */
-export class Publications {
+export class IndexedJobs {
   private readonly byFile = new Map<string, Analysis>();
   private problemsByFile = new Map<string, Problem[]>();
   private readonly contextUses = new Map<string, number>();

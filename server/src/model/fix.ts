@@ -1,20 +1,20 @@
 /** A remedy for a problem. It is always a change to `talend-lineage.yaml`, never to a job. */
 export interface Fix {
   title: string;
-  changes: Change[];
+  changes: ConfigurationChange[];
   /** What to ask the user for. The answer takes the place of `PLACEHOLDER`. */
   question?: string;
 }
 
 /** Sets `entry` under a top-level key, or gives a context variable a value. */
-export type Change =
+export type ConfigurationChange =
   | { key: string; entry: string; value: string | Record<string, string> }
   | { key: 'contextValues'; entry: string; value: string; scope: { context: string; job?: string } };
 
 /** Where an editor cannot ask, this is written, and the configuration reports it until it is filled in. */
 export const PLACEHOLDER = 'FILL_IN';
 
-export function setEntry(title: string, key: string, entry: string, value: Change['value']): Fix {
+export function setEntry(title: string, key: string, entry: string, value: ConfigurationChange['value']): Fix {
   return { title, changes: [{ key, entry, value }] };
 }
 

@@ -1,12 +1,8 @@
 import { version } from '../../../package.json';
+import type { Identity } from './dataset';
 
 export const PRODUCER_PREFIX = 'urn:talend-lineage:';
 export const PRODUCER = PRODUCER_PREFIX + version;
-
-export interface Identity {
-  namespace: string;
-  name: string;
-}
 
 export type Facet<Body> = { _producer: string; _schemaURL: string } & Body;
 

@@ -1,5 +1,5 @@
-import type { Step } from '../provenance/step';
-import type { Evidence } from './model';
+import type { Explanation } from './graph';
+import type { Step } from './step';
 
 /** More lines than this help no reader. The hover shows a column's whole path. */
 const MAX_LINES = 12;
@@ -27,7 +27,7 @@ export function isFormula({ expression, source, uses }: Step): boolean {
 }
 
 /** Of the steps on a value's way, sources first: its formulas, and the best place to look at it. */
-export function evidenceOf(way: Step[]): Omit<Evidence, 'gaps'> {
+export function evidenceOf(way: Step[]): Omit<Explanation, 'gaps'> {
   // A value may start in a caller, but it is shown in the job that writes it.
   const own = way.filter((step) => step.job === way.at(-1)?.job);
   const shown =

@@ -1,39 +1,32 @@
-import { compact } from './compact';
+import { compact } from './collections';
+import { columnKey, type ColumnRef } from './dataset';
 import type { Gap } from './gap';
-import {
-  columnKey,
-  type DatasetColumn,
-  type Influence,
-  type InfluenceKind,
-  type Step,
-  type Use,
-  type ValueKind,
-} from './step';
+import type { Influence, InfluenceKind, Step, Use, ValueKind } from './step';
 
 export type ColumnStatus = 'traced' | 'constant' | 'assumed' | 'unknown';
 
 /** A source column and how it reaches a step. It has a `kind`, is `conditional`, or both. */
-export interface Origin extends DatasetColumn {
+export interface Origin extends ColumnRef {
   kind?: ValueKind;
   conditional: boolean;
   masking: boolean;
 }
 
-export interface Trace {
+export interface ColumnOrigins {
   status: ColumnStatus;
   origins: Origin[];
   gaps: Gap[];
 }
 
-export interface RowOrigin extends DatasetColumn {
+export interface RowOrigin extends ColumnRef {
   kinds: InfluenceKind[];
 }
 
 const STRENGTH: Record<ValueKind, number> = { identity: 1, transformation: 2, aggregation: 3 };
-const traces = new WeakMap<Step, Trace>();
+const traces = new WeakMap<Step, ColumnOrigins>();
 
 /** Flattens the graph behind a step to its source columns. Each step is flattened once. */
-export function trace(step: Step): Trace {
+export function originsOf(step: Step): ColumnOrigins {
   const known = traces.get(step);
   if (known) return known;
   // A loop, not recursion: a chain of steps can be longer than the stack is deep.
@@ -45,14 +38,14 @@ export function trace(step: Step): Trace {
     if (!traces.has(top)) traces.set(top, combine(top));
     pending.pop();
   }
-  return traces.get(step) as Trace;
+  return traces.get(step) as ColumnOrigins;
 }
 
 /** The source columns behind a set of row influences, in a stable order. */
 export function rowOrigins(influences: Iterable<Influence>): RowOrigin[] {
   const rows = new Map<string, RowOrigin>();
   for (const { kind, step } of influences) {
-    for (const { dataset, column } of trace(step).origins) {
+    for (const { dataset, column } of originsOf(step).origins) {
       const key = columnKey({ dataset, column });
       const kinds = rows.get(key)?.kinds ?? [];
       rows.set(key, { dataset, column, kinds: [...new Set([...kinds, kind])].sort() });
@@ -65,10 +58,10 @@ export function strongest(a: ValueKind, b: ValueKind): ValueKind {
   return STRENGTH[a] >= STRENGTH[b] ? a : b;
 }
 
-function combine(step: Step): Trace {
+function combine(step: Step): ColumnOrigins {
   const [only] = step.uses;
   const changesNothing = step.uses.length === 1 && only?.kind === 'identity' && !only.masking;
-  if (changesNothing && !step.source && !step.gaps?.length) return traces.get(only.step) as Trace;
+  if (changesNothing && !step.source && !step.gaps?.length) return traces.get(only.step) as ColumnOrigins;
 
   const origins = new Map<string, Origin>();
   const gaps = new Set(step.gaps);
@@ -76,7 +69,7 @@ function combine(step: Step): Trace {
     origins.set(columnKey(step.source), originOf(step.source, 'identity', false, false));
   }
   for (const use of step.uses) {
-    const upstream = traces.get(use.step) as Trace;
+    const upstream = traces.get(use.step) as ColumnOrigins;
     for (const gap of upstream.gaps) gaps.add(gap);
     for (const origin of upstream.origins) {
       const key = columnKey(origin);
@@ -104,7 +97,7 @@ function merge(a: Origin, b: Origin | undefined): Origin {
 }
 
 function originOf(
-  { dataset, column }: DatasetColumn,
+  { dataset, column }: ColumnRef,
   kind: Origin['kind'],
   conditional: boolean,
   masking: boolean,

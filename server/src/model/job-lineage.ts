@@ -1,15 +1,9 @@
-import type { DatasetField, Lifecycle } from '../components/access';
-import type { JobIdentity, KnownColumns } from '../components/host';
-import type { JobCall } from '../components/invocation';
-import type { ValueLayer } from '../java/value';
-import type { Problem } from '../problems/problem';
-import type { Gap } from '../provenance/gap';
-import type { RowOrigin, Trace } from '../provenance/origins';
-import type { Dataset, Influence, Step } from '../provenance/step';
-import type { LinkKind } from '../talend/item';
-import type { Place } from '../talend/place';
-
-export type { DatasetField, Lifecycle, ValueLayer };
+import type { Dataset, DatasetColumn, Lifecycle } from './dataset';
+import type { Gap } from './gap';
+import type { ColumnOrigins, RowOrigin } from './origins';
+import type { Place } from './place';
+import type { Problem } from './problem';
+import type { Influence, Step } from './step';
 
 /** What the index keeps of a job. It holds no XML and no secret. Its parts unite every way the job is called. */
 export interface JobLineage {
@@ -34,9 +28,18 @@ export interface JobLineage {
   knownColumns: Map<string, KnownColumns>;
 }
 
+export interface JobCall {
+  child: JobIdentity;
+  /** The tRunJob. */
+  component: string;
+  place: Place;
+  /** The context that the tRunJob names. */
+  context: string;
+}
+
 export interface InputDataset {
   dataset: Dataset;
-  columns: DatasetField[];
+  columns: DatasetColumn[];
   /** Empty when its values come from a caller or a child. */
   components: string[];
 }
@@ -53,7 +56,7 @@ export interface OutputDataset {
   lifecycle?: Lifecycle;
 }
 
-export interface OutputColumn extends DatasetField, Trace {
+export interface OutputColumn extends DatasetColumn, ColumnOrigins {
   /** One for each component that writes it. */
   steps: Step[];
 }
@@ -121,4 +124,50 @@ export interface VariableSummary {
   stored: { context: string; value: string; place: Place }[];
   /** The distinct values that it has when the job reads it (or at the job's end), and what gave each. */
   effective: { value: string; layer: ValueLayer; place: Place; /** Such as the caller's name. */ from?: string }[];
+}
+
+export interface JobIdentity {
+  /** The item's file, which is what identifies a job inside the index. */
+  file: string;
+  /** Its label. */
+  name: string;
+  namespace: string;
+  /** The project's technical label, else its folder's name. */
+  project: string;
+  projectRoot: string;
+  /** From the project's root, with forward slashes: `process/staging`. */
+  folder: string;
+  id?: string;
+  version: string;
+  purpose?: string;
+  description?: string;
+  author?: string;
+  /** Of the Studio that saved the project. */
+  studioVersion?: string;
+}
+
+export interface KnownColumns {
+  names: string[];
+  /** All of the dataset's columns, in order, as a `CREATE TABLE` declares them. */
+  complete: boolean;
+  /** A job inserts whole rows into it, so it probably has no other columns. */
+  isLoaded?: boolean;
+}
+
+export type ValueLayer = 'job' | 'caller' | 'context-file' | 'database' | 'java' | 'replacement-file' | 'configuration';
+
+export type LinkKind = 'main' | 'lookup' | 'table' | 'iterate' | 'ok' | 'subjob-ok' | 'error' | 'if';
+
+export function movesRows({ kind }: LinkSummary): boolean {
+  return kind === 'main' || kind === 'lookup' || kind === 'table';
+}
+
+/** A dataset that several components read or write is shown at the first. */
+export function placeOfFirst({ components }: JobLineage, [first]: string[]): Place | undefined {
+  return components.find(({ name }) => name === first)?.place;
+}
+
+/** A writer's schema stands for what it receives and for what it writes; the latter says more. */
+export function writtenFirst({ flows }: ComponentLineage): FlowLineage[] {
+  return flows.toSorted((a, b) => Number(b.role === 'written') - Number(a.role === 'written'));
 }

@@ -1,6 +1,6 @@
-import { groupBy, type Filled } from '../common/collections';
-import { placeKey, type Place } from '../talend/place';
+import { groupBy, type Filled } from './collections';
 import type { Fix } from './fix';
+import { placeKey, type Place } from './place';
 
 export type Severity = 'error' | 'warning' | 'information';
 
@@ -87,4 +87,8 @@ export function mergeCause(problems: Filled<Problem>): Problem {
 
 export function isSaidAlready({ code, place }: Problem, byCause: Map<string, unknown>): boolean {
   return code === 'missing-schema' && byCause.has(`empty-context-variable ${placeKey(place)}`);
+}
+
+export interface ReportedProblem extends Problem {
+  severity: Severity;
 }

@@ -1,4 +1,4 @@
-import type { Clause, ColumnEdge, GraphGap } from './model';
+import type { Clause, ColumnEdge, GraphGap } from './graph';
 
 /** Such as `transformation, masked`. */
 export function describeKind({

@@ -7,7 +7,7 @@ import { Projects } from './projects/projects';
 import { Settings } from './settings/settings';
 
 /** Everything that is known of the workspace without analysing a job. */
-export class Estate {
+export class ProjectSet {
   readonly memos = new Memos();
   readonly sources: Sources;
   readonly settings: Settings;

@@ -1,4 +1,4 @@
-import type { Place } from '../talend/place';
+import type { Place } from './place';
 
 export type GapReason =
   | 'unknown-component'

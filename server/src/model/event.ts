@@ -1,33 +1,30 @@
-import { compareText } from '../common/text';
-import type {
-  ColumnLineage,
-  DataSource,
-  DatasetType,
-  Documentation,
-  ErrorMessage,
-  ExtractionError,
-  Facet,
-  Identity,
-  JobType,
-  LastRun,
-  LifecycleStateChange,
-  Ownership,
-  ParentRun,
-  ProcessingEngine,
-  Schema,
-  SourceCode,
-  SourceCodeLocation,
-  Sql,
-  Statistics,
-  Symlinks,
-  Tags,
-  TalendExecution,
-  TalendExport,
-  TalendLocation,
+import type { Identity } from './dataset';
+import {
+  PRODUCER_PREFIX,
+  type ColumnLineage,
+  type DatasetType,
+  type DataSource,
+  type Documentation,
+  type ErrorMessage,
+  type ExtractionError,
+  type Facet,
+  type JobType,
+  type LastRun,
+  type LifecycleStateChange,
+  type Ownership,
+  type ParentRun,
+  type ProcessingEngine,
+  type Schema,
+  type SourceCode,
+  type SourceCodeLocation,
+  type Sql,
+  type Statistics,
+  type Symlinks,
+  type Tags,
+  type TalendExecution,
+  type TalendExport,
+  type TalendLocation,
 } from './facets';
-import { PRODUCER_PREFIX } from './facets';
-
-export * from './facets';
 
 const EVENT_SCHEMAS = 'https://openlineage.io/spec/2-0-2/OpenLineage.json#/$defs/';
 export const RUN_EVENT_SCHEMA = `${EVENT_SCHEMAS}RunEvent`;
@@ -129,12 +126,4 @@ export function typeOf({ run, job, eventType }: AnyEvent): string {
 /** Whether it describes a design, so that a later export replaces it. Nothing replaces a real run. */
 export function isDesignEvent({ run, producer }: AnyEvent): boolean {
   return run ? run.facets?.talend_export !== undefined : producer.startsWith(PRODUCER_PREFIX);
-}
-
-export function identityKey({ namespace, name }: Identity): string {
-  return `${namespace}\n${name}`;
-}
-
-export function compareIdentities(a: Identity, b: Identity): number {
-  return compareText(identityKey(a), identityKey(b));
 }

@@ -1,4 +1,4 @@
-import type { Dataset } from '../provenance/step';
+import type { Dataset } from './dataset';
 
 type Named = Pick<Dataset, 'namespace' | 'name'>;
 
