@@ -3,6 +3,7 @@ import { columnKey } from '../model/dataset';
 import type { JobCall, JobIdentity } from '../model/job-lineage';
 import { originsOf } from '../model/origins';
 import { placeKey } from '../model/place';
+import type { Step } from '../model/step';
 import type { Connection } from '../naming/connection';
 
 /** A call together with what the caller hands over. */
@@ -12,6 +13,8 @@ export interface ChildCall extends Omit<JobCall, 'context'> {
 
 /** What a caller hands to a child. */
 export interface Invocation {
+  /** See `cloneOrderOf`. It must stay the first field. */
+  cloneOrder?: Step[];
   caller: JobIdentity;
   context: string;
   values: Map<string, Value>;

@@ -1,3 +1,4 @@
+import { cloneOrderOf } from '../components/clone-order';
 import type { AnalysisHost } from '../components/host';
 import { invocationKey, type ChildCall, type Invocation } from '../components/invocation';
 import { either } from '../java/choose';
@@ -72,7 +73,15 @@ function* summarise(
   const found = findings
     .flatMap((each) => each.problems)
     .filter(({ code }) => hasUseForValues || code !== 'context-not-loaded');
+  const components = yield* summariseComponents(walks, gaps);
+  const columnSets = [...components.flatMap(({ flows }) => flows), ...datasets.outputs];
   const lineage: JobLineage = {
+    cloneOrder: cloneOrderOf(
+      columnSets.flatMap(({ columns, influences }) => [
+        ...columns.flatMap(({ steps }) => steps),
+        ...influences.map(({ step }) => step),
+      ]),
+    ),
     job,
     place: item.place,
     contexts: {
@@ -80,7 +89,7 @@ function* summarise(
       used: [...new Set(walks.map((walk) => walk.variables.context.name))],
     },
     ...datasets,
-    components: yield* summariseComponents(walks, gaps),
+    components,
     links: summariseLinks(walks[0]?.graph),
     variables: summariseVariables(item, walks),
     calls: calls.map(({ invocation, ...call }) => ({ ...call, context: invocation.context })),

@@ -3,25 +3,21 @@ import type { ShownFlow, Site } from '../components/site';
 import { compact } from '../model/collections';
 import { columnKey, type Dataset } from '../model/dataset';
 import type { Gap } from '../model/gap';
-import type { ComponentLineage, FlowLineage, LinkSummary } from '../model/job-lineage';
+import type { ComponentLineage, FlowColumn, FlowLineage, LinkSummary } from '../model/job-lineage';
 import { originsOf } from '../model/origins';
 import type { Step } from '../model/step';
 import { describeDatabase } from '../naming/connection';
 import { silenced } from '../naming/namer';
 import { connectionNamespace } from '../naming/tables';
 import { redact } from '../talend/secrets';
-import { CompactFlowColumn } from './flow-column';
 import type { Pausable } from './pausable';
 import type { Walk } from './walk';
-
-type FlowSummary = Omit<FlowLineage, 'columns'> & { columns: CompactFlowColumn[] };
-type ComponentSummary = Omit<ComponentLineage, 'flows'> & { flows: FlowSummary[] };
 
 /** What the editor shows of each component, united over every time that it was followed. */
 export function* summariseComponents(walks: Walk[], gaps: Gap[]): Pausable<ComponentLineage[]> {
   const summaries = new Map([...(walks[0]?.graph.nodes.values() ?? [])].map((node) => [node.name, emptySummary(node)]));
   for (const { visits, findings } of walks) {
-    for (const site of visits) yield addVisit(summaries.get(site.name) as ComponentSummary, site);
+    for (const site of visits) yield addVisit(summaries.get(site.name) as ComponentLineage, site);
     for (const { component, dataset } of findings.reads) addDataset(summaries.get(component)?.reads, dataset);
     for (const { component, dataset } of findings.writes) addDataset(summaries.get(component)?.writes, dataset);
   }
@@ -52,7 +48,7 @@ export function summariseLinks(graph: JobGraph | undefined): LinkSummary[] {
 
 const MAX_SHOWN_VARIANTS = 20;
 
-function emptySummary({ name, component, scope, jobletFile }: Node): ComponentSummary {
+function emptySummary({ name, component, scope, jobletFile }: Node): ComponentLineage {
   const { type, place, extent, position, settings } = component;
   const label = settings
     .value('LABEL')
@@ -77,7 +73,7 @@ function emptySummary({ name, component, scope, jobletFile }: Node): ComponentSu
   };
 }
 
-function addVisit(summary: ComponentSummary, site: Site): void {
+function addVisit(summary: ComponentLineage, site: Site): void {
   summary.usesConnection ??= site.usesConnection;
   if (site.connection && !summary.connection) {
     // An unused connection's faults are nobody's problem.
@@ -100,22 +96,25 @@ function addVisit(summary: ComponentSummary, site: Site): void {
   if (isFirstVisit) addUnusedSchemas(summary.flows, site);
 }
 
-function summariseFlow({ name, role, place, flow, places }: ShownFlow): FlowSummary {
-  const columns = flow.fields.map(({ column, step }) => {
-    const summary = new CompactFlowColumn(column.name, column.type, step);
-    // A mapper's input columns are declared upstream, and have their place there.
-    if (role !== 'input') summary.addPlace(column.place);
-    summary.addPlace(places?.get(column.name));
-    return summary;
+function summariseFlow({ name, role, place, flow, places }: ShownFlow): FlowLineage {
+  const columns = flow.fields.map(({ column, step }): FlowColumn => {
+    // The columns of a tMap's input table are declared upstream, and have their place there.
+    const own = [role === 'input' ? undefined : column.place, places?.get(column.name)];
+    return {
+      name: column.name,
+      type: column.type,
+      places: compact(own.filter((each) => each !== undefined)),
+      steps: [step],
+    };
   });
   return { name, role, place, columns, influences: flow.influences };
 }
 
-function addVariant(earlier: FlowSummary, { flow }: ShownFlow): void {
+function addVariant(earlier: FlowLineage, { flow }: ShownFlow): void {
   earlier.columns.forEach((column, index) => {
     const [{ steps }, step] = [column, flow.fields[index]?.step];
     if (step && steps.length < MAX_SHOWN_VARIANTS && !steps.some((each) => outcomeOf(each) === outcomeOf(step)))
-      column.addStep(step);
+      column.steps = steps.concat(step);
   });
 }
 
@@ -125,7 +124,7 @@ function outcomeOf(step: Step): string {
 }
 
 /** A schema that no link uses repeats the main one, so its columns answer for their namesakes. */
-function addUnusedSchemas(flows: FlowSummary[], site: Site): void {
+function addUnusedSchemas(flows: FlowLineage[], site: Site): void {
   const [main] = flows;
   if (!main || site.component.data || site.component.schemas.length < 2) return;
   const columns = new Map(main.columns.map((column) => [column.name, column]));
@@ -133,7 +132,8 @@ function addUnusedSchemas(flows: FlowSummary[], site: Site): void {
     flows.flatMap((flow) => flow.columns.flatMap(({ places }) => places.map(({ start }) => start))),
   );
   for (const { name, place } of site.component.schemas.flatMap((schema) => schema.columns)) {
-    if (!placed.has(place.start)) columns.get(name)?.addPlace(place);
+    const column = columns.get(name);
+    if (column && !placed.has(place.start)) column.places = column.places.concat(place);
   }
 }
 

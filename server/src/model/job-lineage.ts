@@ -5,8 +5,13 @@ import type { Place } from './place';
 import type { Problem } from './problem';
 import type { Influence, Step } from './step';
 
-/** What the index keeps of a job. It holds no XML and no secret. Its parts unite every way the job is called. */
+/**
+ * What the index keeps of a job, united over all the ways in which the job is called. It is plain data that survives
+ * `structuredClone`, and holds no XML and no secret.
+ */
 export interface JobLineage {
+  /** See `cloneOrderOf`. It must stay the first field. */
+  cloneOrder?: Step[];
   job: JobIdentity;
   /** The start tag of the item's root. */
   place: Place;
@@ -103,9 +108,9 @@ export interface FlowColumn {
   name: string;
   type: string;
   /** The elements that stand for it: its schema column, and a mapper's entry. */
-  readonly places: Place[];
+  places: Place[];
   /** More than one when callers make the job resolve in different ways. */
-  readonly steps: Step[];
+  steps: Step[];
 }
 
 export interface LinkSummary {

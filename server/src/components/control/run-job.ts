@@ -2,6 +2,7 @@ import { keys } from '../../java/store';
 import { textOf, type Value } from '../../java/value';
 import type { JobIdentity } from '../../model/job-lineage';
 import { childrenNamedBy } from '../../talend/scan-item';
+import { cloneOrderOf } from '../clone-order';
 import type { JobReference } from '../host';
 import type { Invocation } from '../invocation';
 import { passByPosition, passOn } from '../passing';
@@ -77,13 +78,15 @@ function invocationOf(site: Site): Invocation {
     ? textOf(site.evaluate(settings.text('DYNAMIC_CONTEXT')))
     : undefined;
   const isSameProcess = !settings.isOn('USE_INDEPENDENT_PROCESS') && !settings.isOn('USE_DYNAMIC_JOB');
+  const connections = new Map(isSameProcess ? run.sharedConnections : []);
   return {
+    cloneOrder: cloneOrderOf([...values.values()].flatMap(({ uses }) => uses.map(({ step }) => step))),
     caller: run.job,
     context:
       dynamicContext ??
       ((settings.isOn('USE_DYNAMIC_JOB') && settings.value('CONTEXT_NAME').replaceAll('"', '')) ||
         settings.value('PROCESS:PROCESS_TYPE_CONTEXT')),
     values,
-    connections: new Map(isSameProcess ? run.sharedConnections : []),
+    connections,
   };
 }
