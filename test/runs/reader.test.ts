@@ -150,6 +150,12 @@ describe('messages', () => {
     expect(last.errors).toEqual(['tMap_1: échec\n5 €']);
   });
 
+  test.each(['utf-16le', 'utf-16be'])('in %s without a byte order mark need their encoding named', (encoding) => {
+    const stats = iconv.encode(STATS, encoding);
+    expect(read({ stats }).faults).toEqual([expect.stringMatching(/^stats.txt.*UTF-16 without a byte order mark/)]);
+    expect(read({ stats }, { encoding }).runs).toEqual(read({ stats: STATS }).runs);
+  });
+
   test('are read from an encoding that is named', () => {
     const logs = iconv.encode(load.log('10:00:01', '接続エラー'), 'Shift_JIS');
     expect(read({ stats: STATS, logs }, { encoding: 'Shift_JIS' }).last.errors).toEqual(['tMap_1: 接続エラー']);

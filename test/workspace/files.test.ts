@@ -11,10 +11,9 @@ describe('decoding', () => {
     ['utf8', false],
     ['utf8', true],
     ['utf16le', true],
-    ['utf16le', false],
+
     ['utf16be', true],
-    ['utf16be', false],
-    ['utf32le', true],
+
     ['windows-1252', false],
   ])('%s (mark: %s) gives the same text, whatever is declared', (encoding, addBOM) => {
     for (const text of [xml('UTF-8', 'é €'), xml('ISO-8859-1', 'é €'), 'dir=Année']) {
@@ -29,8 +28,24 @@ describe('decoding', () => {
     expect(decode(iconv.encode(xml(encoding, body), encoding))).toBe(xml(encoding, body));
   });
 
-  test('keeps to UTF-8 despite one stray byte', () => {
-    expect(decode(Buffer.concat([Buffer.from('é à ü '), Buffer.of(0xe9)]))).toBe('é à ü \uFFFD');
+  test.each(['utf16le', 'utf16be'])('knows %s by its XML declaration alone', (encoding) => {
+    expect(decode(iconv.encode(xml('UTF-16', 'é €'), encoding))).toBe(xml('UTF-16', 'é €'));
+  });
+
+  test.each([
+    ['UTF-16 without a byte order mark', iconv.encode('dir=a', 'utf16le')],
+    ['UTF-16 without a byte order mark', iconv.encode('dir=a', 'utf16be')],
+    ['UTF-32', iconv.encode('dir=a', 'utf32le', { addBOM: true })],
+    ['UTF-32', iconv.encode('dir=a', 'utf32be', { addBOM: true })],
+    ['mixes UTF-8 with another encoding', Buffer.concat([Buffer.from('é à ü '), Buffer.of(0xe9)])],
+    ['declares an encoding that is not supported', iconv.encode(xml('IBM850', 'é'), 'cp850')],
+  ])('refuses with "%s"', (cause, bytes) => {
+    expect(() => decode(bytes)).toThrow(cause);
+  });
+
+  test('does not take Windows-1252 for a mixture', () => {
+    const text = '„Fuß“ «\u00a0été\u00a0» “amanhã” NÃO';
+    expect(decode(iconv.encode(text, 'windows-1252'))).toBe(text);
   });
 });
 

@@ -1,6 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { readSync } from 'node:fs';
+import { getEncoding } from 'encoding-sniffer/sniffer';
 import iconv from 'iconv-lite';
+import { LEADING_ZERO_BYTES } from '../workspace/files/decode';
 
 export interface Line {
   text: string;
@@ -25,19 +27,22 @@ export function readBytes(descriptor: number, start: number, length: number): Bu
   return bytes.subarray(0, readSync(descriptor, bytes, 0, length, start));
 }
 
-export function textFormOf(descriptor: number, encoding?: string): TextForm {
+/** A byte order mark outranks the encoding that the user names. Throws if the file cannot be read as lines. */
+export function textFormOf(descriptor: number, namedEncoding?: string): TextForm {
   const head = readBytes(descriptor, 0, CHUNK_BYTES);
-  const [first, second] = head;
-  const isLittle = (first === 0xff && second === 0xfe) || (!!first && second === 0);
-  const isBig = (first === 0xfe && second === 0xff) || (first === 0 && !!second);
-  const wide = isLittle ? 'utf-16le' : isBig ? 'utf-16be' : undefined;
-  const stated = wide ?? encoding;
-  const decode = stated ? (bytes: Buffer): string => iconv.decode(bytes, stated) : decodeByContent;
-  // A message may hold either character alone, so what counts is which one comes before the rows.
+  const marked = getEncoding(head);
+  const encoding = marked.startsWith('UTF-16') ? marked : namedEncoding;
+  const decode = (line: Buffer): string => iconv.decode(line, encoding ?? defaultEncodingOf(line));
   const start = decode(head);
+  if (LEADING_ZERO_BYTES.test(start)) {
+    throw new Error(
+      'it is UTF-32, or UTF-16 without a byte order mark. Save it as UTF-8, or give --encoding UTF-16LE or UTF-16BE',
+    );
+  }
+  // A message may hold either character alone, so what counts is which one comes before the rows.
   const rowsAfter = (character: string): number => start.split(new RegExp(`${character}"?\\d+[-/.]`)).length;
   const isOldMac = /\r./.test(start) && (!start.includes('\n') || rowsAfter('\r') > rowsAfter('\n'));
-  return { lineBreak: iconv.encode(isOldMac ? '\r' : '\n', wide ?? 'ascii'), decode };
+  return { lineBreak: iconv.encode(isOldMac ? '\r' : '\n', encoding ?? 'ascii', { addBOM: false }), decode };
 }
 
 /** The lines from one offset to another, a chunk at a time. */
@@ -59,14 +64,16 @@ export function* readLines(descriptor: number, form: TextForm, start: number, li
     }
     rest = bytes.subarray(from);
     if (rest.length > MAX_LINE_BYTES) {
-      rest = Buffer.concat([rest.subarray(0, CHUNK_BYTES), rest.subarray(-CHUNK_BYTES - (rest.length % 2))]);
+      rest = Buffer.concat([rest.subarray(0, CHUNK_BYTES), rest.subarray(-CHUNK_BYTES - (rest.length % width))]);
     }
   }
   if (rest.length > 0) yield { text: textOf(rest), end: position, isEnded: false };
 }
 
-/** Line by line, since jobs with different settings append to one file. ISO-8859-15 is Talend's default. */
-function decodeByContent(bytes: Buffer): string {
-  if (isUtf8(bytes)) return bytes.toString();
-  return iconv.decode(bytes, bytes.some((byte) => byte >= 0x80 && byte < 0xa0) ? 'windows-1252' : 'iso-8859-15');
+/**
+ * Jobs with different settings append to one file, so each line has its own encoding. Talend's default, ISO-8859-15,
+ * has no characters from 0x80 to 0x9F, where Windows has its euro sign and quotes.
+ */
+function defaultEncodingOf(line: Buffer): string {
+  return isUtf8(line) ? 'UTF-8' : line.some((byte) => byte >= 0x80 && byte <= 0x9f) ? 'windows-1252' : 'ISO-8859-15';
 }

@@ -1,42 +1,37 @@
 import { isUtf8 } from 'node:buffer';
+import { getEncoding } from 'encoding-sniffer/sniffer';
 import iconv from 'iconv-lite';
+import { Refusal } from './limits';
 
-/** The text of any file that we read, without its byte order mark. */
+/** UTF-32, and UTF-16 without a byte order mark, give a text with zeros among its first characters. */
+export const LEADING_ZERO_BYTES = /^(?:\0{1,3}[^\0]|[^\0]\0)/;
+/** What UTF-8 looks like as Windows-1252, such as `Ã©` for `é`. The pattern is for the bytes. */
+const UTF8_SEQUENCE = /^\xEF\xBB\xBF|[\xC2\xC3\xD0\xD1][\x80-\xBF]|[\xE2\xE3][\x80-\xBF]{2}/;
+const OTHER_DECLARATION = /^<\?xml[^>]*\sencoding\s*=\s*["'](?!utf)/i;
+const UNSUPPORTED = 'it declares an encoding that is not supported';
+
+/** The text of any file that we read, without its byte order mark. Throws a `Refusal` rather than misread it. */
 export function decode(bytes: Buffer): string {
-  const encoding = wideEncoding(bytes) ?? (isMostlyUtf8(bytes) ? 'utf8' : legacyEncoding(bytes));
-  return withoutByteOrderMark(encoding === 'utf8' ? bytes.toString() : iconv.decode(bytes, encoding));
+  const stated = getEncoding(bytes, { defaultEncoding: 'UTF-8' });
+  // The bytes outrank `<?xml encoding="…"?>`, which an editor leaves as it is when it saves in another encoding.
+  const encoding = isUtf8(bytes) && !stated.startsWith('UTF-16') ? 'UTF-8' : stated.replace('UTF-8', 'windows-1252');
+  if (!iconv.encodingExists(encoding)) refuse(UNSUPPORTED);
+  const text = withoutByteOrderMark(iconv.decode(bytes, encoding));
+  if (LEADING_ZERO_BYTES.test(text)) refuse('it is UTF-32, or UTF-16 without a byte order mark');
+  // A binary file, such as a certificate, is for the caller to judge.
+  if (encoding === 'windows-1252' && !bytes.includes(0)) {
+    if (UTF8_SEQUENCE.test(bytes.toString('latin1'))) refuse('it mixes UTF-8 with another encoding');
+    if (stated === 'UTF-8' && OTHER_DECLARATION.test(text)) refuse(UNSUPPORTED);
+  }
+  return text;
 }
 
 export function withoutByteOrderMark(text: string): string {
-  return text.charCodeAt(0) === 0xfeff ? text.replace(/^\uFEFF+/, '') : text;
+  return text.replace(/^\uFEFF+/, '');
 }
 
-function wideEncoding(bytes: Buffer): string | undefined {
-  const [first, second, third, fourth] = bytes;
-  if (first === 0xff && second === 0xfe) return third === 0 && fourth === 0 ? 'utf-32le' : 'utf-16le';
-  if (first === 0xfe && second === 0xff) return 'utf-16be';
-  if (first === 0 && second === 0 && third === 0xfe) return 'utf-32be';
-  // With no mark, the zero half of the first characters gives UTF-16 away.
-  if (first && second === 0 && third && fourth === 0) return 'utf-16le';
-  if (first === 0 && second && third === 0 && fourth) return 'utf-16be';
-  return undefined;
-}
-
-/** Outranks an XML declaration, which editors leave as it is when they save in another encoding. */
-function isMostlyUtf8(bytes: Buffer): boolean {
-  if (isUtf8(bytes) || (bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf)) return true;
-  if (declaredEncoding(bytes)) return false;
-  const beyondAscii = bytes.toString().replace(/[^\x80-\uffff]+/g, '');
-  return beyondAscii.replaceAll('\uFFFD', '').length * 2 > beyondAscii.length;
-}
-
-function legacyEncoding(bytes: Buffer): string {
-  const declared = declaredEncoding(bytes);
-  // Files that claim Latin-1 or ASCII hold Windows' euro sign and quotes all the same.
-  return declared && !/^(?:iso-?8859-1|latin-?1|(?:us-)?ascii)$/i.test(declared) ? declared : 'windows-1252';
-}
-
-function declaredEncoding(bytes: Buffer): string | undefined {
-  const name = /^\s*<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)/.exec(bytes.toString('latin1', 0, 200))?.[1];
-  return name && !/^(?:utf|ucs|hex|base64|binary)/i.test(name) && iconv.encodingExists(name) ? name : undefined;
+function refuse(cause: string): never {
+  const message = `${cause}. Save it as UTF-8`;
+  // Callers that report a failed read show the error's code.
+  throw Object.assign(new Refusal(message), { code: message });
 }
