@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { DATABASE_ROLES } from '../../server/src/components/database';
+import { DATABASE_ROLES } from '../../server/src/components/database/index';
 import { builtInHandler, COMPONENT_GROUPS } from '../../server/src/components/registry';
-import { DATABASES } from '../../server/src/naming/stores';
+import { DATABASES } from '../../server/src/naming/databases';
 import { componentsPage, documented } from '../support/component-table';
 
 const listed = [...documented('seen'), ...documented('never seen')];

@@ -1,9 +1,8 @@
-import { keys, type Store } from '../java/store';
-import { hole, portable, type Value, type ValueSetting, type VariableOrigin } from '../java/value';
+import { keys, type VariableStore } from '../java/environment';
+import { hole, withoutFileText, type Value, type ValueSetting, type VariableOrigin } from '../java/value';
 import type { JobIdentity } from '../model/job-lineage';
 import type { Place } from '../model/place';
-import { findContext } from '../talend/context';
-import type { Context, ContextVariable } from '../talend/item';
+import { findContext, type Context, type ContextVariable } from '../talend/item';
 import { isSecretName } from '../talend/secrets';
 import type { AnalysisHost } from './host';
 import type { Invocation } from './invocation';
@@ -29,7 +28,7 @@ export class ContextVariables {
   }
 
   /** Fills in the layers that do not depend on the job's own course: stored, passed and manual values. */
-  initialise(store: Store, job: JobIdentity, invocation: Invocation | undefined): void {
+  initialise(store: VariableStore, job: JobIdentity, invocation: Invocation | undefined): void {
     for (const variable of this.declared.values()) {
       const passed = variable.isSecret ? undefined : invocation?.values.get(variable.name);
       store.set(keys.context(variable.name), passed ?? this.stored(variable));
@@ -41,7 +40,7 @@ export class ContextVariables {
     }
   }
 
-  read(store: Store, name: string, place: Place): Value {
+  read(store: VariableStore, name: string, place: Place): Value {
     const value = store.get(keys.context(name));
     if (value) {
       this.reads.set(name, (this.reads.get(name) ?? new Set<Value>()).add(value));
@@ -53,12 +52,12 @@ export class ContextVariables {
   }
 
   /** Manual values win over whatever the job does. */
-  assign(store: Store, name: string, value: Value, setting: ValueSetting): void {
+  assign(store: VariableStore, name: string, value: Value, setting: ValueSetting): void {
     if (!this.manual.has(name)) store.set(keys.context(name), this.asValueOf(name, value, setting));
   }
 
   /** A line of a context file. Keys that the job does not declare never become variables. */
-  load(store: Store, name: string, text: string, setting: ValueSetting): void {
+  load(store: VariableStore, name: string, text: string, setting: ValueSetting): void {
     if (!this.declared.has(name) || this.manual.has(name)) return;
     store.set(
       keys.context(name),
@@ -70,7 +69,7 @@ export class ContextVariables {
   asValueOf(name: string, value: Value, setting: ValueSetting): Value {
     const variable = { name, place: setting.place };
     if (this.isSecret(name)) return { ...hole('secret', value.uses, variable), setting };
-    const pieces = portable(value).pieces.map((piece) =>
+    const pieces = withoutFileText(value).pieces.map((piece) =>
       piece.kind === 'hole' && !piece.variable ? { ...piece, variable } : piece,
     );
     return { ...value, pieces, setting };

@@ -1,8 +1,8 @@
 import type { Dataset } from '../model/dataset';
 import type { Connection } from '../naming/connection';
+import { DATABASES, familyNamed } from '../naming/databases';
 import { nameFile } from '../naming/paths';
 import { nameInNamespace } from '../naming/services';
-import { databaseNamed, DATABASES } from '../naming/stores';
 import { nameTable, tableNameOf } from '../naming/tables';
 import { connectionOf } from './database/connection';
 import { bindRows } from './database/input';
@@ -34,7 +34,7 @@ function datasetOf(
   { file, table, namespace, name }: ComponentDescription,
   connection: () => Connection,
 ): Dataset {
-  if (table) return nameTable(site, connection(), tableNameOf(site.part(table), false));
+  if (table) return nameTable(site, connection(), tableNameOf(site.part(table)));
   if (namespace) return nameInNamespace(site, namespace, 'table', site.part(name ?? ''));
   return nameFile(site, site.part(file ?? 'FILENAME'));
 }
@@ -45,6 +45,6 @@ function describedConnection(site: Site, setting: string): Connection {
     site.settings.value('USE_EXISTING_CONNECTION') === 'false' ? undefined : site.find(site.settings.value(setting));
   const opened = node && site.run.siteOf(node).connection;
   const type = site.settings.value('TYPE').toLowerCase();
-  const store = DATABASES.find(({ components }) => components.some((prefix) => type.startsWith(prefix.toLowerCase())));
-  return opened ?? connectionOf(site, store ?? databaseNamed('jdbc'));
+  const family = DATABASES.find(({ components }) => components.some((prefix) => type.startsWith(prefix.toLowerCase())));
+  return opened ?? connectionOf(site, family ?? familyNamed('jdbc'));
 }

@@ -1,5 +1,5 @@
 import { either } from '../java/choose';
-import { portable, valueOfStep, type Piece, type Value } from '../java/value';
+import { valueOfStep, withoutFileText, type Piece, type Value } from '../java/value';
 import type { Dataset } from '../model/dataset';
 import type { Influence, Step, Use } from '../model/step';
 import type { Column } from '../talend/item';
@@ -84,6 +84,6 @@ export function throughStep(value: Value, step: Step): Value {
 /** Remembers a column's text if the job spells it out. */
 export function spelledOut(value: Value): Value | undefined {
   return value.type !== 'null' && value.pieces.some((piece) => piece.kind === 'text' || piece.reason === 'empty')
-    ? portable(value)
+    ? withoutFileText(value)
     : undefined;
 }

@@ -1,10 +1,9 @@
 import { either } from '../java/choose';
-import { keys, type Store } from '../java/store';
+import { keys, type Assignment, type JavaEnvironment, type VariableStore } from '../java/environment';
 import { derivedFrom, hole, known, NULL, textOf, valueOfStep, type Value } from '../java/value';
-import type { Assignment, JavaWorld } from '../java/world';
 import type { Gap } from '../model/gap';
 import { textAt, type Place, type PlacedText } from '../model/place';
-import type { Part } from '../naming/part';
+import type { NamePart } from '../naming/name-part';
 import { isSecretName, redactLiterals } from '../talend/secrets';
 import { carry, withCarried } from './carried-values';
 import { member } from './dynamic-columns';
@@ -17,18 +16,18 @@ const RUN_TIME_FIELDS =
   /^(?:pid|rootPid|fatherPid|fatherNode|startTime|endTime|end|errorCode|status|exception|currentComponent|isChildJob|log|resourceMap|globalMap|context|this|System|parent_part_launcher|resuming_\w+|\w+_t[A-Z]\w*_\d+)$/;
 
 /** The job as one component's Java sees it. */
-export class ComponentWorld implements JavaWorld {
+export class ComponentWorld implements JavaEnvironment {
   /** Names such as `input_row` and `Var`, with the rows that they stand for. */
   readonly aliases = new Map<string, string>();
   /** Output rows that the code hands to a method, which may fill them in unseen. */
   readonly escapedRows = new Set<string>();
   /** Its code runs for each row, and so sees what the rest of the flow stored for the row before. */
   runsForEachRow = false;
-  private overrider?: { find: JavaWorld['override'] };
+  private overrider?: { find: JavaEnvironment['override'] };
 
   constructor(private readonly site: Site) {}
 
-  get override(): JavaWorld['override'] {
+  get override(): JavaEnvironment['override'] {
     return (this.overrider ??= { find: overrideFinder(this.site) }).find;
   }
 
@@ -67,11 +66,11 @@ export class ComponentWorld implements JavaWorld {
     return RUN_TIME_FIELDS.test(name) ? hole('runtime') : undefined;
   }
 
-  readContext(store: Store, name: string, place: Place): Value {
+  readContext(store: VariableStore, name: string, place: Place): Value {
     return this.current(keys.context(name), this.site.run.variables.read(store, name, place));
   }
 
-  writeContext(store: Store, name: string, value: Value, assignment: Assignment): void {
+  writeContext(store: VariableStore, name: string, value: Value, assignment: Assignment): void {
     const setting = { layer: 'java', place: assignment.place, from: this.site.name } as const;
     const { variables } = this.site.run;
     const code = variables.isSecret(name) ? redactLiterals(assignment.code) : assignment.code;
@@ -79,7 +78,7 @@ export class ComponentWorld implements JavaWorld {
     carry(this.site, keys.context(name), store.get(keys.context(name)) ?? NULL);
   }
 
-  readGlobal(store: Store, key: string, place: Place): Value {
+  readGlobal(store: VariableStore, key: string, place: Place): Value {
     const { run, node } = this.site;
     // Inside a joblet, Studio prefixes the names of components and rows, also within keys.
     const stored = lookUp(node.scope, (scope) => store.get(keys.global(scope.prefix + key)));
@@ -114,7 +113,7 @@ export class ComponentWorld implements JavaWorld {
     });
   }
 
-  writeGlobal(store: Store, key: string, value: Value, assignment: Assignment): void {
+  writeGlobal(store: VariableStore, key: string, value: Value, assignment: Assignment): void {
     // A key that is made from data stands for many entries, so it keeps what the others hold.
     const others = key.includes('*') ? store.get(keys.global(key)) : undefined;
     const recorded = this.record(key, others ? either(value, others) : value, assignment);
@@ -122,13 +121,13 @@ export class ComponentWorld implements JavaWorld {
     carry(this.site, keys.global(key), recorded);
   }
 
-  setGlobal(key: string, value: Value, store: Store = this.site.run.store): void {
+  setGlobal(key: string, value: Value, store: VariableStore = this.site.run.store): void {
     store.set(keys.global(key), value);
     this.site.run.memory.globals.set(key, value);
   }
 
   /** Sets globals that hold a path or a part of one, each named after the component, as `tFileCopy_1_…`. */
-  publishPaths(paths: Record<string, Part>): void {
+  publishPaths(paths: Record<string, NamePart>): void {
     for (const [key, { pieces }] of Object.entries(paths))
       this.setGlobal(`${this.site.name}_${key}`, { pieces, uses: [] });
   }

@@ -1,9 +1,9 @@
-import type { JavaWorld } from '../java/world';
+import type { JavaEnvironment } from '../java/environment';
 import { textAt } from '../model/place';
 import type { Site } from './site';
 
 /** Finds the user's replacement for an expression of this component. Undefined if there is none to find. */
-export function overrideFinder({ run, name, component }: Site): JavaWorld['override'] {
+export function overrideFinder({ run, name, component }: Site): JavaEnvironment['override'] {
   const overrides = run.host
     .overrides(run.job.name)
     .filter((each) => ['', name, component.name].includes(each.component));

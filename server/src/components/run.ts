@@ -1,4 +1,4 @@
-import type { Store } from '../java/store';
+import type { VariableStore } from '../java/environment';
 import type { Value } from '../java/value';
 import type { Gap } from '../model/gap';
 import type { JobIdentity, KnownColumns } from '../model/job-lineage';
@@ -23,7 +23,7 @@ export interface JobRun {
   readonly graph: JobGraph;
   readonly variables: ContextVariables;
   /** The walk swaps it for a fork while it follows a branch. */
-  store: Store;
+  store: VariableStore;
   /** What decides the iterations that the current component runs in. */
   iterationInfluences: Influence[];
   isIterating: boolean;

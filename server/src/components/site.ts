@@ -1,5 +1,5 @@
 import { evaluate } from '../java/evaluator';
-import { hole, known, portable, render, type Hole, type Piece, type Value } from '../java/value';
+import { hole, known, render, withoutFileText, type Hole, type Piece, type Value } from '../java/value';
 import { compact } from '../model/collections';
 import type { Dataset, DatasetColumn } from '../model/dataset';
 import type { Gap, GapReason } from '../model/gap';
@@ -7,13 +7,13 @@ import type { Place, PlacedText } from '../model/place';
 import type { Problem } from '../model/problem';
 import type { Influence, InfluenceKind, Step, Use } from '../model/step';
 import type { Connection } from '../naming/connection';
-import type { NamingSite } from '../naming/namer';
-import type { Part } from '../naming/part';
+import type { NamePart } from '../naming/name-part';
+import type { NamingContext } from '../naming/namer';
 import type { NamingRules } from '../naming/rules';
-import { statedBeside, type StatedValue } from '../naming/stated';
-import { componentSettings, type ComponentSettings } from '../talend/component-settings';
+import { statedBeside, type StatedValue } from '../naming/stated-names';
 import type { Column, Component, Schema } from '../talend/item';
 import { isSecretName, redact, redactLiterals } from '../talend/secrets';
+import { componentSettings, type Settings } from '../talend/settings';
 import type { Write } from './access';
 import { combineRows, Flow, literalRows, type Field, type Rows } from './flow';
 import { carriesRows, lookUp, mainSchema, schemaOfEdge, type Edge, type Node } from './graph';
@@ -42,9 +42,9 @@ export interface StepDetails {
 }
 
 /** One component at one point of a job's walk: its handler reads from this and reports to it. */
-export class Site implements NamingSite {
+export class Site implements NamingContext {
   readonly component: Component;
-  readonly settings: ComponentSettings;
+  readonly settings: Settings;
   readonly world: ComponentWorld;
   readonly published = new Map<Edge, Flow>();
   readonly shown: ShownFlow[] = [];
@@ -61,7 +61,7 @@ export class Site implements NamingSite {
   usesConnection?: string;
   /** Its connection component is missing, and the settings that it stores itself are leftovers. */
   hasLostConnection = false;
-  private readonly parts = new Map<string, Part>();
+  private readonly parts = new Map<string, NamePart>();
 
   constructor(
     readonly run: JobRun,
@@ -88,9 +88,7 @@ export class Site implements NamingSite {
     return this.run.variables.context.name;
   }
 
-  namingRules(namespace: string): NamingRules | undefined {
-    return this.run.host.namingRules(namespace);
-  }
+  readonly namingRules = (namespace: string): NamingRules | undefined => this.run.host.namingRules(namespace);
 
   statedFor(variable: string, kind: 'server' | 'folder'): StatedValue | undefined {
     const { variables, store } = this.run;
@@ -133,15 +131,15 @@ export class Site implements NamingSite {
   }
 
   /** The first of these settings that the component has, as a part of an address. */
-  part(...names: string[]): Part {
+  part(...names: string[]): NamePart {
     const name = names.find((each) => this.settings.has(each)) ?? '';
     const part = this.parts.get(name) ?? this.partOf(this.settings.text(name));
     this.parts.set(name, part);
     return part;
   }
 
-  partOf(code: PlacedText | undefined): Part {
-    const value = portable(this.evaluate(code));
+  partOf(code: PlacedText | undefined): NamePart {
+    const value = withoutFileText(this.evaluate(code));
     // A variable that is null here gets its value on some path that was not followed.
     const pieces = value.type !== 'null' ? value.pieces : code?.text.trim() === 'null' ? [] : hole('runtime').pieces;
     return {

@@ -1,16 +1,18 @@
-import { CHANGES_TARGET, LOADS_STREAM, REACHES_DATA } from './effects';
-import { isNamed, type Evaluator } from './evaluator';
+import { either } from './choose';
+import { keys } from './environment';
+import type { Evaluator } from './evaluator';
 import { runLambda } from './execute';
-import { callContext, callGlobalMap } from './job-maps';
-import { computeMethod, computeStatic, isLibraryMethod } from './library';
-import { obscures } from './masking';
-import { mayFetch } from './platform';
+import { computeMethod, computeStatic, isLibraryMethod, type Computed } from './library';
+import { CHANGES_TARGET, isMasking, LOADS_STREAM, mayFetch, REACHES_DATA } from './method-names';
 import { exchangeState, routineEffects, routineResult, stateFromElsewhere } from './routines';
-import type { Call, Effects, Expression } from './syntax';
-import { derivedFrom, readsData, textOf, transformed, type Value } from './value';
+import { isNamed, type Call, type Expression, type ExpressionUse, type RoutineEffects } from './syntax';
+import { asCondition, derivedFrom, hole, NULL, readsData, render, textOf, transformed, type Value } from './value';
 
-/** A call depends on its target and its arguments. Its text is computed where the method is known. */
-export function evaluateCall(evaluator: Evaluator, call: Call, isStatement: boolean): Value {
+/**
+ * A call's result is made from its target and its arguments. Its text is computed if we know the method, as for
+ * `dir.trim()`.
+ */
+export function evaluateCall(evaluator: Evaluator, call: Call, usage: ExpressionUse): Value {
   const { target, name } = call;
   if (isNamed(target, 'context')) return callContext(evaluator, call, evaluator.evaluateAll(call.arguments));
   if (isNamed(target, 'globalMap')) {
@@ -21,29 +23,29 @@ export function evaluateCall(evaluator: Evaluator, call: Call, isStatement: bool
   const className = target ? evaluator.classOf(target) : (evaluator.routine?.className ?? '');
   const result =
     target && className === undefined
-      ? callOnObject(evaluator, call, target, isStatement)
-      : callOnClass(evaluator, call, className ?? '', isStatement);
+      ? callOnObject(evaluator, call, target, usage)
+      : callOnClass(evaluator, call, className ?? '', usage);
   return REACHES_DATA.test(name) ? derivedFrom([result, evaluator.ownAccess(call)]) : result;
 }
 
-function callOnObject(evaluator: Evaluator, call: Call, target: Expression, isStatement: boolean): Value {
+function callOnObject(evaluator: Evaluator, call: Call, target: Expression, { isStatement }: ExpressionUse): Value {
   const { name } = call;
   if (isStatement || evaluator.dropped === call) evaluator.dropped = target;
   const owner = evaluator.evaluate(target);
   const values = call.arguments.map((argument) =>
     argument.kind === 'lambda'
-      ? runLambda(evaluator, argument, derivedFrom([owner]), /^(?:forEach|ifPresent)/.test(name))
+      ? runLambda(evaluator, argument, derivedFrom([owner]), { isStatement: /^(?:forEach|ifPresent)/.test(name) })
       : evaluator.evaluate(argument),
   );
   noteConnection(evaluator, call, values);
-  const member = name === 'getColumnValue' && values[0] && evaluator.world.member(owner, values[0]);
+  const member = name === 'getColumnValue' && values[0] && evaluator.job.member(owner, values[0]);
   if (member) return member;
 
-  const result = resultOf(computeMethod(name, owner, values), [owner, ...values], obscures(undefined, name));
+  const result = resultOf(computeMethod(name, owner, values), [owner, ...values], name);
   const holder = holderOf(target);
   if (isStatement && LOADS_STREAM.test(name) && values.length === 1) {
     evaluator.change(holder, derivedFrom([result, evaluator.ownAccess(call)]), call);
-  } else if (changesTarget(name, values, isStatement, evaluator.objects.isMutable(holder))) {
+  } else if (changesTarget(name, values, { isStatement, isMutable: evaluator.objects.isMutable(holder) })) {
     evaluator.change(holder, result, call);
     if (/^(?:add|put|set|push|offer)(?!All)|^appendChild$/.test(name))
       for (const argument of call.arguments) evaluator.objects.nest(argument, holder);
@@ -51,15 +53,16 @@ function callOnObject(evaluator: Evaluator, call: Call, target: Expression, isSt
   return result;
 }
 
-function callOnClass(evaluator: Evaluator, call: Call, className: string, isStatement: boolean): Value {
+function callOnClass(evaluator: Evaluator, call: Call, className: string, { isStatement }: ExpressionUse): Value {
   const { name } = call;
   const isDropped = evaluator.dropped === call;
   const values = evaluator.evaluateAll(call.arguments);
   const computed = computeStatic(className, name, values) ?? routineResult(evaluator, className, name, values);
-  const result = resultOf(computed, values, obscures(className, name));
+  const result = resultOf(computed, values, name, className);
   const effects = evaluator.routine ? undefined : routineEffects(evaluator, className, name);
   if (isStatement) fillArguments(evaluator, call, values, effects);
-  // Data that is handed in explains a result. Without any, the result may come from anywhere.
+  // `Util.clean(row1.a)` is taken to work on its argument. `Util.nextId()` gets no data, so its result may come from
+  // anywhere.
   const isUnexplained = !isStatement && !isDropped && !values.some(readsData);
   if (!effects) {
     const isForeign =
@@ -67,8 +70,8 @@ function callOnClass(evaluator: Evaluator, call: Call, className: string, isStat
       !computed &&
       className &&
       !evaluator.routine &&
-      mayFetch(className, name, values.length > 0) &&
-      !evaluator.world.routine(className);
+      mayFetch(className, call) &&
+      !evaluator.job.routine(className);
     const message = `The code of ${className} is not in the project, so where ${name} gets its result is not known.`;
     return isForeign ? derivedFrom([result, evaluator.opaque(message, call)]) : result;
   }
@@ -80,17 +83,22 @@ function callOnClass(evaluator: Evaluator, call: Call, className: string, isStat
   return unseen.length > 0 ? derivedFrom([result, ...unseen]) : result;
 }
 
-function resultOf(computed: Pick<Value, 'pieces' | 'type'> | undefined, operands: Value[], masking: boolean): Value {
-  return computed && !masking
-    ? { pieces: computed.pieces, type: computed.type, uses: transformed(operands) }
-    : derivedFrom(operands, masking);
+function resultOf(computed: Computed, operands: Value[], method: string, className?: string): Value {
+  const masking = isMasking(className, method);
+  if (!computed || masking) return derivedFrom(operands, { masking });
+  return { pieces: computed.pieces, type: computed.type, uses: transformed(operands) };
 }
 
 /**
- * A list's `add` and a builder's `replace` change their target. A BigDecimal's and a String's give a new value.
- * Any other method that is handed data, and whose result is dropped, is there to keep it.
+ * Whether a call changes the object that it is called on. `list.add(x)` and `builder.replace(…)` do, but a BigDecimal's
+ * `add` and a String's `replace` give a new value. An unknown method that gets data and whose result is dropped, as in
+ * `cache.store(row1.a);`, is taken to keep that data.
  */
-function changesTarget(method: string, values: Value[], isStatement: boolean, isMutable: boolean): boolean {
+function changesTarget(
+  method: string,
+  values: Value[],
+  { isStatement, isMutable }: ExpressionUse & { isMutable: boolean },
+): boolean {
   if (method === 'replace' || method === 'reverse') return isMutable;
   if (method.startsWith('add')) return isStatement || isMutable;
   if (CHANGES_TARGET.test(method)) return true;
@@ -98,31 +106,84 @@ function changesTarget(method: string, values: Value[], isStatement: boolean, is
   return mayKeep && values.some(({ uses }) => uses.length > 0);
 }
 
-/** A routine that gives nothing back may fill a list, map, array or builder among its arguments. */
-function fillArguments(evaluator: Evaluator, call: Call, values: Value[], effects: Effects | undefined): void {
+/**
+ * A call such as `Util.fill(list, row1.a);` may put its other arguments into a list, map, array or builder among them.
+ */
+function fillArguments(evaluator: Evaluator, call: Call, values: Value[], effects: RoutineEffects | undefined): void {
   if (effects?.changesArguments === false) return;
   for (const [index, argument] of call.arguments.entries()) {
     if (!evaluator.objects.isMutable(argument)) continue;
     const bringsData = values.some((value, other) => other !== index && value.uses.length > 0);
-    const doubt = bringsData
-      ? [
-          evaluator.assumed(
-            `${call.name} is assumed to put its other arguments into ${evaluator.source(argument)}.`,
-            call,
-          ),
-        ]
-      : [];
+    const message = `${call.name} is assumed to put its other arguments into ${evaluator.source(argument)}.`;
+    const doubt = bringsData ? [evaluator.assumed(message, call)] : [];
     evaluator.change(argument, derivedFrom([...values, ...doubt]), call);
   }
 }
 
-/** Code that takes a component's connection out of the job's maps runs SQL of its own. */
+/** Code such as `globalMap.get("conn_tDBConnection_1")` takes a JDBC connection, to run SQL that we do not see. */
 function noteConnection(evaluator: Evaluator, call: Call, [key]: Value[]): void {
   if (call.name === 'get' && key && textOf(key)?.startsWith('conn_')) evaluator.ownAccess(call);
 }
 
-/** `a.append(x).append(y)` changes `a`. */
+/** The variable that a chain of calls changes: `a` in `a.append(x).append(y)`. */
 function holderOf(target: Expression): Expression {
   const isChained = target.kind === 'call' && target.target && CHANGES_TARGET.test(target.name);
   return isChained && target.target ? holderOf(target.target) : target;
+}
+
+/** A call such as `globalMap.put("key", row1.a)` or `globalMap.get("key")`. */
+export function callGlobalMap(evaluator: Evaluator, call: Call, [key, value, ...more]: Value[]): Value {
+  if (!key) return hole('runtime');
+  const { store, job } = evaluator;
+  const name = render(key.pieces);
+  const place = evaluator.placeOf(call);
+  const earlier = store.get(keys.global(name));
+  // The value is read back, because it loses its text when the key names a secret.
+  const write = (written: Value): Value => {
+    job.writeGlobal(store, name, written, { place, code: evaluator.source(call) });
+    return store.get(keys.global(name)) ?? NULL;
+  };
+
+  if (value && /^(?:put|putIfAbsent|replace)$/.test(call.name)) {
+    const written = write(earlier && call.name === 'putIfAbsent' ? either(earlier, value) : value);
+    const kept = call.arguments[1];
+    if (kept?.kind === 'name') evaluator.objects.keepAlso(kept.name, { ...call, name: 'get' });
+    // `put` returns what the key held before, which is how a tMap gets at the previous row's value.
+    return either(earlier ?? NULL, written);
+  }
+  if (value && /^(?:merge|compute\w*)$/.test(call.name)) {
+    return write(derivedFrom([earlier ?? NULL, value, ...more]));
+  }
+  if (call.name === 'remove') {
+    if (earlier) write(NULL);
+    return earlier ?? NULL;
+  }
+  if (!call.name.startsWith('get')) return derivedFrom([key]);
+  const stored = value && !earlier ? value : job.readGlobal(store, name, place);
+  const found = value ? either(stored, value) : stored;
+  return key.uses.length > 0 ? { ...found, uses: [...found.uses, ...asCondition(key)] } : found;
+}
+
+/** A call such as `context.getProperty("host")` or `context.getHost()`. */
+export function callContext(evaluator: Evaluator, call: Call, values: Value[]): Value {
+  const { store, job } = evaluator;
+  const [key, value] = values;
+  const place = evaluator.placeOf(call);
+  const name = key && textOf(key);
+  if (name && value && /^(?:setProperty|put)$/.test(call.name)) {
+    // This changes the Properties behind the context, which `getProperty` reads, and not the field `context.name`.
+    store.set(keys.local(`property ${name}`), job.record(name, value, { place, code: evaluator.source(call) }));
+    return NULL;
+  }
+  if (name && /^get(?:Property|StringValue)?$/.test(call.name)) {
+    return store.get(keys.local(`property ${name}`)) ?? job.readContext(store, name, place);
+  }
+  const variable = key ? undefined : variablesOfGetter(call.name).find((each) => store.get(keys.context(each)));
+  return variable ? job.readContext(store, variable, place) : derivedFrom(values);
+}
+
+/** Studio generates `getHost()` for `host` and for `Host`. */
+function variablesOfGetter(method: string): string[] {
+  const [, first, rest = ''] = /^get(.)(.*)$/.exec(method) ?? [];
+  return first ? [first.toLowerCase() + rest, first + rest] : [];
 }

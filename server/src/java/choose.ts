@@ -1,10 +1,19 @@
 import type { Use } from '../model/step';
-import { flatten, slice } from './pieces';
-import { asCondition, distinctUses, render, transformed, truthOf, type Piece, type Value } from './value';
+import {
+  asCondition,
+  distinctUses,
+  flatten,
+  render,
+  slice,
+  transformed,
+  truthOf,
+  type Piece,
+  type Value,
+} from './value';
 
 /**
- * The value of a branch. Both sides' columns always count, since a job's context can be changed for a run.
- * The text is that of the side taken, or what the two share around a hole.
+ * The value of `condition ? whenTrue : whenFalse`. The columns of both sides always count, because a run can have other
+ * context values. The text is that of the side taken, if that is known.
  */
 export function choose(condition: Value, whenTrue: Value, whenFalse: Value): Value {
   const uses = distinctUses([...transformed([whenTrue, whenFalse]), ...asCondition(condition)]);
@@ -13,13 +22,14 @@ export function choose(condition: Value, whenTrue: Value, whenFalse: Value): Val
   return withEitherText(whenTrue, whenFalse, uses);
 }
 
-/** One of two values, for a reason that is no column's. */
+/** One of two values, where no column decides which: after a `catch`, for instance. */
 export function either(a: Value, b: Value): Value {
   return a === b ? a : withEitherText(a, b, distinctUses([...a.uses, ...b.uses]));
 }
 
+/** Keeps what two texts share at their start and end: `/in/a.csv` or `/in/b.csv` gives `/in/*.csv`. */
 function withEitherText(a: Value, b: Value, uses: Use[]): Value {
-  // Nothing is named by null or by a variable left empty, so the other side is the one that matters.
+  // Null or an empty variable names no dataset, so the other side is the one that matters.
   const [aIsBlank, bIsBlank] = [isBlank(a), isBlank(b)];
   if (aIsBlank !== bIsBlank) return { ...(aIsBlank ? b : a), uses, type: undefined };
   const [first, second] = [flatten(a.pieces), flatten(b.pieces)];
@@ -50,7 +60,7 @@ function isInsideWord(first: string, second: string, inFirst: number, inSecond: 
   return joinsWord(first, inFirst) || joinsWord(second, inSecond);
 }
 
-/** For two texts with holes in the same places. */
+/** Merges two texts that are equal and have their holes in the same places. */
 function mergeHoles(a: Piece[], b: Piece[]): Piece[] {
   const others = b.filter((piece) => piece.kind === 'hole');
   return a.map((piece) => {

@@ -1,6 +1,5 @@
 import type { Node } from 'web-tree-sitter';
 import { unescapeJava } from '../talend/escapes';
-
 import { ROWS_LABEL, type Expression, type Span, type Statement } from './syntax';
 
 export const MAX_JAVA_DEPTH = 400;
@@ -9,7 +8,7 @@ const NOTHING: Statement = { kind: 'block', body: [] };
 const IS_NO_VALUE = /comment$|type$|^type_|^dimensions$|^modifiers$|^class_body$/;
 
 /** Turns tree-sitter's nodes, which live in WASM memory, into plain syntax. */
-export class Converter {
+export class SyntaxConverter {
   isTooDeep = false;
   private depth = 0;
 
@@ -18,7 +17,7 @@ export class Converter {
     private readonly prefixLength: number,
   ) {}
 
-  /** From `Object x={…};`. */
+  /** The expression inside the wrapper `Object x={…};` that the parser puts around it. */
   wrappedExpression(root: Node): Expression {
     const list = root.hasError
       ? undefined
@@ -96,19 +95,15 @@ export class Converter {
       kind: 'loop',
       condition: condition ? this.expression(condition) : undefined,
       body: block([this.statement(body), ...updates]),
-      // What follows a loop around the rows sees only the rounds that ran.
+      // In tJavaFlex, a loop opens in the start code and closes in the end code. If it never runs, no row is sent on.
       isSure: node.type === 'do_statement' || this.text(body).includes(ROWS_LABEL),
     };
   }
 
   private declaration(node: Node): Statement {
-    const value = node.childForFieldName('value');
-    return {
-      kind: 'declaration',
-      name: this.name(node),
-      value: value ? this.expression(value) : undefined,
-      ...this.span(node),
-    };
+    const initialiser = node.childForFieldName('value');
+    const value = initialiser ? this.expression(initialiser) : undefined;
+    return { kind: 'declaration', name: this.name(node), value, ...this.span(node) };
   }
 
   private attempt(node: Node): Statement {
@@ -120,12 +115,8 @@ export class Converter {
         body: this.statement(clause.childForFieldName('body')),
       }));
     const body = block(['resources', 'body'].map((name) => this.statement(node.childForFieldName(name))));
-    return {
-      kind: 'try',
-      body,
-      handlers,
-      final: this.statement(children.find((child) => child.type === 'finally_clause')),
-    };
+    const final = this.statement(children.find((child) => child.type === 'finally_clause'));
+    return { kind: 'try', body, handlers, final };
   }
 
   expression(node: Node): Expression {
@@ -145,7 +136,7 @@ export class Converter {
       case 'null_literal':
         return { kind: 'literal', type: 'null', text: 'null', ...span };
       case 'decimal_integer_literal':
-        return { kind: 'literal', type: 'number', text: this.text(node).replace(/_|l$/gi, ''), ...span };
+        return numberLiteral(this.text(node).replace(/_|l$/gi, ''), span);
       case 'decimal_floating_point_literal':
         return floatingPoint(Number(this.text(node).replace(/_|[fd]$/gi, '')), span);
       case 'identifier':
@@ -153,61 +144,33 @@ export class Converter {
         return { kind: 'name', name: this.text(node), ...span };
       case 'parenthesized_expression':
         return this.expressions(node)[0] ?? opaque(span);
-      case 'field_access':
-        return {
-          kind: 'field',
-          target: this.child(node, 'object'),
-          name: this.text(node.childForFieldName('field')),
-          ...span,
-        };
+      case 'field_access': {
+        const name = this.text(node.childForFieldName('field'));
+        return { kind: 'field', target: this.child(node, 'object'), name, ...span };
+      }
       case 'method_invocation': {
         const owner = node.childForFieldName('object');
-        const values = this.expressions(node.childForFieldName('arguments'));
-        return {
-          kind: 'call',
-          target: owner ? this.expression(owner) : undefined,
-          name: this.name(node),
-          arguments: values,
-          ...span,
-        };
+        const target = owner ? this.expression(owner) : undefined;
+        return { kind: 'call', target, name: this.name(node), arguments: this.arguments(node), ...span };
       }
       case 'object_creation_expression': {
         const className = this.text(node.childForFieldName('type')).replace(/<[^]*/, '').split('.').at(-1) ?? '';
-        return {
-          kind: 'new',
-          type: className,
-          arguments: this.expressions(node.childForFieldName('arguments')),
-          ...span,
-        };
+        return { kind: 'new', type: className, arguments: this.arguments(node), ...span };
       }
       case 'cast_expression':
         return { kind: 'cast', operand: this.child(node, 'value'), ...span };
       case 'ternary_expression': {
-        const [condition, whenTrue, whenFalse] = [
-          this.child(node, 'condition'),
-          this.child(node, 'consequence'),
-          this.child(node, 'alternative'),
-        ];
-        return { kind: 'choice', condition, whenTrue, whenFalse, ...span };
+        const [whenTrue, whenFalse] = [this.child(node, 'consequence'), this.child(node, 'alternative')];
+        return { kind: 'choice', condition: this.child(node, 'condition'), whenTrue, whenFalse, ...span };
       }
-      case 'assignment_expression':
-        return {
-          kind: 'assignment',
-          operator: operatorOf(node),
-          target: this.child(node, 'left'),
-          value: this.child(node, 'right'),
-          ...span,
-        };
+      case 'assignment_expression': {
+        const [target, value] = [this.child(node, 'left'), this.child(node, 'right')];
+        return { kind: 'assignment', operator: operatorOf(node), target, value, ...span };
+      }
       case 'update_expression': {
         const target = this.expressions(node)[0] ?? this.child(node, 'operand');
         const operator = this.text(node).includes('++') ? '+=' : '-=';
-        return {
-          kind: 'assignment',
-          operator,
-          target,
-          value: { kind: 'literal', type: 'number', text: '1', ...span },
-          ...span,
-        };
+        return { kind: 'assignment', operator, target, value: numberLiteral('1', span), ...span };
       }
       case 'binary_expression':
         return this.chain(node, span);
@@ -223,13 +186,10 @@ export class Converter {
       case 'method_reference':
       case 'class_literal':
         return opaque(span);
-      default:
-        return {
-          kind: 'operation',
-          operator: type === 'array_access' ? '[]' : '?',
-          operands: this.expressions(node),
-          ...span,
-        };
+      default: {
+        const operator = type === 'array_access' ? '[]' : '?';
+        return { kind: 'operation', operator, operands: this.expressions(node), ...span };
+      }
     }
   }
 
@@ -245,7 +205,7 @@ export class Converter {
     return { kind: 'operation', operator, operands: operator === '+' ? this.withCodes(operands) : operands, ...span };
   }
 
-  /** Before the first string, `'a' + 1` adds the character's code. */
+  /** Java adds a character's code to a number: `'a' + 1` is 98. That holds up to the first string of a sum. */
   private withCodes(operands: Expression[]): Expression[] {
     const isCharacter = ({ start }: Expression): boolean => this.source[start + this.prefixLength] === "'";
     const firstOther = operands.findIndex(
@@ -269,6 +229,10 @@ export class Converter {
 
   private expressions(parent: Node | null): Expression[] {
     return parts(parent).map((child) => this.expression(child));
+  }
+
+  private arguments(call: Node): Expression[] {
+    return this.expressions(call.childForFieldName('arguments'));
   }
 
   private child(parent: Node, field: string): Expression {
@@ -304,15 +268,16 @@ export function parts(node: Node | null): Node[] {
   return node?.namedChildren.filter((child) => !IS_NO_VALUE.test(child.type)) ?? [];
 }
 
-/** As Java prints it. Outside this range it writes an exponent, which no name or query is built on. */
+/**
+ * A literal such as `1.5`, spelt as Java prints it. Outside this range Java writes an exponent, which we leave unknown.
+ */
 function floatingPoint(number: number, span: Span): Expression {
   if (number !== 0 && (number < 1e-3 || number >= 1e7)) return opaque(span);
-  return {
-    kind: 'literal',
-    type: 'number',
-    text: Number.isInteger(number) ? number.toFixed(1) : String(number),
-    ...span,
-  };
+  return numberLiteral(Number.isInteger(number) ? number.toFixed(1) : String(number), span);
+}
+
+function numberLiteral(text: string, span: Span): Expression {
+  return { kind: 'literal', type: 'number', text, ...span };
 }
 
 function operatorOf(node: Node): string {

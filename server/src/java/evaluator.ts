@@ -1,51 +1,47 @@
 import type { Place, PlacedText } from '../model/place';
+import type { Use } from '../model/step';
 import { evaluateCall } from './calls';
 import { choose } from './choose';
-import { OPENS_FILE, READS_ARGUMENT } from './effects';
-import { runLambda } from './execute';
+import { keys, type JavaEnvironment, type VariableStore } from './environment';
+import { Executor, runLambda } from './execute';
 import { computeConstructor, CONSTANTS } from './library';
-import { Objects } from './objects';
+import { OPENS_FILE, READS_ARGUMENT } from './method-names';
+import { ObjectAliases } from './objects';
 import { operate } from './operators';
-import { parseExpression } from './parser';
+import { parseExpression, parseStatements } from './parser';
 import { routineConstant } from './routines';
-import { keys, type Store } from './store';
-import type { Expression, Span } from './syntax';
+import { isNamed, type Expression, type ExpressionUse, type Span } from './syntax';
 import { derivedFrom, hole, render, transformed, type Value } from './value';
-import type { JavaWorld } from './world';
 
 /** Evaluates one Java expression by walking its syntax. Nothing of the job is ever run. */
-export function evaluate(code: PlacedText, store: Store, world: JavaWorld): Value {
+export function evaluate(code: PlacedText, store: VariableStore, job: JavaEnvironment): Value {
   const { tree, hasErrors, excess } = parseExpression(code.text);
-  const replacement = hasErrors ? world.override?.(code.text) : undefined;
-  if (replacement) return evaluateOverride(replacement, store, world);
-  const value = new Evaluator(code, store, world).evaluate(tree);
+  const replacement = hasErrors ? job.override?.(code.text) : undefined;
+  if (replacement) return evaluateOverride(replacement, store, job);
+  const value = new Evaluator(code, store, job).evaluate(tree);
   if (!hasErrors) return value;
   const message = excess
     ? `The expression is ${excess}, so some of its sources may be missed.`
     : 'The expression is not valid Java, so only the columns that it mentions are known.';
-  return derivedFrom([
-    value,
-    world.unknown({ status: 'assumed', reason: 'unparsed-java', message, place: code.place }),
-  ]);
+  return derivedFrom([value, job.unknown({ status: 'assumed', reason: 'unparsed-java', message, place: code.place })]);
 }
 
 export class Evaluator {
   /** Set while a routine's own code is evaluated: its class, and how many calls deep that is. */
   routine?: { className: string; depth: number };
-  /** The link of a chain such as `Log.get().add(x);` that is being evaluated: its result goes nowhere. */
+  /** The call being evaluated whose result only serves a statement, such as `Log.get()` in `Log.get().add(x);`. */
   dropped?: Expression;
-  readonly objects = new Objects();
+  readonly objects = new ObjectAliases();
 
   constructor(
     readonly code: PlacedText,
-    public store: Store,
-    readonly world: JavaWorld,
+    public store: VariableStore,
+    readonly job: JavaEnvironment,
   ) {}
 
-  /** `isStatement` says that its value is dropped, so it is there for what it changes. */
-  evaluate(expression: Expression, isStatement = false): Value {
-    const replacement = this.world.override?.(this.source(expression));
-    if (replacement) return evaluateOverride(replacement, this.store, this.world);
+  evaluate(expression: Expression, usage: ExpressionUse = { isStatement: false }): Value {
+    const replacement = this.job.override?.(this.source(expression));
+    if (replacement) return evaluateOverride(replacement, this.store, this.job);
     switch (expression.kind) {
       case 'literal': {
         const { text, type, start } = expression;
@@ -61,7 +57,7 @@ export class Evaluator {
       case 'field':
         return this.field(expression);
       case 'call':
-        return evaluateCall(this, expression, isStatement);
+        return evaluateCall(this, expression, usage);
       case 'new': {
         const values = this.evaluateAll(expression.arguments);
         if (OPENS_FILE.test(expression.type) || READS_ARGUMENT.test(this.source(expression)))
@@ -73,7 +69,7 @@ export class Evaluator {
         return operate(expression.operator, this.evaluateAll(expression.operands));
       case 'cast': {
         const value = this.evaluate(expression.operand);
-        // What comes out of `globalMap` has to be cast, and is not changed by it.
+        // A cast is a transformation, except in `(String) globalMap.get("key")`, which cannot be written without it.
         return globalKeyOf(expression.operand) ? value : { ...value, uses: transformed([value]) };
       }
       case 'choice':
@@ -91,15 +87,22 @@ export class Evaluator {
         return value;
       }
       case 'lambda':
-        return runLambda(this, expression, hole('runtime'), false);
+        return runLambda(this, expression, hole('runtime'), { isStatement: false });
     }
+  }
+
+  /** An evaluator for the code of a routine that this code calls. */
+  inRoutine(source: PlacedText, store: VariableStore, routine: Evaluator['routine']): Evaluator {
+    return Object.assign(new Evaluator(source, store, this.job), { routine });
   }
 
   evaluateAll(expressions: Expression[]): Value[] {
     return expressions.map((expression) => this.evaluate(expression));
   }
 
-  /** Takes note of the object that a local holds from here on. */
+  /**
+   * Notes which object a local variable holds from here on, so that after `b = a; b.add(x);` the list `a` has `x` too.
+   */
   bind(name: string, value: Expression | undefined): void {
     if (value?.kind === 'cast') return this.bind(name, value.operand);
     const isKeptElsewhere = value && (value.kind === 'name' || globalKeyOf(value));
@@ -108,7 +111,7 @@ export class Evaluator {
     if (whole && this.objects.isMutable(whole)) this.objects.takeFrom(name, whole);
   }
 
-  /** The object itself changes, under every name that it has. */
+  /** Changes an object, as `list.add(x)` does, under every name that it has and in every object that holds it. */
   change(target: Expression, value: Value, statement: Span): void {
     for (const holder of this.objects.holders(target)) this.assign(holder, value, statement);
     for (const whole of this.objects.containers(target))
@@ -119,52 +122,51 @@ export class Evaluator {
     const assignment = { place: this.placeOf(statement), code: this.source(statement) };
     const globalKey = globalKeyOf(target);
     const row = target.kind === 'field' ? this.rowOf(target.target) : undefined;
+    const className = target.kind === 'field' && !row ? this.classOf(target.target) : undefined;
     if (target.kind === 'name') {
-      this.store.set(keys.local(target.name), this.world.record(target.name, value, assignment));
+      this.store.set(keys.local(target.name), this.job.record(target.name, value, assignment));
     } else if (target.kind === 'cast') {
       this.assign(target.operand, value, statement);
     } else if (globalKey) {
-      this.world.writeGlobal(this.store, render(this.evaluate(globalKey).pieces), value, assignment);
+      this.job.writeGlobal(this.store, render(this.evaluate(globalKey).pieces), value, assignment);
     } else if (target.kind === 'field' && isNamed(target.target, 'context')) {
-      this.world.writeContext(this.store, target.name, value, assignment);
+      this.job.writeContext(this.store, target.name, value, assignment);
     } else if (target.kind === 'field' && row) {
-      this.store.set(keys.column(row, target.name), this.world.record(`${row}.${target.name}`, value, assignment));
-    } else if (target.kind === 'field' && this.classOf(target.target)) {
-      const className = this.classOf(target.target) ?? '';
+      this.store.set(keys.column(row, target.name), this.job.record(`${row}.${target.name}`, value, assignment));
+    } else if (target.kind === 'field' && className) {
       this.store.set(
         keys.field(className, target.name),
-        this.world.record(`${className}.${target.name}`, value, assignment),
+        this.job.record(`${className}.${target.name}`, value, assignment),
       );
     } else {
-      // A part of an object, such as a field, a cell or what `get` returns: the whole now depends on the value too.
+      // After `cells[0] = x` or `bean.name = x`, the whole object depends on `x` too.
       const whole = wholeOf(target);
       if (whole && !this.classOf(whole)) this.change(whole, derivedFrom([this.evaluate(whole), value]), statement);
     }
   }
 
-  /** What comes out of a file or a connection that the code uses by itself. */
+  /** The unknown value that comes out of a file or a connection which the code opens by itself. */
   ownAccess(span: Span): Value {
     const message = 'Java code uses a file or a connection by itself; what it reads or writes there is not known.';
     return this.opaque(message, span);
   }
 
   opaque(message: string, span: Span): Value {
-    return this.world.unknown({ status: 'unknown', reason: 'opaque-code', message, place: this.placeOf(span) });
+    return this.job.unknown({ status: 'unknown', reason: 'opaque-code', message, place: this.placeOf(span) });
   }
 
   assumed(message: string, span: Span): Value {
-    return this.world.unknown({ status: 'assumed', reason: 'opaque-code', message, place: this.placeOf(span) });
+    return this.job.unknown({ status: 'assumed', reason: 'opaque-code', message, place: this.placeOf(span) });
   }
 
-  /** The class that an expression such as `routines.Util` names, if it names no value. */
+  /** The class that an expression such as `routines.Util` names. Undefined if it names a variable or a row. */
   classOf(expression: Expression): string | undefined {
     if (expression.kind !== 'name' && expression.kind !== 'field') return undefined;
     let root: Expression = expression;
     while (root.kind === 'field') root = root.target;
-    if (root.kind !== 'name' || this.store.get(keys.local(root.name)) || this.world.rowNamed(root.name))
-      return undefined;
+    if (root.kind !== 'name' || this.store.get(keys.local(root.name)) || this.job.rowNamed(root.name)) return undefined;
     if (expression.kind === 'field' && (!PACKAGE.test(root.name) || this.classOf(expression.target))) return undefined;
-    const isClass = /^[A-Z]/.test(expression.name) || this.world.routine(expression.name) !== undefined;
+    const isClass = /^[A-Z]/.test(expression.name) || this.job.routine(expression.name) !== undefined;
     return isClass ? expression.name : undefined;
   }
 
@@ -180,19 +182,19 @@ export class Evaluator {
     const local = this.store.get(keys.local(name));
     if (local) return local;
     if (this.routine) return routineConstant(this, this.routine.className, name) ?? hole('runtime');
-    const row = this.world.rowNamed(name);
-    if (row) return this.world.column(row, undefined, this.placeOf(span));
-    const field = this.world.jobField(name);
+    const row = this.job.rowNamed(name);
+    if (row) return this.job.column(row, undefined, this.placeOf(span));
+    const field = this.job.jobField(name);
     if (field) return field;
     const message = `The Java variable ${name} is not declared in code that could be read.`;
-    return this.world.unknown({ status: 'unknown', reason: 'unknown-variable', message, place: this.placeOf(span) });
+    return this.job.unknown({ status: 'unknown', reason: 'unknown-variable', message, place: this.placeOf(span) });
   }
 
   private field(expression: Expression & { kind: 'field' }): Value {
     const { target, name } = expression;
-    if (isNamed(target, 'context')) return this.world.readContext(this.store, name, this.placeOf(expression));
+    if (isNamed(target, 'context')) return this.job.readContext(this.store, name, this.placeOf(expression));
     const row = this.rowOf(target);
-    if (row) return this.store.get(keys.column(row, name)) ?? this.world.column(row, name, this.placeOf(expression));
+    if (row) return this.store.get(keys.column(row, name)) ?? this.job.column(row, name, this.placeOf(expression));
     if (isNamed(target, 'this')) return this.variable(name, expression);
     const className = this.classOf(target);
     if (!className) return derivedFrom([this.evaluate(target)]);
@@ -201,12 +203,8 @@ export class Evaluator {
   }
 
   private rowOf(expression: Expression): string | undefined {
-    return expression.kind === 'name' && !this.routine ? this.world.rowNamed(expression.name) : undefined;
+    return expression.kind === 'name' && !this.routine ? this.job.rowNamed(expression.name) : undefined;
   }
-}
-
-export function isNamed(expression: Expression | undefined, name: string): boolean {
-  return expression?.kind === 'name' && expression.name === name;
 }
 
 /** The key of `globalMap.get(key)`. */
@@ -218,21 +216,18 @@ function globalKeyOf(expression: Expression): Expression | undefined {
   return isRead ? expression.arguments[0] : undefined;
 }
 
-/** The variable, field or global that holds the object of which this is a part. */
+/** The variable, field or global of which an expression is a part: `cells` for `cells[0].name`. */
 function wholeOf(part: Expression): Expression | undefined {
-  const owner =
-    part.kind === 'cast'
-      ? part.operand
-      : part.kind === 'operation'
-        ? part.operands[0]
-        : 'target' in part
-          ? part.target
-          : undefined;
+  const inner = part.kind === 'cast' ? part.operand : 'target' in part ? part.target : undefined;
+  const owner = part.kind === 'operation' ? part.operands[0] : inner;
   if (!owner || isNamed(owner, 'context') || isNamed(owner, 'globalMap')) return undefined;
   return owner.kind === 'name' || owner.kind === 'field' || globalKeyOf(owner) ? owner : wholeOf(owner);
 }
 
-/** What changes along with a value such as `root.addElement("a")`, `lists.get(0)` or `new PrintWriter(text)`. */
+/**
+ * The object that changes whenever this value does: `root` for `root.addElement("a")`, `text` for `new
+ * PrintWriter(text)`.
+ */
 function containerOf(value: Expression): Expression | undefined {
   if (value.kind === 'new') return /(?:Writer|OutputStream)$/.test(value.type) ? value.arguments[0] : undefined;
   const isPart =
@@ -243,7 +238,22 @@ function containerOf(value: Expression): Expression | undefined {
 
 const PACKAGE = /^(?:java|javax|org|com|net|io|routines|sun|[a-z]{2})$/;
 
-function evaluateOverride(replacement: PlacedText, store: Store, world: JavaWorld): Value {
-  // A replacement may quote the expression that it replaces.
-  return evaluate(replacement, store, Object.create(world, { override: { value: undefined } }) as JavaWorld);
+function evaluateOverride(replacement: PlacedText, store: VariableStore, job: JavaEnvironment): Value {
+  // Overrides are off inside a replacement, which may quote the expression that it replaces.
+  return evaluate(replacement, store, Object.create(job, { override: { value: undefined } }) as JavaEnvironment);
+}
+
+export interface Execution {
+  hasErrors: boolean;
+  excess?: string;
+  /** The columns that decide whether a row is skipped with `continue`. */
+  filters: Use[];
+}
+
+/** Follows Java statements, and leaves in the store what each variable may hold afterwards. */
+export function execute(code: PlacedText, store: VariableStore, job: JavaEnvironment): Execution {
+  const { tree, hasErrors, excess } = parseStatements(code.text);
+  const executor = new Executor(new Evaluator(code, store, job));
+  executor.run(tree);
+  return { hasErrors, excess, filters: executor.filters };
 }

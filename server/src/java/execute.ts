@@ -3,45 +3,34 @@ import { originsOf } from '../model/origins';
 import type { PlacedText } from '../model/place';
 import type { Use } from '../model/step';
 import { choose, either } from './choose';
-import { Evaluator } from './evaluator';
-import { parseStatements } from './parser';
-import { keys, type Store } from './store';
-import { ROWS_LABEL, type Expression, type Statement } from './syntax';
+import { keys, type VariableStore } from './environment';
+import type { Evaluator } from './evaluator';
+import { ROWS_LABEL, type Expression, type ExpressionUse, type Statement } from './syntax';
 import { asCondition, derivedFrom, hole, NULL, truthOf, type Value } from './value';
-import type { JavaWorld } from './world';
 
-export interface Execution {
-  hasErrors: boolean;
-  excess?: string;
-  /** The columns that decide whether a row is skipped with `continue`. */
-  filters: Use[];
-}
-
-/** Follows Java statements, and leaves in the store what each variable may hold afterwards. */
-export function execute(code: PlacedText, store: Store, world: JavaWorld): Execution {
-  const { tree, hasErrors, excess } = parseStatements(code.text);
-  const executor = new Executor(new Evaluator(code, store, world));
-  executor.run(tree);
-  return { hasErrors, excess, filters: executor.filters };
-}
-
-/** A lambda depends on whatever its body returns. `given` is what its parameters take, and it may never run. */
+/**
+ * A lambda's value is made from whatever its body returns. `given` is the value of its parameters. The body may never
+ * run.
+ */
 export function runLambda(
   evaluator: Evaluator,
   { parameters, body }: Expression & { kind: 'lambda' },
   given: Value,
-  dropsResult: boolean,
+  usage: ExpressionUse,
 ): Value {
   for (const name of parameters) evaluator.store.set(keys.local(name), given);
   const executor = new Executor(evaluator);
-  const isStatement = dropsResult && body.kind === 'return';
+  const isStatement = usage.isStatement && body.kind === 'return';
   executor.perhaps(() =>
     executor.run(isStatement && body.value ? { kind: 'expression', expression: body.value } : body),
   );
   return derivedFrom(executor.results);
 }
 
-/** Joins code that runs before, for each and after the rows. A brace opened in the first may close in the last. */
+/**
+ * Joins a component's start, main and end code as Studio does, since a brace that opens in the first may close in the
+ * last.
+ */
 export function aroundRows(start: PlacedText | undefined, main: PlacedText, end: PlacedText | undefined): PlacedText {
   const opening = `${start?.text ?? ''}\n${ROWS_LABEL}:{`;
   const closing = '\n}';
@@ -63,7 +52,7 @@ export function aroundRows(start: PlacedText | undefined, main: PlacedText, end:
 /** Each loop's body is followed twice, so the work doubles with every level. */
 const MAX_REPEATED_NESTING = 5;
 
-class Executor {
+export class Executor {
   readonly filters: Use[] = [];
   readonly results: Pick<Value, 'uses'>[] = [];
   private readonly conditions: Value[] = [];
@@ -78,7 +67,7 @@ class Executor {
         for (const each of statement.body) this.run(each);
         return;
       case 'expression':
-        evaluator.evaluate(statement.expression, true);
+        evaluator.evaluate(statement.expression, { isStatement: true });
         return;
       case 'declaration':
         evaluator.assign(
@@ -115,7 +104,7 @@ class Executor {
     }
   }
 
-  /** Follows code that may not run, for a reason that is no column's. */
+  /** Follows code that may not run, such as a `catch` block, where no column decides whether it does. */
   perhaps(follow: () => void): void {
     const { store } = this.evaluator;
     store.merge(store.fork(), this.inFork(follow), either);
@@ -128,10 +117,8 @@ class Executor {
     this.conditions.pop();
     for (const key of new Set(outcomes.flatMap((outcome) => [...outcome.changes.keys()]))) {
       const values = outcomes.map((outcome) => outcome.get(key) ?? NULL);
-      store.set(
-        key,
-        values.reduceRight((rest, value) => choose(condition, value, rest)),
-      );
+      const merged = values.reduceRight((rest, value) => choose(condition, value, rest));
+      store.set(key, merged);
     }
   }
 
@@ -149,21 +136,21 @@ class Executor {
     }
   }
 
-  /** The second round reads what the first wrote, so a counter or the previous row's value shows as such. */
+  /**
+   * Follows a loop's body twice, so that in `out.a = last; last = row1.a;` the second round sees what the first stored.
+   */
   private repeat(kind: 'loop' | 'rows', body: Statement): void {
     const { store } = this.evaluator;
     this.loops.push(kind);
     this.run(body);
-    if (this.loops.length <= MAX_REPEATED_NESTING)
-      store.merge(
-        this.inFork(() => this.run(body)),
-        store.fork(),
-        eitherRound,
-      );
+    if (this.loops.length <= MAX_REPEATED_NESTING) {
+      const second = this.inFork(() => this.run(body));
+      store.merge(second, store.fork(), eitherRound);
+    }
     this.loops.pop();
   }
 
-  private inFork(follow: () => void): Store {
+  private inFork(follow: () => void): VariableStore {
     const { store } = this.evaluator;
     const fork = (this.evaluator.store = store.fork());
     follow();
@@ -172,7 +159,7 @@ class Executor {
   }
 }
 
-/** A column that only says how often a loop runs is a condition of what the loop builds. */
+/** In `for (i = 0; i < row1.n; i++) text += "x";` the column `n` is a condition of `text`. */
 function boundedBy(test: Value | undefined, value: Value): Value {
   if (!test?.uses.length) return value;
   const columnsOf = ({ step }: Use): string[] => originsOf(step).origins.map(columnKey);
@@ -181,7 +168,10 @@ function boundedBy(test: Value | undefined, value: Value): Value {
   return bounds.length > 0 ? { ...value, uses: [...value.uses, ...bounds] } : value;
 }
 
-/** The two rounds each record a step for one assignment. The later one reads all that the earlier did. */
+/**
+ * Merges a variable's values after two rounds. Where both have a step for one assignment, the later is kept, as it has
+ * all sources of the earlier.
+ */
 function eitherRound(later: Value, earlier: Value): Value {
   const places = new Set(later.uses.map(({ step }) => step.place.start));
   return either(later, { ...earlier, uses: earlier.uses.filter(({ step }) => !places.has(step.place.start)) });

@@ -1,9 +1,11 @@
-import { mapText, slice, text, trim, flatten, HOLE } from './pieces';
-import { known, textOf, transformed, type Piece, type Value } from './value';
+import { flatten, HOLE, known, mapText, slice, text, textOf, transformed, trim, type Piece, type Value } from './value';
 
-/** The JDK's and Talend's methods that names and queries are built with. Each gives text only; the caller adds uses. */
+/**
+ * The methods of the JDK and of Talend that names and queries are built with. They compute text only; the caller adds
+ * the columns.
+ */
 
-type Computed = Pick<Value, 'pieces' | 'type'> | undefined;
+export type Computed = Pick<Value, 'pieces' | 'type'> | undefined;
 type Method = (target: Value, ...values: Value[]) => Computed;
 
 export function computeMethod(name: string, target: Value, values: Value[]): Computed {
@@ -46,7 +48,7 @@ const path: Method = (...values) => ({
   pieces: values.flatMap((value, index) => [...text(index ? '/' : ''), ...value.pieces]),
 });
 
-/** The columns in these holes no longer arrive as they were, should the text be spliced into SQL. */
+/** Marks the holes' columns as transformed, for SQL such as `"values ('" + row1.name.trim() + "')"`. */
 function changed(pieces: Piece[]): Piece[] {
   return pieces.map((piece) =>
     piece.kind === 'hole' && piece.uses.length > 0 && !piece.variable
@@ -55,7 +57,7 @@ function changed(pieces: Piece[]): Piece[] {
   );
 }
 
-/** For a method that needs every operand's whole text. */
+/** Wraps a method that can be computed only if no operand has a hole, such as `substring`. */
 function onText(compute: (...texts: string[]) => string | number | boolean | undefined): Method {
   return (...values) => {
     const texts = values.map((value) => (value.type === 'null' ? undefined : textOf(value)));
@@ -83,7 +85,7 @@ const replace: Method = (target, search, replacement, builderText) => {
   return { pieces: target.pieces.length === 1 && parts.length === 1 ? changed(pieces) : pieces };
 };
 
-/** Only patterns that are plain text: a job's regular expression is never run, as it could take for ever. */
+/** Computed only if the pattern is plain text. We never run a job's regular expression, as it could take for ever. */
 const replaceAll: Method = (target, pattern, replacement) => {
   const source = pattern && textOf(pattern);
   if (!source || !replacement || !/^(?:[^\\^$.|?*+()[\]{}]|\\\W)+$/.test(source)) return undefined;

@@ -5,14 +5,17 @@ const CREATES_MUTABLE = /^new\s+(?!(?:\w+\.)*(?:String|Big\w+|Integer|Long|Doubl
 const MAKES_MUTABLE =
   /^[\w.]+\.(?:getInstance|new[A-Z]\w*|create(?:Document|Element|\w+Node)|addElement|put(?:Array|Object)|matcher)\s*\([^()]*\)$/;
 
-/** Which locals hold an object that a call can change, and where else that object is kept. */
-export class Objects {
+/** Tracks which local variables hold a list, a builder or another object that calls can change, and its other names. */
+export class ObjectAliases {
   private readonly created = new Set<string>();
   private readonly aliases = new Map<string, Expression>();
-  /** For a local: the locals whose objects hold its object, by name. */
+  /** After `outer.add(inner)`, this has `outer` under `inner`. */
   private readonly nestings = new Map<string, Map<string, Expression>>();
 
-  /** The local gets another value. `source` is that value as written, and `alias` is set if it is kept elsewhere. */
+  /**
+   * Notes an assignment to a local. `source` is the value's code. `alias` is set if the object has another name, as in
+   * `b = a`.
+   */
   bind(name: string, source: string, alias: Expression | undefined): void {
     const isMutable = CREATES_MUTABLE.test(source) || MAKES_MUTABLE.test(source) || this.isMutable(alias);
     if (isMutable) this.created.add(name);
@@ -25,6 +28,7 @@ export class Objects {
     if (alias && !(alias.kind === 'name' && alias.name === name)) this.aliases.set(name, alias);
   }
 
+  /** After `globalMap.put("key", list)`, a change to `list` shows in `globalMap` too. */
   keepAlso(name: string, alias: Expression): void {
     this.aliases.set(name, alias);
   }
@@ -51,7 +55,7 @@ export class Objects {
     return expression?.kind === 'name' && this.created.has(expression.name);
   }
 
-  /** The expression, and the others that give the same object. `bind` sees to it that they form no circle. */
+  /** The expression, and the other names of its object. `bind` keeps the aliases free of cycles. */
   holders(expression: Expression): Expression[] {
     const alias = expression.kind === 'name' ? this.aliases.get(expression.name) : undefined;
     return alias ? [expression, ...this.holders(alias)] : [expression];

@@ -47,7 +47,7 @@ function areEqual([a, b, more]: Value[]): boolean | undefined {
   const [first, second] = [textOf(a), textOf(b)];
   if (first === undefined || second === undefined) return undefined;
   if (a.type === 'null' || b.type === 'null') return a.type === b.type;
-  // On strings, `==` compares references.
+  // On strings, `==` compares references, so its result is not known.
   return a.type && a.type === b.type ? first === second || Number(first) === Number(second) : undefined;
 }
 

@@ -1,7 +1,7 @@
 import type * as TreeSitter from 'web-tree-sitter';
 import { unescapeJava } from '../talend/escapes';
-import { remembered } from '../talend/remembered';
-import { Converter, MAX_JAVA_DEPTH } from './convert';
+import { memoized } from '../talend/memoized';
+import { MAX_JAVA_DEPTH, SyntaxConverter } from './convert';
 import { readRoutineClass } from './routine-class';
 import type { Expression, Parsed, Routine, Statement } from './syntax';
 
@@ -24,16 +24,16 @@ export function parseExpression(code: string): Parsed<Expression> {
   return expressions(trimmed);
 }
 
-export const parseStatements: (code: string) => Parsed<Statement> = remembered((code) =>
+export const parseStatements: (code: string) => Parsed<Statement> = memoized((code) =>
   parse('{', code, '\n}', (root, converter) => converter.statement(root)),
 );
 
-export const parseRoutine: (code: string) => Parsed<Routine> = remembered((code) =>
+export const parseRoutine: (code: string) => Parsed<Routine> = memoized((code) =>
   parse('', code, '', readRoutineClass),
 );
 
-const expressions = remembered((code) =>
-  // An array initialiser also takes the lists of values that tRowGenerator draws from.
+const expressions = memoized((code) =>
+  // The wrapper is an array initialiser, so that tRowGenerator's lists such as `"a", "b"` parse too.
   parse('Object x={', code, '\n};', (root, converter) => converter.wrappedExpression(root)),
 );
 
@@ -51,14 +51,14 @@ function parse<T>(
   prefix: string,
   code: string,
   suffix: string,
-  convert: (root: TreeSitter.Node, converter: Converter) => T,
+  convert: (root: TreeSitter.Node, converter: SyntaxConverter) => T,
 ): Parsed<T> {
   const isTooLong = code.length > MAX_JAVA_LENGTH;
   const source = prefix + (isTooLong ? '' : code) + suffix;
   const tree = parser?.parse(source);
   if (!tree) throw new Error('The Java parser is not loaded.');
   try {
-    const converter = new Converter(source, prefix.length);
+    const converter = new SyntaxConverter(source, prefix.length);
     const converted = convert(tree.rootNode, converter);
     const excess = isTooLong ? TOO_LONG : converter.isTooDeep ? TOO_DEEP : undefined;
     return { tree: converted, hasErrors: excess !== undefined || tree.rootNode.hasError, excess };

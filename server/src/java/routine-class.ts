@@ -1,10 +1,10 @@
 import type { Node } from 'web-tree-sitter';
-import { parts, type Converter } from './convert';
-import { effectsFinder, type MethodText } from './effects';
-import type { Expression, Routine } from './syntax';
+import { parts, type SyntaxConverter } from './convert';
+import { CHANGE_IN_CODE, DATA_ACCESS_IN_CODE } from './method-names';
+import type { Expression, Routine, RoutineEffects } from './syntax';
 
-/** Reads what can be evaluated of a routine's class, and the texts that tell its methods' effects. */
-export function readRoutineClass(root: Node, converter: Converter): Routine {
+/** Reads a routine's class: its constants, its methods that are one `return`, and what its other methods do. */
+export function readRoutineClass(root: Node, converter: SyntaxConverter): Routine {
   const body = root.namedChildren.find(({ type }) => type === 'class_declaration')?.childForFieldName('body');
   const members = parts(body ?? null);
 
@@ -36,4 +36,76 @@ export function readRoutineClass(root: Node, converter: Converter): Routine {
     if (result) methods.push({ name, parameters, result: converter.expression(result) });
   }
   return { constants, methods, effectsOf: effectsFinder(texts, fields) };
+}
+
+const COMMENT_OR_LITERAL = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?/g;
+
+const SCALAR =
+  /^(?:[a-z]+|(?:\w+\.)*(?:String|Character|Boolean|Byte|Short|Integer|Long|Float|Double|Big\w+|\w*Date\w*|Timestamp))$/;
+
+interface MethodText {
+  name: string;
+  parameters: string[];
+  returns: string;
+  body: string;
+}
+
+type ChangedBy = (method: MethodText) => Set<string | undefined>;
+
+function effectsFinder(methods: MethodText[], fields: string[]): (name: string) => RoutineEffects | undefined {
+  const found = new Map<string, RoutineEffects | undefined>();
+  const changes = new Map<MethodText, Set<string | undefined>>();
+  const changedBy: ChangedBy = (method) => {
+    const changed =
+      changes.get(method) ?? new Set([...codeOf(method).matchAll(CHANGE_IN_CODE)].map(([, holder]) => holder));
+    changes.set(method, changed);
+    return changed;
+  };
+  return (name) => {
+    if (!found.has(name)) found.set(name, effectsOf(name, methods, fields, changedBy));
+    return found.get(name);
+  };
+}
+
+/** The effects of a routine's method, together with its overloads and the methods of its class that it calls. */
+function effectsOf(
+  name: string,
+  methods: MethodText[],
+  fields: string[],
+  changedBy: ChangedBy,
+): RoutineEffects | undefined {
+  const reached = new Set(methods.filter((method) => method.name === name));
+  if (reached.size === 0) return undefined;
+  const returnsObject = [...reached].some(({ returns }) => !SCALAR.test(returns));
+  const effects: RoutineEffects = {
+    reachesData: false,
+    changesArguments: false,
+    reads: new Set(),
+    writes: new Set(),
+    handsOut: new Set(),
+  };
+  for (const current of reached) {
+    const { parameters } = current;
+    const code = codeOf(current);
+    const words = new Set(code.match(/\w+/g));
+    const changed = changedBy(current);
+    effects.reachesData ||= DATA_ACCESS_IN_CODE.test(code);
+    effects.changesArguments ||= parameters.some((parameter) => changed.has(parameter));
+    for (const field of fields.filter((each) => !parameters.includes(each))) {
+      if (words.has(field)) effects.reads.add(field);
+      if (changed.has(field)) effects.writes.add(field);
+    }
+    const called = new Set(code.match(/(?<![.\w])\w+(?=\s*\()/g));
+    for (const method of methods) if (called.has(method.name)) reached.add(method);
+  }
+  const fillers = methods.filter((method) => returnsObject || (method.parameters.length > 0 && !reached.has(method)));
+  for (const field of effects.reads) {
+    if (fillers.some((method) => !method.parameters.includes(field) && changedBy(method).has(field)))
+      effects.handsOut.add(field);
+  }
+  return effects;
+}
+
+function codeOf({ body }: MethodText): string {
+  return body.replace(COMMENT_OR_LITERAL, '');
 }

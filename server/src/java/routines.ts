@@ -1,11 +1,11 @@
 import { isSecretName } from '../talend/secrets';
-import { Evaluator } from './evaluator';
+import { keys, VariableStore } from './environment';
+import type { Evaluator } from './evaluator';
 import { parseRoutine } from './parser';
-import { keys, Store } from './store';
-import type { Call, Effects, Expression, Routine } from './syntax';
-import { derivedFrom, hole, portable, readsData, type Value } from './value';
+import type { Call, Expression, Routine, RoutineEffects } from './syntax';
+import { derivedFrom, hole, readsData, withoutFileText, type Value } from './value';
 
-/** Bounds routines that call each other, and themselves. */
+/** Routines can call each other, and themselves. */
 const MAX_ROUTINE_DEPTH = 4;
 
 export function routineConstant(caller: Evaluator, className: string, name: string): Value | undefined {
@@ -13,7 +13,7 @@ export function routineConstant(caller: Evaluator, className: string, name: stri
   return evaluateMember(caller, className, (routine) => routine.constants.get(name));
 }
 
-/** The result of a method that is one `return`. */
+/** Computes a routine's method whose body is one `return`. Undefined for any other. */
 export function routineResult(caller: Evaluator, className: string, name: string, values: Value[]): Value | undefined {
   if (isSecretName(name)) return undefined;
   return evaluateMember(caller, className, (routine, store) => {
@@ -26,20 +26,21 @@ export function routineResult(caller: Evaluator, className: string, name: string
   });
 }
 
-export function routineEffects({ world }: Evaluator, className: string, name: string): Effects | undefined {
-  const source = className ? world.routine(className) : undefined;
+export function routineEffects({ job }: Evaluator, className: string, name: string): RoutineEffects | undefined {
+  const source = className ? job.routine(className) : undefined;
   return source && parseRoutine(source.text).tree.effectsOf(name);
 }
 
 /**
- * A routine can keep data in its class's fields, for a later call to return. `kept` are the arguments of a call that
- * is a statement. Any other call gets back what the fields that it mentions hold.
+ * A routine can keep data in static fields: `Cache.put(row1.a);` stores it, and a later `Cache.get()` returns it.
+ * `kept` are the arguments of a call that is a statement. Any other call gets the values of the fields that its method
+ * mentions.
  */
 export function exchangeState(
   evaluator: Evaluator,
   call: Call,
   className: string,
-  effects: Effects,
+  effects: RoutineEffects,
   kept: Value[] | undefined,
 ): Value[] {
   const held = (field: string): Value[] => {
@@ -49,10 +50,8 @@ export function exchangeState(
   if (!kept) {
     const values = [...effects.reads].flatMap(held);
     if (!values.some(readsData)) return values;
-    return [
-      ...values,
-      evaluator.assumed(`${className}.${call.name} is assumed to return what was stored in ${className} before.`, call),
-    ];
+    const message = `${className}.${call.name} is assumed to return what was stored in ${className} before.`;
+    return [...values, evaluator.assumed(message, call)];
   }
   for (const field of effects.writes) {
     evaluator.store.set(keys.field(className, field), derivedFrom([...held(field), ...kept]));
@@ -60,29 +59,28 @@ export function exchangeState(
   return [];
 }
 
-/** A class's fields outlive the job, so one that this job did not fill holds what another job put there. */
-export function stateFromElsewhere(evaluator: Evaluator, call: Call, className: string, effects: Effects): Value[] {
+/** A static field outlives the job. If this job did not fill it, `Cache.get()` returns what another job put there. */
+export function stateFromElsewhere(
+  evaluator: Evaluator,
+  call: Call,
+  className: string,
+  effects: RoutineEffects,
+): Value[] {
   if ([...effects.handsOut].every((field) => evaluator.store.get(keys.field(className, field)))) return [];
-  return [
-    evaluator.opaque(
-      `${className}.${call.name} returns what was stored in ${className} by code that was not followed.`,
-      call,
-    ),
-  ];
+  const message = `${className}.${call.name} returns what was stored in ${className} by code that was not followed.`;
+  return [evaluator.opaque(message, call)];
 }
 
 function evaluateMember(
   caller: Evaluator,
   className: string,
-  find: (routine: Routine, store: Store) => Expression | undefined,
+  find: (routine: Routine, store: VariableStore) => Expression | undefined,
 ): Value | undefined {
   const depth = (caller.routine?.depth ?? 0) + 1;
-  const source = className && depth <= MAX_ROUTINE_DEPTH ? caller.world.routine(className) : undefined;
+  const source = className && depth <= MAX_ROUTINE_DEPTH ? caller.job.routine(className) : undefined;
   if (!source) return undefined;
-  const store = new Store();
+  const store = new VariableStore();
   const member = find(parseRoutine(source.text).tree, store);
   if (!member) return undefined;
-  const evaluator = new Evaluator(source, store, caller.world);
-  evaluator.routine = { className, depth };
-  return portable(evaluator.evaluate(member));
+  return withoutFileText(caller.inRoutine(source, store, { className, depth }).evaluate(member));
 }

@@ -12,7 +12,7 @@ export type Expression = Span &
     | { kind: 'field'; target: Expression; name: string }
     | { kind: 'call'; target?: Expression; name: string; arguments: Expression[] }
     | { kind: 'new'; type: string; arguments: Expression[] }
-    /** A chain of one operator is one node, so that a query of a thousand pieces is not a thousand deep. */
+    /** `a + b + c` is one node, so that a query of a thousand pieces is not nested a thousand deep. */
     | { kind: 'operation'; operator: string; operands: Expression[] }
     | { kind: 'cast'; operand: Expression }
     | { kind: 'choice'; condition: Expression; whenTrue: Expression; whenFalse: Expression }
@@ -21,6 +21,11 @@ export type Expression = Span &
   );
 
 export type Call = Expression & { kind: 'call' };
+
+/** In a statement such as `list.add(x);` the value is dropped, so the expression is there for what it changes. */
+export interface ExpressionUse {
+  isStatement: boolean;
+}
 
 export type Statement =
   | { kind: 'block'; body: Statement[] }
@@ -40,7 +45,7 @@ export interface Parsed<T> {
   tree: T;
   /** The tree holds what could be recovered. */
   hasErrors: boolean;
-  /** Set if the cause is a limit, as in "longer than the limit of…". */
+  /** Set if the code exceeds one of our limits. It completes "The expression is …". */
   excess?: string;
 }
 
@@ -50,19 +55,23 @@ export interface Routine {
   /** Methods that are one `return`. */
   methods: { name: string; parameters: string[]; result: Expression }[];
   /** Undefined for a method that the class does not have. */
-  effectsOf(method: string): Effects | undefined;
+  effectsOf(method: string): RoutineEffects | undefined;
 }
 
-export interface Effects {
+export interface RoutineEffects {
   /** It uses a file or a connection by itself. */
   reachesData: boolean;
   changesArguments: boolean;
   /** The fields of its class that it mentions, and those that it changes. */
   reads: Set<string>;
   writes: Set<string>;
-  /** The fields among `reads` that callers can fill, through another method or through the object that it returns. */
+  /** The fields among `reads` that a job can fill, through a setter or through the object that the method returns. */
   handsOut: Set<string>;
 }
 
 /** The label that marks a block as a component's per-row code. */
 export const ROWS_LABEL = '$rows';
+
+export function isNamed(expression: Expression | undefined, name: string): boolean {
+  return expression?.kind === 'name' && expression.name === name;
+}

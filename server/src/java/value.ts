@@ -3,7 +3,10 @@ import { originsOf, strongest } from '../model/origins';
 import type { Place, PlacedText } from '../model/place';
 import type { Step, Use } from '../model/step';
 
-/** What a Java expression gives, as far as can be told without running it. */
+/**
+ * What a Java expression gives, as far as can be told without running it. `"/in/" + row1.name + ".csv"` has three
+ * pieces, of which the second is a hole, and uses one column.
+ */
 export interface Value {
   /** Its text: known pieces and holes. */
   pieces: Piece[];
@@ -11,7 +14,7 @@ export interface Value {
   uses: Use[];
   /** Missing for strings and for whatever is not known. */
   type?: 'number' | 'boolean' | 'null';
-  /** Set on a context variable's value. */
+  /** For a context variable: where its value was set. */
   setting?: ValueSetting;
 }
 
@@ -21,13 +24,16 @@ export interface KnownText {
   kind: 'text';
   text: string;
   variable?: VariableOrigin;
-  /** Where the literal's first character stands. It keeps the file's text alive: see `portable`. */
+  /** Where the Java literal starts. This keeps the whole job file in memory: see `withoutFileText`. */
   literal?: { code: PlacedText; start: number };
 }
 
 export interface Hole {
   kind: 'hole';
-  /** `pattern` is a wildcard that the designer wrote; `runtime` is whatever only a run can tell. */
+  /**
+   * `empty`, `undefined` and `secret` describe a context variable, `pattern` is the `*` of a file mask, and `runtime`
+   * is whatever only a run can tell.
+   */
   reason: 'empty' | 'undefined' | 'secret' | 'runtime' | 'pattern';
   variable?: VariableOrigin;
   uses: Use[];
@@ -37,7 +43,7 @@ export interface VariableOrigin {
   name: string;
   /** Where its value is to be changed. */
   place: Place;
-  /** For an empty variable: what to tell the user about where it is empty. */
+  /** For an empty variable, it completes "context.host is empty …", as with "in context Prod". */
   whereEmpty?: string;
 }
 
@@ -47,7 +53,7 @@ export interface ValueSetting {
   from?: string;
 }
 
-/** Past this, text is of no use in a name or a query, and doubling it in a loop would exhaust memory. */
+/** A longer text is of no use in a name or a query, and `text += text` in a loop would exhaust memory. */
 const MAX_PIECES = 20_000;
 const MAX_TEXT_LENGTH = 2_000_000;
 
@@ -66,11 +72,11 @@ export function valueOfStep(step: Step): Value {
 }
 
 /** The result of a function that we cannot compute. */
-export function derivedFrom(values: Pick<Value, 'uses'>[], masking = false): Value {
-  return hole('runtime', transformed(values, masking));
+export function derivedFrom(values: Pick<Value, 'uses'>[], { masking = false } = {}): Value {
+  return hole('runtime', transformed(values, { masking }));
 }
 
-export function transformed(values: Pick<Value, 'uses'>[], masking = false): Use[] {
+export function transformed(values: Pick<Value, 'uses'>[], { masking = false } = {}): Use[] {
   return distinctUses(
     values.flatMap(({ uses }) =>
       uses.map((use): Use =>
@@ -127,7 +133,7 @@ export function truthOf(value: Value): boolean | undefined {
   return text === undefined ? undefined : text === 'true';
 }
 
-/** Holes stay visible: a variable without a value by its name, anything else as `*`. */
+/** The text as users see it. A variable without a value shows as `context.name`, and any other hole as `*`. */
 export function render(pieces: Piece[]): string {
   let text = '';
   for (const piece of pieces) {
@@ -141,11 +147,72 @@ function holeLabel({ reason, variable }: Hole): string {
   return variable && reason !== 'runtime' && reason !== 'pattern' ? `context.${variable.name}` : '*';
 }
 
-/** A value that may outlive its job's XML. */
-export function portable(value: Value): Value {
+/** A copy without references to its job's XML, so that it can be kept or passed to a child job. */
+export function withoutFileText(value: Value): Value {
   if (!value.pieces.some((piece) => piece.kind === 'text' && piece.literal)) return value;
   return {
     ...value,
     pieces: value.pieces.map((piece) => (piece.kind === 'text' ? { ...piece, literal: undefined } : piece)),
   };
+}
+
+/** The one character that stands for a hole in flattened text, so that patterns can be matched across holes. */
+export const HOLE = '\uE002';
+
+export function flatten(pieces: Piece[]): string {
+  return pieces.map((piece) => (piece.kind === 'text' ? piece.text : HOLE)).join('');
+}
+
+export function text(value: string): Piece[] {
+  return value ? [{ kind: 'text', text: value }] : [];
+}
+
+/** Cuts the pieces by offsets into their flattened text. Each piece keeps the context variable that it came from. */
+export function slice(pieces: Piece[], start: number, end = Infinity): Piece[] {
+  const result: Piece[] = [];
+  let offset = 0;
+  for (const piece of pieces) {
+    const length = piece.kind === 'text' ? piece.text.length : 1;
+    const [from, to] = [Math.max(0, start - offset), Math.min(length, end - offset)];
+    offset += length;
+    if (from >= to) continue;
+    if (piece.kind === 'hole' || to - from === length) result.push(piece);
+    else result.push({ kind: 'text', text: piece.text.slice(from, to), variable: piece.variable });
+  }
+  return result;
+}
+
+/** The named groups of a pattern, which needs the `d` flag. A group that took no part is missing. */
+export function match(pieces: Piece[], pattern: RegExp): Record<string, Piece[] | undefined> | undefined {
+  const groups = pattern.exec(flatten(pieces))?.indices?.groups;
+  if (!groups) return undefined;
+  return Object.fromEntries(Object.entries(groups).map(([name, range]) => [name, range && slice(pieces, ...range)]));
+}
+
+export function trim(pieces: Piece[]): Piece[] {
+  const flat = flatten(pieces);
+  return slice(pieces, flat.length - flat.trimStart().length, flat.trimEnd().length);
+}
+
+export function mapText(pieces: Piece[], change: (text: string) => string): Piece[] {
+  return pieces.map((piece) =>
+    piece.kind === 'text' ? { kind: 'text', text: change(piece.text), variable: piece.variable } : piece,
+  );
+}
+
+/**
+ * Turns each `*` of a file mask into a hole, so that Java such as `name.substring(4)` is not computed on `sales_*.csv`.
+ */
+export function withWildcards(pieces: Piece[]): Piece[] {
+  return pieces.flatMap((piece): Piece[] => {
+    if (piece.kind === 'hole') return [piece];
+    return piece.text
+      .split(/(\*)/)
+      .filter(Boolean)
+      .map((part) =>
+        part === '*'
+          ? { kind: 'hole', reason: 'pattern', uses: [] }
+          : { kind: 'text', text: part, variable: piece.variable },
+      );
+  });
 }

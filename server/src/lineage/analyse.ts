@@ -8,8 +8,7 @@ import type { Gap } from '../model/gap';
 import type { JobIdentity, JobLineage } from '../model/job-lineage';
 import { placeKey } from '../model/place';
 import { mergeProblems, type Problem } from '../model/problem';
-import { findContext } from '../talend/context';
-import type { JobItem } from '../talend/item';
+import { findContext, type JobItem } from '../talend/item';
 import { summariseComponents, summariseLinks } from './component-summary';
 import { summariseDatasets } from './dataset-summary';
 import type { Pausable } from './pausable';
@@ -17,12 +16,15 @@ import { Resolver } from './resolve';
 import { summariseVariables } from './variable-summary';
 import type { Walk } from './walk';
 
-/** Past this many distinct ways of being called, the rest are merged into one whose differing values are holes. */
+/** If a job is called in more ways than this, the rest are merged into one, with holes where their values differ. */
 export const MAX_INVOCATIONS = 1000;
 
 export interface AnalysedJob {
   lineage: JobLineage;
-  /** What its children are to be analysed with. */
+  /**
+   * Its calls with the values that they pass, from which its child jobs are analysed. Plain data, but not free of
+   * secrets.
+   */
   childCalls: ChildCall[];
 }
 
@@ -68,7 +70,7 @@ function* summarise(
     findings.flatMap((each) => each.calls),
     (call) => `${call.child.file} ${call.component} ${invocationKey(call.invocation)}`,
   );
-  // Values that are not loaded matter only to a job that names datasets or passes them on.
+  // A context that could not be loaded matters only if the job names a dataset or calls a child.
   const hasUseForValues = calls.length + datasets.inputs.length + datasets.outputs.length > 0;
   const found = findings
     .flatMap((each) => each.problems)

@@ -7,13 +7,16 @@ import type { ComponentLineage, FlowColumn, FlowLineage, LinkSummary } from '../
 import { originsOf } from '../model/origins';
 import type { Step } from '../model/step';
 import { describeDatabase } from '../naming/connection';
-import { silenced } from '../naming/namer';
+import { withoutReports } from '../naming/namer';
 import { connectionNamespace } from '../naming/tables';
 import { redact } from '../talend/secrets';
 import type { Pausable } from './pausable';
 import type { Walk } from './walk';
 
-/** What the editor shows of each component, united over every time that it was followed. */
+/**
+ * What the editor shows of each component. One that ran several times, in a loop or for several callers, gets the
+ * union.
+ */
 export function* summariseComponents(walks: Walk[], gaps: Gap[]): Pausable<ComponentLineage[]> {
   const summaries = new Map([...(walks[0]?.graph.nodes.values() ?? [])].map((node) => [node.name, emptySummary(node)]));
   for (const { visits, findings } of walks) {
@@ -76,8 +79,8 @@ function emptySummary({ name, component, scope, jobletFile }: Node): ComponentLi
 function addVisit(summary: ComponentLineage, site: Site): void {
   summary.usesConnection ??= site.usesConnection;
   if (site.connection && !summary.connection) {
-    // An unused connection's faults are nobody's problem.
-    const silent = silenced(site);
+    // A fault in the settings is reported by the components that use the connection, if any does.
+    const silent = withoutReports(site);
     summary.connection = {
       namespace: connectionNamespace(silent, site.connection),
       database: describeDatabase(site.connection),
@@ -123,7 +126,9 @@ function outcomeOf(step: Step): string {
   return status + origins.map(columnKey).join();
 }
 
-/** A schema that no link uses repeats the main one, so its columns answer for their namesakes. */
+/**
+ * A schema that no link uses, such as a reject's, repeats the main one. A hover on its columns shows their namesakes.
+ */
 function addUnusedSchemas(flows: FlowLineage[], site: Site): void {
   const [main] = flows;
   if (!main || site.component.data || site.component.schemas.length < 2) return;

@@ -19,7 +19,7 @@ export function summariseDatasets(findings: Findings[]): Pick<JobLineage, 'input
   for (const write of findings.flatMap((each) => each.writes)) append(writes, write.dataset.key, write);
   const outputs = [...writes.values()].map((each) => summariseOutput(each, spellings));
 
-  // Values also arrive from callers and children, whose sources no component here reads.
+  // A value that a caller or a child hands over has sources that no component of this job reads. They are inputs too.
   const dependencies = findings.flatMap((each) => [...each.dependencies]).flatMap((step) => originsOf(step).origins);
   const reached = outputs.flatMap((output) => [...output.columns.flatMap((column) => column.origins), ...output.rows]);
   for (const { dataset, column } of [...reached, ...dependencies]) inputs.addColumn(dataset, { name: column });

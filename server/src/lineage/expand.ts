@@ -8,7 +8,7 @@ const MAX_NODES = 20_000;
 
 export interface ExpandedJob extends JobGraph {
   scope: Scope;
-  /** Those of the joblets in use, whose variables the job inherits. */
+  /** The contexts of its joblets, whose variables the job inherits. */
   jobletContexts: { contexts: Context[]; defaultContext: string }[];
 }
 
@@ -83,7 +83,7 @@ function inputPort(inside: Node[] | undefined, use: Node, link: Link): Node | un
   return named ?? ports.find(({ incoming }) => incoming.length === 0);
 }
 
-/** Whatever triggers the use starts the joblet's own subjobs, before the triggers that leave it. */
+/** Links a triggered joblet to the subjobs inside it, so that they run before the triggers that leave the joblet. */
 function startInside(use: Node, inside: Node[]): void {
   const starts = inside.filter(
     ({ incoming, component }) =>
@@ -108,7 +108,7 @@ function startInside(use: Node, inside: Node[]): void {
 }
 
 function connect(link: Link, source: Node, target: Node): Edge {
-  // At a port, the joblet's own link says whether the rows are a lookup.
+  // Rows enter a joblet's port as a main flow. The link inside the joblet says whether they are a lookup.
   const edge = {
     link,
     kind: link.kind === 'lookup' && target.role === 'port' ? 'main' : link.kind,

@@ -3,15 +3,14 @@ import type { AnalysisHost } from '../components/host';
 import { invocationKey, type Invocation } from '../components/invocation';
 import { BUFFER } from '../components/run';
 import type { JobIdentity } from '../model/job-lineage';
-import { findContext } from '../talend/context';
-import type { Context, JobItem } from '../talend/item';
+import { findContext, type Context, type JobItem } from '../talend/item';
 import { expandJob, type ExpandedJob } from './expand';
 import { withoutPause, type Pausable } from './pausable';
 import { Walk } from './walk';
 
 export const MAX_CALL_DEPTH = 30;
 
-/** Resolves one job in the ways that it is called, and the children whose rows it takes. */
+/** Walks one job for each way that it is called, and the child jobs whose rows it takes. */
 export class Resolver {
   readonly graph: ExpandedJob;
 
@@ -60,7 +59,8 @@ export class Resolver {
       rowsFromChild: this.rowsFromChild,
     };
     const first = yield* new Walk(input).run();
-    // A loop, or subjobs in no stated order, can read what is written further on. A second walk knows of it.
+    // In a loop, or with subjobs in no stated order, a component can read a global or a tHashOutput that is filled
+    // further on. The job is then walked again, with what the first pass found.
     const { missed, globals, kept, hasUnsetGlobal } = first.memory;
     const needsForesight = hasUnsetGlobal || [...missed].some((key) => globals.has(key) || kept.has(key));
     return needsForesight ? yield* new Walk(input, first.memory).run() : first;

@@ -1,8 +1,8 @@
 import { carriesRows, type Edge, type Node } from '../components/graph';
 
-/** Components that rows or ELT tables link, and so run as one. */
+/** Components that are linked by rows or ELT tables, and so run as one. */
 export interface Subjob {
-  /** Each after the components that feed it. */
+  /** Each comes after the components that feed it. */
   nodes: Node[];
   /** The triggers and iterations that start it. */
   starters: Edge[];
@@ -33,7 +33,7 @@ function rank({ component: { type } }: Node): number {
   return type === 'tPrejob' ? 0 : type === 'tPostjob' ? 3 : type.endsWith('Catcher') ? 2 : 1;
 }
 
-/** Lookups are left for last: they are followed when their mapper, or the subjob's start, asks for them. */
+/** Puts each component after those that feed it. Lookups come last, because the walk follows them on demand. */
 function inFlowOrder(members: Set<Node>): Node[] {
   const feeds = (edge: Edge): boolean => joinsSubjob(edge) && edge.kind !== 'lookup';
   const lookups = new Set([...members].filter((node) => node.outgoing.some(({ kind }) => kind === 'lookup')));

@@ -1,4 +1,4 @@
-import { keys } from '../java/store';
+import { keys } from '../java/environment';
 import { render, type Value } from '../java/value';
 import { compact } from '../model/collections';
 import type { VariableSummary } from '../model/job-lineage';

@@ -11,7 +11,7 @@ import type { Findings, JobRun, RunMemory } from '../components/run';
 import { Site } from '../components/site';
 import { passUnseen } from '../components/unknown';
 import { either } from '../java/choose';
-import { isColumnKey, keys, Store } from '../java/store';
+import { isColumnKey, keys, VariableStore } from '../java/environment';
 import { truthOf, type Value } from '../java/value';
 import type { JobIdentity } from '../model/job-lineage';
 import type { Influence } from '../model/step';
@@ -31,7 +31,9 @@ export interface WalkInput {
   rowsFromChild: JobRun['rowsFromChild'];
 }
 
-/** Nested iterations over literal lists multiply. Past these, the rounds are merged into one with holes. */
+/**
+ * An iteration over a literal list is followed once for each value. Past these limits it is followed once, with holes.
+ */
 const MAX_ROUNDS = 500;
 const MAX_VISITS = 20_000;
 
@@ -43,7 +45,7 @@ export class Walk implements JobRun {
   readonly graph: ExpandedJob;
   readonly variables: ContextVariables;
   readonly rowsFromChild: JobRun['rowsFromChild'];
-  store = new Store();
+  store = new VariableStore();
   iterationInfluences: Influence[] = [];
   isIterating = false;
   readonly memory: RunMemory = { kept: new Map(), globals: new Map(), missed: new Set() };
@@ -60,7 +62,7 @@ export class Walk implements JobRun {
     declaredColumns: new Map(),
     loadedTables: new Set(),
   };
-  /** Every time that a component was followed. */
+  /** One entry for each time that a component was followed. */
   readonly visits: Site[] = [];
 
   private readonly subjobs: Map<Node, Subjob>;
@@ -145,7 +147,10 @@ export class Walk implements JobRun {
     }
   }
 
-  /** What a branch assigns may or may not hold afterwards. After an error, the job does not go on. */
+  /**
+   * Follows a Run if or an error trigger. What a Run if assigns holds if its condition is true, and may hold if that is
+   * not known. After an error the job does not go on, so that branch only fills variables that are otherwise unset.
+   */
   private *runBranch(edge: Edge, subjob: Subjob | undefined): Pausable<void> {
     const { store } = this;
     const truth = edge.kind === 'if' ? this.truthOfCondition(edge) : false;
@@ -185,7 +190,8 @@ export class Walk implements JobRun {
       );
     }
     this.store = store;
-    // What code does to a row's columns is in the flows that the component sent on.
+    // Assignments such as `row1.a = x` are dropped here, because the flows that the component sent on already hold
+    // them.
     for (const [key, value] of own.changes) if (!isColumnKey(key)) store.set(key, value);
     this.setGlobals(mergeRounds(site.iteration?.rounds ?? []));
   }

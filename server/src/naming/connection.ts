@@ -1,31 +1,30 @@
-import { flatten, HOLE, text, trim } from '../java/pieces';
-import { render, type Piece } from '../java/value';
-import type { Namer } from './namer';
-import { firstSet, isBlank, isUnset, split, withPieces, type Part } from './part';
-import type { StatedServer } from './stated';
-import { DATABASES, otherStore, type DatabaseStore } from './stores';
+import { flatten, render, text, trim, type Piece } from '../java/value';
+import { DATABASES, otherFamily, type DatabaseFamily } from './databases';
+import { firstSet, isBlank, isUnset, split, withPieces, type NamePart } from './name-part';
+import type { DatasetNamer } from './namer';
+import type { StatedServer } from './stated-names';
 
 /** Where a database is, as a component's settings give it. */
 export interface Connection {
-  store: DatabaseStore;
+  family: DatabaseFamily;
   /** For Snowflake, the account. */
-  host: Part;
-  port?: Part;
+  host: NamePart;
+  port?: NamePart;
   /** For a store that is a file, its path. */
-  database?: Part;
-  schema?: Part;
-  user?: Part;
-  /** JDBC options, however separated. */
-  options?: Part[];
+  database?: NamePart;
+  schema?: NamePart;
+  user?: NamePart;
+  /** JDBC options such as `currentSchema=dw;ssl=true`. */
+  options?: NamePart[];
   /** Snowflake's region, for an account locator that has none. */
-  region?: Part;
+  region?: NamePart;
   /** The URL that the rest was taken from. */
-  url?: Part;
-  /** The settings do not hold the host, through no fault of theirs. */
+  url?: NamePart;
+  /** The job cannot know the host, as with an Oracle TNS alias, so its absence is not reported as a problem. */
   hasNoHost?: boolean;
   /** What an `ol_dataset` variable says in place of the settings. */
   stated?: StatedServer;
-  /** Where unqualified tables lie since a statement such as `USE` ran on it. */
+  /** The database and schema that a statement such as `USE dw` has made current. */
   current?: { database?: Identifier; schema: Identifier[] };
 }
 
@@ -34,32 +33,33 @@ export interface Identifier {
   isQuoted: boolean;
 }
 
-export function connectionFromUrl(url: Part, user?: Part): Connection {
+export function connectionFromUrl(url: NamePart, user?: NamePart): Connection {
   const flat = flatten(trim(url.pieces)).toLowerCase();
-  const store = DATABASES.find(({ jdbc }) => jdbc.some((protocol) => flat.startsWith(`jdbc:${protocol}:`)));
+  const family = DATABASES.find(({ jdbc }) => jdbc.some((protocol) => flat.startsWith(`jdbc:${protocol}:`)));
   const protocol =
-    store?.jdbc.find((each) => flat.startsWith(`jdbc:${each}:`)) ?? /^jdbc:([a-z][a-z\d]*):/.exec(flat)?.[1];
+    family?.jdbc.find((each) => flat.startsWith(`jdbc:${each}:`)) ?? /^jdbc:([a-z][a-z\d]*):/.exec(flat)?.[1];
   const rest = protocol && split(url, new RegExp(`^jdbc:${protocol}:(?<rest>[^]*)`, 'di'))?.rest;
   if (!protocol || !rest) {
-    return { store: otherStore('jdbc'), host: flat.includes(HOLE) ? onlyHoles(url) : withPieces(url, ''), user, url };
+    const holes = url.pieces.filter((piece) => piece.kind === 'hole');
+    return { family: otherFamily('jdbc'), host: withPieces(url, holes), user, url };
   }
-  if (store?.system === 'oracle')
-    return { ...oracleAddress(store, rest), user: user ?? split(rest, /^(?<user>\w+)\/.*@/d)?.user, url };
-  const hasServer = flatten(rest.pieces).includes('//') || store?.system === 'sybase';
-  if (store?.isFile || !hasServer) {
+  if (family?.system === 'oracle')
+    return { ...oracleAddress(family, rest), user: user ?? split(rest, /^(?<user>\w+)\/.*@/d)?.user, url };
+  const hasServer = flatten(rest.pieces).includes('//') || family?.system === 'sybase';
+  if (family?.isFile || !hasServer) {
     const database = split(rest, /^(?:\/\/|[a-z]{2,}:)*(?<path>[^?;]*)/di)?.path;
-    return { store: store?.isFile ? store : otherStore(protocol, { isFile: true }), host: url, database, url };
+    return { family: family?.isFile ? family : otherFamily(protocol, { isFile: true }), host: url, database, url };
   }
   const { host = rest, path, options } = split(rest, SERVER_URL) ?? {};
   // Teradata, and a common slip with Snowflake, put the options where the path would be.
   const isPathOptions = flatten(path?.pieces ?? []).includes('=');
   const { database, schema } =
-    (store?.schemaInPath && path && split(path, /^(?<database>[^/]*)\/(?<schema>[^/]*)/d)) ||
-    (isPathOptions || store?.system === 'bigquery' ? {} : { database: path });
-  const isAthena = store?.system === 'awsathena';
+    (family?.schemaInPath && path && split(path, /^(?<database>[^/]*)\/(?<schema>[^/]*)/d)) ||
+    (isPathOptions || family?.system === 'bigquery' ? {} : { database: path });
+  const isAthena = family?.system === 'awsathena';
   const allOptions = [isPathOptions ? path : undefined, options].filter((part) => part !== undefined);
   return {
-    store: store ?? otherStore(protocol, { levels: isBlank(database) ? [] : ['database'] }),
+    family: family ?? otherFamily(protocol, { levels: isBlank(database) ? [] : ['database'] }),
     host: isAthena ? athenaHost(rest, host) : host,
     port: option(allOptions, 'portNumber|dbs_port|port'),
     database: firstSet(
@@ -74,47 +74,46 @@ export function connectionFromUrl(url: Part, user?: Part): Connection {
   };
 }
 
-/** What follows `jdbc:oracle:thin:`, or a RAC descriptor. */
-export function oracleAddress(store: DatabaseStore, address: Part): Connection {
-  const descriptor = (names: string): Part | undefined =>
+/** Reads what follows `jdbc:oracle:thin:`, such as `@host:1521/service`, or a RAC descriptor. */
+export function oracleAddress(family: DatabaseFamily, address: NamePart): Connection {
+  const descriptor = (names: string): NamePart | undefined =>
     split(address, new RegExp(`\\(\\s*(?:${names})\\s*=\\s*(?<value>[^)]*)`, 'di'))?.value;
   const host = descriptor('HOST');
-  if (host) return { store, host, port: descriptor('PORT'), database: descriptor('SERVICE_NAME|SID') };
+  if (host) return { family, host, port: descriptor('PORT'), database: descriptor('SERVICE_NAME|SID') };
   const parts = split(
     address,
     /^(?:.*@)?(?:\w+:(?=\/\/))?(?:\/\/)?(?<host>[^:/?]*)(?::(?<port>[^:/?]*))?(?:[:/](?<name>[^?:]*))?/d,
   );
   // A name alone is an alias from tnsnames.ora, which the project does not hold.
-  if (!parts?.name) return { store, host: parts?.host ?? address, database: parts?.host, hasNoHost: true };
-  return { store, host: parts.host ?? address, port: parts.port, database: parts.name };
+  if (!parts?.name) return { family, host: parts?.host ?? address, database: parts?.host, hasNoHost: true };
+  return { family, host: parts.host ?? address, port: parts.port, database: parts.name };
 }
 
-export function namespaceOf(connection: Connection, namer: Namer): string {
-  const { store, host, port, url } = connection;
-  const scheme = store.scheme ?? store.system;
+export function namespaceOf(connection: Connection, namer: DatasetNamer): string {
+  const { family, host, port, url } = connection;
+  const scheme = family.scheme ?? family.system;
   for (const part of url ? [url] : (connection.options ?? [])) namer.checkCredentials(part);
   if (connection.stated) return connection.stated.namespace;
-  if (store.isFile || store.system === 'bigquery') return scheme;
+  if (family.isFile || family.system === 'bigquery') return scheme;
   if (connection.hasNoHost) return `${scheme}://${namer.unresolvedHost(host)}`;
-  if (store.system === 'snowflake') return `snowflake://${snowflakeAccount(connection, namer)}`;
+  if (family.system === 'snowflake') return `snowflake://${snowflakeAccount(connection, namer)}`;
 
   const { server = host, instance = option(connection.options, 'instanceName|instance') } =
-    (store.system === 'mssql' ? split(host, /^(?<server>[^\\]*)\\+(?<instance>[^,:]*)/d) : undefined) ?? {};
+    (family.system === 'mssql' ? split(host, /^(?<server>[^\\]*)\\+(?<instance>[^,:]*)/d) : undefined) ?? {};
   const ownPort = firstSet(split(host, /[,:](?<port>\d+)$/d)?.port, port);
-  if (store.system === 'mssql' && instance && !isUnset(instance) && isUnset(ownPort)) {
-    return `mssql://${namer.host(server)}/${namer
-      .text(instance)
-      .toLowerCase()
-      .replace(/[^\w.-]/g, '_')}`;
+  if (family.system === 'mssql' && instance && !isUnset(instance) && isUnset(ownPort)) {
+    const serverName = namer.host(server);
+    const instanceName = namer.text(instance).toLowerCase();
+    return `mssql://${serverName}/${instanceName.replace(/[^\w.-]/g, '_')}`;
   }
-  // Of several hosts of one cluster, the first names it.
+  // A cluster such as `db1,db2` is named after its first host.
   const first = split(server, /^(?<first>[^,]+),(?!\d+$)/d)?.first ?? server;
-  const authority = namer.authority(first, first === server ? ownPort : port, store.port);
+  const authority = namer.authority(first, first === server ? ownPort : port, family.port);
   return `${scheme}://${authority.replace(/^([^.]+)\.[^.]+\.([^.]+)\.redshift\.amazonaws\.com/, '$1.$2')}`;
 }
 
 /** The value of a JDBC option. */
-export function option(options: Part[] | undefined, names: string): Part | undefined {
+export function option(options: NamePart[] | undefined, names: string): NamePart | undefined {
   const pattern = new RegExp(`(?:^|[?;&,:/\\s])(?:${names})\\s*=\\s*(?<value>[^;&,\\s]*)`, 'di');
   return options?.map((part) => split(part, pattern)?.value).find((value) => !isBlank(value));
 }
@@ -122,8 +121,11 @@ export function option(options: Part[] | undefined, names: string): Part | undef
 const SERVER_URL =
   /^(?:(?:[a-z]+:)*\/\/)?(?:https?:\/\/)?(?:[^?;]*@)?(?<host>[^/?;]*)(?:\/(?<path>[^?;:]*))?(?<options>[^]*)/di;
 
-/** An `org-account` name stands alone. A locator is completed with its region and cloud, as other producers do. */
-function snowflakeAccount({ host, region }: Connection, namer: Namer): string {
+/**
+ * An account named `org-account` is complete. A locator such as `xy12345` gets its region and cloud, as in other tools'
+ * lineage.
+ */
+function snowflakeAccount({ host, region }: Connection, namer: DatasetNamer): string {
   const account =
     split(host, /^(?:\w+:\/\/)*(?<name>[^/?:]*?)(?:\.privatelink)?(?:\.snowflakecomputing\.com)?(?:[/?:]|$)/di)?.name ??
     host;
@@ -137,18 +139,14 @@ function snowflakeAccount({ host, region }: Connection, namer: Namer): string {
   return rest.length === 0 ? `${name}.us-west-1.aws` : `${name}.aws`;
 }
 
-/** Athena's drivers take the region in place of a host, or the service's address with a port that no name has. */
-function athenaHost(address: Part, host: Part): Part {
+/**
+ * An Athena URL gives either `AwsRegion=eu-west-1` or the service's host with a port. The name has the host without a
+ * port.
+ */
+function athenaHost(address: NamePart, host: NamePart): NamePart {
   const region = option([address], 'AwsRegion|Region');
   if (!region) return split(host, /^(?<name>[^:]*)/d)?.name ?? host;
   return withPieces(region, [...text('athena.'), ...region.pieces, ...text('.amazonaws.com')]);
-}
-
-function onlyHoles(part: Part): Part {
-  return withPieces(
-    part,
-    part.pieces.filter((piece) => piece.kind === 'hole'),
-  );
 }
 
 export function describeDatabase({ database }: Connection): string | undefined {

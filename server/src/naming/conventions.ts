@@ -1,4 +1,4 @@
-import { DATABASES } from './stores';
+import { DATABASES } from './databases';
 
 /** How OpenLineage names the datasets of one kind of store. docs/names.md prints this table. */
 export interface Convention {
@@ -12,7 +12,7 @@ export interface Convention {
   port?: number;
   /** Schemes that other producers, drivers or tutorials use for the same store. */
   synonyms?: string[];
-  /** Its names are paths. A `key` has no leading slash. */
+  /** Set if its names are paths. A `key` has no leading slash. */
   path?: 'absolute' | 'key';
 }
 
@@ -49,7 +49,7 @@ function other(
 export const CONVENTIONS: Convention[] = [
   server('PostgreSQL, Greenplum', 'postgres', TABLE, { synonyms: ['postgresql', 'greenplum'] }),
   server('MySQL, MariaDB, Aurora', 'mysql', 'database.table', { synonyms: ['mariadb'] }),
-  // Spark, and everyone for Synapse, write `sqlserver`.
+  // Spark writes `sqlserver`, and so does every tool for Synapse.
   server('SQL Server, Synapse', 'mssql', TABLE, { synonyms: ['sqlserver'], shape: shape(String.raw`(?:mssql://HOST(?::\d+|/[\w.-]+)|sqlserver://HOST(?::\d+)?(?:/[\w.-]+)?)`) }),
   server('Oracle', 'oracle', 'service.schema.table'),
   server('Db2', 'db2', TABLE),
@@ -86,21 +86,21 @@ export function schemeOf(namespace: string): string {
   return /^[^:]*/.exec(namespace.replace(/^jdbc:/i, ''))?.[0].toLowerCase() ?? '';
 }
 
-/** Several where a store has several forms. None for a namespace of a team's own. */
+/** The conventions for a namespace's scheme. Snowflake has two, and a scheme that a team made up has none. */
 export function conventionsOf(namespace: string): Convention[] {
   const scheme = schemeOf(namespace);
   if (scheme === 'arn' && !namespace.includes(':glue:')) return [];
   return CONVENTIONS.filter((each) => each.scheme === scheme || each.synonyms?.includes(scheme));
 }
 
-/** Why no consumer could take the namespace. The sentence never quotes it. */
+/** Why a catalog could not store the namespace. The sentence does not quote it, as it may hold a password. */
 export function faultOfNamespace(namespace: string): string | undefined {
   if (/:\/\/[^/]*:[^/]*@/.test(namespace)) return 'A namespace must not hold a user name or a password.';
   const isStorable = /^[A-Za-z0-9_.:/@+-]{1,500}$/.test(namespace);
   return isStorable ? undefined : 'Use only letters, digits and _ . : / @ + -, which Marquez can store.';
 }
 
-/** How a namespace departs from what other producers write. The sentence never quotes it. */
+/** How a namespace departs from what other tools write. The sentence does not quote it, as it may hold a password. */
 export function adviceOnNamespace(namespace: string): string | undefined {
   const conventions = conventionsOf(namespace);
   if (conventions.length === 0 || conventions.some((each) => each.shape.test(namespace))) return undefined;

@@ -1,18 +1,19 @@
 import { distance } from 'fastest-levenshtein';
 import { conventionsOf, schemeOf } from './conventions';
 
-/** Whether two namespaces may be one server. Both the check of the estate and the comparison with a catalog ask. */
-
 export interface Address {
   /** The store's usual scheme, whichever synonym was written. */
   family: string;
   host: string;
-  /** The default where none was written. Or a SQL Server instance. */
+  /** The port, which is the default if none was written, or else a SQL Server instance. */
   port: string;
 }
 
 export interface Likeness {
-  /** `spelling`: the scheme, the case or an omitted default. `other-host`: nothing shows that they are one. */
+  /**
+   * `spelling` is another scheme, another case or an omitted default port. With `other-host`, nothing suggests one
+   * server.
+   */
   kind: 'spelling' | 'port' | 'short-host' | 'misspelt-host' | 'unknown-host' | 'other-host';
   /** Completes "They differ in …". */
   reason: string;
@@ -33,7 +34,7 @@ export function isLoopback(host: string): boolean {
   return /^(?:localhost(?:\.localdomain)?|127(?:\.\d+){3}|0\.0\.0\.0|host\.docker\.internal)$/.test(host);
 }
 
-/** Undefined for two kinds of store. */
+/** How two namespaces that may be one server differ. Undefined if they are of different kinds of store. */
 export function compareNamespaces(first: string, second: string): Likeness | undefined {
   const [a, b] = [addressOf(first), addressOf(second)];
   if (a.family !== b.family) return undefined;
@@ -58,7 +59,10 @@ export function compareNamespaces(first: string, second: string): Likeness | und
   return { kind: 'other-host', reason };
 }
 
-/** One letter dropped, doubled or swapped. Servers that are numbered or lettered in a series differ otherwise. */
+/**
+ * Whether one letter is dropped, added or swapped, as in a typo. `server1` and `server2`, or `server` and `serverb`,
+ * are a series.
+ */
 function isSlip(short: string, long: string): boolean {
   if (short.length < 6 || short.replace(/\D/g, '') !== long.replace(/\D/g, '')) return false;
   if (long.length === short.length + 1) return distance(short, long) === 1 && !long.startsWith(short);

@@ -17,13 +17,16 @@ export function showLocation({ namespace, name }: Identity): string {
   return namespace === 'file' ? name : `${namespace}/${name.replace(/^\//, '')}`.replace(/\/$/, '');
 }
 
-/** `rest` goes on where the folder ends: with a slash, unless the job itself leaves that to the folder. */
+/** Appends the rest of a path to a folder. A slash is put between them, whether or not either has one. */
 export function joinLocation({ namespace, name: folder }: Identity, rest: string): Identity {
   const name = (rest ? `${folder}/${rest}` : folder).replace(/\/{2,}/g, '/');
   return { namespace, name: hasKeys(namespace) ? name.replace(/^\//, '') : name };
 }
 
-/** What follows the folder in a path that lies in it. Windows paths ignore case. */
+/**
+ * `/b.csv` for the folder `/a` and the path `/a/b.csv`. Undefined if the path lies elsewhere. Windows paths ignore
+ * case.
+ */
 export function pathBelow(folder: string, path: string): string | undefined {
   const start = path.slice(0, folder.length);
   const isSame = start === folder || (hasDrive(folder) && start.toLowerCase() === folder.toLowerCase());

@@ -1,26 +1,25 @@
-import { flatten, HOLE, trim } from '../java/pieces';
-import { render, type Hole, type Piece } from '../java/value';
+import { flatten, HOLE, render, trim, type Hole, type Piece } from '../java/value';
 import type { Dataset, Identity, Spelling } from '../model/dataset';
 import { supplyVariable, type Fix } from '../model/fix';
 import { originsOf } from '../model/origins';
 import type { Problem, ProblemCode } from '../model/problem';
 import type { Use } from '../model/step';
 import { redact } from '../talend/secrets';
-import { causeOf, isUnset, split, type Part } from './part';
+import { causeOf, isUnset, split, type NamePart } from './name-part';
 import { applyRules, type NamingRules } from './rules';
-import type { StatedValue } from './stated';
+import type { StatedValue } from './stated-names';
 
-/** The job and component that a dataset is named for, and where the findings go. */
-export interface NamingSite {
+/** What naming a dataset needs to know of its job, and where problems go. */
+export interface NamingContext {
   project: string;
   job: string;
   context: string;
-  namingRules(namespace: string): NamingRules | undefined;
-  /** The `ol_dataset` variable that stands beside this one, if the job has one. */
-  statedFor(variable: string, kind: 'server' | 'folder'): StatedValue | undefined;
-  report(problem: Problem): void;
+  namingRules: (namespace: string) => NamingRules | undefined;
+  /** The `ol_dataset` variable that belongs to a host's or folder's variable, if the job has one. */
+  statedFor: (variable: string, kind: 'server' | 'folder') => StatedValue | undefined;
+  report: (problem: Problem) => void;
   /** The name depends on these columns, which makes their datasets inputs of the job. */
-  dependOn(uses: Use[]): void;
+  dependOn: (uses: Use[]) => void;
 }
 
 export interface NamedLocation {
@@ -33,13 +32,13 @@ export interface NamedLocation {
   physical?: Identity;
 }
 
-/** The same site for a name whose faults are nobody's problem. */
-export function silenced(site: NamingSite): NamingSite {
-  const { project, job, context } = site;
+/** For working out a name that nobody needs to mend, such as that of an unused connection. */
+export function withoutReports(naming: NamingContext): NamingContext {
+  const { project, job, context } = naming;
   return {
     ...{ project, job, context },
-    namingRules: (namespace) => site.namingRules(namespace),
-    statedFor: (variable, kind) => site.statedFor(variable, kind),
+    namingRules: (namespace) => naming.namingRules(namespace),
+    statedFor: (variable, kind) => naming.statedFor(variable, kind),
     report: () => undefined,
     dependOn: () => undefined,
   };
@@ -50,28 +49,25 @@ const MAX_NAME_LENGTH = 255;
 const SUPPLY = 'set it under contextValues in talend-lineage.yaml';
 
 /** Builds one dataset's identity, and reports whatever keeps a part of it from being known. */
-export class Namer {
-  /** Filled in by those who know, as the name is built. */
+export class DatasetNamer {
+  /** Where the name's parts came from. The functions that build the name fill it in. */
   readonly spelling: Omit<Spelling, 'place'> = {};
   private readonly notes = new Set<string>();
 
-  constructor(readonly site: NamingSite) {}
+  constructor(readonly naming: NamingContext) {}
 
-  /** A part as it stands in a name, with its holes visible. */
-  text(part: Part, pieces: Piece[] = trim(part.pieces)): string {
+  /** The text of a part, with its holes visible. Holes that the user can fill are reported. */
+  text(part: NamePart, pieces: Piece[] = trim(part.pieces)): string {
     for (const piece of pieces) if (piece.kind === 'hole') this.reportHole(piece, part);
     return render(pieces);
   }
 
-  /** `host:port`, or a stand-in that joins nothing by accident. */
-  authority(address: Part, port: Part | undefined, defaultPort?: number): string {
+  /** `host:port`, or if the host is not known, a stand-in such as `unresolved.shop.context.db_host`. */
+  authority(address: NamePart, port: NamePart | undefined, defaultPort?: number): string {
     const parts = split(address, /^(?<scheme>[a-z]+:\/\/)?(?<host>[^]*?)(?:[:,](?<port>[\d\uE002]+))?\/*$/di);
     if (parts?.scheme) {
-      this.report(
-        'unconventional-name',
-        address,
-        'A host is a name or an address, not a URL. Remove the scheme before it.',
-      );
+      const message = 'A host is a name or an address, not a URL. Remove the scheme before it.';
+      this.report('unconventional-name', address, message);
     }
     const host = this.host(parts?.host ?? address);
     if (host.startsWith('unresolved.')) return host;
@@ -79,17 +75,14 @@ export class Namer {
     return number === undefined ? host : `${host}:${number}`;
   }
 
-  host(part: Part, noun = 'host'): string {
+  host(part: NamePart, noun = 'host'): string {
     const name = this.text(part).toLowerCase();
     this.spelling.root ??= causeOf(part);
     const isKnown = !flatten(part.pieces).includes(HOLE);
     if (isKnown && /^[a-z\d_][a-z\d_.-]{0,252}$/.test(name)) return name;
     if (!name) {
-      this.report(
-        'missing-host',
-        part,
-        `No ${noun} is set, so the datasets behind it cannot be named. Enter the ${noun}.`,
-      );
+      const message = `No ${noun} is set, so the datasets behind it cannot be named. Enter the ${noun}.`;
+      this.report('missing-host', part, message);
     } else if (isKnown) {
       const message = `Marquez cannot store the ${noun} "${redact(render(trim(part.pieces)))}" in a namespace. Use letters, digits, dots, hyphens and underscores only.`;
       this.report('unstorable-name', part, message);
@@ -97,11 +90,11 @@ export class Namer {
     return this.unresolvedHost(part);
   }
 
-  unresolvedHost(part: Part, owner?: string): string {
+  unresolvedHost(part: NamePart, owner?: string): string {
     const pieces = trim(part.pieces);
     const variable = (pieces.find((piece) => piece.kind === 'hole') ?? pieces[0])?.variable;
     this.note('The host is not known.');
-    const name = `unresolved.${this.site.project}.${owner ?? (variable ? `context.${variable.name}` : part.component)}`;
+    const name = `unresolved.${this.naming.project}.${owner ?? (variable ? `context.${variable.name}` : part.component)}`;
     return name.toLowerCase().replace(/[^a-z\d_.-]/g, '_');
   }
 
@@ -109,14 +102,14 @@ export class Namer {
     this.notes.add(sentence);
   }
 
-  report(code: ProblemCode, part: Part, message: string, fixes?: Fix[]): void {
+  report(code: ProblemCode, part: NamePart, message: string, fixes?: Fix[]): void {
     const place = causeOf(part);
     const related = place === part.place ? [] : [{ message: this.usedBy(part), place: part.place }];
-    this.site.report({ code, message, place, related, fixes });
+    this.naming.report({ code, message, place, related, fixes });
   }
 
   /** Reports a password or a key that is written out in a URL. Names never hold it either way. */
-  checkCredentials(url: Part): void {
+  checkCredentials(url: NamePart): void {
     const visible = flatten(url.pieces)
       .replace(/:\uE002+@/, '@')
       .replace(/\/\uE002+@/, '@')
@@ -128,8 +121,11 @@ export class Namer {
     this.report('credentials-in-url', holder ? { ...url, pieces: [holder] } : url, message);
   }
 
-  /** `last` is the table, file or topic itself. Without any known text in it, the name is scoped to the job. */
-  dataset(identity: NamedLocation, last: Part, segments: string[] = [identity.name]): Dataset {
+  /**
+   * Finishes the name. `last` is the table, file or topic without what qualifies it. If it has no known text, the name
+   * is scoped to the job, as in `unresolved/shop/Load/*`, so that it meets no other job's dataset by accident.
+   */
+  dataset(identity: NamedLocation, last: NamePart, segments: string[] = [identity.name]): Dataset {
     const { kind, system, ignoresCase } = identity;
     const pieces = trim(last.pieces);
     if (pieces.length === 0) {
@@ -139,23 +135,11 @@ export class Namer {
     const isMask = pieces.some((piece) => piece.kind === 'hole' && piece.reason === 'pattern');
     const literal = isMask ? identity.name.replace(/context\.\w+/g, '') : flatten(pieces);
     const hasText = kind === 'endpoint' ? pieces.length > 0 : /[\p{L}\p{N}]/u.test(literal);
-    const scoped = [
-      'unresolved',
-      this.site.project.toLowerCase(),
-      this.site.job,
-      ...segments,
-      pieces.length ? '' : '*',
-    ];
-    const written = hasText
-      ? identity.name
-      : scoped
-          .filter(Boolean)
-          .join('/')
-          .replace(/\/{2,}/g, '/');
+    const written = hasText ? identity.name : this.scopedToJob([...segments, pieces.length ? '' : '*']);
     const { physical = { namespace: identity.namespace, name: written } } = identity;
     const { namespace, name, columnCase, overridden } = applyRules(
       { namespace: identity.namespace, name: written, kind, ignoresCase },
-      (each) => this.site.namingRules(each),
+      (each) => this.naming.namingRules(each),
     );
     if (name.length > MAX_NAME_LENGTH) {
       const message = `The dataset's name has ${name.length} characters, and Marquez finds none over ${MAX_NAME_LENGTH}. Shorten it.`;
@@ -164,61 +148,55 @@ export class Namer {
     const key = `${namespace}\n${ignoresCase === 'all' ? name.toLowerCase() : name}`;
     const ignoresColumnCase = ignoresCase !== undefined || columnCase !== undefined;
     const spelling: Spelling = { place: last.place, ...this.spelling, ...(overridden && { overridden }) };
-    const dataset: Dataset = {
-      namespace,
-      name,
-      key,
-      kind,
-      system,
-      ignoresColumnCase,
-      notes: [...this.notes],
-      spelling,
-    };
+    const notes = [...this.notes];
+    const dataset: Dataset = { namespace, name, key, kind, system, ignoresColumnCase, notes, spelling };
     if (namespace !== physical.namespace || name !== physical.name) dataset.physical = physical;
     if (columnCase) dataset.columnCase = columnCase;
     return dataset;
   }
 
-  private port(part: Part | undefined): number | undefined {
+  private scopedToJob(segments: string[]): string {
+    const { project, job } = this.naming;
+    const all = ['unresolved', project.toLowerCase(), job, ...segments].filter(Boolean);
+    return all.join('/').replace(/\/{2,}/g, '/');
+  }
+
+  private port(part: NamePart | undefined): number | undefined {
     if (!part || isUnset(part)) return undefined;
     const text = this.text(part);
     if (/^\d{1,5}$/.test(text)) return Number(text);
+    const message = 'The port is not a number, so the default port is assumed. Enter the port.';
     if (flatten(part.pieces).includes(HOLE)) this.note('The port is not known, so the default is assumed.');
-    else
-      this.report(
-        'unconventional-name',
-        part,
-        'The port is not a number, so the default port is assumed. Enter the port.',
-      );
+    else this.report('unconventional-name', part, message);
     return undefined;
   }
 
-  private reportHole(hole: Hole, part: Part): void {
+  private reportHole(hole: Hole, part: NamePart): void {
     const { variable, reason } = hole;
     const related = [{ message: this.usedBy(part), place: part.place }];
-    this.site.dependOn(hole.uses);
+    this.naming.dependOn(hole.uses);
     const isOwn = variable?.place.file === part.place.file;
-    const fixes = variable && supplyVariable(variable.name, this.site.context, isOwn ? this.site.job : undefined);
+    const fixes = variable && supplyVariable(variable.name, this.naming.context, isOwn ? this.naming.job : undefined);
     if (variable && reason === 'empty') {
       this.note(`context.${variable.name} is empty.`);
       const message = `context.${variable.name} is empty ${variable.whereEmpty ?? 'here'}, and a dataset's name is built from it. Give it a value, or ${SUPPLY}.`;
-      this.site.report({ code: 'empty-context-variable', message, place: variable.place, related, fixes });
+      this.naming.report({ code: 'empty-context-variable', message, place: variable.place, related, fixes });
     } else if (variable && reason === 'undefined') {
       this.note(`context.${variable.name} is not defined.`);
       const message = `The job has no context variable ${variable.name}, and a dataset's name is built from it. Add the variable, or ${SUPPLY}.`;
-      this.site.report({ code: 'undefined-context-variable', message, place: variable.place, related, fixes });
+      this.naming.report({ code: 'undefined-context-variable', message, place: variable.place, related, fixes });
     } else if (reason === 'runtime') {
       this.note('* stands for a value that is known only at run time.');
       for (const gap of hole.uses.flatMap((use) => originsOf(use.step).gaps)) {
         if (gap.reason !== 'unset-global' && gap.reason !== 'unknown-variable' && gap.reason !== 'unparsed-java')
           continue;
         const message = `${gap.message} A dataset's name is built from it. Correct the expression, or replace it in talendExpressionOverrides.csv.`;
-        this.site.report({ code: 'unresolved-name', message, place: gap.place, related });
+        this.naming.report({ code: 'unresolved-name', message, place: gap.place, related });
       }
     }
   }
 
-  private usedBy(part: Part): string {
-    return `Used by ${part.component} in ${this.site.job}`;
+  private usedBy(part: NamePart): string {
+    return `Used by ${part.component} in ${this.naming.job}`;
   }
 }

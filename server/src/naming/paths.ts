@@ -1,20 +1,19 @@
-import { flatten, mapText, slice, text, trim } from '../java/pieces';
-import type { Piece } from '../java/value';
+import { flatten, mapText, slice, text, trim, type Piece } from '../java/value';
 import type { Dataset } from '../model/dataset';
 import { redact } from '../talend/secrets';
 import { joinLocation } from './location';
-import { Namer, silenced, type NamingSite } from './namer';
-import { causeOf, isBlank, joinPath, lastSegment, split, withPieces, type Part } from './part';
-import { statedFolder, statedServer } from './stated';
+import { causeOf, isBlank, joinPath, lastSegment, split, withPieces, type NamePart } from './name-part';
+import { DatasetNamer, withoutReports, type NamingContext } from './namer';
+import { statedFolder, statedServer } from './stated-names';
 
-/** Names of what has a path: files, objects and HTTP endpoints. */
-
-/** A local file, or whatever the path's own scheme or server says that it is. */
-export function nameFile(site: NamingSite, path: Part): Dataset {
-  const stated = statedFolder(site, path);
-  if (!stated) return nameFileAsWritten(site, path);
-  const namer = new Namer(site);
-  const { kind, system, ...written } = nameFileAsWritten(silenced(site), path);
+/**
+ * Names the file at a path. It is local unless the path says otherwise, as `s3://bucket/key` and `\\server\share` do.
+ */
+export function nameFile(naming: NamingContext, path: NamePart): Dataset {
+  const stated = statedFolder(naming, path);
+  if (!stated) return nameFileAsWritten(naming, path);
+  const namer = new DatasetNamer(naming);
+  const { kind, system, ...written } = nameFileAsWritten(withoutReports(naming), path);
   const physical = written.physical ?? { namespace: written.namespace, name: written.name };
   const rest = withPieces(path, normalisePath(stated.rest));
   const name = joinLocation(stated.location, redact(namer.text(rest)));
@@ -23,71 +22,65 @@ export function nameFile(site: NamingSite, path: Part): Dataset {
   return namer.dataset({ ...name, kind, system, physical }, last);
 }
 
-function nameFileAsWritten(site: NamingSite, path: Part): Dataset {
+function nameFileAsWritten(naming: NamingContext, path: NamePart): Dataset {
   const {
     scheme,
     authority = path,
     rest = path,
   } = split(path, /^(?<scheme>[a-z][a-z\d]+):\/\/(?<authority>[^/]*)(?<rest>[^]*)/di) ?? {};
   const kind = flatten(scheme?.pieces ?? []).toLowerCase();
-  if (/^https?$/.test(kind)) return nameEndpoint(site, path);
-  if (/^(?:s3[an]?|gs)$/.test(kind)) return nameObject(site, kind.slice(0, 2), authority, rest);
-  if (kind === 'hdfs') return nameHadoopFile(site, authority, rest);
+  if (/^https?$/.test(kind)) return nameEndpoint(naming, path);
+  if (/^(?:s3[an]?|gs)$/.test(kind)) return nameObject(naming, kind.slice(0, 2), authority, rest);
+  if (kind === 'hdfs') return nameHadoopFile(naming, authority, rest);
   if (/^(?:abfs|wasb)s?$/.test(kind)) {
     const { container = authority, account = authority } =
       split(authority, /^(?<container>[^@]*)@(?<account>[^.]*)/d) ?? {};
-    return nameAzureBlob(site, kind.startsWith('abfs') ? 'abfss' : 'wasbs', account, container, rest);
+    return nameAzureBlob(naming, kind.startsWith('abfs') ? 'abfss' : 'wasbs', account, container, rest);
   }
   if (kind && !isBlank(authority) && !/^[a-z]:$/i.test(flatten(authority.pieces))) {
-    const namer = new Namer(site);
-    namer.checkCredentials(path);
-    return nameRemoteFile(site, split(authority, /^(?:.*@)?(?<host>[^:]*)/d)?.host ?? authority, rest);
+    new DatasetNamer(naming).checkCredentials(path);
+    return nameRemoteFile(naming, split(authority, /^(?:.*@)?(?<host>[^:]*)/d)?.host ?? authority, rest);
   }
   const share =
     split(path, /^\\{2}(?<host>[^\\/.?][^\\/]*)(?<rest>[^]+)/d) ?? split(path, /^\/\/(?<host>[^\\/]+)(?<rest>[^]+)/d);
-  if (share?.host && share.rest) return nameRemoteFile(site, share.host, share.rest);
-  const namer = new Namer(site);
+  if (share?.host && share.rest) return nameRemoteFile(naming, share.host, share.rest);
+  const namer = new DatasetNamer(naming);
   namer.spelling.root = causeOf(withPieces(path, trim(path.pieces).slice(0, 1)));
   return pathDataset(namer, 'file', 'file', split(path, /^file:(?:\/*(?=[a-z]:))?(?<path>[^]*)/di)?.path ?? path);
 }
 
-export function nameRemoteFile(site: NamingSite, host: Part, path: Part): Dataset {
-  return onServer(site, host, (namer) => `file://${namer.host(host)}`, 'file', path);
+export function nameRemoteFile(naming: NamingContext, host: NamePart, path: NamePart): Dataset {
+  return onServer(naming, host, (namer) => `file://${namer.host(host)}`, 'file', path);
 }
 
-export function nameHadoopFile(site: NamingSite, nameNode: Part, path: Part): Dataset {
-  if (/^[a-z][a-z\d]+:\/\//i.test(flatten(path.pieces))) return nameFile(site, path);
+export function nameHadoopFile(naming: NamingContext, nameNode: NamePart, path: NamePart): Dataset {
+  if (/^[a-z][a-z\d]+:\/\//i.test(flatten(path.pieces))) return nameFile(naming, path);
   const { scheme, address = nameNode } = split(nameNode, /^(?:(?<scheme>\w+):\/\/)?(?<address>[^/]*)/d) ?? {};
-  if (scheme && !/hdfs$/i.test(flatten(scheme.pieces))) return nameFile(site, joinPath(nameNode, path));
-  return onServer(site, address, (namer) => `hdfs://${namer.authority(address, undefined)}`, 'hdfs', path);
+  if (scheme && !/hdfs$/i.test(flatten(scheme.pieces))) return nameFile(naming, joinPath(nameNode, path));
+  return onServer(naming, address, (namer) => `hdfs://${namer.authority(address, undefined)}`, 'hdfs', path);
 }
 
-export function nameObject(site: NamingSite, scheme: string, bucket: Part, key: Part): Dataset {
-  // Jobs put the start of the key into the bucket setting, and the services accept it.
+export function nameObject(naming: NamingContext, scheme: string, bucket: NamePart, key: NamePart): Dataset {
+  // Some jobs write `bucket/folder` in the bucket setting, and the services accept it.
   const { name = bucket, folder } = split(bucket, /^(?:\w+:\/\/)?(?<name>[^/]*)(?:\/(?<folder>[^]*))?/d) ?? {};
-  return onServer(
-    site,
-    name,
-    (namer) => `${scheme}://${namer.host(name, 'bucket')}`,
-    scheme,
-    asKey(folder ? joinPath(withPieces(key, folder.pieces), key) : key),
-  );
+  const path = asKey(folder ? joinPath(withPieces(key, folder.pieces), key) : key);
+  return onServer(naming, name, (namer) => `${scheme}://${namer.host(name, 'bucket')}`, scheme, path);
 }
 
 export function nameAzureBlob(
-  site: NamingSite,
+  naming: NamingContext,
   scheme: 'wasbs' | 'abfss',
-  account: Part,
-  container: Part,
-  path: Part,
+  account: NamePart,
+  container: NamePart,
+  path: NamePart,
 ): Dataset {
-  const namespace = (namer: Namer): string =>
+  const namespace = (namer: DatasetNamer): string =>
     `${scheme}://${namer.host(container, 'container')}@${namer.host(account, 'storage account')}.dfs.core.windows.net`;
-  return onServer(site, account, namespace, 'azure', asKey(path));
+  return onServer(naming, account, namespace, 'azure', asKey(path));
 }
 
-export function nameEndpoint(site: NamingSite, url: Part): Dataset {
-  const namer = new Namer(site);
+export function nameEndpoint(naming: NamingContext, url: NamePart): Dataset {
+  const namer = new DatasetNamer(naming);
   namer.checkCredentials(url);
   const parts = split(
     url,
@@ -99,7 +92,7 @@ export function nameEndpoint(site: NamingSite, url: Part): Dataset {
     .replace(scheme === 'https' ? /:443$/ : /:80$/, '');
   const pieces = normalisePath([...text('/'), ...(parts?.path?.pieces ?? [])]);
   const namespace = `${scheme}://${authority}`;
-  // Unlike a folder, the start of a URL's path already says which service it is.
+  // The whole path counts as the name's last part, because `/api/orders/*` already says which service it is.
   return namer.dataset(
     { namespace, name: redact(namer.text(url, pieces)), kind: 'endpoint', system: 'http' },
     withPieces(url, pieces),
@@ -118,26 +111,32 @@ export function normalisePath(path: Piece[]): Piece[] {
   return [...result, ...slice(pieces, offset)];
 }
 
-function asKey(path: Part): Part {
+function asKey(path: NamePart): NamePart {
   return split(path, /^\/*(?<key>[^]*)/d)?.key ?? path;
 }
 
-/** A path in the namespace that its host gives, or in the one that is stated beside the host. */
+/** Names a file on a server. The namespace comes from the host, or from the `ol_dataset` variable beside the host's. */
 function onServer(
-  site: NamingSite,
-  host: Part,
-  namespaceOf: (namer: Namer) => string,
+  naming: NamingContext,
+  host: NamePart,
+  namespaceOf: (namer: DatasetNamer) => string,
   system: string,
-  path: Part,
+  path: NamePart,
 ): Dataset {
-  const namer = new Namer(site);
-  const stated = statedServer(site, host, []);
+  const namer = new DatasetNamer(naming);
+  const stated = statedServer(naming, host, []);
   if (!stated) return pathDataset(namer, namespaceOf(namer), system, path);
   namer.spelling.root = stated.place;
-  return pathDataset(namer, stated.namespace, system, path, namespaceOf(new Namer(silenced(site))));
+  return pathDataset(namer, stated.namespace, system, path, namespaceOf(new DatasetNamer(withoutReports(naming))));
 }
 
-function pathDataset(namer: Namer, namespace: string, system: string, path: Part, actual = namespace): Dataset {
+function pathDataset(
+  namer: DatasetNamer,
+  namespace: string,
+  system: string,
+  path: NamePart,
+  actual = namespace,
+): Dataset {
   const normal = withPieces(path, normalisePath(path.pieces));
   const name = redact(namer.text(normal));
   const physical = actual === namespace ? undefined : { namespace: actual, name };

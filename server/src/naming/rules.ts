@@ -3,7 +3,10 @@ import { joinLocation, pathBelow } from './location';
 
 export type LetterCase = 'lower' | 'upper';
 
-/** What the configuration says of one namespace. A job depends on the namespaces that it uses, and on no other. */
+/**
+ * What `talend-lineage.yaml` says of one namespace. Rules are asked for by namespace, so that an edit concerns only the
+ * jobs that use it.
+ */
 export interface NamingRules {
   /** The end of the chain of aliases that starts here. */
   alias?: string;
@@ -18,7 +21,7 @@ export interface NamingRules {
   override?: string;
 }
 
-export interface RuledName extends Identity {
+interface RuledName extends Identity {
   columnCase?: LetterCase;
   /** The namespace that `override` replaced. */
   overridden?: string;
@@ -45,7 +48,7 @@ export function applyRules(
   return override ? { namespace: override, name, columnCase, overridden: namespace } : { namespace, name, columnCase };
 }
 
-/** The stand-ins for what is not known keep their spelling. */
+/** Changes a name's case, but not that of stand-ins such as `context.dbName`. */
 export function inCase(name: string, letterCase: LetterCase | undefined): string {
   if (!letterCase || name.startsWith('unresolved/')) return name;
   return name
@@ -54,7 +57,7 @@ export function inCase(name: string, letterCase: LetterCase | undefined): string
     .join('');
 }
 
-/** Glue alone does not write a table with dots. */
+/** Glue names a table `table/database/name`, where every other store uses dots. */
 function shapedFor(namespace: string, table: string): string {
   return isGlue(namespace) && !table.includes('/') ? ['table', ...table.split('.').slice(-2)].join('/') : table;
 }

@@ -6,7 +6,7 @@ import { HOUR, MINUTE } from './moment';
 import type { Detail, StatsRow } from './rows';
 
 /** What must survive a restart. */
-export interface AssemblyState {
+export interface AssemblerState {
   open: Run[];
   held: Run[];
   recent: Run[];
@@ -21,12 +21,12 @@ const RECENT_RUNS = 2000;
 const PARENT_WAIT = 2 * MINUTE;
 const MAX_DEPTH = 50;
 
-/** Puts rows together into runs, in bounded memory. Each run comes out when it starts and again when it ends. */
-export class Assembly {
+/** Puts rows together into runs, in bounded memory. Each run is reported when it starts and again when it ends. */
+export class RunAssembler {
   readonly details = new WaitingDetails((pid) => this.open.get(pid));
-  /** These three are by pid. */
+  /** The runs that have begun and not ended. This map and the next two are by pid. */
   private readonly open = new Map<string, Run>();
-  /** Runs that have not come out yet, because their parent may still show. */
+  /** Child runs that are not reported yet, because their parent's `begin` may still come. */
   private readonly held = new Map<string, Run>();
   private readonly recent = new LRUCache<string, Run>({ max: RECENT_RUNS });
   private changes: Run[] = [];
@@ -34,7 +34,7 @@ export class Assembly {
 
   constructor(
     private readonly abortAfterMs: number,
-    state?: AssemblyState,
+    state?: AssemblerState,
   ) {
     for (const run of state?.recent ?? []) this.recent.set(run.pid, run);
     for (const run of state?.open ?? []) this.open.set(run.pid, run);
@@ -42,7 +42,7 @@ export class Assembly {
     for (const detail of state?.details ?? []) this.details.add(detail);
   }
 
-  state(): AssemblyState {
+  state(): AssemblerState {
     return {
       open: [...this.open.values()],
       held: [...this.held.values()],
@@ -70,7 +70,7 @@ export class Assembly {
     else if (row.kind !== 'alive') this.end(row);
   }
 
-  /** Gives up on what has waited too long by this time. */
+  /** Aborts the runs that have been silent for too long at this time, and stops waiting for parents. */
   advanceTo(time: number): void {
     this.sweptAt = time;
     this.stopWaiting(time - PARENT_WAIT);
@@ -81,7 +81,7 @@ export class Assembly {
     }
   }
 
-  /** Lets out the runs that began before this time and still lack their parent. */
+  /** Reports the runs that began before this time and still lack their parent. */
   stopWaiting(before: number): void {
     for (const run of this.held.values()) {
       if (run.startTime >= before && this.held.size <= MAX_OPEN_RUNS) break;
@@ -92,29 +92,31 @@ export class Assembly {
   private begin(row: StatsRow): void {
     const earlier = this.open.get(row.pid) ?? this.recent.get(row.pid);
     const isSameJob = earlier?.job === row.job;
-    // The same row again, or the `begin` of an `end` that came first.
+    // This is the same row again, or the `begin` of a run whose `end` was read first.
     if (isSameJob && Math.abs(earlier.startTime - row.time) <= (isRandom(row.pid) ? 2 * SLACK_MS : 0)) return;
     if (earlier?.status === 'running') this.abort(earlier);
-    this.start(row, row.time, isSameJob);
+    this.start(row, row.time, { isPidReused: isSameJob });
   }
 
   private end(row: StatsRow): void {
     const known = [this.open.get(row.pid) ?? this.recent.get(row.pid)].find((each) => each?.job === row.job);
     const hasEnded = known?.status === 'completed' || known?.status === 'failed';
     if (hasEnded && known.durationMs === row.durationMs && [0, HOUR].includes(known.lastTime - row.time)) return;
-    const run = known && !hasEnded ? known : this.start(row, row.time - (row.durationMs ?? 0), hasEnded);
+    const run =
+      known && !hasEnded ? known : this.start(row, row.time - (row.durationMs ?? 0), { isPidReused: hasEnded });
     run.status = row.kind === 'failure' ? 'failed' : 'completed';
     run.durationMs = row.durationMs;
-    // In the hour that the clocks show twice, the duration tells which is meant.
+    // When the clocks go back, the duration tells which 02:30 the run ended at.
     const isHourLate = Math.abs(run.startTime + (row.durationMs ?? NaN) - row.time - HOUR) < MINUTE;
     run.lastTime = Math.max(run.startTime, row.time + (isHourLate ? HOUR : 0));
     this.details.release(run.pid, run.lastTime + SLACK_MS, run);
     this.close(run);
   }
 
-  private start(row: StatsRow, startTime: number, isPidReused: boolean): Run {
+  private start(row: StatsRow, startTime: number, { isPidReused = false }): Run {
     const { pid, fatherPid, project, job, jobId, version, context } = row;
-    // Both rows of a run give one id, so a rotation between them splits nothing. A pid that was chosen needs the time.
+    // The `begin` and the `end` give the same id, even when read apart. A pid set with `--pid` repeats, so it needs the
+    // time too.
     const when = isPidReused || !isRandom(pid) ? row.wall - (row.time - startTime) : '';
     const id = uuidV5(Buffer.from([project, job, pid, row.systemPid, when].join('\n')), ID_NAMESPACE);
     const run: Run = {
@@ -181,7 +183,7 @@ export class Assembly {
   }
 }
 
-/** As Talend draws them. `--pid` can set any other, and the same one every night. */
+/** Talend draws six letters or digits. `--pid` can set any other text, and the same one every night. */
 function isRandom(pid: string): boolean {
   return /^[A-Za-z\d]{6}$/.test(pid);
 }

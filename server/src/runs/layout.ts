@@ -1,12 +1,12 @@
 import { parse } from 'csv-parse/sync';
 import { DATE } from './moment';
 
-export type Table = 'stats' | 'logs' | 'meter';
+export type LogTable = 'stats' | 'logs' | 'meter';
 
 const OF_JOB = 'moment pid father_pid root_pid system_pid project job job_repository_id job_version context origin';
 
 /** `free` is the column whose text may hold the separator, which Talend's own files do not quote. */
-const TABLES: Record<Table, { columns: string; needed: string; free: string }> = {
+const TABLES: Record<LogTable, { columns: string; needed: string; free: string }> = {
   stats: {
     columns: `${OF_JOB} message_type message duration`,
     needed: 'moment pid job message_type message',
@@ -28,7 +28,7 @@ const SEPARATORS = [';', ',', '\t', '|'];
 const NULL_FIELD = /^(?:NULL|\\N|\(null\))$/;
 
 /** Where a file has its columns: as Talend writes them, or as a header says. */
-export class Layout {
+export class LogLayout {
   /** How many lines come before the rows. */
   readonly headLines: number;
   readonly width: number;
@@ -39,7 +39,7 @@ export class Layout {
 
   /** `head` is the file's first lines. Throws if a header lacks a column. */
   constructor(
-    private readonly table: Table,
+    private readonly table: LogTable,
     head: string[],
   ) {
     const header = findHeader(head);
@@ -66,14 +66,17 @@ export class Layout {
     return this.table === 'logs' && !(this.rowStart.test(line) && line.split(this.separator, 5).length > 3);
   }
 
-  /** Whether the last row of a file needs no further line. */
+  /** Whether a row is complete, so that no further line has to be waited for. */
   isWhole(row: string): boolean {
     const fields = this.fieldsOf(row);
     if (this.hasOpenQuote(row) || fields.length < this.width) return false;
     return this.table !== 'logs' || this.headLines > 0 || /^-?\d+$/.test(this.field(fields, 'code'));
   }
 
-  /** Empty rows, the header again, and the rules and totals that SQL clients print. */
+  /**
+   * Whether a line is no row: it is empty, repeats the header, or is something like `-----` or `(2 rows)` from a SQL
+   * client.
+   */
   isFiller(row: string): boolean {
     return (
       /^[\s;,|+"\cZ-]*$|^sep=.$|^\(\d+ rows?(?: affected)?\)$/.test(row) || (!DATE.test(row) && !!findHeader([row]))
@@ -103,7 +106,7 @@ export class Layout {
     return rest.startsWith('"') || rest.includes(`${this.separator}"`);
   }
 
-  /** Undefined when the quotes are part of a message, and not CSV's. */
+  /** The fields of a CSV row. Undefined if the quotes are part of a message instead. */
   private quotedFields(row: string): string[] | undefined {
     try {
       const [fields, more] = parse(row, { delimiter: this.separator, record_delimiter: '\n' });

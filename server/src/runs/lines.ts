@@ -12,7 +12,7 @@ export interface Line {
   isEnded: boolean;
 }
 
-/** How a file's bytes make lines. */
+/** How a file's bytes are cut into lines and decoded. */
 export interface TextForm {
   lineBreak: Buffer;
   decode(bytes: Buffer): string;
@@ -39,7 +39,7 @@ export function textFormOf(descriptor: number, namedEncoding?: string): TextForm
       'it is UTF-32, or UTF-16 without a byte order mark. Save it as UTF-8, or give --encoding UTF-16LE or UTF-16BE',
     );
   }
-  // A message may hold either character alone, so what counts is which one comes before the rows.
+  // A message may hold `\r` or `\n` alone, so the line break is the one that comes before most dates.
   const rowsAfter = (character: string): number => start.split(new RegExp(`${character}"?\\d+[-/.]`)).length;
   const isOldMac = /\r./.test(start) && (!start.includes('\n') || rowsAfter('\r') > rowsAfter('\n'));
   return { lineBreak: iconv.encode(isOldMac ? '\r' : '\n', encoding ?? 'ascii', { addBOM: false }), decode };

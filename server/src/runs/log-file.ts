@@ -1,18 +1,18 @@
 import { createHash } from 'node:crypto';
 import { closeSync, fstatSync, openSync } from 'node:fs';
-import { Layout, type Table } from './layout';
+import { LogLayout, type LogTable } from './layout';
 import { readBytes, readLines, textFormOf, type Line, type TextForm } from './lines';
 import { MINUTE, parseMoment, type DateOrder, type TimeZone } from './moment';
-import { toRow, type Row } from './rows';
+import { toRow, type LogRow } from './rows';
 
 export interface ReadOptions {
   timeZone: TimeZone;
-  /** By default UTF-16, UTF-8, ISO-8859-15 or Windows-1252, whichever the bytes show. */
+  /** Needed for anything but UTF-8, UTF-16 with a byte order mark, ISO-8859-15 and Windows-1252. */
   encoding?: string;
   dateOrder?: DateOrder;
   /** The files will be read again from where this reading stops, so a last line without a line break can wait. */
   isResumable: boolean;
-  /** For a row or a file that is left out. */
+  /** Called for each row or file that is left out. */
   onFault(file: string, line: number | undefined, reason: string): void;
 }
 
@@ -20,7 +20,7 @@ export interface ReadOptions {
 export interface Position {
   offset: number;
   line: number;
-  /** Of the last row. It settles the hour that the clocks show twice. */
+  /** The time of the last row. When the clocks go back, it tells which 02:30 the next row means. */
   time: number;
 }
 
@@ -39,14 +39,16 @@ export class LogFile {
 
   constructor(
     readonly path: string,
-    private readonly table: Table,
+    private readonly table: LogTable,
     private readonly options: ReadOptions,
   ) {
     this.descriptor = openSync(path, 'r');
     this.size = fstatSync(this.descriptor).size;
   }
 
-  /** Of the bytes before an offset. It tells whether this is still the file that was read so far, under any name. */
+  /**
+   * A hash of the bytes before an offset. It tells whether this is the file that was read up to there, even if renamed.
+   */
   fingerprint(offset: number): string {
     const start = Math.max(0, offset - FINGERPRINT_BYTES);
     const bytes = readBytes(this.descriptor, start, offset - start);
@@ -54,10 +56,10 @@ export class LogFile {
   }
 
   /** Each row with the position after it. A row that is of no use gives its position alone. */
-  *rows(from: Position, isGrowing: boolean): Generator<{ row?: Row; position: Position }> {
+  *rows(from: Position, { isGrowing = false }): Generator<{ row?: LogRow; position: Position }> {
     if (from.offset >= this.size) return;
     const form = textFormOf(this.descriptor, this.options.encoding);
-    const layout = new Layout(this.table, this.head(form, isGrowing));
+    const layout = new LogLayout(this.table, this.head(form, { isGrowing }));
     let { time } = from;
     for (const { text, first, last, end, isWhole } of this.records(form, layout, from)) {
       if (!isWhole && isGrowing) return;
@@ -74,7 +76,7 @@ export class LogFile {
     closeSync(this.descriptor);
   }
 
-  private head(form: TextForm, isGrowing: boolean): string[] {
+  private head(form: TextForm, { isGrowing = false }): string[] {
     const head: string[] = [];
     for (const { text, isEnded } of readLines(this.descriptor, form, 0, this.size)) {
       if (head.length === HEAD_LINES || (isGrowing && !isEnded)) break;
@@ -83,14 +85,15 @@ export class LogFile {
     return head;
   }
 
-  private *records(form: TextForm, layout: Layout, from: Position): Generator<RecordText> {
+  /** Joins the lines of one row, since a message such as a stack trace has line breaks. */
+  private *records(form: TextForm, layout: LogLayout, from: Position): Generator<RecordText> {
     let number = from.line;
     let record: (Line & Pick<RecordText, 'first' | 'last'>) | undefined;
     // Empty lines are part of a message only if more of it follows.
     let filler = '';
     for (const line of readLines(this.descriptor, form, from.offset, this.size)) {
       number++;
-      // A new row that is half written looks like the rest of a message.
+      // A last line such as `2024-03-01 10:0` is a half-written row, and not the rest of the message before it.
       const isTorn = !line.isEnded && /^"?\d/.test(line.text) && record && layout.isWhole(record.text);
       if (record && record.first > layout.headLines && !isTorn && layout.continues(record.text, line.text)) {
         filler = `${filler.slice(0, MAX_ROW_LENGTH)}\n${line.text}`;
@@ -105,11 +108,11 @@ export class LogFile {
       record = { text: line.text, end: line.end, isEnded: line.isEnded, first: number, last: number };
     }
     if (!record) return;
-    // Only a message has further lines to wait for.
+    // Only the logs table has rows of several lines, whose end may still be missing.
     yield { ...record, isWhole: record.isEnded && (this.table !== 'logs' || layout.isWhole(record.text)) };
   }
 
-  private parse(text: string, layout: Layout, previousTime: number): Row | string | undefined {
+  private parse(text: string, layout: LogLayout, previousTime: number): LogRow | string | undefined {
     const fields = layout.fieldsOf(text);
     // Spreadsheets drop the empty fields at the end of a row.
     if (fields.length < layout.width - 2) {

@@ -2,18 +2,18 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
 import { messageOf } from '../model/text';
-import type { Table } from './layout';
+import type { LogTable } from './layout';
 import { LogFile, START, type Position, type ReadOptions } from './log-file';
-import type { Row } from './rows';
+import type { LogRow } from './rows';
 
-/** Where to go on with a path, even if its file has been rotated since. */
+/** Where to go on reading a log, even if its file has been rotated since. */
 export interface Cursor extends Position {
   fingerprint: string;
   /** When the path was last looked at. Rotated files that changed later hold rows that were not read. */
   seenAt: number;
 }
 
-/** The files that a user's path stands for. A `*` in the file's name serves logs that have a date in theirs. */
+/** The files that a path stands for. Its name may hold `*`, as in `stats_*.txt`. */
 export function filesOf(given: string): string[] {
   const [folder, name] = [path.dirname(path.resolve(given)), path.basename(given)];
   if (!name.includes('*')) return [path.resolve(given)];
@@ -22,18 +22,18 @@ export function filesOf(given: string): string[] {
   return names.flatMap((each) => (matches(each) ? path.join(folder, each) : [])).sort();
 }
 
-/** One reading of a path: the rest of what was rotated away, then the file that is there now. */
+/** Reads the new rows of one log: the rest of the files that were rotated away, then the present file. */
 export class LogSource {
   /** The row that `take` gives. Undefined at the end. */
-  next?: Row;
+  next?: LogRow;
   private readonly seenAt = Date.now();
   private readonly files: { file: LogFile; from: Position }[] = [];
-  private readonly rows: Generator<Row>;
+  private readonly rows: Generator<LogRow>;
   private reached?: { file: LogFile; position: Position };
 
   constructor(
     readonly path: string,
-    private readonly table: Table,
+    private readonly table: LogTable,
     private readonly earlier: Cursor | undefined,
     private readonly options: ReadOptions,
   ) {
@@ -42,13 +42,13 @@ export class LogSource {
     this.take();
   }
 
-  take(): Row | undefined {
+  take(): LogRow | undefined {
     const row = this.next;
-    this.next = this.rows.next().value as Row | undefined;
+    this.next = this.rows.next().value as LogRow | undefined;
     return row;
   }
 
-  /** Just before `next`. */
+  /** The position just before the row `next`. */
   cursor(): Cursor {
     const { file, position = START } = this.reached ?? {};
     if (!file) return this.earlier ?? { ...START, fingerprint: '', seenAt: this.seenAt };
@@ -60,11 +60,12 @@ export class LogSource {
     for (const { file } of this.files) file.close();
   }
 
-  private *read(): Generator<Row> {
+  private *read(): Generator<LogRow> {
     for (const { file, from } of this.files) {
       this.reached = { file, position: from };
       try {
-        for (const { row, position } of file.rows(from, this.options.isResumable && file.path === this.path)) {
+        const isGrowing = this.options.isResumable && file.path === this.path;
+        for (const { row, position } of file.rows(from, { isGrowing })) {
           if (row) yield row;
           this.reached = { file, position };
         }

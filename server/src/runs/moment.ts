@@ -12,7 +12,7 @@ export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
 
-/** Loose on purpose: it tells a row from the rest of a message, even when its date cannot be read. */
+/** Matches anything like a date, so that a row is told from the rest of a message even if its date cannot be read. */
 export const DATE = /\d{1,4}[-/.](?:\d{1,2}|[a-z]{3})[-/.]\d{1,4}/i;
 const MOMENT =
   /^(\d{1,4})([-/.])(\d{1,2}|[a-z]{3})\2(\d{1,4})(?:T|,?\s+)(\d{1,2})[:.](\d\d)(?:[:.](\d\d)(?:[.,](\d+))?)?\s*([AP]M)?\s*(Z|UTC|[+-]\d\d(?::?\d\d)?)?$/i;
@@ -58,7 +58,9 @@ export class TimeZone {
     }
   }
 
-  /** Two when the clocks went back and showed this time twice, the earlier first. */
+  /**
+   * The instants that a time stands for. There are two, the earlier first, if the clocks went back and showed it twice.
+   */
   instantsOf({ wall, offset }: Moment): [number, number?] {
     if (offset !== undefined) return [wall - offset];
     const day = Math.floor(wall / DAY);

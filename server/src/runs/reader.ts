@@ -1,19 +1,19 @@
-import { Assembly, type AssemblyState } from './assembly';
+import { RunAssembler, type AssemblerState } from './assembly';
 import { SLACK_MS } from './details';
-import type { Table } from './layout';
+import type { LogTable } from './layout';
 import type { ReadOptions } from './log-file';
 import { filesOf, LogSource, type Cursor } from './log-source';
 import type { Run } from './model';
 import { HOUR } from './moment';
-import type { Detail, Row, StatsRow } from './rows';
+import type { Detail, LogRow, StatsRow } from './rows';
 
 export interface ReaderOptions extends ReadOptions {
-  files: Record<Table, string[]>;
+  files: Record<LogTable, string[]>;
   /** How long a run may go without a row before it counts as aborted. */
   abortAfterMs: number;
 }
 
-export interface ReaderState extends AssemblyState {
+export interface ReaderState extends AssemblerState {
   /** By path. */
   cursors: Record<string, Cursor>;
 }
@@ -23,7 +23,7 @@ const BATCH_ROWS = 500;
 
 /** Reads Stats & Logs files as runs. It can be asked again and again, and goes on where it stopped. */
 export class RunReader {
-  private readonly assembly: Assembly;
+  private readonly assembly: RunAssembler;
   private cursors: Record<string, Cursor>;
   private sources: LogSource[] = [];
 
@@ -31,11 +31,11 @@ export class RunReader {
     private readonly options: ReaderOptions,
     state?: ReaderState,
   ) {
-    this.assembly = new Assembly(options.abortAfterMs, state);
+    this.assembly = new RunAssembler(options.abortAfterMs, state);
     this.cursors = state?.cursors ?? {};
   }
 
-  /** As of the last batch that `read` gave. */
+  /** What to store in order to go on later. It is as of the last batch that `read` gave. */
   state(): ReaderState {
     return { cursors: this.presentCursors(), ...this.assembly.state() };
   }
@@ -68,7 +68,7 @@ export class RunReader {
     }
   }
 
-  private open(...tables: Table[]): Merged {
+  private open(...tables: LogTable[]): Merged {
     const sources = tables.flatMap((table) =>
       [...new Set(this.options.files[table].flatMap(filesOf))].map(
         (file) => new LogSource(file, table, this.cursors[file], this.options),
@@ -91,12 +91,12 @@ class Merged {
     this.sources = sources.toSorted((a, b) => timeOf(a) - timeOf(b) || 0);
   }
 
-  /** Infinity at the end. */
+  /** The time of the next row, or Infinity at the end. */
   get nextTime(): number {
     return timeOf(this.sources[0]);
   }
 
-  take(): Row | undefined {
+  take(): LogRow | undefined {
     const source = this.sources[0];
     const row = source?.take();
     if (source && timeOf(source) > timeOf(this.sources[1])) this.sources.sort((a, b) => timeOf(a) - timeOf(b) || 0);

@@ -12,7 +12,10 @@ const KEEPS_ROWS = /^t(?:FlowMeter|LogRow|Replicate|SortRow|ExternalSortRow|Filt
 /** A row that reaches a tDBRow or a tRESTClient is not a row written. */
 const WRITES_ROWS = /Output|SCD$/;
 
-/** The datasets whose rows the meters counted. A count that would miss a component's share is left out. */
+/**
+ * How many rows a run read from and wrote to each dataset. A dataset is left out unless every component that uses it
+ * was metered.
+ */
 export function rowCounts(lineage: JobLineage, meters: Meter[]): RowCounts {
   const counts: RowCounts = { read: new Map(), written: new Map() };
   if (meters.length === 0) return counts;
@@ -55,7 +58,7 @@ function countsByLink(lineage: JobLineage, meters: Meter[]): Map<LinkSummary, nu
     const link = into ?? (namesake || /^tFlowMeter_\d+$/.test(origin) ? undefined : named);
     if (link) counts.set(link, (into ? (counts.get(link) ?? 0) : 0) + count);
   }
-  // A map's iterator also visits what is added on the way.
+  // A count spreads through components that keep every row. The loop also visits the links that it adds.
   for (const [{ source, target }, count] of counts) {
     const passers = [source, target].filter(keepsRows);
     for (const link of links) {

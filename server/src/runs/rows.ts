@@ -1,8 +1,8 @@
 import { redact } from '../talend/secrets';
-import type { Table } from './layout';
+import type { LogTable } from './layout';
 
 /** What the three tables say, cut down to what a run is made from. */
-export type Row = StatsRow | Detail;
+export type LogRow = StatsRow | Detail;
 export type Detail = ErrorRow | MeterRow;
 
 interface Dated {
@@ -11,7 +11,7 @@ interface Dated {
 }
 
 export interface StatsRow extends Dated {
-  /** `alive` is a component's own row, or a warning. */
+  /** `alive` is a row about one component, which only shows that its job is still running. */
   kind: 'begin' | 'success' | 'failure' | 'alive';
   /** The time on the job's own clock, which no choice of time zone changes. */
   wall: number;
@@ -43,8 +43,8 @@ type Fields = (column: string) => string;
 const MAX_MESSAGE_LENGTH = 4000;
 const EXPONENT_FORM = /^(\d)(?:[.,](\d+))?E\+?(\d+)$/i;
 
-/** The row, a sentence on what is wrong with it, or undefined if it is of no use to us. */
-export function toRow(table: Table, field: Fields, time: number, wall: number): Row | string | undefined {
+/** Gives the row, or a clause that says what is wrong with it, or undefined for a row that we do not need. */
+export function toRow(table: LogTable, field: Fields, time: number, wall: number): LogRow | string | undefined {
   const pid = field('pid');
   if (!pid) return 'it has no pid';
   if (table === 'stats') return statsRow(field, { pid, time }, wall);
@@ -89,7 +89,7 @@ function statsRow(field: Fields, { pid, time }: Dated, wall: number): StatsRow |
   };
 }
 
-/** Spreadsheets and SQL clients group the digits, add zero decimals, or write an exponent. */
+/** Also reads a number as spreadsheets and SQL clients write it: `1,200`, `1200.00` or `1.200E+03`. */
 function wholeNumber(text: string): number | undefined {
   const [, first, decimals = '', exponent] = EXPONENT_FORM.exec(text) ?? [];
   if (first) {

@@ -4,7 +4,7 @@ import { unescapeJava } from './escapes';
 export interface ContextLine {
   key: string;
   value: string;
-  /** The line's offsets. */
+  /** The line's offsets in its file. */
   start: number;
   end: number;
 }
@@ -60,7 +60,7 @@ function fieldsOf(line: string, separator: string, columns: ContextFileLayout['c
   return columns ? columns.map((index) => fields[index]) : [fields[0], fields.slice(1).join(separator)];
 }
 
-/** A spreadsheet puts a cell that holds the separator in quotes. */
+/** A spreadsheet quotes a cell that holds the separator: `key;"a;b"`. */
 function splitOutsideQuotes(line: string, separator: string): string[] {
   const fields: string[] = [];
   const quoted = / *"[^"]*(?:""[^"]*)*"/y;

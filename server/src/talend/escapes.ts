@@ -2,7 +2,7 @@ const JAVA_ESCAPE = /\\(?:u+[\da-fA-F]{4}|[0-3][0-7]{2}|[0-7]{1,2}|[btnfrs"'\\])
 
 const CONTROLS: Record<string, string> = { b: '\b', t: '\t', n: '\n', f: '\f', r: '\r', s: ' ' };
 
-/** A backslash that starts no escape stays, as in a Windows path that was typed without doubling. */
+/** Reads the escapes of a Java string. A backslash that starts none stays, as in `"C:\data"`. */
 export function unescapeJava(text: string): string {
   return text.replace(JAVA_ESCAPE, (escape) => {
     const body = escape.slice(1);
@@ -12,7 +12,10 @@ export function unescapeJava(text: string): string {
   });
 }
 
-/** Where the character at `offset` of an unescaped literal stands in the code whose literal begins at `start`. */
+/**
+ * Maps an offset in a literal's unescaped text back to the code, where `\"` takes two characters. The literal begins at
+ * `start`.
+ */
 export function escapedOffset(code: string, start: number, offset: number): number {
   let position = start + offset;
   JAVA_ESCAPE.lastIndex = start;

@@ -18,7 +18,7 @@ export interface JobItem {
   links: Link[];
 }
 
-/** Plain data, safe to keep. */
+/** A context group of the repository. Unlike a job, it holds nothing of its file's text, so the index may keep it. */
 export interface ContextGroupItem {
   kind: 'context-group';
   file: string;
@@ -57,7 +57,7 @@ export interface Component {
   position: { x: number; y: number };
   settings: Settings;
   schemas: Schema[];
-  /** A mapper's `nodeData`. */
+  /** The `nodeData` element, in which tMap and its like store their tables. */
   data?: XmlElement;
   /** Set on the nodes through which rows and triggers enter and leave a joblet. */
   port?: 'input' | 'output' | 'trigger-input' | 'trigger-output';
@@ -89,7 +89,7 @@ export interface Link {
   label: string;
   /** The port of the source: `FLOW`, `REJECT`, `FILTER`… */
   connector: string;
-  /** Names one of the source's schemas, though often not the right one. */
+  /** The link's `metaname`. It should name a schema of the source, but often does not: see `schemaOfLink`. */
   schemaName: string;
   /** Its rank among the links that a tUnite merges, or among the triggers of its source. */
   order: number;
@@ -97,4 +97,10 @@ export interface Link {
   condition?: PlacedText;
   settings: Settings;
   place: Place;
+}
+
+/** Context names are compared without regard to case, but an exact match comes first. */
+export function findContext(contexts: Context[], name: string): Context | undefined {
+  const folded = name.toLowerCase();
+  return contexts.find((each) => each.name === name) ?? contexts.find((each) => each.name.toLowerCase() === folded);
 }

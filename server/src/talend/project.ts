@@ -11,7 +11,7 @@ export interface ProjectDetails {
 
 const PROJECT_TAG = /<((?:\w+:)?Project)\s/;
 
-/** The name that the project has at run time. The start of `talend.project` is enough. */
+/** The project's technical label, which Java sees as `projectName`. The start of `talend.project` is enough. */
 export function readProjectLabel(text: string): string | undefined {
   return findTag('', text, PROJECT_TAG)?.value('technicalLabel') || undefined;
 }

@@ -1,8 +1,9 @@
 import type { LinkKind } from '../model/job-lineage';
 import type { Place } from '../model/place';
-import { readContext } from './context';
-import type { Column, Component, Item, JobItem, Link, Schema } from './item';
-import { remembered } from './remembered';
+import { unescapeJava } from './escapes';
+import type { Column, Component, Context, ContextVariable, Item, JobItem, Link, Schema } from './item';
+import { memoized } from './memoized';
+import { isSecretName } from './secrets';
 import { Settings } from './settings';
 import { parseXml, type XmlElement, type XmlFault } from './xml';
 
@@ -71,7 +72,7 @@ function readSchema(element: XmlElement): Schema {
   return {
     name: element.value('name') ?? '',
     connector: element.value('connector') ?? 'FLOW',
-    // Most components store a reject schema that nothing uses.
+    // The columns are read on demand, because most components store a reject schema that nothing uses.
     get columns(): Column[] {
       return (columns ??= element.all('column').map((column) => new StoredColumn(column)));
     },
@@ -109,8 +110,8 @@ class StoredColumn implements Column {
   }
 }
 
-/** One string for each type, however many columns have it. */
-const typeName = remembered((stored) => stored.replace(/^id_/, ''));
+/** Cached, so that thousands of columns share one string `Integer`. */
+const typeName = memoized((stored) => stored.replace(/^id_/, ''));
 
 const KIND_BY_LINE_STYLE: Record<string, LinkKind | undefined> = {
   0: 'main',
@@ -146,4 +147,35 @@ function readLink(element: XmlElement): Link {
     settings,
     place: element.startTag,
   };
+}
+
+export function readContext(element: XmlElement): Context {
+  return { name: element.value('name') ?? '', variables: element.all('contextParameter').map(readVariable) };
+}
+
+function readVariable(element: XmlElement): ContextVariable {
+  const name = element.value('name') ?? '';
+  const type = (element.value('type') ?? 'id_String').replace(/^id_/, '');
+  const isSecret = type === 'Password' || isSecretName(name);
+  const stored = element.text('value');
+  const groupId = element.value('repositoryContextId');
+  const place = element.startTag;
+  return {
+    name,
+    type,
+    value: isSecret ? '' : storedValue(stored?.text ?? ''),
+    isSecret,
+    groupId: groupId && groupId !== 'built-in' ? groupId : undefined,
+    place,
+    valuePlace: stored?.text ? stored.place : place,
+  };
+}
+
+/**
+ * A context value is text, not Java. Studio strips one pair of quotes, and reads escapes such as `\n` only inside them.
+ */
+function storedValue(text: string): string {
+  const quoted = /^(["'])([^]*)\1$/.exec(text);
+  if (quoted) return unescapeJava(quoted[2] ?? '');
+  return text === 'null' ? '' : text;
 }

@@ -1,9 +1,9 @@
 import { findTag, findTags } from './properties';
 
-/** What a job may run, found without parsing it. */
+/** The child jobs and joblets that a job uses, found without parsing it. */
 export interface ItemUses {
   children: { id?: string; project?: string; label?: string; version: string }[];
-  /** Only the catalog can tell which of these are joblets. */
+  /** The components whose type is the label of a joblet. */
   components: { type: string; version: string }[];
 }
 
@@ -15,14 +15,17 @@ const KIND_BY_ROOT: Record<string, ItemKind> = {
   ContextType: 'context-group',
 };
 
-/** `other` is Talend's too, such as metadata or a routine. Undefined: nothing shows that Talend wrote it. */
+/**
+ * Tells what an item is from its text. `other` is another of Talend's items, such as a routine. Undefined means that
+ * the file is not Talend's.
+ */
 export function sniffKind(text: string): ItemKind | undefined {
   const root = /<(?:[\w.-]+:)?(ProcessType|JobletProcess|ContextType)[\s>]/.exec(text)?.[1];
   if (root) return KIND_BY_ROOT[root];
   return /<Talend\w+:|<[\w:]*(?:Connection|TestContainer)\s|^\s*package\s+routines\b/m.test(text) ? 'other' : undefined;
 }
 
-/** `isJoblet` picks the component types that are worth reporting. Deactivated components do not count. */
+/** Deactivated components do not count. Without `isJoblet`, only child jobs are looked for. */
 export function scanUses(text: string, isJoblet?: (type: string) => boolean): ItemUses {
   const uses: ItemUses = { children: [], components: [] };
   if (!isJoblet && !/["']PROCESS[:"']/.test(text)) return uses;
@@ -40,7 +43,7 @@ export function scanUses(text: string, isJoblet?: (type: string) => boolean): It
   return uses;
 }
 
-/** Each runs up to the start of the next. */
+/** Cuts the text at each `<node`, so that a piece holds one component. */
 function nodesIn(text: string): string[] {
   const starts = [...text.matchAll(/<node\s/g)].map(({ index }) => index);
   return starts.map((start, at) => text.slice(start, starts[at + 1]));

@@ -1,16 +1,18 @@
-import { remembered } from './remembered';
+import { memoized } from './memoized';
 
 export const REDACTED = '•••';
 
 const SECRET_WORD =
   /pass(?:word|wd|wort|phrase|code)|pwd|motdepasse|contrasen|secret(?!ar)|credential|(?:api|access|private|account|auth|license|licence|encryption|signing|shared|consumer|client|subscription|app)key|authorization|bearer/;
 const SECRET_PART = /^(?:pass|pw|psw|pswd|mdp|senha|clave|token|sas|sig|signature|pat|jwt)$/;
-/** `password_file` and `token_url` say where a secret is, and dataset names are built from such values. */
+/**
+ * A name such as `password_file` or `token_url` holds no secret but a location, and dataset names are built from it.
+ */
 const POINTER_PART =
   /^(?:file|filename|path|dir|directory|folder|url|uri|endpoint|table|host|server|port|schema|database|bucket|type|column)$/;
 
 /** Whether a variable, setting, column or URL parameter of this name holds a secret. */
-export const isSecretName: (name: string) => boolean = remembered(namesSecret);
+export const isSecretName: (name: string) => boolean = memoized(namesSecret);
 
 function namesSecret(name: string): boolean {
   const parts = name
@@ -37,7 +39,7 @@ const SQL_SECRET = new RegExp(
 const AUTHORIZATION = /\b(Bearer|Basic)\s+[\w.~+/=-]{8,}/g;
 const CIPHER_CALL =
   /\b((?:\w*(?:en|de)crypt\w*|pgp_sym_\w+|hmac\w*|\w*password\w*|getConnection)\s*\()((?:[^()]|\([^()]*\)){0,500})/gi;
-/** A name, what binds it to a value in SQL, Java, JSON or a URL, and that value. */
+/** A name and what binds it to a value in SQL, Java, JSON or a URL: `password=`, `"pwd": `, `token.equals(`. */
 const NAMED_VALUE = new RegExp(
   String.raw`(?<![\w-])([A-Za-z_][\w-]{0,80})((?:\\?["'\]\x60])?\s*(?:={1,2}|!=|<>|:|,(?<=["']\s*,)|\s(?:like|LIKE)\s|\.equals(?:IgnoreCase)?\()\s*)`,
   'g',
@@ -47,8 +49,8 @@ const VALUE = new RegExp(
   'y',
 );
 
-/** Text that is fit to show: whatever stands where a secret would is blanked out. */
-export const redact: (text: string) => string = remembered(blankSecrets);
+/** Makes Java, SQL or a URL fit to show, by blanking out whatever stands where a secret would. */
+export const redact: (text: string) => string = memoized(blankSecrets);
 
 function blankSecrets(text: string): string {
   const patterned = text
@@ -60,7 +62,7 @@ function blankSecrets(text: string): string {
   return redactNamedValues(patterned);
 }
 
-/** For an expression whose result is a secret, which makes any literal in it suspect. */
+/** Blanks out every literal, for code that gives a secret: `context.password = "ab" + "cd"`. */
 export function redactLiterals(text: string): string {
   return text.replace(/"(?:[^"\\]|\\.)+"|'[^']+'/g, (literal) => `${literal[0]}${REDACTED}${literal[0]}`);
 }
@@ -84,7 +86,7 @@ function redactNamedValues(text: string): string {
 }
 
 function redactValue(value: string, operator: string): string {
-  // The Java literal ends here; only a literal that is joined on to it can be the secret.
+  // In `"password=" + "x"`, the first literal ends after the name, and the secret is in the next.
   if (/^'?"\s*\+\s*"/.test(value)) return value.replace(/(\+\s*")[^]*"$/, `$1${REDACTED}"`);
   if (/^'?"\s*(?:[+),;]|$)$/.test(value) || /^(?:""|''|)$/.test(value)) return value;
   const quote = /^N?(\\"|["'])/.exec(value)?.[1];

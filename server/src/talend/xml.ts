@@ -1,6 +1,5 @@
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
-import type { Place, PlacedText } from '../model/place';
-import { AttributeText, decodeAttribute } from './xml-text';
+import { detached, type Place, type PlacedText } from '../model/place';
 
 export interface XmlFault {
   kind: 'merge-conflict' | 'malformed' | 'not-xml';
@@ -10,24 +9,23 @@ export interface XmlFault {
 
 export type XmlResult = { root: XmlElement; fault?: undefined } | { root?: undefined; fault: XmlFault };
 
-export const MAX_XML_DEPTH = 200;
+const MAX_XML_DEPTH = 200;
 
 /** The parser is lenient and its validator slow, so the validator runs only when the tree looks wrong. */
 export function parseXml(file: string, text: string): XmlResult {
-  const fail = (kind: XmlFault['kind'], message: string, offset: number): XmlResult => ({
-    fault: { kind, message, place: restOfLine(file, text, offset) },
+  const fail = (message: string, offset: number): XmlResult => ({
+    fault: { kind: 'malformed', message, place: restOfLine(file, text, offset) },
   });
-  const marker = text.includes('<<<<<<<') ? /^<{7}(?: |$)/m.exec(text) : null;
-  if (marker) return fail('merge-conflict', 'it holds merge conflict markers', marker.index);
-  if (!/^\s*</.test(text)) return fail('not-xml', text.trim() ? 'it is not XML' : 'it is empty', 0);
+  const damage = findNonXml(file, text);
+  if (damage) return { fault: damage };
   const doctype = text.indexOf('<!DOCTYPE');
-  if (doctype >= 0) return fail('malformed', 'it holds a document type declaration, which is never read', doctype);
+  if (doctype >= 0) return fail('it holds a document type declaration, which is never read', doctype);
 
   let roots: XmlElement[] = [];
   try {
     roots = toElements(parser.parse(text) as ParsedNode[], { file, text });
   } catch (error) {
-    if (/nested/i.test(String(error))) return fail('malformed', `it nests deeper than ${MAX_XML_DEPTH} elements`, 0);
+    if (/nested/i.test(String(error))) return fail(`it nests deeper than ${MAX_XML_DEPTH} elements`, 0);
   }
   const [root] = roots;
   if (root && roots.length === 1 && root.isWellClosed()) return { root };
@@ -35,17 +33,32 @@ export function parseXml(file: string, text: string): XmlResult {
   const verdict = XMLValidator.validate(text);
   if (verdict === true && root) return { root };
   if (!root || !new RegExp(`</(?:[\\w.-]+:)?${root.name.replace(/\W/g, '.')}\\s*>\\s*$`).test(text.slice(-300))) {
-    return fail('malformed', 'it ends before its elements are closed', text.trimEnd().lastIndexOf('\n') + 1);
+    return { fault: cutShort(file, text) };
   }
-  // The validator's own words can quote the file, secrets included.
-  return fail('malformed', 'its tags do not match', verdict === true ? 0 : offsetOfLine(text, verdict.err.line));
+  // We do not pass on the validator's message, because it can quote the file, secrets included.
+  return fail('its tags do not match', verdict === true ? 0 : offsetOfLine(text, verdict.err.line));
+}
+
+/** Finds merge conflict markers, and text that does not start like XML. */
+export function findNonXml(file: string, text: string): XmlFault | undefined {
+  const marker = text.includes('<<<<<<<') ? /^<{7}(?: |$)/m.exec(text) : null;
+  const place = restOfLine(file, text, marker?.index ?? 0);
+  if (marker) return { kind: 'merge-conflict', message: 'it holds merge conflict markers', place };
+  if (/^\s*</.test(text)) return undefined;
+  return { kind: 'not-xml', message: text.trim() ? 'it is not XML' : 'it is empty', place };
+}
+
+export function cutShort(file: string, text: string): XmlFault {
+  const place = restOfLine(file, text, text.trimEnd().lastIndexOf('\n') + 1);
+  return { kind: 'malformed', message: 'it ends before its elements are closed', place };
 }
 
 /**
- * The parser gives no offsets for attributes, and most are never read, so each is looked for in the text when asked.
+ * An element with its offsets. The parser gives none for attributes, and most are never read, so an attribute is looked
+ * up in the file's text when it is asked for.
  */
 export class XmlElement {
-  /** Without its prefix: many jobs declare a default namespace, and prefixes vary. */
+  /** The tag without its prefix, which varies from file to file. */
   readonly name: string;
 
   constructor(
@@ -135,7 +148,7 @@ function endsName(code: number): boolean {
   return code === EQUALS || code <= SPACE;
 }
 
-/** -1 if the tag ends first. */
+/** The offset after the next quote, or -1 if the tag ends first. */
 function afterOpeningQuote(text: string, from: number): number {
   for (let offset = from; offset < text.length; offset++) {
     const code = text.charCodeAt(offset);
@@ -181,7 +194,7 @@ function toElements(nodes: ParsedNode[], source: Source): XmlElement[] {
   return elements;
 }
 
-function restOfLine(file: string, text: string, start: number): Place {
+export function restOfLine(file: string, text: string, start: number): Place {
   const length = text.slice(start, start + 200).search(/[\r\n]|$/);
   return { file, start, end: start + length };
 }
@@ -190,4 +203,78 @@ function offsetOfLine(text: string, line: number): number {
   let offset = 0;
   for (let seen = 1; seen < line; seen++) offset = text.indexOf('\n', offset) + 1 || offset;
   return offset;
+}
+
+const ESCAPE = /&(?:#x[\da-fA-F]{1,6}|#\d{1,7}|quot|amp|lt|gt|apos);|\r\n?/g;
+const NAMED = new Map(Object.entries({ quot: '"', amp: '&', lt: '<', gt: '>', apos: "'" }));
+
+/**
+ * An attribute's decoded value, which can tell where each of its characters stands in the file, in spite of `&quot;`
+ * and the like.
+ */
+export class AttributeText implements PlacedText {
+  readonly text: string;
+
+  constructor(
+    private readonly raw: string,
+    readonly place: Place,
+  ) {
+    this.text = decodeAttribute(raw);
+  }
+
+  /** For each escape: the decoded offset after it, and how many characters longer the raw text is up to there. */
+  private shifts?: [number, number][];
+
+  placeOf(start: number, end: number): Place {
+    if (start === 0 && end === this.text.length) return this.place;
+    return { file: this.place.file, start: this.rawOffset(start), end: this.rawOffset(end) };
+  }
+
+  private rawOffset(offset: number): number {
+    const shifts = (this.shifts ??= this.raw.length === this.text.length ? [] : findShifts(this.raw));
+    let [low, high] = [0, shifts.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((shifts[middle]?.[0] ?? 0) <= offset) low = middle + 1;
+      else high = middle;
+    }
+    return Math.min(this.place.end, this.place.start + Math.max(0, offset) + (shifts[low - 1]?.[1] ?? 0));
+  }
+}
+
+export function decodeAttribute(raw: string): string {
+  if (!raw.includes('&') && !raw.includes('\r')) return detached(raw);
+  let [text, copied] = ['', 0];
+  forEachEscape(raw, (start, end, decoded) => {
+    text += raw.slice(copied, start) + decoded;
+    copied = end;
+  });
+  return detached(text + raw.slice(copied));
+}
+
+function findShifts(raw: string): [number, number][] {
+  const shifts: [number, number][] = [];
+  let shift = 0;
+  forEachEscape(raw, (start, end, decoded) => {
+    shift += end - start - decoded.length;
+    shifts.push([end - shift, shift]);
+  });
+  return shifts;
+}
+
+/** Uses `test`, which makes no match object, because one query can have thousands of escapes. */
+function forEachEscape(raw: string, visit: (start: number, end: number, decoded: string) => void): void {
+  for (ESCAPE.lastIndex = 0; ESCAPE.test(raw);) {
+    const end = ESCAPE.lastIndex;
+    const isReference = raw[end - 1] === ';';
+    const start = raw.lastIndexOf(isReference ? '&' : '\r', end - 1);
+    // XML would turn a raw line break into a blank. We keep it, because in a hand-edited query it ends a `--` comment.
+    visit(start, end, isReference ? decodeReference(raw.slice(start + 1, end - 1)) : '\n');
+  }
+}
+
+function decodeReference(name: string): string {
+  if (!name.startsWith('#')) return NAMED.get(name) ?? '';
+  const code = name[1] === 'x' ? parseInt(name.slice(2), 16) : Number(name.slice(1));
+  return code <= 0x10ffff ? String.fromCodePoint(code) : `&${name};`;
 }

@@ -1,9 +1,8 @@
-import { flatten, HOLE } from '../../java/pieces';
-import { render, textOf } from '../../java/value';
+import { flatten, HOLE, render, textOf } from '../../java/value';
 import { originsOf } from '../../model/origins';
 import { textAt, type Place, type PlacedText } from '../../model/place';
 import type { Step } from '../../model/step';
-import { causeOf, isBlank, type Part } from '../../naming/part';
+import { causeOf, isBlank, type NamePart } from '../../naming/name-part';
 import { hasContent, readContextLines, type ContextFileLayout } from '../../talend/context-file';
 import { redact } from '../../talend/secrets';
 import { literalRows, valueOfColumn } from '../flow';
@@ -66,7 +65,7 @@ function fileColumns(step: Step): Map<TextFileLayout, number> {
   return columns;
 }
 
-function loadFile(site: Site, path: Part, layout: ContextFileLayout): void {
+function loadFile(site: Site, path: NamePart, layout: ContextFileLayout): void {
   const { run } = site;
   const name = render(path.pieces).replaceAll('\\', '/');
   const found = /[^/]*$/.exec(flatten(path.pieces).replaceAll('\\', '/'))?.[0].includes(HOLE)
@@ -84,7 +83,7 @@ function loadFile(site: Site, path: Part, layout: ContextFileLayout): void {
   }
 }
 
-function reportMissingFile(site: Site, path: Part): void {
+function reportMissingFile(site: Site, path: NamePart): void {
   const name = redact(render(path.pieces));
   if (flatten(path.pieces).endsWith(HOLE) || !name) {
     return reportUnknowable(

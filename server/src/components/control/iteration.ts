@@ -1,10 +1,9 @@
-import { text, withWildcards } from '../../java/pieces';
-import { hole, render, type Piece, type Value } from '../../java/value';
-import { firstSet, isBlank, joinPath, split, withPieces, type Part } from '../../naming/part';
+import { hole, render, text, withWildcards, type Piece, type Value } from '../../java/value';
+import { firstSet, isBlank, joinPath, split, withPieces, type NamePart } from '../../naming/name-part';
 import { isSecretName } from '../../talend/secrets';
 import { literalRows, throughStep, valueOfColumn } from '../flow';
-import { describeRun } from '../rows/generators';
 import { cells } from '../passing';
+import { describeRun } from '../rows/generators';
 import type { Handler, Site } from '../site';
 
 /** Components that run a subjob several times, and the globals that they set for each round. */
@@ -32,7 +31,7 @@ export const ITERATION: Record<string, Handler> = {
 };
 
 /** A file mask, or `*` where there is none. */
-export function masked(mask: Part, isPattern = false): Part {
+export function masked(mask: NamePart, isPattern = false): NamePart {
   // Of a regular expression, the usual `.*` and `\.` still read well as a mask.
   const pieces = isPattern
     ? mask.pieces.map((piece): Piece => (piece.kind === 'text' ? { ...piece, text: asMask(piece.text) } : piece))
@@ -74,7 +73,7 @@ function flowToIterate(site: Site): void {
   describeRun(site);
 }
 
-function listFiles(site: Site, folder: Part): void {
+function listFiles(site: Site, folder: NamePart): void {
   const isPattern = site.settings.value('GLOBEXPRESSIONS') === 'false';
   const masks = cells(site, 'FILES', 'FILEMASK').map((code) => site.partOf(code));
   const rounds = (masks.length > 0 ? masks : [withPieces(folder, '')]).map((each) => {
@@ -109,6 +108,6 @@ function iterate(site: Site, rounds: Record<string, Value>[]): void {
   site.iteration = { rounds: prefixed, influences: [] };
 }
 
-function valueOf({ pieces }: Part): Value {
+function valueOf({ pieces }: NamePart): Value {
   return { pieces, uses: [] };
 }

@@ -1,5 +1,6 @@
-import { aroundRows, execute, type Execution } from '../../java/execute';
-import { keys } from '../../java/store';
+import { keys } from '../../java/environment';
+import { execute, type Execution } from '../../java/evaluator';
+import { aroundRows } from '../../java/execute';
 import { render, type Value } from '../../java/value';
 import type { Gap } from '../../model/gap';
 import { textAt, type PlacedText } from '../../model/place';

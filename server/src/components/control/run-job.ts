@@ -1,4 +1,4 @@
-import { keys } from '../../java/store';
+import { keys } from '../../java/environment';
 import { textOf, type Value } from '../../java/value';
 import type { JobIdentity } from '../../model/job-lineage';
 import { childrenNamedBy } from '../../talend/scan-item';

@@ -1,14 +1,14 @@
 import { render, textOf } from '../../java/value';
 import { connectionFromUrl, option, oracleAddress, type Connection } from '../../naming/connection';
-import { firstSet, isBlank, withPieces, type Part } from '../../naming/part';
-import type { DatabaseStore } from '../../naming/stores';
+import type { DatabaseFamily } from '../../naming/databases';
+import { firstSet, isBlank, withPieces, type NamePart } from '../../naming/name-part';
 import { connectionSite } from '../existing-connection';
 import type { Site } from '../site';
 
-/** Where a database component connects. `store` is undefined for JDBC components, whose URL says it. */
-export function connectionOf(site: Site, store: DatabaseStore | undefined, setting?: string): Connection {
+/** Where a database component connects. `family` is undefined for JDBC components, whose URL says it. */
+export function connectionOf(site: Site, family: DatabaseFamily | undefined, setting?: string): Connection {
   const owner = connectionSite(site, setting);
-  const opened = owner.connection ?? ownConnection(owner, store);
+  const opened = owner.connection ?? ownConnection(owner, family);
   const connection = owner.current ? { ...opened, current: owner.current } : opened;
   if (site.hasLostConnection) return { ...connection, host: site.partOf(undefined), hasNoHost: true };
   // Cassandra's connection is to the cluster, and each component names its keyspace.
@@ -19,30 +19,35 @@ export function connectionOf(site: Site, store: DatabaseStore | undefined, setti
 }
 
 /** The first connection of a shared name wins, so a caller's overrides the child's own settings. */
-export function openConnection(site: Site, store: DatabaseStore | undefined): void {
+export function openConnection(site: Site, family: DatabaseFamily | undefined): void {
   const { settings, run } = site;
   const isShared = settings.isOn('USE_SHARED_CONNECTION') || settings.isOn('shareConnection');
   const name = isShared ? render(site.part('SHARED_CONNECTION_NAME', 'sharedConnectionName').pieces) : undefined;
   site.sharedName = name;
-  const own = ownConnection(site, store);
+  const own = ownConnection(site, family);
   const shared = name === undefined ? undefined : run.sharedConnections.get(name);
   // Writers still put this component's own schema before their table.
   site.connection = shared ? { ...shared, schema: firstSet(own.schema, shared.schema) } : own;
   if (name !== undefined && !shared) run.sharedConnections.set(name, own);
 }
 
-function ownConnection(site: Site, store: DatabaseStore | undefined): Connection {
+function ownConnection(site: Site, family: DatabaseFamily | undefined): Connection {
   const { settings } = site;
   const user = site.part('USER', 'connection.userPassword.userId');
-  if (!store)
+  if (!family)
     return connectionFromUrl(site.part('connection.jdbcUrl', 'URL', 'configuration.dataSet.dataStore.jdbcUrl'), user);
-  if (store.system === 'snowflake') return snowflakeConnection(site, store);
-  if (store.system === 'bigquery')
-    return { store, host: site.part('PROJECT_ID'), database: site.part('PROJECT_ID'), schema: site.part('DATASET') };
+  if (family.system === 'snowflake') return snowflakeConnection(site, family);
+  if (family.system === 'bigquery')
+    return {
+      family,
+      host: site.part('PROJECT_ID'),
+      database: site.part('PROJECT_ID'),
+      schema: site.part('DATASET'),
+    };
   const storage = site.find(settings.value('HIVE_STORAGE_CONFIGURATION'));
   const address = storage ? site.run.siteOf(storage) : site;
   const common = {
-    store,
+    family,
     host: address.part('HOST', 'SERVER'),
     port: address.part('PORT'),
     database: site.part('HIVE_DATABASE_NAME', 'DBNAME', 'KEY_SPACE', 'DATABASE'),
@@ -50,19 +55,21 @@ function ownConnection(site: Site, store: DatabaseStore | undefined): Connection
     user,
     options: [site.part('PROPERTIES')],
   };
-  return store.system === 'oracle' ? { ...common, ...oracleVariant(site, store), user, schema: common.schema } : common;
+  return family.system === 'oracle'
+    ? { ...common, ...oracleVariant(site, family), user, schema: common.schema }
+    : common;
 }
 
 /** Each kind of Oracle connection has its own setting, and the others keep stale values. */
-function oracleVariant(site: Site, store: DatabaseStore): Partial<Connection> {
+function oracleVariant(site: Site, family: DatabaseFamily): Partial<Connection> {
   const none = { port: undefined, database: undefined };
   switch (site.settings.value('CONNECTION_TYPE')) {
     case 'ORACLE_RAC':
-      return { ...none, ...oracleAddress(store, site.part('RAC_URL')) };
+      return { ...none, ...oracleAddress(family, site.part('RAC_URL')) };
     case 'ORACLE_OCI':
-      return { ...none, ...oracleAddress(store, site.part('LOCAL_SERVICE_NAME')) };
+      return { ...none, ...oracleAddress(family, site.part('LOCAL_SERVICE_NAME')) };
     case 'ORACLE_WALLET':
-      return { ...none, ...connectionFromUrl(site.part('JDBC_URL')), store };
+      return { ...none, ...connectionFromUrl(site.part('JDBC_URL')), family };
     default:
       return {};
   }
@@ -74,9 +81,9 @@ const SNOWFLAKE_REGIONS: Record<string, string | undefined> = {
   AZURE_WEST_EUROPE: 'west-europe.azure',
 };
 
-function snowflakeConnection(site: Site, store: DatabaseStore): Connection {
+function snowflakeConnection(site: Site, family: DatabaseFamily): Connection {
   const prefix = site.settings.has('connection.account') ? 'connection.' : '';
-  const part = (name: string): Part => site.part(prefix + name);
+  const part = (name: string): NamePart => site.part(prefix + name);
   const account = part('account');
   const listed = site.settings.value(`${prefix}region`);
   const region = site.settings.isOn(`${prefix}useCustomRegion`)
@@ -90,10 +97,10 @@ function snowflakeConnection(site: Site, store: DatabaseStore): Connection {
       );
   // The account is sometimes a whole URL, with the database among its parameters.
   const options = textOf({ pieces: account.pieces, uses: [] })?.includes('?') ? [account] : [];
-  const pick = (name: string, parameter: string): Part | undefined =>
+  const pick = (name: string, parameter: string): NamePart | undefined =>
     isBlank(part(name)) ? (option(options, parameter) ?? part(name)) : part(name);
   return {
-    store,
+    family,
     host: account,
     region,
     database: pick('db', 'db'),

@@ -1,7 +1,6 @@
-import { flatten } from '../../java/pieces';
-import { render, type Piece } from '../../java/value';
-import { isBlank, type Part } from '../../naming/part';
-import { fold, type DatabaseStore } from '../../naming/stores';
+import { flatten, render, type Piece } from '../../java/value';
+import { fold, type DatabaseFamily } from '../../naming/databases';
+import { isBlank, type NamePart } from '../../naming/name-part';
 import { nameTable, tableNameOf } from '../../naming/tables';
 import type { XmlElement } from '../../talend/xml';
 import { fieldOf, type WrittenColumn } from '../access';
@@ -14,16 +13,16 @@ import { Query } from './query';
 import { asQuery, clause, list, sql, withEmbeddedJava } from './sql-text';
 
 /** An ELT output runs the statement that its map describes. We write the same SELECT and analyse that. */
-export function writeEltTable(site: Site, store: DatabaseStore | undefined): void {
+export function writeEltTable(site: Site, family: DatabaseFamily | undefined): void {
   const edge = site.node.incoming.find(({ kind }) => kind === 'table');
   const table = edge && outputTableOf(edge);
   if (!edge || !table) return;
   const { settings } = site;
-  const connection = connectionOf(site.run.siteOf(edge.source), store);
+  const connection = connectionOf(site.run.siteOf(edge.source), family);
   const query = new Query(site, connection, asQuery(selectOf(site, edge.source, table, new Set()), table.startTag));
   query.record();
   const target = targetName(site, edge);
-  const dataset = nameTable(site, connection, tableNameOf(target, false));
+  const dataset = nameTable(site, connection, tableNameOf(target));
   const action = settings.value('DATA_ACTION');
   const { items } = query.result;
   const isWritten = writtenColumns(site, action);
@@ -31,7 +30,7 @@ export function writeEltTable(site: Site, store: DatabaseStore | undefined): voi
 
   const fields = site.columns.flatMap((column, index) => {
     const isSkipped = !isWritten(column.name) || index >= entries.length;
-    const name = fold(connection.store, column.physicalName, false);
+    const name = fold(connection.family, column.physicalName);
     const item = items[index];
     const place = entries[index]?.startTag ?? column.place;
     const step =
@@ -123,7 +122,7 @@ function sourceOf(site: Site, map: Node, table: XmlElement, visited: Set<Node>):
     : withEmbeddedJava(site, label, table.startTag);
 }
 
-function targetName(site: Site, { link }: Edge): Part {
+function targetName(site: Site, { link }: Edge): NamePart {
   const stored = site.part('ELT_TABLE_NAME');
   if (site.settings.isOn('USE_DIFFERENT_TABLE')) {
     const different = site.part('DIFFERENT_TABLE_NAME');
@@ -144,7 +143,7 @@ function withSchema(site: Site, table: Piece[]): Piece[] {
 }
 
 /** The output's own condition of an update or a delete, which reads the target. */
-function whereClause(site: Site, select: Query, target: Part, action: string): Partial<Rows> {
+function whereClause(site: Site, select: Query, target: NamePart, action: string): Partial<Rows> {
   const written = site.part('WHERE_CLAUSE');
   const listed = site.settings.table(site.settings.isOn('USE_WHERE_CONDITIONS_TABLE') ? 'WHERE_CONDITIONS_TABLE' : '');
   // Which columns a condition reads does not depend on its operator.

@@ -1,5 +1,5 @@
 import type { Connection } from '../../naming/connection';
-import { DATABASES, type DatabaseStore } from '../../naming/stores';
+import { DATABASES, type DatabaseFamily } from '../../naming/databases';
 import { describeRun } from '../rows/generators';
 import type { Handler, Site } from '../site';
 import { loadBulkFile, unload, writeBulkFile } from './bulk';
@@ -10,12 +10,12 @@ import { writeDatabase } from './output';
 import { callProcedure, runStatement } from './row';
 import { writeDimension } from './scd';
 
-type Role = (site: Site, store: DatabaseStore | undefined) => void;
+type Role = (site: Site, family: DatabaseFamily | undefined) => void;
 
 const connected =
   (handler: (site: Site, connection: Connection) => void): Role =>
-  (site, store) =>
-    handler(site, connectionOf(site, store));
+  (site, family) =>
+    handler(site, connectionOf(site, family));
 
 /** What each family's components do, by the end of their names. */
 export const DATABASE_ROLES: Record<string, Role> = {
@@ -51,13 +51,13 @@ const ALIASES: Record<string, string | undefined> = {
 export function databaseHandler(type: string): Handler | undefined {
   const [, elt, rest = ''] = /^t(ELT)?(.*)$/.exec(ALIASES[type] ?? type) ?? [];
   const families = [
-    ...DATABASES.flatMap((store) => store.components.map((prefix) => ({ prefix, store }))),
-    { prefix: 'JDBC', store: undefined },
+    ...DATABASES.flatMap((family) => family.components.map((prefix) => ({ prefix, family }))),
+    { prefix: 'JDBC', family: undefined },
   ];
-  for (const { prefix, store } of elt ? [...families, { prefix: '', store: undefined }] : families) {
+  for (const { prefix, family } of elt ? [...families, { prefix: '', family: undefined }] : families) {
     const suffix = rest.startsWith(prefix) ? rest.slice(prefix.length) : '';
     const role = elt ? ELT_ROLES.get(suffix) : Object.hasOwn(DATABASE_ROLES, suffix) && DATABASE_ROLES[suffix];
-    if (role) return (site) => role(site, store);
+    if (role) return (site) => role(site, family);
   }
   return undefined;
 }

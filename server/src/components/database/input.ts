@@ -1,9 +1,9 @@
-import { text } from '../../java/pieces';
+import { text } from '../../java/value';
 import type { Gap } from '../../model/gap';
 import { originsOf } from '../../model/origins';
 import type { Step } from '../../model/step';
 import type { Connection } from '../../naming/connection';
-import { isBlank } from '../../naming/part';
+import { isBlank } from '../../naming/name-part';
 import type { SqlColumn, SqlRows, SqlStar } from '../../sql/model';
 import type { Column } from '../../talend/item';
 import { fieldOf } from '../access';
@@ -114,7 +114,7 @@ function afterStar(
 function starStep(query: Query, items: SqlRows['items'], column: Column, label: string): Step {
   const stars = items.filter((item) => item.kind === 'star');
   // The stored name is spelt as this database's writer would spell it, so that the two meet.
-  const quoted = query.connection.store.writersQuote === true || !/^\w+$/.test(column.physicalName);
+  const quoted = query.connection.family.writersQuote === true || !/^\w+$/.test(column.physicalName);
   const name = { text: column.physicalName, quoted };
   const values = stars.map((star) => star.column(name));
   const [only] = values;

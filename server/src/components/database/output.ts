@@ -1,9 +1,8 @@
-import { flatten, text } from '../../java/pieces';
-import { render } from '../../java/value';
+import { flatten, render, text } from '../../java/value';
 import type { Dataset, Lifecycle } from '../../model/dataset';
 import type { Connection } from '../../naming/connection';
-import { isUnset } from '../../naming/part';
-import { fold } from '../../naming/stores';
+import { fold } from '../../naming/databases';
+import { isUnset } from '../../naming/name-part';
 import { nameTable, tableNameOf } from '../../naming/tables';
 import type { Column } from '../../talend/item';
 import type { WrittenColumn } from '../access';
@@ -23,15 +22,15 @@ export interface Target {
 
 export function targetOf(site: Site, connection: Connection): Target {
   const { settings } = site;
-  const { store } = connection;
+  const { family } = connection;
   const converts = ['CONVERT_COLUMN_TABLE_TO_LOWERCASE', 'CONVERT_COLUMN_TABLE_TO_UPPERCASE'].some((name) =>
     settings.isOn(name),
   );
   const isJdbc = site.component.type.includes('JDBC');
   const isQuoted =
-    store.system === 'snowflake' && !isJdbc
+    family.system === 'snowflake' && !isJdbc
       ? settings.value('convertColumnsAndTableToUppercase') === 'false'
-      : store.writersQuote === true && !converts && !isJdbc;
+      : family.writersQuote === true && !converts && !isJdbc;
   const table = site.part(
     'table.tableName',
     'tableSelection.tablename',
@@ -40,20 +39,20 @@ export function targetOf(site: Site, connection: Connection): Target {
     'TABLE',
     'configuration.dataSet.tableName',
   );
-  const dataset = nameTable(site, asWriterSees(connection), tableNameOf(table, isQuoted));
+  const dataset = nameTable(site, asWriterSees(connection), tableNameOf(table, { isQuoted }));
   const { temporaryTables } = site.run;
   if (flatten(table.pieces).startsWith('#') && !temporaryTables.has(dataset.key)) temporaryTables.set(dataset.key, []);
   const spell = (name: string): string => {
     const [, inQuotes] = /^\\?["`[](.*?)\\?["`\]]$/.exec(name) ?? [];
-    return fold(store, inQuotes ?? name, isQuoted || inQuotes !== undefined);
+    return fold(family, inQuotes ?? name, { isQuoted: isQuoted || inQuotes !== undefined });
   };
   return { dataset, spell, nameOf: (column) => spell(column.physicalName), lifecycle: lifecycleOf(site) };
 }
 
 /** A writer puts the schema setting before its table, whichever schema is current. */
 function asWriterSees(connection: Connection): Connection {
-  const { current, schema, store } = connection;
-  if (!current || !store.levels.includes('schema') || isUnset(schema)) return connection;
+  const { current, schema, family } = connection;
+  if (!current || !family.levels.includes('schema') || isUnset(schema)) return connection;
   return { ...connection, current: { ...current, schema: [] } };
 }
 

@@ -5,8 +5,7 @@ import type { KnownColumns } from '../../model/job-lineage';
 import type { Place, PlacedText } from '../../model/place';
 import type { Influence, Step, Use } from '../../model/step';
 import type { Connection, Identifier } from '../../naming/connection';
-import { fold } from '../../naming/stores';
-import { nameTable } from '../../naming/tables';
+import { folded, nameTable } from '../../naming/tables';
 import { holeMarker, splitAtHoles } from '../../sql/holes';
 import type {
   SqlAnalysis,
@@ -52,7 +51,7 @@ export class Query {
     this.text = this.pieces
       .map((piece) => (piece.kind === 'text' ? piece.text : holeMarker(this.indexOf(piece))))
       .join('');
-    const options = { dialect: connection.store.dialect, holeOfVariable: (name: string) => this.holeOfVariable(name) };
+    const options = { dialect: connection.family.dialect, holeOfVariable: (name: string) => this.holeOfVariable(name) };
     this.analysis = analyseWithLoadedTables(this.text, options, (table) => this.knownColumns(table));
     // An INSERT without a column list is a gap only for those of its items that read data.
     this.gaps = this.analysis.gaps
@@ -68,7 +67,7 @@ export class Query {
   /** Records what the statements read and write. `rows` is the flow that makes them run, if one does. */
   record(rows: Partial<Rows> = {}): void {
     const { site, analysis } = this;
-    site.showQuery(this.pieces, this.connection.store.dialect, this.place);
+    site.showQuery(this.pieces, this.connection.family.dialect, this.place);
     for (const hole of this.holes.keys()) site.dependOn(hole.uses);
     for (const table of analysis.reads) site.read(this.dataset(table));
     for (const write of analysis.writes) recordWrite(this, write, rows);
@@ -95,13 +94,8 @@ export class Query {
     return dataset;
   }
 
-  columnName({ text, quoted }: SqlIdentifier): string {
-    const { store } = this.connection;
-    return render(
-      this.piecesOf(text).map((piece) =>
-        piece.kind === 'text' ? { ...piece, text: fold(store, piece.text, quoted) } : piece,
-      ),
-    );
+  columnName(column: SqlIdentifier): string {
+    return render(folded(this.connection.family, this.identifier(column)));
   }
 
   step(label: string, value: SqlValue, fallback: Place = this.place): Step {

@@ -1,5 +1,4 @@
-import { text } from '../../java/pieces';
-import type { Piece } from '../../java/value';
+import { text, type Piece } from '../../java/value';
 import { textAt, type Place } from '../../model/place';
 import type { Site } from '../site';
 import type { QueryCode } from './query';

@@ -1,6 +1,6 @@
 import type { Connection } from '../../naming/connection';
-import { isBlank } from '../../naming/part';
-import { DATABASES } from '../../naming/stores';
+import { DATABASES } from '../../naming/databases';
+import { isBlank } from '../../naming/name-part';
 import { rowsByColumn } from '../passing';
 import type { Handler, Site } from '../site';
 import { connectionOf } from './connection';
@@ -74,9 +74,9 @@ const TYPE_NAMES: Record<string, string | undefined> = {
 function typedConnection(site: Site): Connection {
   const type = site.settings.value('DBTYPE');
   const name = (TYPE_NAMES[type] ?? type).toLowerCase();
-  const store = DATABASES.find(({ components }) => components.some((prefix) => prefix.toLowerCase() === name));
-  const connection = connectionOf(site, store, `CONNECTION_${type}`);
-  return store?.isFile && !site.usesConnection
+  const family = DATABASES.find(({ components }) => components.some((prefix) => prefix.toLowerCase() === name));
+  const connection = connectionOf(site, family, `CONNECTION_${type}`);
+  return family?.isFile && !site.usesConnection
     ? { ...connection, database: site.part(`DBFILE_${type}`, 'ODBCNAME') }
     : connection;
 }

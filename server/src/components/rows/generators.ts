@@ -1,4 +1,4 @@
-import { known, portable, textOf, type Value } from '../../java/value';
+import { known, textOf, withoutFileText, type Value } from '../../java/value';
 import type { PlacedText } from '../../model/place';
 import { isSecretName } from '../../talend/secrets';
 import { literalRows } from '../flow';
@@ -75,7 +75,7 @@ function generate(site: Site, codesOf: (column: string) => (PlacedText | undefin
       values.flatMap(({ uses }) => uses),
       { place: codes[0]?.place ?? column.place, expression },
     );
-    if (!isSecretName(column.name)) literalRows.set(step, values.map(portable));
+    if (!isSecretName(column.name)) literalRows.set(step, values.map(withoutFileText));
     return step;
   });
 }

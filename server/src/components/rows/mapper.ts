@@ -1,4 +1,4 @@
-import { keys } from '../../java/store';
+import { keys } from '../../java/environment';
 import { NULL, render, transformed, type Value } from '../../java/value';
 import type { Place, PlacedText } from '../../model/place';
 import type { Influence, Step } from '../../model/step';

@@ -1,4 +1,4 @@
-import { keys } from '../../java/store';
+import { keys } from '../../java/environment';
 import { valueOfStep } from '../../java/value';
 import type { PlacedText } from '../../model/place';
 import type { Influence, Use } from '../../model/step';

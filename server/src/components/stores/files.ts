@@ -1,7 +1,6 @@
-import { text, withWildcards } from '../../java/pieces';
-import { textOf } from '../../java/value';
+import { text, textOf, withWildcards } from '../../java/value';
 import type { Dataset, Lifecycle } from '../../model/dataset';
-import { joinPath, split, withPieces, type Part } from '../../naming/part';
+import { joinPath, split, withPieces, type NamePart } from '../../naming/name-part';
 import { nameFile, nameHadoopFile } from '../../naming/paths';
 import { connectionSite } from '../existing-connection';
 import { use } from '../flow';
@@ -57,7 +56,7 @@ export const FILES: Record<string, Handler> = {
 };
 
 export interface TextFileLayout {
-  path: Part;
+  path: NamePart;
   /** Absent for a properties file. */
   separator?: string;
   headerLines: number;
@@ -67,7 +66,7 @@ export interface TextFileLayout {
 /** How each reader splits its file, in case the rows end up in a tContextLoad, here or in a caller. */
 export const textFileLayouts = new WeakMap<Dataset, TextFileLayout>();
 
-export function hadoopFile(site: Site, path: Part): Dataset {
+export function hadoopFile(site: Site, path: NamePart): Dataset {
   const storage = site.settings.isOn('DEFINE_STORAGE_CONFIGURATION')
     ? site.find(site.settings.value('STORAGE_CONFIGURATION'))
     : undefined;

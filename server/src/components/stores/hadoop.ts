@@ -2,9 +2,9 @@ import { render } from '../../java/value';
 import type { Dataset } from '../../model/dataset';
 import type { Use } from '../../model/step';
 import { connectionFromUrl } from '../../naming/connection';
-import { withPieces, type Part } from '../../naming/part';
+import { familyNamed } from '../../naming/databases';
+import { withPieces, type NamePart } from '../../naming/name-part';
 import { nameHadoopFile } from '../../naming/paths';
-import { databaseNamed } from '../../naming/stores';
 import { nameTable, tableNameOf } from '../../naming/tables';
 import { combineRows, use } from '../flow';
 import { cells, influenceOf, influenceOfAll, passOn } from '../passing';
@@ -31,7 +31,7 @@ export const HADOOP: Record<string, Handler> = {
   tPigJoin: (site) => joinFile(site, 'LOOKUP_FILENAME'),
   tPigCross: (site) => joinFile(site, 'CROSS_FILENAME'),
   tSqoopImport(site) {
-    const table = nameTable(site, connectionFromUrl(site.part('CONNECTION')), tableNameOf(site.part('TABLE'), false));
+    const table = nameTable(site, connectionFromUrl(site.part('CONNECTION')), tableNameOf(site.part('TABLE')));
     transfer(site, table, hadoopFile(site, site.part(site.settings.isOn('USE_TARGET') ? 'TARGET' : 'TABLE')));
   },
 };
@@ -63,9 +63,9 @@ function joinFile(site: Site, setting: string): void {
   );
 }
 
-function catalogTable(site: Site, host: Part = site.part('TEMPLETON_HOST')): Dataset {
-  const connection = { store: databaseNamed('hive'), host, database: site.part('DATABASE_NAME') };
-  return nameTable(site, connection, tableNameOf(site.part('TABLE_NAME'), false));
+function catalogTable(site: Site, host: NamePart = site.part('TEMPLETON_HOST')): Dataset {
+  const connection = { family: familyNamed('hive'), host, database: site.part('DATABASE_NAME') };
+  return nameTable(site, connection, tableNameOf(site.part('TABLE_NAME')));
 }
 
 /** Only the first component of a Pig script holds the cluster's address. */

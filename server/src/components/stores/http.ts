@@ -1,6 +1,6 @@
-import { flatten, text } from '../../java/pieces';
+import { flatten, text } from '../../java/value';
 import type { Dataset } from '../../model/dataset';
-import { isBlank, joinPath, lastSegment, split, withPieces, type Part } from '../../naming/part';
+import { isBlank, joinPath, lastSegment, split, withPieces, type NamePart } from '../../naming/name-part';
 import { nameEndpoint, nameFile } from '../../naming/paths';
 import { nameInNamespace } from '../../naming/services';
 import { use } from '../flow';
@@ -38,7 +38,7 @@ export const HTTP: Record<string, Handler> = {
   tESBProviderResponse: (site) => respond(site, 'tESBProviderRequest'),
 };
 
-function call(site: Site, url: Part, method: string): void {
+function call(site: Site, url: NamePart, method: string): void {
   const endpoint = nameEndpoint(site, url);
   const isRead = !method || /GET|HEAD/i.test(method);
   if (!isRead) {

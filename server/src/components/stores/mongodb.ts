@@ -1,8 +1,7 @@
-import { text } from '../../java/pieces';
-import { render } from '../../java/value';
+import { render, text } from '../../java/value';
 import type { Dataset } from '../../model/dataset';
 import type { Influence } from '../../model/step';
-import { withPieces } from '../../naming/part';
+import { withPieces } from '../../naming/name-part';
 import { nameInService } from '../../naming/services';
 import type { Column } from '../../talend/item';
 import { connectionSite } from '../existing-connection';

@@ -1,7 +1,7 @@
-import { flatten, HOLE } from '../../java/pieces';
+import { flatten, HOLE } from '../../java/value';
 import type { Dataset } from '../../model/dataset';
 import type { Influence, InfluenceKind } from '../../model/step';
-import { split, type Part } from '../../naming/part';
+import { split, type NamePart } from '../../naming/name-part';
 import { nameInService } from '../../naming/services';
 import { connectionSite } from '../existing-connection';
 import { use } from '../flow';
@@ -30,7 +30,7 @@ function readObject(site: Site): void {
   readRecords(site, dataset, { influences: soql?.clauses ? conditionsOf(site, dataset, soql.clauses) : [] });
 }
 
-function conditionsOf(site: Site, dataset: Dataset, clauses: Part): Influence[] {
+function conditionsOf(site: Site, dataset: Dataset, clauses: NamePart): Influence[] {
   const text = flatten(clauses.pieces).replace(/'(?:[^'\\]|\\.)*'|\(\s*select\s[^()]*\)/gi, HOLE);
   const influence = (kind: InfluenceKind, names: string[]): Influence[] =>
     site.influence(
@@ -70,7 +70,7 @@ function writeObject(site: Site): void {
 }
 
 /** The object's name is stored with or without quotes. */
-function moduleOf(site: Site): Part {
+function moduleOf(site: Site): NamePart {
   const isCustom = site.settings.value('MODULENAME') === 'CustomModule';
   const code =
     site.settings.text('module.moduleName') ?? site.settings.text(isCustom ? 'CUSTOM_MODULE_NAME' : 'MODULENAME');
@@ -79,7 +79,7 @@ function moduleOf(site: Site): Part {
     : site.partOf(code);
 }
 
-function objectOf(site: Site, name: Part): Dataset {
+function objectOf(site: Site, name: NamePart): Dataset {
   const address = connectionSite(site).part('connection.endpoint', 'endpoint', 'ENDPOINT');
   const dataset = nameInService(site, { system: 'salesforce', kind: 'table', address, ignoresCase: 'all' }, name);
   const isSharedLogin = /\/\/(?:login|test|www)\.salesforce\.com$/.test(dataset.namespace);

@@ -1,5 +1,5 @@
 import type { Dataset } from '../../model/dataset';
-import { firstSet } from '../../naming/part';
+import { firstSet } from '../../naming/name-part';
 import { nameInService } from '../../naming/services';
 import { connectionSite } from '../existing-connection';
 import { isStray, readRecords, writeRecords } from '../records';

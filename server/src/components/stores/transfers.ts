@@ -1,5 +1,5 @@
 import type { Dataset } from '../../model/dataset';
-import { isBlank, joinPath, lastSegment, split, withPieces, type Part } from '../../naming/part';
+import { isBlank, joinPath, lastSegment, split, withPieces, type NamePart } from '../../naming/name-part';
 import { nameAzureBlob, nameFile, nameObject, nameRemoteFile } from '../../naming/paths';
 import { masked } from '../control/iteration';
 import { connectionSite } from '../existing-connection';
@@ -7,7 +7,7 @@ import { passOn } from '../passing';
 import type { Handler, Site } from '../site';
 import { hadoopFile } from './files';
 
-type Store = (path: Part) => Dataset;
+type Store = (path: NamePart) => Dataset;
 
 /**
  * Copies of whole files. They have no columns, and join a job's readers and writers by the path alone.
@@ -126,7 +126,7 @@ export function bucket(site: Site, scheme: 's3' | 'gs', setting = 'BUCKET'): Sto
   return (key) => nameObject(site, scheme, site.part(setting), key);
 }
 
-export function startingWith(prefix: Part): Part {
+export function startingWith(prefix: NamePart): NamePart {
   return withPieces(prefix, [...prefix.pieces, ...masked(blank(prefix)).pieces]);
 }
 
@@ -143,7 +143,14 @@ function copyFile(site: Site): void {
 }
 
 /** Each row of the table is a mask in one folder, and perhaps a new name in the other. */
-function transferFiles(site: Site, from: Store, fromFolder: Part, to: Store, toFolder: Part, table = 'FILES'): void {
+function transferFiles(
+  site: Site,
+  from: Store,
+  fromFolder: NamePart,
+  to: Store,
+  toFolder: NamePart,
+  table = 'FILES',
+): void {
   const rows = site.settings.table(table);
   for (const row of rows.length > 0 ? rows : [{}]) {
     const mask = masked(site.partOf(row.FILEMASK ?? row.fileMask), site.settings.isOn('PERL5_REGEX'));
@@ -185,7 +192,7 @@ function container(site: Site): Store {
 }
 
 /** The newest components store Java or bare text, with nothing to say which. */
-export function kitPart(site: Site, name: string): Part {
+export function kitPart(site: Site, name: string): NamePart {
   const setting = `configuration.${name}`;
   const code = site.settings.text(setting);
   const isJava = /"|\bcontext\.\w|globalMap/.test(code?.text ?? '');
@@ -194,10 +201,10 @@ export function kitPart(site: Site, name: string): Part {
     : withPieces({ pieces: [], place: code.place, component: site.name }, code.text);
 }
 
-function allIn(folder: Part): Part {
+function allIn(folder: NamePart): NamePart {
   return joinPath(folder, masked(blank(folder)));
 }
 
-function blank(part: Part): Part {
+function blank(part: NamePart): NamePart {
   return withPieces(part, '');
 }

@@ -1,11 +1,11 @@
 import type { Dialect } from '../sql/model';
 
 /** A family of databases. Adding a row gives it its names, its SQL dialect and all of its components. */
-export interface DatabaseStore {
+export interface DatabaseFamily {
   system: string;
   /** The namespace's scheme, where it is not `system`. */
   scheme?: string;
-  /** What its components' names start with, after the `t`. */
+  /** What its components' names start with after the `t`: `Mysql` for tMysqlInput. */
   components: string[];
   /** Its JDBC subprotocols. */
   jdbc: string[];
@@ -16,24 +16,24 @@ export interface DatabaseStore {
   /** The database is a file, and there is no server. */
   isFile?: boolean;
   defaultDatabase?: string;
-  /** `USER` stands for the login. */
+  /** The value `USER` means the login's name, as in Oracle. */
   defaultSchema?: string;
-  /** What becomes of an unquoted name. */
+  /** The case into which it turns an unquoted name. */
   fold?: 'lower' | 'upper';
   foldsQuoted?: boolean;
   ignoresCase?: 'columns' | 'all';
-  /** Talend's writers quote names for it, so they keep their case. */
+  /** Talend's output components quote table and column names for it, so those keep their case. */
   writersQuote?: boolean;
   /** Its JDBC URL ends in `/database/schema`. */
   schemaInPath?: boolean;
 }
 
-const BOTH: DatabaseStore['levels'] = ['database', 'schema'];
+const BOTH: DatabaseFamily['levels'] = ['database', 'schema'];
 const LIKE_POSTGRES = { levels: BOTH, defaultSchema: 'public', fold: 'lower' } as const;
 const LIKE_SYBASE = { levels: BOTH, defaultSchema: 'dbo', ignoresCase: 'all' } as const;
 
 // prettier-ignore
-export const DATABASES: DatabaseStore[] = [
+export const DATABASES: DatabaseFamily[] = [
   { system: 'postgres', components: ['Postgresql', 'PostgresPlus'], jdbc: ['postgresql', 'edb'], dialect: 'postgres', port: 5432, ...LIKE_POSTGRES, writersQuote: true },
   { system: 'greenplum', scheme: 'postgres', components: ['Greenplum'], jdbc: ['pivotal:greenplum'], dialect: 'greenplum', port: 5432, ...LIKE_POSTGRES, writersQuote: true },
   { system: 'redshift', components: ['Redshift'], jdbc: ['redshift:iam', 'redshift', 'paraccel'], dialect: 'redshift', port: 5439, ...LIKE_POSTGRES, foldsQuoted: true },
@@ -62,16 +62,16 @@ export const DATABASES: DatabaseStore[] = [
   { system: 'odbc', components: ['DB'], jdbc: ['odbc'], dialect: 'generic', levels: [], isFile: true },
 ];
 
-export function databaseNamed(system: string): DatabaseStore {
-  return DATABASES.find((store) => store.system === system) ?? otherStore(system);
+export function familyNamed(system: string): DatabaseFamily {
+  return DATABASES.find((family) => family.system === system) ?? otherFamily(system);
 }
 
-/** For a store that has tables or the like, and no row above. */
-export function otherStore(system: string, traits: Partial<DatabaseStore> = {}): DatabaseStore {
+/** A family for a database that has no row above, such as one behind an unknown JDBC driver. */
+export function otherFamily(system: string, traits: Partial<DatabaseFamily> = {}): DatabaseFamily {
   return { system, components: [], jdbc: [], dialect: 'generic', levels: [], ...traits };
 }
 
-export function fold(store: DatabaseStore, name: string, isQuoted: boolean): string {
-  if (!store.fold || (isQuoted && !store.foldsQuoted)) return name;
-  return store.fold === 'lower' ? name.toLowerCase() : name.toUpperCase();
+export function fold(family: DatabaseFamily, name: string, { isQuoted = false } = {}): string {
+  if (!family.fold || (isQuoted && !family.foldsQuoted)) return name;
+  return family.fold === 'lower' ? name.toLowerCase() : name.toUpperCase();
 }

@@ -1,26 +1,25 @@
-import { trim } from '../java/pieces';
-import { textOf, type Piece } from '../java/value';
+import { textOf, trim, type Piece } from '../java/value';
 import type { Identity } from '../model/dataset';
 import type { Place } from '../model/place';
 import type { ContextVariable } from '../talend/item';
 import { adviceOnNamespace, faultOfNamespace } from './conventions';
 import { parseLocation } from './location';
-import type { NamingSite } from './namer';
-import type { Part } from './part';
+import type { NamePart } from './name-part';
+import type { NamingContext } from './namer';
 
-/** Identities that a job states itself, in an `ol_dataset` context variable, so that they follow its contexts. */
+/** A job can state a dataset's identity in an `ol_dataset` context variable, so that it changes with the context. */
 
 export interface StatedValue {
   name: string;
   pieces: Piece[];
   place: Place;
-  /** It may as well be meant for another host. */
+  /** The variable is plain `ol_dataset`, and the job has several hosts that it could be meant for. */
   isAmbiguous?: boolean;
 }
 
 export interface StatedServer {
   namespace: string;
-  /** In place of the connection's database, and then of its schema. */
+  /** They replace the connection's database and, if there are two, its schema. */
   qualifiers: string[];
   place: Place;
 }
@@ -35,8 +34,8 @@ const HOST_WORD = /^(?:host|hostname|server|servername|url|jdbcurl|account|bucke
 const statingNames = new WeakMap<JobVariables, Map<string, string>>();
 
 /**
- * The variable that states the identity for another: for `dw_host`, `dw_host_ol_dataset` or `dw_ol_dataset`, or plain
- * `ol_dataset` if no other host stands beside it. A folder's variable takes only the first form.
+ * The variable that states the identity for another. For `dw_host` that is `dw_host_ol_dataset` or `dw_ol_dataset`, or
+ * plain `ol_dataset` if its context group has no other host. For a folder's variable, only the first form counts.
  */
 export function statedBeside(
   variable: string,
@@ -62,9 +61,9 @@ export function statedBeside(
   return hosts.some(({ name }) => name === variable) ? { name: plain, isAmbiguous: hosts.length > 1 } : undefined;
 }
 
-/** `levels` are what stands before a table's name in this store. */
-export function statedServer(site: NamingSite, host: Part, levels: string[]): StatedServer | undefined {
-  const stated = statedText(site, host, 'server');
+/** What the `ol_dataset` variable beside a host says. `levels` are what precedes a table in this database's names. */
+export function statedServer(naming: NamingContext, host: NamePart, levels: string[]): StatedServer | undefined {
+  const stated = statedText(naming, host, 'server');
   if (!stated) return undefined;
   // Without a port, what follows a SQL Server host is its instance.
   const [, namespace = '', path = ''] =
@@ -72,36 +71,36 @@ export function statedServer(site: NamingSite, host: Part, levels: string[]): St
   const qualifiers = path.split(/[./]/).filter(Boolean);
   const form = levels.length > 0 ? `a namespace, and after it at most /${levels.join('.')}` : 'a namespace alone';
   const fault = qualifiers.length > levels.length ? `It serves a whole connection, so write ${form}.` : undefined;
-  return isUsable(site, stated, namespace, fault) ? { namespace, qualifiers, place: stated.place } : undefined;
+  return isUsable(naming, stated, namespace, fault) ? { namespace, qualifiers, place: stated.place } : undefined;
 }
 
-/** For a path that starts with a variable: where that folder is said to be, and the rest of the path. */
+/** For a path such as `context.dir + "/a.csv"`: the location that `dir_ol_dataset` states, and the rest of the path. */
 export function statedFolder(
-  site: NamingSite,
-  path: Part,
+  naming: NamingContext,
+  path: NamePart,
 ): { location: Identity; rest: Piece[]; place: Place } | undefined {
   const pieces = trim(path.pieces);
   const variable = pieces[0]?.variable;
-  const stated = variable && statedText(site, path, 'folder');
+  const stated = variable && statedText(naming, path, 'folder');
   if (!stated) return undefined;
   const location = parseLocation(stated.text);
   const end = pieces.findIndex((piece) => piece.variable !== variable);
   const rest = end < 0 ? [] : pieces.slice(end);
-  return isUsable(site, stated, location.namespace) ? { location, rest, place: stated.place } : undefined;
+  return isUsable(naming, stated, location.namespace) ? { location, rest, place: stated.place } : undefined;
 }
 
 type StatedText = StatedValue & { text: string };
 
-/** A context in which the variable is empty states nothing. */
-function statedText(site: NamingSite, part: Part, kind: 'server' | 'folder'): StatedText | undefined {
+/** Undefined if the variable is empty in this context. */
+function statedText(naming: NamingContext, part: NamePart, kind: 'server' | 'folder'): StatedText | undefined {
   const variable = part.pieces.find((piece) => piece.variable)?.variable;
-  const stated = variable && site.statedFor(variable.name, kind);
+  const stated = variable && naming.statedFor(variable.name, kind);
   const text = stated && textOf({ pieces: stated.pieces, uses: [] })?.trim();
   return stated && text ? { ...stated, text: text.replace(/^"(.*)"$/s, '$1') } : undefined;
 }
 
 function isUsable(
-  site: NamingSite,
+  naming: NamingContext,
   { name, place, isAmbiguous }: StatedValue,
   namespace: string,
   otherFault?: string,
@@ -109,12 +108,12 @@ function isUsable(
   const ambiguity = 'Several hosts stand beside it, so name it after one: for dw_host, dw_ol_dataset.';
   const fault = isAmbiguous ? ambiguity : (faultOfNamespace(namespace) ?? otherFault);
   const advice = fault ? undefined : adviceOnNamespace(namespace);
-  if (fault) site.report({ code: 'invalid-stated-name', message: `context.${name} is left out. ${fault}`, place });
-  if (advice) site.report({ code: 'unconventional-name', message: advice, place });
+  if (fault) naming.report({ code: 'invalid-stated-name', message: `context.${name} is left out. ${fault}`, place });
+  if (advice) naming.report({ code: 'unconventional-name', message: advice, place });
   return !fault;
 }
 
-/** By their words, run together. */
+/** The job's `ol_dataset` variables, by their names in lower case without underscores. */
 function findStating({ declared, manual }: JobVariables): Map<string, string> {
   const names = [...manual, ...declared.keys()].filter((name) => /ol_?dataset/i.test(name));
   return new Map(names.map((name) => [wordsOf(name).join(''), name]));
