@@ -197,3 +197,26 @@ test("does not call a user's function a constant", () => {
      gap: procedure`,
   );
 });
+
+test('reads an alias after a list of values', () => {
+  check('postgres', 'select a in (1, 2) as low from t', 'reads t\nlow <- t.a (changed)');
+});
+
+test('gives a column for each name of an alias list', () => {
+  check('hive', 'select explode(m) as (k, v), a from t', 'reads t\nk <- t.m (changed)\nv <- t.m (changed)\na <- t.a');
+});
+
+test('keeps the AND of a BETWEEN apart from those between conditions', () => {
+  check(
+    'postgres',
+    'select 1 n from t, u where t.a between u.low and u.high and t.k = u.k',
+    'reads t, u\nn <- constant\njoin: t.k, u.k\nfilter: t.a, u.high, u.low',
+  );
+});
+
+test.each(['interval a day * 2', 'interval a + 1 day', "a + interval '5' hours '30' minutes"])(
+  'takes no unit of an interval for a column: %s',
+  (value) => {
+    check('mysql', `select ${value} as v from t`, 'reads t\nv <- t.a (changed)');
+  },
+);

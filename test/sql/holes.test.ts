@@ -123,3 +123,7 @@ test('reads a hole as the whole text', () => {
      gap: sql-hole`,
   );
 });
+
+test('reads a hole as the amount of an interval', () => {
+  check('mysql', 'select interval «0» day + a as v from t', 'reads t\nv <- hole 0 (changed)\nv <- t.a (changed)');
+});

@@ -26,8 +26,13 @@ test.each([
   ['CASEs', `select ${'case when 1 = 1 then '.repeat(80)}a${' end'.repeat(80)} v from t`],
   ['subqueries', `${'select v from ('.repeat(80)}select -a v from t${') d'.repeat(80)}`],
   ['unions', repeat(1000, () => 'select -a v from t', ' union all ')],
-])('follows more %s than the parser takes at once', (_, sql) => {
+])('follows very many %s', (_, sql) => {
   check('postgres', sql, 'reads t\nv <- t.a (changed)');
+});
+
+test('finds a join among the many conditions of a long WHERE', () => {
+  const sql = `select 1 n from t, u where t.k = u.k ${repeat(100, () => 'and t.a > 1 ')}`;
+  check('postgres', sql, 'reads t, u\nn <- constant\njoin: t.k, u.k\nfilter: t.a');
 });
 
 test.each([

@@ -12,6 +12,13 @@ test('loses only the item that it cannot read', () => {
   );
 });
 
+test.each(['a +', 'a between 1', 'a and or b', 'f(a b)', '(a) (b)', 'case when a 1 end', 'case when a then 1'])(
+  'makes no guess at %s',
+  (value) => {
+    check('postgres', `select (${value}) as v from t`, 'reads t\nv <- unknown unparsed-sql\ngap: unparsed-sql');
+  },
+);
+
 test('loses only the clause that it cannot read', () => {
   check(
     'postgres',

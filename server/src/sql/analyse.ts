@@ -1,30 +1,31 @@
-import { dialects } from './dialects';
-import { gaps } from './gaps';
-import { LimitError, MAX_LENGTH } from './limits';
+/** The entry of the SQL layer: `syntax/` reads a text into statements, and `trace/` follows their values. */
+import { distinct } from '../model/collections';
+import { count } from '../model/text';
+import { dialects, type DialectRules } from './dialects';
+import { gaps, LimitError, LIMITS } from './gaps';
 import type { SqlAnalysis, SqlColumn, SqlGap, SqlIdentifier, SqlOptions, SqlRows, SqlStar, SqlValue } from './model';
+import { Cursor } from './syntax/cursor';
 import { tokenise } from './syntax/lexer';
 import { splitScript } from './syntax/script';
 import { readStatement } from './syntax/statement';
 import type { Statement } from './syntax/tree';
-import { starOver, type Star } from './trace/rows';
+import { starOver, type Column, type Star } from './trace/rows';
 import { newScope } from './trace/scope';
-import { Session, type Delivery } from './trace/session';
+import { Session, type Output } from './trace/session';
 import { traceStatement } from './trace/statements';
 import { unknownValue } from './trace/values';
 
 /** What a text of SQL reads, writes and returns. Never throws: what it cannot tell is a gap. */
 export function analyseSql(text: string, options: SqlOptions): SqlAnalysis {
   try {
-    if (text.length > MAX_LENGTH) throw new LimitError(`is longer than ${MAX_LENGTH.toLocaleString('en')} characters`);
-    const rules = dialects[options.dialect];
-    const statements = splitScript(tokenise(text, rules), rules).flatMap((tokens) => readStatement(tokens, rules));
-    // The first pass learns which table has which column; only what stays open after that is asked elsewhere.
-    const first = trace(statements, new Session(rules, new Map()));
-    return publish(
-      first.hasDoubts || leavesStars(first)
-        ? trace(statements, new Session(rules, first.evidence, { options, assigned: new Set(first.variables.keys()) }))
-        : first,
-    );
+    if (text.length > LIMITS.characters)
+      throw new LimitError(`is longer than ${count(LIMITS.characters, 'character')}`);
+    const rules: DialectRules = dialects[options.dialect];
+    const statements = splitScript(new Cursor(tokenise(text, rules), rules)).flatMap(readStatement);
+    // In `SELECT a FROM t, u WHERE u.a > 0`, only the end shows where `a` belongs, so a second pass may know more.
+    const firstPass = trace(statements, new Session(rules));
+    const isSettled = !firstPass.hasOpenQuestions && !leavesStars(firstPass);
+    return toAnalysis(isSettled ? firstPass : trace(statements, new Session(rules, { firstPass, options })));
   } catch (error) {
     return { reads: [], writes: [], gaps: [gapFor(error)] };
   }
@@ -35,68 +36,55 @@ function trace(statements: Statement[], session: Session): Session {
     session.readsOfStatement.clear();
     const rows = traceStatement(statement, newScope(session));
     // As with JDBC, the first result is the one that counts.
-    if (rows && (!session.result || session.result.rows.isUnsure)) session.result = session.deliver(rows);
+    if (rows && (!session.result || session.result.rows.mayBeAbsent)) session.result = session.output(rows);
   }
   return session;
 }
 
-/** A star is asked for its columns later, and may then need what is known elsewhere. */
+/** The caller asks a star for its columns later, and only a second pass's stars can draw on `options`. */
 function leavesStars({ result, writes, unloads }: Session): boolean {
   return [result, ...writes, ...unloads].some((each) => each?.rows.fields.some((field) => field.kind === 'star'));
 }
 
-function publish({
-  reads,
-  writes,
-  result,
-  unloads,
-  database,
-  schema,
-  variables,
-  rules,
-  gaps: found,
-}: Session): SqlAnalysis {
+function toAnalysis(session: Session): SqlAnalysis {
+  const { reads, writes, result, unloads, database, schema, variables, rules } = session;
+  // In Transact-SQL, variables end with their batch. So do table variables, such as `@rows`.
+  const lasting = rules.transactSql ? [] : [...variables].map(([name, { value }]) => [name, value] as const);
   return {
     reads: [...reads],
-    // A table variable ends with its batch.
     writes: writes
       .filter(({ table }) => !table.parts[0]?.text.startsWith('@'))
-      .map(({ rows, ...write }) => ({ ...write, ...publishRows({ rows, reads: write.reads }) })),
-    ...(result && { result: publishRows(result) }),
-    ...(unloads.length > 0 && { unloads: unloads.map((unload) => ({ ...publishRows(unload), toFile: unload.path })) }),
+      .map(({ rows, ...write }) => ({ ...write, ...toRows({ rows, reads: write.reads }) })),
+    ...(result && { result: toRows(result) }),
+    ...(unloads.length > 0 && { unloads: unloads.map((unload) => ({ ...toRows(unload), toFile: unload.path })) }),
     ...((database || schema.length > 0) && { current: { database, schema } }),
-    ...(variables.size > 0 &&
-      !rules.transact && { variables: new Map([...variables].map(([name, { value }]) => [name, value])) }),
-    gaps: [...new Map(found.map((gap) => [gap.message, gap])).values()],
+    ...(lasting.length > 0 && { variables: new Map(lasting) }),
+    gaps: distinct(session.gaps, (gap) => gap.message),
   };
 }
 
-function publishRows({ rows: { fields, influences, distinctStar }, reads }: Delivery): SqlRows {
+function toRows({ rows: { fields, influences, distinctStar }, reads }: Output): SqlRows {
   const items: (SqlColumn | Star[])[] = [];
   for (const field of fields) {
     const last = items.at(-1);
-    if (field.kind === 'column')
-      items.push({
-        kind: 'column',
-        name: field.name,
-        uses: field.value.uses,
-        gaps: field.value.gaps,
-        span: field.span,
-        ...(field.isOpen && { isOpen: true }),
-      });
+    if (field.kind === 'column') items.push(toColumn(field));
     else if (Array.isArray(last)) last.push(field);
     else items.push([field]);
   }
   return {
-    items: items.map((item) => (Array.isArray(item) ? publishStar(item) : item)),
+    items: items.map((item) => (Array.isArray(item) ? toStar(item) : item)),
     influences: [...influences],
     reads,
     ...(distinctStar && { distinctStar }),
   };
 }
 
-/** Stars that stand side by side are one: nothing tells where the columns of the first end. */
-function publishStar(stars: Star[]): SqlStar {
+function toColumn({ name, value: { uses, gaps }, span, isOpen }: Column): SqlColumn {
+  return { kind: 'column', name, uses, gaps, span, ...(isOpen && { isOpen }) };
+}
+
+/** `a.*, b.*` become one star, since nothing tells where the columns of `a` end. */
+function toStar(stars: Star[]): SqlStar {
   const star = starOver(stars);
   const column = (name: SqlIdentifier): SqlValue => {
     try {
@@ -105,7 +93,7 @@ function publishStar(stars: Star[]): SqlStar {
       return unknownValue(gapFor(error));
     }
   };
-  const leavesOut = (name: SqlIdentifier): boolean => star.has(name, false) === 'no';
+  const leavesOut = (name: SqlIdentifier): boolean => star.has(name, 'in-text') === 'no';
   return { kind: 'star', tables: star.tables, span: stars[0]?.span, column, leavesOut };
 }
 

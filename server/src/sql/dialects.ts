@@ -1,11 +1,11 @@
-import type { Dialect } from './model';
+/** What differs between databases. A new one is a row of `dialects`, and the code asks only for these rules. */
 
 export interface DialectRules {
-  /** How unquoted table names compare. `ignore` holds for quoted ones too. */
+  /** The case to which unquoted table names are folded. With `ignore`, quoted ones are folded too. */
   tableCase: 'lower' | 'upper' | 'ignore' | 'exact';
   /** `[order id]` is a name, not a subscript. */
   bracketNames?: boolean;
-  /** `"text"` is a string, not a name. */
+  /** `"text"` is a string, not a name. Such dialects also compare in `SELECT @v = a`, and write `CONVERT(a, type)`. */
   doubleQuotedStrings?: boolean;
   /** `'it\'s'` is one string. */
   backslashEscapes?: boolean;
@@ -19,11 +19,10 @@ export interface DialectRules {
   selectsProcedures?: boolean;
   /** `# text` is a comment. */
   hashComments?: boolean;
-  /** `my-project.sales.orders` is a table's name, in one pair of backticks or none. */
+  /** `my-project.sales.orders` is a table's name, with or without backticks. */
   pathNames?: boolean;
-
   /** Transact-SQL: `total = a + b` names a column, `IF` starts a statement, `CONVERT` takes its type first. */
-  transact?: boolean;
+  transactSql?: boolean;
   /** `HAVING n > 1` means the select item `n`, even if a table has such a column. */
   havingPrefersAliases?: boolean;
   /** `INSERT … PARTITION (day = 1)` gives values to columns; elsewhere it names partitions. */
@@ -44,44 +43,48 @@ export interface DialectRules {
   noSchemas?: boolean;
   /** `amount (INTEGER)` is a cast. */
   suffixCasts?: boolean;
-  /** `SEL`, `INS`, `UPD` and `DEL`; `INSERT t (1, 2)` without `VALUES`. */
-  shortVerbs?: boolean;
+  /** `SEL`, `INS`, `UPD` and `DEL` are verbs, and `INSERT t (1, 2)` needs no `VALUES`. */
+  shortForms?: boolean;
   /** `shipped + 3 DAYS` is date arithmetic, not an alias. */
   labelledDurations?: boolean;
   /** Date parts are strings, so `day` in `date_trunc(day, a)` is a column. */
   quotedDateParts?: boolean;
+  /** The date part comes last, as in `date_trunc(shipped, day)`. */
+  datePartLast?: boolean;
   /** `address.city` may be a field of the column `address`. */
   structFields?: boolean;
   /** Its own name for `dual`, in lower case. */
   dummyTable?: string;
-  /** Bare words that give a value, beside the standard ones. */
-  niladic?: string[];
+  /** Words such as `SYSDATE` that give a value and are no column, beside the standard ones. */
+  valueWords?: string[];
 }
 
 const postgres: DialectRules = {
   tableCase: 'lower',
   selectsProcedures: true,
   quotedDateParts: true,
-  niladic: ['USER'],
+  valueWords: ['USER'],
 };
-const transactSql: DialectRules = {
+const sqlServer: DialectRules = {
   tableCase: 'ignore',
   bracketNames: true,
-  transact: true,
+  transactSql: true,
   optionalSemicolons: true,
   implicitRecursion: true,
   noGroupAliases: true,
-  niladic: ['USER'],
+  valueWords: ['USER'],
 };
 const oracleWords = ['SYSDATE', 'SYSTIMESTAMP', 'ROWNUM', 'ROWID'];
 
-export const dialects: Record<Dialect, DialectRules> = {
+export type Dialect = keyof typeof dialects;
+
+export const dialects = {
   generic: {
     tableCase: 'exact',
     bracketNames: true,
     optionalSemicolons: true,
     implicitRecursion: true,
-    niladic: oracleWords,
+    valueWords: oracleWords,
   },
   postgres,
   greenplum: postgres,
@@ -90,9 +93,9 @@ export const dialects: Record<Dialect, DialectRules> = {
     quotedDateParts: false,
     selectsProcedures: false,
     lateralAliases: true,
-    niladic: ['USER', 'SYSDATE'],
+    valueWords: ['USER', 'SYSDATE'],
   },
-  netezza: { tableCase: 'upper', quotedDateParts: true, lateralAliases: true, niladic: ['USER', 'ROWID'] },
+  netezza: { tableCase: 'upper', quotedDateParts: true, lateralAliases: true, valueWords: ['USER', 'ROWID'] },
   mysql: {
     tableCase: 'exact',
     doubleQuotedStrings: true,
@@ -101,32 +104,32 @@ export const dialects: Record<Dialect, DialectRules> = {
     noSchemas: true,
     havingPrefersAliases: true,
     createAddsColumns: true,
-    niladic: ['UTC_DATE', 'UTC_TIME', 'UTC_TIMESTAMP'],
+    valueWords: ['UTC_DATE', 'UTC_TIME', 'UTC_TIMESTAMP'],
   },
-  mssql: transactSql,
-  sybase: { ...transactSql, noGroupAliases: false },
+  mssql: sqlServer,
+  sybase: { ...sqlServer, noGroupAliases: false },
   oracle: {
     tableCase: 'upper',
     declareOpensBlock: true,
     implicitRecursion: true,
     noGroupAliases: true,
     quotedDateParts: true,
-    niladic: [...oracleWords, 'USER', 'UID', 'LEVEL', 'DBTIMEZONE', 'SESSIONTIMEZONE', 'CONNECT_BY_ISLEAF'],
+    valueWords: [...oracleWords, 'USER', 'UID', 'LEVEL', 'DBTIMEZONE', 'SESSIONTIMEZONE', 'CONNECT_BY_ISLEAF'],
   },
   db2: {
     tableCase: 'upper',
     implicitRecursion: true,
     noGroupAliases: true,
     labelledDurations: true,
-    niladic: ['USER', 'SYSDATE'],
+    valueWords: ['USER', 'SYSDATE'],
   },
   teradata: {
     tableCase: 'ignore',
     lateralAliases: true,
     noSchemas: true,
     suffixCasts: true,
-    shortVerbs: true,
-    niladic: ['USER', 'DATE', 'TIME'],
+    shortForms: true,
+    valueWords: ['USER', 'DATE', 'TIME'],
   },
   sqlite: { tableCase: 'ignore', bracketNames: true, implicitRecursion: true, noSchemas: true },
   access: {
@@ -160,13 +163,14 @@ export const dialects: Record<Dialect, DialectRules> = {
     backslashEscapes: true,
     hashComments: true,
     pathNames: true,
+    datePartLast: true,
     structFields: true,
-    niladic: ['CURRENT_DATETIME'],
+    valueWords: ['CURRENT_DATETIME'],
   },
   hana: {
     tableCase: 'upper',
     dummyTable: 'dummy',
     noGroupAliases: true,
-    niladic: ['CURRENT_UTCDATE', 'CURRENT_UTCTIMESTAMP'],
+    valueWords: ['CURRENT_UTCDATE', 'CURRENT_UTCTIMESTAMP'],
   },
-};
+} satisfies Record<string, DialectRules>;

@@ -1,14 +1,27 @@
 import type { SqlGap, SqlIdentifier } from './model';
 
-/** Every gap's wording. None takes a literal: a literal may be a secret. */
+/** Past any of these, the whole text gets one gap that names the limit. */
+export const LIMITS = {
+  characters: 1_000_000,
+  depth: 100,
+  /** `SELECT *, *` over a chain of CTEs doubles the columns at each link. */
+  columns: 5000,
+  /** Bounds the work on one text to a second or two. */
+  steps: 2_000_000,
+};
+
+/** Its message ends the sentence "The SQL was not traced, because it…". */
+export class LimitError extends Error {}
+
+/** Every gap's wording. None quotes a literal of the SQL, since that may be a secret. */
 export const gaps = {
-  unparsed: (what: string): SqlGap => unknown('unparsed-sql', `${what} could not be read as SQL.`),
-  tablesOnly: (): SqlGap =>
+  unreadableExpression: (): SqlGap => unknown('unparsed-sql', 'An expression could not be read as SQL.'),
+  unreadableStatement: (): SqlGap =>
     unknown('unparsed-sql', 'A statement could not be read as SQL, so at most its tables are known.'),
   limit: (why: string): SqlGap => unknown('unparsed-sql', `The SQL was not traced, because it ${why}.`),
   unsupported: (what: string): SqlGap => unknown('unsupported-sql', `${what} is not traced.`),
   hole: (what: string): SqlGap => unknown('sql-hole', `${what} is known only at run time.`),
-  procedure: (name: SqlIdentifier[] | undefined): SqlGap =>
+  procedure: (name?: SqlIdentifier[]): SqlGap =>
     unknown(
       'procedure',
       `What ${name ? dotted(name) : 'a procedural block'} reads and writes is known only to the database.`,

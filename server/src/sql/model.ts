@@ -1,23 +1,8 @@
-/** What the SQL layer says about a text. Plain data: no parser type leaks through it. */
+/** What `analyseSql` takes and gives. Nothing of the parser's tree shows here. */
+import type { Gap } from '../model/gap';
+import type { Dialect } from './dialects';
 
-export type Dialect =
-  | 'generic'
-  | 'postgres'
-  | 'greenplum'
-  | 'redshift'
-  | 'mysql'
-  | 'mssql'
-  | 'sybase'
-  | 'oracle'
-  | 'db2'
-  | 'teradata'
-  | 'netezza'
-  | 'sqlite'
-  | 'access'
-  | 'hive'
-  | 'snowflake'
-  | 'bigquery'
-  | 'hana';
+export type { Dialect };
 
 /** UTF-16 offsets into the analysed text. */
 export interface SqlSpan {
@@ -31,10 +16,10 @@ export interface SqlIdentifier {
   quoted: boolean;
 }
 
-/** A physical table. The last part is its name; an omitted middle part (`db..t`) has empty text. */
+/** A physical table. The last part is its name, and the omitted schema of `sales..orders` has empty text. */
 export interface SqlTable {
   parts: SqlIdentifier[];
-  /** A temporary table that outlives the text, or was made before it: `#t`, or created here and not dropped. */
+  /** Set for `#t`, and for a temporary table that the text creates and does not drop. */
   temporary?: boolean;
 }
 
@@ -45,25 +30,16 @@ export type SqlSource =
   /** A `?`, counted from 1 over the whole text. */
   | { kind: 'parameter'; index: number };
 
+/** One source of a value: `a` is an identity, `a + 1` a transformation, and the `a` of `CASE WHEN a` a condition. */
 export interface SqlUse {
   source: SqlSource;
   kind: 'identity' | 'transformation' | 'aggregation' | 'conditional';
+  /** Set if the source cannot be told from the value, as with a hash or a count. */
   masking?: boolean;
 }
 
-export interface SqlGap {
-  status: 'assumed' | 'unknown';
-  reason:
-    | 'ambiguous-column'
-    | 'unparsed-sql'
-    | 'unsupported-sql'
-    | 'sql-hole'
-    | 'insert-without-columns'
-    | 'procedure'
-    | 'unknown-variable';
-  /** A sentence for users. It may hold names and hole markers, never a literal from the text. */
-  message: string;
-}
+/** A gap that has no component or place yet. Its message may hold names and hole markers, but never a literal. */
+export type SqlGap = Pick<Gap, 'status' | 'reason' | 'message'>;
 
 /** A value with no uses and no gap is a constant. */
 export interface SqlValue {
@@ -76,7 +52,7 @@ export interface SqlValue {
 export interface SqlColumn extends SqlValue {
   kind: 'column';
   name?: SqlIdentifier;
-  /** A hole in a select list, which may stand for any number of columns. */
+  /** Set for the hole of `SELECT ⟨hole⟩ FROM t`, which may stand for any number of columns. */
   isOpen?: boolean;
 }
 
@@ -87,14 +63,14 @@ export interface SqlStar {
   span?: SqlSpan;
   /** The origin of the column of this name among those that the star stands for. */
   column(name: SqlIdentifier): SqlValue;
-  /** The text takes this column out of the star, as `EXCEPT (a)` and `PIVOT` do. */
+  /** Whether the text takes this column out of the star, as `* EXCEPT (a)` and `PIVOT` do. */
   leavesOut(name: SqlIdentifier): boolean;
 }
 
 /** A clause that decides which rows arrive, or their order. */
 export interface SqlInfluence extends SqlValue {
   kind: 'join' | 'filter' | 'group' | 'sort' | 'window';
-  /** Of a join that says which rows it keeps. */
+  /** Which rows a join keeps, if the text says so. */
   manner?: JoinManner;
 }
 
@@ -103,7 +79,7 @@ export type JoinManner = 'inner' | 'left outer' | 'right outer' | 'full outer' |
 export interface SqlRows {
   items: (SqlColumn | SqlStar)[];
   influences: SqlInfluence[];
-  /** The physical tables that their own statement reads, through the text's temporary tables too. */
+  /** The physical tables that the rows' statement reads, directly or through the text's temporary tables. */
   reads: SqlTable[];
   /** Set when `DISTINCT` covers a star: every column that it stands for is an influence too. */
   distinctStar?: boolean;

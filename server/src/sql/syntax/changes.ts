@@ -1,198 +1,135 @@
 /** Reads `UPDATE`, `DELETE` and `MERGE`. Each cursor stands behind that word. */
-import type { DialectRules } from '../dialects';
 import { gaps } from '../gaps';
-import { readExpression, readExpressions, readItems } from './expression';
+import { holdsQuery, isHole, takeColumnList, unreadable, words, type Cursor, type Token } from './cursor';
+import { readExpression, readExpressions } from './expression';
 import { readFrom } from './from';
-import { readClauses, skipTop, untilClause } from './query';
-import { fragment } from './rewrite';
-import { Cursor, isHole, namesIn, spanOf, splitAt, startsQuery, words, type Token } from './tokens';
-import {
-  Unreadable,
-  type Assignment,
-  type Change,
-  type Clause,
-  type Expression,
-  type Relation,
-  type Select,
-  type Statement,
-} from './tree';
+import { readSelectItems } from './items';
+import { readClauses, readCondition, skipTop, untilClause } from './query';
+import { unknownSql } from './recovery';
+import { operation, type Assignment, type Change, type Expression, type SelectItem, type Statement } from './tree';
 
 const MODIFIERS = words('LOW_PRIORITY QUICK IGNORE');
-const DELETE_SUFFIXES = words('CASCADE ALL');
-const MERGE_PARTS = words('WHEN WHERE DELETE OUTPUT OPTION RETURNING');
+const AFTER_MERGE_ACTION = words('WHEN WHERE DELETE OUTPUT OPTION RETURNING');
 
-export function readUpdate(outer: Cursor, rules: DialectRules): Statement[] {
-  const { cursor, returning } = withoutReturning(outer, rules);
-  const head = new Cursor(cursor.until(() => cursor.sees('SET')));
+export function readUpdate(statement: Cursor): Statement[] {
+  const { cursor, returning } = splitOffReturning(statement);
+  const head = cursor.until('SET');
   cursor.expect('SET');
-  const named = readFrom(
-    head.until(() => head.sees('FROM')),
-    rules,
-  );
-  const assignments = readAssignments(untilClause(cursor), rules);
-  // Teradata puts its `FROM` before `SET`.
-  const rest = readRest([...head.rest(), ...cursor.rest()], rules);
-  return [
-    {
-      kind: 'change',
-      action: 'update',
-      targets: named.relations,
-      relations: rest.relations,
-      clauses: [...named.clauses, ...rest.clauses],
-      assignments,
-      returning,
-    },
-  ];
+  const named = readFrom(head.until('FROM'));
+  const assignments = readAssignments(untilClause(cursor));
+  // What is left of the head is Teradata's `FROM`, which stands before `SET`.
+  const rest = readClauses(cursor.over([...head.rest().tokens, ...cursor.rest().tokens]));
+  const [targets, relations, clauses] = [named.relations, rest.relations, [...named.clauses, ...rest.clauses]];
+  return [{ kind: 'change', action: 'update', targets, relations, clauses, assignments, returning }];
 }
 
-export function readDelete(outer: Cursor, rules: DialectRules): Statement[] {
-  const { cursor, returning } = withoutReturning(outer, rules);
-  if (cursor.sees('*', 'FROM')) cursor.next();
-  cursor.take('FROM');
-  const head = new Cursor(
-    untilClause(cursor).map((token): Token => (token.kind === 'star' ? { ...token, kind: 'name' } : token)),
-  );
-  const listed = head.until(() => head.sees('USING') || (!head.peek(1) && DELETE_SUFFIXES.has(head.word())));
-  const named = readFrom(listed, rules);
-  const using = head.sees('USING') ? [{ ...head.next(), word: 'FROM' }, ...head.rest()] : [];
-  const rest = readRest([...using, ...cursor.rest()], rules);
-  // Without a second list, only the first table loses rows.
+export function readDelete(statement: Cursor): Statement[] {
+  const { cursor, returning } = splitOffReturning(statement);
+  cursor.take('* FROM', 'FROM');
+  // `DELETE o.* FROM orders o` is `DELETE o FROM orders o`.
+  const starAsName = (token: Token): Token => (token.kind === 'star' ? { ...token, kind: 'name' } : token);
+  const head = cursor.over(untilClause(cursor).tokens.map(starAsName));
+  const named = readFrom(head.until(() => head.sees('USING') || (head.sees('CASCADE', 'ALL') && !head.peek(1))));
+  const using = head.sees('USING') ? [{ ...head.next(), word: 'FROM' }, ...head.rest().tokens] : [];
+  const rest = readClauses(cursor.over([...using, ...cursor.rest().tokens]));
+  // `DELETE a, b FROM a JOIN b` deletes from both tables, but `DELETE FROM a JOIN b` only from the first.
   const targets = rest.relations.length > 0 ? named.relations : named.relations.slice(0, 1);
   const relations = [...named.relations.slice(targets.length), ...rest.relations];
-  return [
-    {
-      kind: 'change',
-      action: 'delete',
-      targets,
-      relations,
-      clauses: [...named.clauses, ...rest.clauses],
-      assignments: [],
-      returning,
-    },
-  ];
+  const clauses = [...named.clauses, ...rest.clauses];
+  return [{ kind: 'change', action: 'delete', targets, relations, clauses, assignments: [], returning }];
 }
 
-export function readMerge(cursor: Cursor, rules: DialectRules): Statement[] {
+export function readMerge(cursor: Cursor): Statement[] {
   skipTop(cursor);
   cursor.take('INTO');
-  const targets = readFrom(
-    cursor.until(() => cursor.sees('USING')),
-    rules,
-  ).relations;
+  const targets = readFrom(cursor.until('USING')).relations;
   cursor.expect('USING');
   const merge: Change = {
     kind: 'change',
     action: 'merge',
     targets,
     assignments: [],
-    ...readFrom(
-      cursor.until(() => cursor.sees('WHEN')),
-      rules,
-    ),
+    ...readFrom(cursor.until('WHEN')),
   };
-  const filter = (tokens: Token[]): Clause => ({
-    kind: 'filter',
-    value: readExpression(tokens, rules),
-    aliases: 'none',
-    span: spanOf(tokens),
-  });
   while (cursor.take('WHEN')) {
-    cursor.until(() => cursor.sees('AND') || cursor.sees('THEN'));
-    if (cursor.take('AND')) merge.clauses.push(filter(cursor.until(() => cursor.sees('THEN'))));
+    cursor.until('AND', 'THEN');
+    if (cursor.take('AND')) merge.clauses.push(readCondition('filter', cursor.until('THEN')));
     cursor.expect('THEN');
-    if (cursor.take('UPDATE')) readMergeUpdate(cursor, merge, rules);
-    else if (cursor.take('INSERT')) readMergeInsert(cursor, merge, rules);
-    else cursor.take('DO', 'NOTHING');
+    if (cursor.take('UPDATE SET *', 'UPDATE *')) merge.copiesAll = true;
+    else if (cursor.take('UPDATE SET', 'UPDATE'))
+      merge.assignments.push(...readAssignments(cursor.until(AFTER_MERGE_ACTION)));
+    else if (!cursor.take('DO NOTHING', 'INSERT DEFAULT VALUES') && cursor.take('INSERT'))
+      readMergeInsert(cursor, merge);
+    // Oracle goes on with `WHERE a = 1 DELETE WHERE b = 2`.
     while (cursor.take('DELETE') || cursor.sees('WHERE'))
-      if (cursor.take('WHERE')) merge.clauses.push(filter(cursor.until(MERGE_PARTS)));
+      if (cursor.take('WHERE')) merge.clauses.push(readCondition('filter', cursor.until(AFTER_MERGE_ACTION)));
   }
-  if (!cursor.done && !/^(OUTPUT|OPTION|RETURNING|LOG|ELSE)$/.test(cursor.word())) throw new Unreadable();
-  return [merge];
+  return cursor.done || cursor.sees('OUTPUT', 'OPTION', 'RETURNING', 'LOG', 'ELSE') ? [merge] : unreadable();
 }
 
-export function readAssignments(tokens: Token[], rules: DialectRules): Assignment[] {
-  return splitAt(tokens).flatMap((run): Assignment[] => {
-    const [target, operator, ...value] = run;
-    const span = spanOf(value);
-    if (target && isHole(target) && !operator)
-      return [{ columns: [target.parts], values: [fragment(target)], span: spanOf(run) }];
-    if (!target || !operator?.word.endsWith('=')) throw new Unreadable();
+/** What follows `SET`. */
+export function readAssignments(list: Cursor): Assignment[] {
+  return list.splitAtCommas().flatMap((run): Assignment[] => {
+    const target = run.next();
+    if (isHole(target) && run.done) return [{ columns: [target.parts], values: [unknownSql(target)], span: run.span }];
+    const operator = run.next().word;
+    const right = run.rest();
+    const { span } = right;
+    if (!operator.endsWith('=')) unreadable();
     if (target.kind === 'variable') return [];
-    if (target.kind === 'group') {
-      const row = value.at(-1)?.children ?? [];
-      const values = startsQuery(row) ? [readExpression(value, rules)] : readExpressions(row, rules);
-      return [{ columns: namesIn(target).map((name) => [name]), values, span }];
+    const columns = takeColumnList(run.over([target]))?.map((name) => [name]);
+    if (columns) {
+      const row = right.tokens.at(-1);
+      const values = holdsQuery(row) ? [readExpression(right)] : readExpressions(run.over(row?.children ?? []));
+      return [{ columns, values, span }];
     }
-    if (target.kind !== 'name') throw new Unreadable();
-    const assigned = readExpression(value, rules);
-    const compound: Expression = {
-      kind: 'operation',
-      operator: 'add',
-      operands: [{ kind: 'name', parts: target.parts }, assigned],
-    };
+    if (target.kind !== 'name') unreadable();
+    const value = readExpression(right);
+    // `a += 1` reads `a` too.
+    const isPlain = operator === '=' || operator === ':=';
     return [
       {
         columns: [target.parts],
-        values: [operator.word === '=' || operator.word === ':=' ? assigned : compound],
+        values: [isPlain ? value : operation({ kind: 'name', parts: target.parts }, value)],
         span,
       },
     ];
   });
 }
 
-function readMergeUpdate(cursor: Cursor, merge: Change, rules: DialectRules): void {
-  cursor.take('SET');
-  if (cursor.take('*')) merge.copiesAll = true;
-  else merge.assignments.push(...readAssignments(cursor.until(MERGE_PARTS), rules));
+/** Reads `RETURNING a, b INTO x, y`, if it stands at the cursor. */
+export function takeReturning(cursor: Cursor): SelectItem[] | undefined {
+  return cursor.take('RETURNING') ? readSelectItems(cursor.until('INTO')) : undefined;
 }
 
-function readMergeInsert(cursor: Cursor, merge: Change, rules: DialectRules): void {
-  if (cursor.take('DEFAULT', 'VALUES')) return;
-  const list = cursor.takeKind('group');
-  if (cursor.take('*') || cursor.take('ROW')) {
+function readMergeInsert(cursor: Cursor, merge: Change): void {
+  const names = takeColumnList(cursor);
+  if (cursor.take('*', 'ROW')) {
     merge.copiesAll = true;
     return;
   }
-  if (!cursor.take('VALUES') && !(list && cursor.peek()?.kind === 'group')) throw new Unreadable();
-  const row = splitAt(cursor.group().children);
-  // The target has no row yet, so a bare name is the source's column.
-  const values = row.map((run): Expression => ({ kind: 'inserted', value: readExpression(run, rules) }));
-  if (!list) {
-    (merge.unnamedRows ??= []).push(values);
-    return;
-  }
+  // Teradata may leave `VALUES` out after a column list.
+  if (!cursor.take('VALUES') && !names) unreadable();
+  const row = cursor.expectBrackets().splitAtCommas();
+  const values = row.map((run): Expression => ({ kind: 'inserted', value: readExpression(run) }));
+  if (!names) (merge.unnamedRows ??= []).push(values);
   const mismatch: Expression = { kind: 'unknown', gap: gaps.countMismatch(), holes: [], tables: [] };
-  const names = namesIn(list);
-  names.forEach((name, index) => {
-    merge.assignments.push({
-      columns: [[name]],
-      values: [(names.length === values.length && values[index]) || mismatch],
-      span: spanOf(row[index] ?? []),
-    });
+  names?.forEach((name, index) => {
+    const value = (names.length === values.length && values[index]) || mismatch;
+    merge.assignments.push({ columns: [[name]], values: [value], span: row[index]?.span });
   });
 }
 
-function readRest(tokens: Token[], rules: DialectRules): { relations: Relation[]; clauses: Clause[] } {
-  const rest: Select = { kind: 'select', items: [], relations: [], clauses: [] };
-  readClauses(new Cursor(tokens), rest, rules);
-  return rest;
-}
-
-/** Also takes away the modifiers, and Transact-SQL's `OUTPUT` clause. */
-function withoutReturning(outer: Cursor, rules: DialectRules): { cursor: Cursor; returning: Change['returning'] } {
-  outer.skipAll(MODIFIERS);
-  skipTop(outer);
-  const atOutput = (): boolean => outer.sees('OUTPUT') && /^(inserted|deleted)\./i.test(outer.peek(1)?.text ?? '');
-  const tokens = outer.until(() => outer.sees('RETURNING') || atOutput());
-  if (outer.take('OUTPUT')) {
-    outer.until(() => outer.sees('FROM') || outer.sees('WHERE'));
-    tokens.push(...outer.rest());
+/** The statement without its modifiers, its `RETURNING` clause and Transact-SQL's `OUTPUT inserted.a`. */
+function splitOffReturning(statement: Cursor): { cursor: Cursor; returning?: SelectItem[] } {
+  statement.skipAll(MODIFIERS);
+  skipTop(statement);
+  const atOutput = (): boolean =>
+    statement.sees('OUTPUT') && /^(inserted|deleted)\./i.test(statement.peek(1)?.text ?? '');
+  const cursor = statement.until(() => statement.sees('RETURNING') || atOutput());
+  if (statement.take('OUTPUT')) {
+    statement.until('FROM', 'WHERE');
+    cursor.tokens.push(...statement.rest().tokens);
   }
-  const returning = outer.take('RETURNING')
-    ? readItems(
-        outer.until(() => outer.sees('INTO')),
-        rules,
-      )
-    : undefined;
-  return { cursor: new Cursor(tokens), returning };
+  return { cursor, returning: takeReturning(statement) };
 }

@@ -1,129 +1,126 @@
 /** Reads the statements that define tables and views. Each cursor stands behind the first word. */
-import type { DialectRules } from '../dialects';
 import { gaps } from '../gaps';
+import { holdsQuery, identifierOf, isHole, phrases, words, type Cursor, type Token } from './cursor';
 import { readTableName } from './from';
 import { readQuery } from './query';
-import { Cursor, identifierOf, isHole, phrases, splitAt, startsQuery, words, type Token } from './tokens';
-import { selectAll, type Create, type Name, type Statement } from './tree';
+import { opaque, selectAll, type Create, type Name, type Statement } from './tree';
 
-const MODIFIERS =
-  words(`OR REPLACE ALTER GLOBAL LOCAL PRIVATE TEMP TEMPORARY VOLATILE UNLOGGED TRANSIENT EXTERNAL FOREIGN SET
-  MULTISET COLUMN ROW MATERIALIZED RECURSIVE SECURE FORCE NOFORCE NO EDITIONABLE NONEDITIONABLE DYNAMIC VIRTUAL TRANSACTIONAL
-  READABLE WRITABLE CACHED MEMORY`);
+const MODIFIERS = words(`OR REPLACE ALTER GLOBAL LOCAL PRIVATE TEMP TEMPORARY VOLATILE UNLOGGED TRANSIENT EXTERNAL
+  FOREIGN SET MULTISET COLUMN ROW MATERIALIZED RECURSIVE SECURE FORCE NOFORCE NO EDITIONABLE NONEDITIONABLE DYNAMIC
+  VIRTUAL TRANSACTIONAL READABLE WRITABLE CACHED MEMORY`);
 const TEMPORARY = words('TEMP TEMPORARY VOLATILE');
-const OBJECTS = words('TABLE VIEW');
 const CONSTRAINTS = words('CONSTRAINT PRIMARY FOREIGN UNIQUE CHECK LIKE FULLTEXT SPATIAL');
-const AFTER_TYPE =
-  words(`NOT NULL DEFAULT PRIMARY UNIQUE REFERENCES CHECK CONSTRAINT IDENTITY AUTO_INCREMENT AUTOINCREMENT
-  GENERATED COLLATE COMMENT ENCODE AS FORMAT OPTIONS DISTKEY SORTKEY`);
-/** What follows a query, and says how its rows are stored. */
-const STORAGE =
-  phrases(`WITH DATA, WITH NO, DISTRIBUTED BY, DISTRIBUTED RANDOMLY, DISTRIBUTED REPLICATED, DISTRIBUTE ON,
-  ORGANIZE ON, PRIMARY INDEX, UNIQUE PRIMARY, NO PRIMARY, ON COMMIT, DEFINITION ONLY`);
-/** What an `ALTER TABLE` does to a table's upkeep, not to its columns or rows. */
+const AFTER_TYPE = words(`NOT NULL DEFAULT PRIMARY UNIQUE REFERENCES CHECK CONSTRAINT IDENTITY AUTO_INCREMENT
+  AUTOINCREMENT GENERATED COLLATE COMMENT ENCODE AS FORMAT OPTIONS DISTKEY SORTKEY`);
+/** What may follow the query of `CREATE TABLE t AS SELECT …`, to say how its rows are stored. */
+const STORAGE = phrases(`WITH DATA, WITH NO, DISTRIBUTED BY, DISTRIBUTED RANDOMLY, DISTRIBUTED REPLICATED,
+  DISTRIBUTE ON, ORGANIZE ON, PRIMARY INDEX, UNIQUE PRIMARY, NO PRIMARY, ON COMMIT, DEFINITION ONLY`);
+/** An `ALTER TABLE t` that goes on with one of these changes neither columns nor rows. */
 const UPKEEP = words('DISABLE ENABLE NOCHECK CHECK OWNER REBUILD LOGGING NOLOGGING');
 
-export function readCreate(cursor: Cursor, rules: DialectRules): Statement[] {
+export function readCreate(cursor: Cursor): Statement[] {
   const start = cursor.position;
   cursor.skipAll(MODIFIERS);
-  if (/^(ALGORITHM|DEFINER|SQL)$/.test(cursor.word())) cursor.until(OBJECTS);
-  const temporary = cursor.tokens.slice(start, cursor.position).some((token) => TEMPORARY.has(token.word));
-  const object = cursor.takeAny(OBJECTS);
-  if (!object) return [];
-  cursor.take('IF', 'NOT', 'EXISTS');
-  const create: Create = { kind: 'create', table: readTableName(cursor, rules), view: object === 'VIEW', temporary };
-  // Teradata lists its options before the columns.
-  if (cursor.sees(',')) cursor.until(() => cursor.peek()?.kind === 'group' || cursor.sees('AS'));
-  const list = startsQuery(cursor.peek()?.children ?? []) ? undefined : cursor.takeKind('group');
-  const definitions = splitAt(withoutTypeArguments(list?.children ?? [])).filter(isColumn);
-  if (cursor.take('CLONE')) return [{ ...create, query: selectAll(readTableName(cursor, rules)) }];
+  // MySQL's `CREATE ALGORITHM = MERGE DEFINER = … VIEW`.
+  if (cursor.sees('ALGORITHM', 'DEFINER', 'SQL')) cursor.until('TABLE', 'VIEW');
+  const temporary = cursor.tokens.slice(start, cursor.position).some(({ word }) => TEMPORARY.has(word));
+  const view = cursor.sees('VIEW');
+  if (!cursor.take('TABLE', 'VIEW')) return [];
+  cursor.take('IF NOT EXISTS');
+  const create: Create = { kind: 'create', table: readTableName(cursor), view, temporary };
+  // Teradata lists options before the columns: `CREATE TABLE t, NO FALLBACK (a int)`.
+  if (cursor.sees(',')) cursor.until('()', 'AS');
+  const list = holdsQuery(cursor.peek()) ? undefined : cursor.takeBrackets();
+  const columns = cursor
+    .over(withoutTypeArguments(list?.tokens ?? []))
+    .splitAtCommas()
+    .filter(isColumn);
+  if (cursor.take('CLONE')) return [{ ...create, query: selectAll(readTableName(cursor)) }];
 
-  const options = cursor.until(
-    () =>
-      cursor.sees('SELECT') ||
-      (cursor.sees('AS') && !/^(STORED|DEFINED)$/.test(cursor.word(-1))) ||
-      startsQuery(cursor.peek()?.children ?? []),
-  );
+  const atQuery = (): boolean =>
+    cursor.sees('SELECT') || (cursor.sees('AS') && !cursor.follows('STORED', 'DEFINED')) || holdsQuery(cursor.peek());
+  const options = cursor.until(atQuery).tokens;
   cursor.take('AS');
-  const body = cursor.until(() => STORAGE.some((phrase) => cursor.sees(...phrase)));
-  const isEmpty = (cursor.sees('WITH', 'NO', 'DATA') && !create.view) || cursor.sees('DEFINITION');
-  if (body.length > 0 && !isEmpty) {
-    const query =
-      body.length === 1 && body[0]?.kind === 'name' && !isHole(body[0])
-        ? selectAll(body[0].parts)
-        : readQuery(body, rules);
-    const renames = definitions.length > 0 && (create.view || !rules.createAddsColumns);
-    return [{ ...create, query, columns: renames ? definitions.map(([name]) => identifierOf(name)) : undefined }];
+  const body = cursor.until(...STORAGE);
+  const copiesNoRows = (cursor.sees('WITH NO DATA') && !view) || cursor.sees('DEFINITION');
+  const [first, second] = body.tokens;
+  if (first && !copiesNoRows) {
+    // Teradata's `CREATE TABLE t AS orders WITH DATA` names a table in place of a query.
+    const query = first.kind === 'name' && !second && !isHole(first) ? selectAll(first.parts) : readQuery(body);
+    const renames = columns.length > 0 && (view || !cursor.rules.createAddsColumns);
+    return [{ ...create, query, columns: renames ? columns.map((column) => identifierOf(column.peek())) : undefined }];
   }
-  const partitions = options.findIndex((token) => token.word === 'PARTITIONED');
-  if (partitions >= 0)
-    definitions.push(...splitAt(options[partitions + 2]?.children ?? []).filter((run) => run.length > 1));
-  if (definitions.length > 0)
-    create.declared = definitions.map(([name, ...rest]) => ({ name: identifierOf(name), type: typeOf(rest) }));
-  const location = options[options.findIndex((token) => token.word === 'LOCATION') + 1];
-  const loads: Statement[] =
-    location?.kind === 'string' && cursor.tokens.some((token) => token.word === 'EXTERNAL')
-      ? [{ kind: 'load', table: create.table, path: location.text }]
-      : [];
-  return [create, ...loads];
+  // Hive's `PARTITIONED BY (day date)` declares more columns, but `PARTITIONED BY (day)` only names them.
+  const partitions = options.find((_, index) => options[index - 2]?.word === 'PARTITIONED')?.children ?? [];
+  columns.push(
+    ...cursor
+      .over(partitions)
+      .splitAtCommas()
+      .filter((run) => run.tokens.length > 1),
+  );
+  if (columns.length > 0)
+    create.declared = columns.map((run) => ({ name: identifierOf(run.peek()), type: readType(run) }));
+  const location = options[options.findIndex(({ word }) => word === 'LOCATION') + 1];
+  const readsFile = location?.kind === 'string' && cursor.contains('EXTERNAL');
+  return readsFile ? [create, { kind: 'load', table: create.table, path: location.text }] : [create];
 }
 
-export function readAlter(cursor: Cursor, rules: DialectRules): Statement[] {
-  if (cursor.sees('VIEW') && cursor.tokens.some((token) => token.word === 'AS')) return readCreate(cursor, rules);
+export function readAlter(cursor: Cursor): Statement[] {
+  if (cursor.sees('VIEW') && cursor.contains('AS')) return readCreate(cursor);
   cursor.skipAll(MODIFIERS);
-  if (!cursor.takeAny(OBJECTS)) return [];
-  cursor.take('IF', 'EXISTS');
+  if (!cursor.take('TABLE', 'VIEW')) return [];
+  cursor.take('IF EXISTS');
   cursor.take('ONLY');
-  const table = readTableName(cursor, rules);
-  if (cursor.take('RENAME', 'TO') || cursor.take('RENAME', 'AS') || (!cursor.peek(2) && cursor.take('RENAME')))
-    return [renamed(table, readTableName(cursor, rules), rules)];
-  if (UPKEEP.has(cursor.word())) return [];
-  const alter: Statement = { kind: 'define', action: 'alter', table };
-  const movesRows = /^(SWAP|SWITCH|EXCHANGE|APPEND)$/.test(cursor.word());
-  return movesRows
-    ? [alter, { kind: 'opaque', gap: gaps.unsupported(`ALTER TABLE … ${cursor.word()}`), tables: [] }]
-    : [alter];
+  const table = readTableName(cursor);
+  if (cursor.take('RENAME TO', 'RENAME AS') || (!cursor.peek(2) && cursor.take('RENAME')))
+    return [readNewName(table, cursor)];
+  if (cursor.sees(UPKEEP)) return [];
+  const alter: Statement = { kind: 'alter', table };
+  const movesRows = cursor.sees('SWAP', 'SWITCH', 'EXCHANGE', 'APPEND');
+  return movesRows ? [alter, opaque(gaps.unsupported(`ALTER TABLE … ${cursor.word()}`))] : [alter];
 }
 
-export function readRename(cursor: Cursor, rules: DialectRules): Statement[] {
-  if (/^(COLUMN|INDEX|USER)$/.test(cursor.word())) return [];
-  cursor.takeAny(OBJECTS);
-  return splitAt(cursor.rest()).map((run) => {
-    const pair = new Cursor(run);
-    const table = readTableName(pair, rules);
-    if (!pair.take('AS')) pair.expect('TO');
-    return renamed(table, readTableName(pair, rules), rules);
+export function readRename(cursor: Cursor): Statement[] {
+  if (cursor.sees('COLUMN', 'INDEX', 'USER')) return [];
+  cursor.take('TABLE', 'VIEW');
+  return cursor.splitAtCommas().map((pair) => {
+    const table = readTableName(pair);
+    pair.expect('TO', 'AS');
+    return readNewName(table, pair);
   });
 }
 
-export function readDrop(cursor: Cursor, rules: DialectRules): Statement[] {
+export function readDrop(cursor: Cursor): Statement[] {
   cursor.skipAll(MODIFIERS);
-  if (!cursor.takeAny(OBJECTS)) return [];
-  cursor.take('IF', 'EXISTS');
-  return eachTable('drop', cursor, rules);
+  return cursor.take('TABLE', 'VIEW') ? readTables('drop', cursor) : [];
 }
 
-export function readTruncate(cursor: Cursor, rules: DialectRules): Statement[] {
+export function readTruncate(cursor: Cursor): Statement[] {
   cursor.take('TABLE');
-  cursor.take('IF', 'EXISTS');
-  return eachTable('truncate', cursor, rules);
+  return readTables('truncate', cursor);
 }
 
-function eachTable(action: 'drop' | 'truncate', cursor: Cursor, rules: DialectRules): Statement[] {
+function readTables(kind: 'drop' | 'truncate', cursor: Cursor): Statement[] {
   const statements: Statement[] = [];
+  cursor.take('IF EXISTS');
   do {
     cursor.take('ONLY');
-    statements.push({ kind: 'define', action, table: readTableName(cursor, rules) });
+    statements.push({ kind, table: readTableName(cursor) });
   } while (cursor.take(','));
   return statements;
 }
 
-/** A bare new name stays in the old schema, except where a database is the schema. */
-function renamed(table: Name, to: Name, rules: DialectRules): Statement {
-  return { kind: 'rename', table, to: to.length === 1 && !rules.noSchemas ? [...table.slice(0, -1), ...to] : to };
+/** `sales.a RENAME TO b` gives `sales.b`. Where there are no schemas, `b` lies in the current database. */
+function readNewName(table: Name, cursor: Cursor): Statement {
+  const to = readTableName(cursor);
+  return {
+    kind: 'rename',
+    table,
+    to: to.length === 1 && !cursor.rules.noSchemas ? [...table.slice(0, -1), ...to] : to,
+  };
 }
 
-/** The commas of `map<string, int>` separate no columns. */
+/** The comma of `map<string, int>` separates no columns, so all between `<` and `>` is left out. */
 function withoutTypeArguments(tokens: Token[]): Token[] {
   let depth = 0;
   return tokens.filter(({ word }) => {
@@ -133,26 +130,22 @@ function withoutTypeArguments(tokens: Token[]): Token[] {
   });
 }
 
-function isColumn([first, second, third]: Token[]): boolean {
-  if (!first || CONSTRAINTS.has(first.word)) return false;
-  if (first.word !== 'KEY' && first.word !== 'INDEX') return true;
-  // `KEY name (a)` is an index, `key varchar(10)` a column.
-  return second?.kind !== 'group' && !(third?.kind === 'group' && third.children[0]?.kind === 'name');
+function isColumn(run: Cursor): boolean {
+  if (run.done || run.sees(CONSTRAINTS, 'KEY ()', 'INDEX ()')) return false;
+  // `KEY by_name (name)` is an index, but `key varchar(10)` is a column.
+  return !(run.sees('KEY', 'INDEX') && run.word(2) === '()' && run.peek(2)?.children[0]?.kind === 'name');
 }
 
-function typeOf(tokens: Token[]): string {
-  const cursor = new Cursor(tokens);
-  const type = cursor.until(() => AFTER_TYPE.has(cursor.word()) || cursor.sees('CHARACTER', 'SET'));
-  const written = type.map((token) => {
-    if (token.kind === 'list') return '[]';
-    if (token.kind !== 'group') return token.kind === 'name' ? ` ${token.parts.at(-1)?.text}` : token.word;
-    // The strings of an ENUM are literals, and stay out.
-    return token.children.some((child) => child.kind === 'string')
-      ? ''
-      : `(${token.children
-          .map((child) => child.text)
-          .join(' ')
-          .replaceAll(' , ', ',')})`;
-  });
+/** The `decimal(9,2)` of `price decimal(9, 2) NOT NULL`. The strings of an `ENUM` are literals, and stay out. */
+function readType(column: Cursor): string {
+  column.next();
+  const written = column
+    .rest()
+    .until(AFTER_TYPE, 'CHARACTER SET')
+    .tokens.map(({ kind, word, parts, children }) => {
+      if (word !== '()') return kind === 'name' ? ` ${parts.at(-1)?.text}` : word;
+      const size = children.map((child) => child.text).join(' ');
+      return children.some((child) => child.kind === 'string') ? '' : `(${size.replaceAll(' , ', ',')})`;
+    });
   return written.join('').trim();
 }

@@ -1,232 +1,201 @@
 /** Reads a `FROM` clause into a flat list of relations, and the conditions that join them. */
-import type { DialectRules } from '../dialects';
 import { gaps } from '../gaps';
 import type { JoinManner, SqlIdentifier } from '../model';
-import { readExpression, readExpressions, readValueItem } from './expression';
-import { readQuery } from './query';
-import { fragment } from './rewrite';
-import { Cursor, identifierOf, isHole, namesIn, spanOf, splitAt, startsQuery, words, type Token } from './tokens';
-import { Unreadable, type From, type Name, type Relation, type Source } from './tree';
+import { holdsQuery, identifierOf, isHole, takeColumnList, unreadable, words, type Cursor, type Token } from './cursor';
+import { readExpression, readExpressions } from './expression';
+import { readValueItem } from './items';
+import { readCondition, readQuery } from './query';
+import { unknownSql } from './recovery';
+import { opaque, select, type From, type Name, type Relation, type Source } from './tree';
 
-const JOIN_WORDS = words('NATURAL INNER LEFT RIGHT FULL CROSS OUTER SEMI ANTI ASOF HASH LOOP MERGE REMOTE EXCEPTION');
+const BEFORE_JOIN = words('NATURAL INNER LEFT RIGHT FULL CROSS OUTER SEMI ANTI ASOF HASH LOOP MERGE REMOTE EXCEPTION');
 const JOINS = words('JOIN APPLY STRAIGHT_JOIN');
-const MANNERS: [word: string, JoinManner][] = [
+/** The first word that a join has decides. Whether an `ASOF JOIN` keeps unmatched rows depends on the database. */
+const MANNERS: [word: string, JoinManner | undefined][] = [
   ['SEMI', 'semi'],
   ['ANTI', 'anti'],
   ['FULL', 'full outer'],
   ['RIGHT', 'right outer'],
   ['LEFT', 'left outer'],
+  ['ASOF', undefined],
 ];
 const NO_ALIASES = words('ON USING WITH SET WHERE FOR PIVOT UNPIVOT WHEN FROM SELECT VALUES OUTPUT RETURNING TABLE');
-const RESERVED = words('SELECT FROM WHERE ON JOIN SET AS');
-const LOCK_HINTS =
-  words(`NOLOCK HOLDLOCK NOHOLDLOCK READPAST READUNCOMMITTED READCOMMITTED ROWLOCK PAGLOCK TABLOCK TABLOCKX
-  UPDLOCK XLOCK NOWAIT NOEXPAND INDEX`);
+const NO_TABLES = words('SELECT FROM WHERE ON JOIN SET AS');
+const LOCK_HINTS = words(`NOLOCK HOLDLOCK NOHOLDLOCK READPAST READUNCOMMITTED READCOMMITTED ROWLOCK PAGLOCK TABLOCK
+  TABLOCKX UPDLOCK XLOCK NOWAIT NOEXPAND INDEX`);
 const BRACKETED_HINTS = words('WITH PARTITION SUBPARTITION SAMPLE TABLESAMPLE REPEATABLE SEED AT BEFORE');
-const INDEX_HINTS = words('USE FORCE IGNORE');
-const PREFIXES = words('LATERAL ONLY');
 
-export function readFrom(tokens: Token[], rules: DialectRules): From {
-  const cursor = new Cursor(tokens);
-  const from: From = { relations: [], clauses: [] };
-  let joined = readRelation(cursor, from, rules);
-  // Joins may nest without brackets, and then the last one takes the first condition.
-  const manners: (JoinManner | undefined)[] = [];
+/** Reads the whole run, and adds what it finds to `from`. */
+export function readFrom(cursor: Cursor, from: From = { relations: [], clauses: [] }): From {
+  let joined = readRelation(cursor, from);
+  // These joins still wait for their condition. In `a JOIN b LEFT JOIN c ON … ON …`, the last gets the first one.
+  const waiting: (JoinManner | undefined)[] = [];
   while (!cursor.done) {
-    const length = joinLength(cursor);
-    if (length > 0) {
-      const words = Array.from({ length }, () => cursor.next().word);
-      const manner = mannerOf(words);
-      joined = readRelation(cursor, from, rules);
-      if (words.includes('NATURAL')) joined.using = { names: 'natural', manner };
-      else if (words.at(-1) === 'JOIN' && !words.includes('CROSS')) manners.push(manner);
-    } else if (cursor.take('ON') || cursor.take('MATCH_CONDITION')) {
-      const condition = cursor.until(
-        () => joinLength(cursor) > 0 || cursor.sees('ON') || cursor.sees('LATERAL', 'VIEW'),
-      );
-      from.clauses.push({
-        kind: 'join',
-        manner: manners.pop(),
-        value: readExpression(condition, rules),
-        aliases: 'none',
-        span: spanOf(condition),
-      });
+    if (joinLength(cursor) > 0) {
+      const join = Array.from({ length: joinLength(cursor) }, () => cursor.next().word);
+      const [, manner] = MANNERS.find(([word]) => join.includes(word)) ?? ['', 'inner'];
+      joined = readRelation(cursor, from);
+      if (join.includes('NATURAL')) joined.using = { names: 'natural', manner };
+      else if (join.includes('JOIN') && !join.includes('CROSS')) waiting.push(manner);
+    } else if (cursor.take('ON', 'MATCH_CONDITION')) {
+      const condition = cursor.until(() => joinLength(cursor) > 0 || cursor.sees('ON', 'LATERAL VIEW'));
+      from.clauses.push({ ...readCondition('join', condition), manner: waiting.pop() });
     } else if (cursor.take('USING')) {
-      joined.using = { names: namesIn(cursor.group()), manner: manners.pop() };
-    } else if (cursor.take('LATERAL', 'VIEW')) {
-      from.relations.push(readLateralView(cursor, rules));
-    } else if (cursor.sees('PIVOT') || cursor.sees('UNPIVOT')) {
-      from.relations = [withAlias(readPivot(cursor, from.relations, rules), cursor)];
+      joined.using = { names: takeColumnList(cursor) ?? unreadable(), manner: waiting.pop() };
+    } else if (cursor.take('LATERAL VIEW OUTER', 'LATERAL VIEW')) {
+      from.relations.push(readLateralView(cursor));
+    } else if (cursor.sees('PIVOT', 'UNPIVOT')) {
+      from.relations = [{ source: readPivot(cursor, from.relations), ...readAlias(cursor) }];
     } else if (isHole(cursor.peek())) {
       const hole = cursor.next();
-      from.clauses.push({ kind: 'filter', value: fragment(hole), aliases: 'none', span: spanOf([hole]) });
-      // The hole holds the `WHERE` that these conditions go on from.
-      if (cursor.take('AND') || cursor.take('OR'))
-        from.clauses.push({ kind: 'filter', value: readExpression(cursor.rest(), rules), aliases: 'none' });
+      from.clauses.push({ kind: 'filter', value: unknownSql(hole), span: cursor.over([hole]).span });
+      // In `FROM t ⟨hole⟩ AND a = 1`, the hole holds the `WHERE`.
+      if (cursor.take('AND', 'OR')) from.clauses.push({ kind: 'filter', value: readExpression(cursor.rest()) });
     } else {
-      throw new Unreadable();
+      unreadable();
     }
   }
   return from;
 }
 
-/** Also `library/table` (DB2 for i), `my-project.sales.orders`, `@rows` and `IDENTIFIER('t')`. */
-export function readTableName(cursor: Cursor, rules: DialectRules): Name {
+/** Also reads `@rows`, `IDENTIFIER('t')`, `library/table` (Db2 for i) and `my-project.sales.orders` (BigQuery). */
+export function readTableName(cursor: Cursor): Name {
   const token = cursor.next();
   if (token.kind === 'variable') return [{ text: token.text, quoted: false }];
-  if (token.kind === 'string' && rules.doubleQuotedStrings) return [identifierOf(token)];
-  const quotedName = token.word === 'IDENTIFIER' ? cursor.takeKind('group')?.children[0]?.text : undefined;
-  if (quotedName)
-    return quotedName.split('.').map((text) => ({ text: text.replaceAll('"', ''), quoted: text.startsWith('"') }));
-  if (token.kind !== 'name' || RESERVED.has(token.word)) throw new Unreadable();
+  if (token.kind === 'string' && cursor.rules.doubleQuotedStrings) return [identifierOf(token)];
+  const spelled = token.word === 'IDENTIFIER' ? cursor.takeBrackets()?.peek()?.text : undefined;
+  if (spelled)
+    return spelled.split('.').map((text) => ({ text: text.replaceAll('"', ''), quoted: text.startsWith('"') }));
+  if (token.kind !== 'name' || NO_TABLES.has(token.word)) unreadable();
   if (cursor.take('/')) return [...token.parts, identifierOf(cursor.next())];
   let path = token.text;
-  while (rules.pathNames && cursor.take('-')) path += `-${cursor.next().text}`;
+  while (cursor.rules.pathNames && cursor.take('-')) path += `-${cursor.next().text}`;
   return path === token.text ? token.parts : path.split('.').map((text) => ({ text, quoted: false }));
 }
 
+/** Skips what says how to read a table: `WITH (NOLOCK)`, `SAMPLE BLOCK (5)`, `USE INDEX (i)`, `AS OF SCN 7`. */
 export function skipHints(cursor: Cursor): void {
   for (;;) {
-    const opensGroup = (offset: number): boolean => cursor.peek(offset)?.kind === 'group';
-    if (isLockHint(cursor.peek()) || cursor.sees('HOLDLOCK') || cursor.sees('NOHOLDLOCK') || cursor.sees('*'))
-      cursor.position += 1;
-    else if (BRACKETED_HINTS.has(cursor.word()) && opensGroup(1)) cursor.position += 2;
-    else if (/^(TABLE)?SAMPLE$/.test(cursor.word()) && /^(SYSTEM|BERNOULLI|BLOCK|ROW)$/.test(cursor.word(1)))
+    if (seesLockHint(cursor)) cursor.position += 1;
+    else if (cursor.sees(BRACKETED_HINTS) && cursor.word(1) === '()') cursor.position += 2;
+    else if (cursor.sees('SAMPLE', 'TABLESAMPLE') && /^(SYSTEM|BERNOULLI|BLOCK|ROW)$/.test(cursor.word(1)))
       cursor.position += 3;
-    else if (INDEX_HINTS.has(cursor.word()) && /^(INDEX|KEY)$/.test(cursor.word(1))) {
-      cursor.until(() => opensGroup(0));
-      cursor.position++;
-    } else if (
-      cursor.take('FOR', 'SYSTEM_TIME', 'AS', 'OF') ||
-      cursor.take('AS', 'OF', 'TIMESTAMP') ||
-      cursor.take('AS', 'OF', 'SCN')
-    ) {
+    else if (cursor.sees('USE', 'FORCE', 'IGNORE') && /^(INDEX|KEY)$/.test(cursor.word(1))) {
+      cursor.until('()');
+      cursor.take('()');
+    } else if (cursor.take('FOR SYSTEM_TIME AS OF', 'AS OF TIMESTAMP', 'AS OF SCN')) {
       cursor.next();
-      cursor.takeKind('group');
-    } else if (!cursor.take('FOR', 'SYSTEM_TIME', 'ALL') && !cursor.take('WITH', 'ORDINALITY')) return;
+      cursor.take('()');
+    } else if (!cursor.take('HOLDLOCK', 'NOHOLDLOCK', '*', 'FOR SYSTEM_TIME ALL', 'WITH ORDINALITY')) return;
   }
 }
 
-function withAlias(source: Source, cursor: Cursor): Relation {
-  skipHints(cursor);
-  const next = cursor.peek();
-  const isBare =
-    next?.kind === 'name' &&
-    next.parts.length === 1 &&
-    !NO_ALIASES.has(next.word) &&
-    !isHole(next) &&
-    joinLength(cursor) === 0 &&
-    !cursor.sees('LATERAL', 'VIEW');
-  const alias = cursor.take('AS') || isBare ? identifierOf(cursor.next()) : undefined;
-  skipHints(cursor);
-  const columns = alias && cursor.peek()?.kind === 'group' ? namesIn(cursor.next()) : undefined;
-  return { source, alias, columns };
+/** The brackets of `orders (NOLOCK)` make no call. */
+function seesLockHint(cursor: Cursor): boolean {
+  return cursor.sees('()') && LOCK_HINTS.has(cursor.peek()?.children[0]?.word ?? '');
 }
 
-function raise(): never {
-  throw new Unreadable();
-}
-
-function isLockHint(token: Token | undefined): boolean {
-  return token?.kind === 'group' && LOCK_HINTS.has(token.children[0]?.word ?? '');
-}
-
-/** Whether an `ASOF JOIN` keeps unmatched rows depends on the database. */
-function mannerOf(words: string[]): JoinManner | undefined {
-  return MANNERS.find(([word]) => words.includes(word))?.[1] ?? (words.includes('ASOF') ? undefined : 'inner');
-}
-
+/** How many tokens the join at the cursor takes up: 1 for a comma, 3 for `LEFT OUTER JOIN`, 0 if there is none. */
 function joinLength(cursor: Cursor): number {
   if (cursor.sees(',')) return 1;
   let length = 0;
-  while (length < 4 && JOIN_WORDS.has(cursor.word(length))) length++;
+  while (length < 4 && BEFORE_JOIN.has(cursor.word(length))) length++;
   return JOINS.has(cursor.word(length)) ? length + 1 : 0;
 }
 
-/** Adds the next relation, or all those of a join in brackets, and returns the first. */
-function readRelation(cursor: Cursor, from: From, rules: DialectRules): Relation {
-  if (cursor.peek(1)) cursor.takeAny(PREFIXES);
-  const isWrapped = cursor.peek(1)?.kind === 'group' && cursor.take('TABLE');
-  const group = cursor.takeKind('group');
-  // Oracle's `TABLE(t.items)` makes rows of a column.
-  if (isWrapped && group?.children.length === 1 && group.children[0]?.kind === 'name' && !isHole(group.children[0])) {
+/** Adds the next relation to `from`, or all those of `(a JOIN b ON …)`, and returns the first. */
+function readRelation(cursor: Cursor, from: From): Relation {
+  cursor.takeUnlessLast('LATERAL', 'ONLY');
+  const isWrapped = cursor.sees('TABLE ()') && cursor.take('TABLE');
+  const isQuery = holdsQuery(cursor.peek());
+  const inner = cursor.takeBrackets();
+  let relation: Relation;
+  if (!inner) {
+    relation = readTableOrFunction(cursor);
+  } else if (isQuery) {
+    relation = { source: { kind: 'query', query: readQuery(inner) }, ...readAlias(cursor) };
+  } else if (isWrapped && inner.tokens.length === 1 && inner.peek()?.kind === 'name' && !isHole(inner.peek())) {
+    // Oracle's `TABLE(o.items)` makes rows of a column, as `UNNEST(o.items)` does.
     const name = [{ text: 'UNNEST', quoted: false }];
-    return add(from, withAlias({ kind: 'function', name, operands: readExpressions(group.children, rules) }, cursor));
-  }
-  if (group && !startsQuery(group.children)) {
-    const inner = readFrom(group.children, rules);
-    const first = inner.relations[0] ?? raise();
-    const { alias, columns } = withAlias(first.source, cursor);
-    if (alias && inner.relations.length > 1) {
-      const items = [{ kind: 'star' as const, qualifier: [], except: [], replace: [], rename: [] }];
-      return add(from, { source: { kind: 'query', query: { kind: 'select', items, ...inner } }, alias, columns });
+    relation = { source: { kind: 'function', name, operands: [readExpression(inner)] }, ...readAlias(cursor) };
+  } else {
+    const nested = readFrom(inner);
+    const [first = unreadable(), second] = nested.relations;
+    const naming = readAlias(cursor);
+    if (!naming.alias || !second) {
+      if (naming.alias) Object.assign(first, naming);
+      // The hole of `(⟨hole⟩) x` is a whole query, not a table's name.
+      if (naming.alias && isHole(inner.tokens[0]))
+        first.source = { kind: 'query', query: opaque(gaps.hole('A subquery')) };
+      from.relations.push(...nested.relations);
+      from.clauses.push(...nested.clauses);
+      return first;
     }
-    if (alias) Object.assign(first, { alias, columns }, isHole(group.children[0]) ? { source: holeQuery() } : {});
-    from.relations.push(...inner.relations);
-    from.clauses.push(...inner.clauses);
-    return first;
+    // `(a JOIN b ON …) x` is `(SELECT * FROM a JOIN b ON …) x`.
+    relation = { source: { kind: 'query', query: select(nested) }, ...naming };
   }
-  if (group) return add(from, withAlias({ kind: 'query', query: readQuery(group.children, rules) }, cursor));
-  const name = readTableName(cursor, rules);
-  const isCall = cursor.peek()?.kind === 'group' && !isLockHint(cursor.peek());
-  if (!isCall) return add(from, withAlias({ kind: 'table', name }, cursor));
-  const source = readFunction(name, cursor, rules);
-  // OPENJSON declares its columns before its alias.
-  const declared = cursor.peek(1)?.kind === 'group' && cursor.take('WITH') ? namesIn(cursor.next()) : undefined;
-  const relation = withAlias(source, cursor);
-  if (cursor.take('WITH', 'OFFSET')) withAlias(source, cursor);
-  return add(from, { ...relation, columns: relation.columns ?? declared });
-}
-
-function holeQuery(): Source {
-  return { kind: 'query', query: { kind: 'opaque', gap: gaps.hole('A subquery'), tables: [] } };
-}
-
-function add(from: From, relation: Relation): Relation {
   from.relations.push(relation);
   return relation;
 }
 
-function readFunction(name: Name, cursor: Cursor, rules: DialectRules): Source {
-  const call = readExpression([cursor.peek(-1) as Token, cursor.group()], rules);
+function readTableOrFunction(cursor: Cursor): Relation {
+  const name = readTableName(cursor);
+  if (!cursor.sees('()') || seesLockHint(cursor)) return { source: { kind: 'table', name }, ...readAlias(cursor) };
+  const source = readFunction(name, cursor);
+  // `OPENJSON(a) WITH (id int) j` declares its columns before its alias.
+  const declared = cursor.sees('WITH ()') && cursor.take('WITH') ? takeColumnList(cursor) : undefined;
+  const { alias, columns = declared } = readAlias(cursor);
+  if (cursor.take('WITH OFFSET')) readAlias(cursor);
+  return { source, alias, columns };
+}
+
+/** The cursor stands behind the function's name. */
+function readFunction(name: Name, cursor: Cursor): Source {
+  if (!cursor.sees('()')) unreadable();
+  const call = readExpression(cursor.over([cursor.peek(-1) as Token, cursor.next()]));
   return { kind: 'function', name, operands: call.kind === 'call' ? call.operands : [call] };
 }
 
-/** Hive's `LATERAL VIEW explode(tags) t AS tag`. */
-function readLateralView(cursor: Cursor, rules: DialectRules): Relation {
-  cursor.take('OUTER');
-  const { source, alias } = withAlias(readFunction(cursor.next().parts, cursor, rules), cursor);
-  const columns: SqlIdentifier[] = [];
-  if (cursor.take('AS')) {
-    do columns.push(identifierOf(cursor.next()));
-    while (cursor.take(','));
-  }
-  return { source, alias, columns: columns.length > 0 ? columns : undefined };
+/** `AS o (a, b)`, or a bare `o`, or nothing, with the hints around it. */
+function readAlias(cursor: Cursor): Pick<Relation, 'alias' | 'columns'> {
+  skipHints(cursor);
+  const next = cursor.peek();
+  const isName = next?.kind === 'name' && next.parts.length === 1 && !isHole(next);
+  const isBare = isName && !cursor.sees(NO_ALIASES, 'LATERAL VIEW') && joinLength(cursor) === 0;
+  const alias = cursor.take('AS') || isBare ? identifierOf(cursor.next()) : undefined;
+  skipHints(cursor);
+  return { alias, columns: alias && takeColumnList(cursor) };
 }
 
-function readPivot(cursor: Cursor, input: Relation[], rules: DialectRules): Source {
-  const isPivot = cursor.next().word === 'PIVOT';
-  if (!cursor.take('INCLUDE', 'NULLS')) cursor.take('EXCLUDE', 'NULLS');
-  const inner = new Cursor(cursor.group().children);
-  const values = inner.until(() => inner.sees('FOR'));
+/** What follows Hive's `LATERAL VIEW`: `explode(tags) t AS tag`. */
+function readLateralView(cursor: Cursor): Relation {
+  const source = readFunction(cursor.next().parts, cursor);
+  const { alias } = readAlias(cursor);
+  if (!cursor.take('AS')) return { source, alias };
+  const columns: SqlIdentifier[] = [];
+  do columns.push(identifierOf(cursor.next()));
+  while (cursor.take(','));
+  return { source, alias, columns };
+}
+
+/** `PIVOT (sum(amount) FOR month IN (jan, feb))` or `UNPIVOT (amount FOR month IN (jan, feb))`. */
+function readPivot(cursor: Cursor, input: Relation[]): Source {
+  const isUnpivot = cursor.next().word === 'UNPIVOT';
+  cursor.take('INCLUDE NULLS', 'EXCLUDE NULLS');
+  const inner = cursor.expectBrackets();
+  const values = inner.until('FOR');
   inner.expect('FOR');
-  const key = inner.next();
+  const key = inner.over([inner.next()]);
   inner.expect('IN');
-  const listed = splitAt(inner.group().children);
-  if (!isPivot) {
-    const columns = listed.map((run) => readExpression(run.slice(0, 1), rules));
-    return { kind: 'unpivot', input, value: identifierOf(values[0]), label: identifierOf(key), columns };
+  const listed = inner.expectBrackets().splitAtCommas();
+  if (isUnpivot) {
+    const columns = listed.map((run) => readExpression(run.over(run.tokens.slice(0, 1))));
+    return { kind: 'unpivot', input, value: identifierOf(values.peek()), label: identifierOf(key.peek()), columns };
   }
-  const names = listed.map((run) => {
-    const last = run.at(-1) ?? raise();
+  const names = listed.map(({ tokens }) => {
+    const last = tokens.at(-1) ?? unreadable();
     return last.kind === 'name' ? identifierOf(last) : { text: last.text, quoted: true };
   });
-  const aggregates = splitAt(values).map((run) => readValueItem(run, rules));
-  return {
-    kind: 'pivot',
-    input,
-    aggregates,
-    keys: readExpressions(key.kind === 'group' ? key.children : [key], rules),
-    names,
-  };
+  const aggregates = values.splitAtCommas().map(readValueItem);
+  return { kind: 'pivot', input, aggregates, keys: readExpressions(key.takeBrackets() ?? key), names };
 }

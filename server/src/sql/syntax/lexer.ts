@@ -1,11 +1,13 @@
+/** Cuts a text into tokens. In these patterns, `\uE000` and `\uE001` are the two ends of a hole's marker. */
 import type { DialectRules } from '../dialects';
-import { LimitError, MAX_DEPTH } from '../limits';
-import { newToken, words, type Token } from './tokens';
+import { LimitError, LIMITS } from '../gaps';
+import { words, type Token } from './cursor';
 
 const SPACE = /[\s\u200B]+|--[^\n\r]*|\/\*[^]*?(?:\*\/|$)/y;
 const HASH_COMMENT = /#[^\n\r]*/y;
 const WORD = /#{0,2}[\p{L}\p{N}_\uE000][\p{L}\p{N}\p{M}_$#\uE000\uE001]*(?:@[\p{L}\uE000][\w.$\uE000\uE001]*)?/uy;
 const NUMBER = /(?:0x[\da-f]+|(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)(?:\uE000\d+\uE001)*(?![\p{L}\p{N}_]|\.[a-z_])/iuy;
+/** In `WHERE a = 1AND b = 2`, which databases accept, `1AND` is no name. */
 const NUMBER_BEFORE_KEYWORD = /\d+(?=(?:and|or|then|else|end|as|from|where|group|order|union)\b)/iy;
 const VARIABLE = /@{1,2}[\p{L}\p{N}_$#\uE000\uE001]+|:[\p{L}_][\p{L}\p{N}_]*|\$\{[^}\n]{0,200}\}|\$[a-z_]\w*/iuy;
 const PARAMETER = /\?(?![|&](?!\|))|[$:]\d+/y;
@@ -17,10 +19,14 @@ const SYMBOL = /::|:=|=>|<=>|->>?|#>>?|[<>!^]=|<>|![<>]|\|\||&&|<<|>>|[@<]>|<@|!
 const DOT = /\s*\.\s*/y;
 const DOT_OR_BANG = /\s*\.\s*|!(?!=)/y;
 const COLUMN_POSITION = /\$\d+/y;
+/** In `FROM⟨hole⟩` and `⟨hole⟩WHERE`, the hole brings the space. */
 const GLUED_KEYWORD =
   /^(?:(select|from|where|and|or|by|in|join|into|set|values|like)\uE000|((?:\uE000\d+\uE001)+)(?:from|where|and|or|order|group|union|limit)$)/i;
+/** `THEN .5` is a keyword and a number, not a dotted name. */
 const NO_QUALIFIERS = words('SELECT WHERE AND OR THEN ELSE WHEN BY BETWEEN');
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
+/** JDBC's `{fn now()}` and `{d '2024-01-31'}` are read as plain brackets, without their first word. */
+const JDBC_ESCAPES = words('FN OJ D T TS');
 const SHORT_FORMS: Record<string, string> = { SEL: 'SELECT', INS: 'INSERT', UPD: 'UPDATE', DEL: 'DELETE' };
 
 /**
@@ -46,23 +52,24 @@ class Lexer {
     const top: Token[] = [];
     const open: Token[] = [];
     for (let startsLine = this.skipSpace(); this.position < this.text.length; startsLine = this.skipSpace()) {
-      const siblings = open.at(-1)?.children ?? top;
       const token = this.token();
       token.startsLine = startsLine;
-      if (this.rules.shortVerbs) token.word = SHORT_FORMS[token.word] ?? token.word;
+      if (this.rules.shortForms) token.word = SHORT_FORMS[token.word] ?? token.word;
       const group = open.at(-1);
       if (group && token.word === CLOSERS[group.text]) {
-        close(group, token.end);
+        if (group.text === '{' && JDBC_ESCAPES.has(group.children[0]?.word ?? '')) group.children.shift();
+        Object.assign(group, { kind: 'brackets', word: group.text === '[' ? '[]' : '()', end: token.end });
         open.pop();
         continue;
       }
-      siblings.push(token);
-      if (token.kind === 'symbol' && token.word in CLOSERS && open.push(token) > MAX_DEPTH)
-        throw new LimitError(`nests brackets more than ${MAX_DEPTH} deep`);
+      (group?.children ?? top).push(token);
+      if (token.kind === 'symbol' && token.word in CLOSERS && open.push(token) > LIMITS.depth)
+        throw new LimitError(`nests brackets more than ${LIMITS.depth} deep`);
     }
     return [...top, ...open.flatMap((unclosed) => unclosed.children.splice(0))];
   }
 
+  /** Skips comments too, and says whether the next token is the first on its line. */
   private skipSpace(): boolean {
     const start = this.position;
     while (this.match(SPACE) ?? (this.rules.hashComments ? this.match(HASH_COMMENT) : undefined));
@@ -80,10 +87,11 @@ class Lexer {
     if (name) return name;
     if (this.match(VARIABLE)) return this.made('variable', start);
     const parameter = this.match(PARAMETER);
-    if (parameter) {
-      const index = parameter === '?' ? ++this.parameters : Number(parameter.slice(1));
-      return { ...this.made('parameter', start), value: { kind: 'parameter', index } };
-    }
+    if (parameter)
+      return {
+        ...this.made('parameter', start),
+        index: parameter === '?' ? ++this.parameters : Number(parameter.slice(1)),
+      };
     const word = this.match(SYMBOL) ?? '';
     return { ...this.made('symbol', start), word };
   }
@@ -97,11 +105,13 @@ class Lexer {
     if (this.match(ACCESS_DATE)) return this.text.slice(start + 1, this.position - 1);
     const prefix = this.match(STRING_PREFIX);
     const escapes = this.hasEscapes && (this.rules.backslashEscapes || prefix?.toUpperCase() === 'E');
-    if (prefix !== undefined) return this.quoted("'", escapes);
+    if (prefix !== undefined) return this.quoted("'", { escapes });
     if (this.text[start] !== '"' || !this.rules.doubleQuotedStrings) return undefined;
-    const content = this.quoted('"', escapes);
-    // A dot after it shows a server that runs with ANSI_QUOTES.
-    return this.text[this.position] === '.' ? this.backTo(start) : content;
+    const content = this.quoted('"', { escapes });
+    if (this.text[this.position] !== '.') return content;
+    // `"orders".id` shows a MySQL that runs with ANSI_QUOTES, so this is a name after all.
+    this.position = start;
+    return undefined;
   }
 
   private name(): Token | undefined {
@@ -110,11 +120,9 @@ class Lexer {
     const first = parts?.[0];
     if (!parts || !first) return undefined;
     const word = first.quoted ? '' : first.text.toUpperCase();
-    for (
-      let end = this.position;
-      !NO_QUALIFIERS.has(word) && this.match(this.rules.bangQualifies ? DOT_OR_BANG : DOT);
-      end = this.position
-    ) {
+    const dot = this.rules.bangQualifies ? DOT_OR_BANG : DOT;
+    for (let end = this.position; !NO_QUALIFIERS.has(word) && this.match(dot); end = this.position) {
+      // `sales..orders` leaves the schema out.
       if (this.match(DOT)) parts.push({ text: '', quoted: false });
       if (this.text[this.position] === '*') {
         this.position++;
@@ -125,18 +133,19 @@ class Lexer {
         this.position = end;
         break;
       }
-      if (parts.push(...next) > MAX_DEPTH) throw new LimitError(`has a name of more than ${MAX_DEPTH} parts`);
+      if (parts.push(...next) > LIMITS.depth) throw new LimitError(`has a name of more than ${LIMITS.depth} parts`);
     }
     return { ...this.made('name', start), parts, word: parts.length === 1 ? word : '' };
   }
 
+  /** What stands between two dots of a name. Only BigQuery's `` `sales.orders` `` gives several parts. */
   private part(): Token['parts'] | undefined {
     const start = this.position;
     const quote = this.text[start] ?? '';
     if (quote === '"' || quote === '`' || (quote === '[' && this.rules.bracketNames)) {
-      const content = this.quoted(CLOSERS[quote] ?? quote, false);
-      const texts = this.rules.pathNames ? content?.split('.') : content === undefined ? undefined : [content];
-      return texts?.map((text) => ({ text, quoted: true }));
+      const content = this.quoted(CLOSERS[quote] ?? quote);
+      if (content === undefined) return undefined;
+      return (this.rules.pathNames ? content.split('.') : [content]).map((text) => ({ text, quoted: true }));
     }
     const word = this.match(WORD) ?? (this.rules.columnPositions ? this.match(COLUMN_POSITION) : undefined);
     if (!word) return undefined;
@@ -146,7 +155,7 @@ class Lexer {
     return [{ text, quoted: false }];
   }
 
-  private quoted(closer: string, escapes: boolean | undefined): string | undefined {
+  private quoted(closer: string, { escapes }: { escapes?: boolean } = {}): string | undefined {
     const { text, position: start } = this;
     for (let at = start + 1; at < text.length; at++) {
       if (escapes && text[at] === '\\') at++;
@@ -157,10 +166,10 @@ class Lexer {
         return escapes ? content.replace(/\\([\\'"])/g, '$1') : content;
       }
     }
-    // A path that ends in a backslash shows a server that runs without escapes.
+    // `'C:\data\'` never closes with escapes, which shows a server that runs without them.
     if (escapes) {
       this.hasEscapes = false;
-      return this.quoted(closer, false);
+      return this.quoted(closer);
     }
     this.isUnclosed = true;
     return undefined;
@@ -180,11 +189,6 @@ class Lexer {
     return { ...this.made('symbol', start), word: "'" };
   }
 
-  private backTo(start: number): undefined {
-    this.position = start;
-    return undefined;
-  }
-
   private match(pattern: RegExp): string | undefined {
     const start = (pattern.lastIndex = this.position);
     if (!pattern.test(this.text)) return undefined;
@@ -193,16 +197,7 @@ class Lexer {
   }
 
   private made(kind: Token['kind'], start: number): Token {
-    const end = this.position;
-    return newToken(kind, '', { start, end, text: this.text.slice(start, end) });
+    const text = this.text.slice(start, this.position);
+    return { kind, word: '', text, parts: [], children: [], index: 0, start, end: this.position, startsLine: false };
   }
-}
-
-const JDBC_ESCAPES = words('FN OJ D T TS');
-
-function close(group: Token, end: number): void {
-  if (group.text === '{' && JDBC_ESCAPES.has(group.children[0]?.word ?? '')) group.children.shift();
-  group.kind = group.text === '[' ? 'list' : 'group';
-  group.word = '';
-  group.end = end;
 }

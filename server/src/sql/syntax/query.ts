@@ -1,264 +1,210 @@
-/** Cuts a query into its CTEs, branches and clauses. A subquery that cannot be read costs only its own lineage. */
-import type { DialectRules } from '../dialects';
+/** Reads a query: its CTEs, its branches and their clauses. */
 import { gaps } from '../gaps';
-import { readExpression, readExpressions, readItems, readKeys, readWindow } from './expression';
-import { tablesIn } from './fallback';
+import { followsIsDistinct, readWindow } from './calls';
+import {
+  identifierOf,
+  isHole,
+  orElse,
+  phrases,
+  takeColumnList,
+  unreadable,
+  words,
+  type Cursor,
+  type Token,
+} from './cursor';
+import { readExpression, readExpressions } from './expression';
 import { readFrom, readTableName } from './from';
-import { fragment } from './rewrite';
+import { readKeys, readSelectItems } from './items';
+import { tablesIn, unknownSql } from './recovery';
 import { readStatement } from './statement';
-import { Cursor, identifierOf, isHole, namesIn, phrases, spanOf, splitAt, words, type Token } from './tokens';
-import { orElse, selectAll, Unreadable, type Clause, type Cte, type Into, type Query, type Select } from './tree';
+import {
+  opaque,
+  select,
+  selectAll,
+  type Branch,
+  type Clause,
+  type Cte,
+  type Into,
+  type Query,
+  type Select,
+} from './tree';
 
-const SET_OPERATORS: Record<string, 'union' | 'intersect' | 'except'> = {
-  UNION: 'union',
-  INTERSECT: 'intersect',
-  EXCEPT: 'except',
-  MINUS: 'except',
-};
-const MODIFIERS =
-  words(`ALL SQL_NO_CACHE SQL_CACHE SQL_CALC_FOUND_ROWS SQL_BIG_RESULT SQL_SMALL_RESULT SQL_BUFFER_RESULT
-  HIGH_PRIORITY STRAIGHT_JOIN`);
-const DISTINCTS = words('DISTINCT DISTINCTROW UNIQUE');
-const QUANTIFIERS = words('ALL DISTINCT');
-const TEMPORARY = words('TEMP TEMPORARY');
-const FILES = words('OUTFILE DUMPFILE');
+const SET_OPERATORS = new Map<string, Branch['operator']>([
+  ['UNION', 'union'],
+  ['INTERSECT', 'intersect'],
+  ['EXCEPT', 'except'],
+  ['MINUS', 'except'],
+]);
+const MODIFIERS = words(`ALL SQL_NO_CACHE SQL_CACHE SQL_CALC_FOUND_ROWS SQL_BIG_RESULT SQL_SMALL_RESULT
+  SQL_BUFFER_RESULT HIGH_PRIORITY STRAIGHT_JOIN`);
+const SORTS = phrases('ORDER BY, ORDER SIBLINGS BY, SORT BY, CLUSTER BY, DISTRIBUTE BY');
+const CLAUSES = [...phrases('FROM, INTO, WHERE, HAVING, QUALIFY, GROUP BY, CONNECT BY, START WITH'), ...SORTS];
+/** Clauses that name no source. So do `LIMIT 10`, `OFFSET 10` and `SAMPLE 10`. */
+const OPTIONS = phrases(`LIMIT ALL, LIMIT (), OFFSET (), FETCH FIRST, FETCH NEXT, OPTION (), OPTIMIZE FOR, AT ISOLATION,
+  LOCK IN, FOR UPDATE, FOR SHARE, FOR NO, FOR KEY, FOR READ, FOR FETCH, FOR BROWSE, FOR XML, FOR JSON, WITH UR, WITH CS,
+  WITH RS, WITH RR, WITH NC, WITH ROLLUP, WITH CUBE, WITH CHECK, WITH READ, WITH LOCAL, WITH CASCADED, SKIP LOCKED`);
+const FIRST_WORDS = words([...CLAUSES, ...OPTIONS, 'WINDOW', 'SAMPLE'].map((phrase) => phrase.split(' ')[0]).join(' '));
 
-type ClauseKind = 'from' | 'into' | 'where' | 'having' | 'group' | 'sort' | 'connect' | 'window' | 'ignored';
-
-/** What opens each clause. `#` stands for a number, parameter, variable or hole, and `_` for any token. */
-const CLAUSES: [ClauseKind, string[]][] = (
-  [
-    ['from', 'FROM'],
-    ['into', 'INTO'],
-    ['where', 'WHERE'],
-    ['having', 'HAVING, QUALIFY'],
-    ['group', 'GROUP BY'],
-    ['sort', 'ORDER BY, ORDER SIBLINGS BY, SORT BY, CLUSTER BY, DISTRIBUTE BY'],
-    ['connect', 'CONNECT BY NOCYCLE, CONNECT BY, START WITH'],
-    ['window', 'WINDOW _ AS'],
-    [
-      'ignored',
-      `LIMIT #, LIMIT ALL, OFFSET #, FETCH FIRST, FETCH NEXT, SAMPLE #, OPTION (, OPTIMIZE FOR, AT ISOLATION, LOCK IN,
-      FOR UPDATE, FOR SHARE, FOR NO, FOR KEY, FOR READ, FOR FETCH, FOR BROWSE, FOR XML, FOR JSON, WITH UR, WITH CS, WITH RS,
-      WITH RR, WITH NC, WITH ROLLUP, WITH CUBE, WITH CHECK, WITH READ, WITH LOCAL, WITH CASCADED, SKIP LOCKED`,
-    ],
-  ] as const
-).flatMap(([kind, list]) => phrases(list).map((phrase): [ClauseKind, string[]] => [kind, phrase]));
-const CLAUSE_WORDS = new Set(CLAUSES.map(([, phrase]) => phrase[0]));
-
-export function readQuery(tokens: Token[], rules: DialectRules): Query {
+/** Reads the whole run. If that fails, only the query's tables are known, and the query around it is still traced. */
+export function readQuery(run: Cursor): Query {
+  const { tokens } = run;
   return orElse(
-    () => readWholeQuery(new Cursor(tokens), rules),
-    () => ({
-      kind: 'opaque',
-      gap: tokens.some(isHole) ? gaps.hole('A part of the query') : gaps.tablesOnly(),
-      tables: tablesIn(tokens),
-    }),
+    () => expectQuery(run),
+    () => opaque(tokens.some(isHole) ? gaps.hole('A part of the query') : gaps.unreadableStatement(), tablesIn(tokens)),
   );
 }
 
 /** The cursor stands behind `WITH`. */
-export function readCtes(cursor: Cursor, rules: DialectRules): Cte[] {
-  const recursive = cursor.take('RECURSIVE') || rules.implicitRecursion === true;
+export function readCtes(cursor: Cursor): Cte[] {
+  const recursive = cursor.take('RECURSIVE') || cursor.rules.implicitRecursion === true;
   const ctes: Cte[] = [];
   do {
-    if (cursor.take('XMLNAMESPACES') && cursor.group()) continue;
+    if (cursor.take('XMLNAMESPACES') && cursor.expectBrackets()) continue;
     const name = identifierOf(cursor.next());
-    const list = cursor.takeKind('group');
-    cursor.expect('AS');
-    if (!cursor.take('MATERIALIZED')) cursor.take('NOT', 'MATERIALIZED');
-    const [body] = readStatement(cursor.group().children, rules);
-    if (!body) throw new Unreadable();
-    ctes.push({ name, columns: list && namesIn(list), body, recursive });
+    const columns = takeColumnList(cursor);
+    cursor.expect('AS MATERIALIZED', 'AS NOT MATERIALIZED', 'AS');
+    const [body = unreadable()] = readStatement(cursor.expectBrackets());
+    ctes.push({ name, columns, body, recursive });
   } while (cursor.take(','));
   return ctes;
 }
 
-/** Reads the clauses from `FROM` on into a select. `UPDATE` and `DELETE` end in the same ones. */
-export function readClauses(cursor: Cursor, select: Select, rules: DialectRules): void {
+/** Adds the clauses from `FROM` on to a select. `UPDATE` and `DELETE` end in the same ones. */
+export function readClauses(cursor: Cursor, query = select()): Select {
+  const { rules } = cursor;
+  const groupAliases = rules.noGroupAliases ? undefined : 'last';
+  const addKeys = (kind: Clause['kind'], aliases: Clause['aliases']): void => {
+    const keys = untilClause(cursor);
+    if (keys.tokens.length === 1 && keys.sees('ALL')) query.groupsByAll ||= kind === 'group';
+    else query.clauses.push(...readKeys(keys).map((value) => ({ kind, value, aliases, span: keys.span })));
+  };
   while (!cursor.done) {
-    if (isHole(cursor.peek())) {
-      select.clauses.push({ kind: 'filter', value: fragment(cursor.next()), aliases: 'none' });
-      continue;
+    if (isHole(cursor.peek())) query.clauses.push({ kind: 'filter', value: unknownSql(cursor.next()) });
+    else if (!atClause(cursor)) unreadable();
+    else if (cursor.take('FROM')) readFrom(untilClause(cursor), query);
+    else if (cursor.take('INTO')) query.into = readInto(untilClause(cursor));
+    else if (cursor.take('WHERE', 'START WITH')) query.clauses.push(readCondition('filter', untilClause(cursor)));
+    else if (cursor.take('CONNECT BY NOCYCLE', 'CONNECT BY'))
+      query.clauses.push(readCondition('join', untilClause(cursor)));
+    else if (cursor.take('HAVING', 'QUALIFY')) {
+      const aliases = rules.havingPrefersAliases ? 'first' : groupAliases;
+      query.clauses.push({ ...readCondition('filter', untilClause(cursor)), aliases });
+    } else if (cursor.take('GROUP BY')) addKeys('group', groupAliases);
+    else if (cursor.take(...SORTS)) addKeys('sort', 'first');
+    else if (cursor.take('WINDOW')) query.windows = readNamedWindows(untilClause(cursor));
+    else {
+      query.isOneDocument ||= cursor.sees('FOR XML', 'FOR JSON');
+      // Every option opens with two tokens. A `SELECT` after it is a statement that we failed to cut off.
+      cursor.position += 2;
+      if (untilClause(cursor).contains('SELECT')) unreadable();
     }
-    const [kind, phrase] = clauseAt(cursor) ?? [];
-    if (!kind || !phrase) throw new Unreadable();
-    const opening = phrase.map(() => cursor.next());
-    readClause(kind, opening, untilClause(cursor), select, rules);
   }
+  return query;
 }
 
-export function untilClause(cursor: Cursor): Token[] {
-  return cursor.until(() => clauseAt(cursor) !== undefined);
+export function readCondition(kind: 'filter' | 'join', run: Cursor): Clause {
+  return { kind, value: readExpression(run), span: run.span };
+}
+
+export function untilClause(cursor: Cursor): Cursor {
+  return cursor.until(() => atClause(cursor));
 }
 
 export function skipTop(cursor: Cursor): void {
-  if (!cursor.sees('TOP') || !(isAmount(cursor.peek(1)) || cursor.peek(1)?.kind === 'group')) return;
+  if (!cursor.sees('TOP') || !(isAmount(cursor.peek(1)) || cursor.word(1) === '()')) return;
   cursor.position += 2;
   cursor.take('PERCENT');
-  cursor.take('WITH', 'TIES');
+  cursor.take('WITH TIES');
 }
 
-function readWholeQuery(cursor: Cursor, rules: DialectRules): Query {
-  if (cursor.take('WITH')) return { kind: 'with', ctes: readCtes(cursor, rules), query: readWholeQuery(cursor, rules) };
+function expectQuery(cursor: Cursor): Query {
+  if (cursor.take('WITH')) return { kind: 'with', ctes: readCtes(cursor), query: expectQuery(cursor) };
+  // The `EXCEPT` of `* EXCEPT (a)` belongs to the star, and that of `AS except` is a name.
   const atOperator = (): boolean =>
-    Object.hasOwn(SET_OPERATORS, cursor.word()) &&
-    cursor.word(-1) !== '*' &&
-    cursor.peek(-1)?.kind !== 'star' &&
-    cursor.word(-1) !== 'AS';
-  const runs: { tokens: Token[]; operator: 'union' | 'intersect' | 'except'; byName?: boolean }[] = [
-    { tokens: cursor.until(atOperator), operator: 'union' },
-  ];
-  while (!cursor.done) {
-    const operator = SET_OPERATORS[cursor.next().word] ?? 'union';
-    cursor.takeAny(QUANTIFIERS);
-    runs.push({ operator, byName: cursor.take('BY', 'NAME'), tokens: cursor.until(atOperator) });
+    SET_OPERATORS.has(cursor.word()) && !cursor.follows('*', 'AS') && cursor.peek(-1)?.kind !== 'star';
+  const branches: Branch[] = [];
+  let joining: Omit<Branch, 'query'> = { operator: 'union' };
+  let run = cursor.until(atOperator);
+  if (cursor.done && run.sees('SELECT')) return readSelect(run);
+  for (; !cursor.done; run = cursor.until(atOperator)) {
+    branches.push({ ...joining, query: readBranch(run) });
+    const operator = SET_OPERATORS.get(cursor.next().word) ?? unreadable();
+    cursor.take('ALL', 'DISTINCT');
+    joining = { operator, byName: cursor.take('BY NAME') };
   }
-  const last = runs.at(-1) as (typeof runs)[number];
-  if (runs.length === 1 && last.tokens[0]?.word === 'SELECT') return readSelect(new Cursor(last.tokens), rules);
-
-  // The last `ORDER BY` sorts all the branches, by the names of the first.
-  const tail = new Cursor(last.tokens);
-  last.tokens = last.tokens[0]?.kind === 'group' ? [tail.next()] : tail.until(() => tail.sees('ORDER', 'BY'));
-  const branches = runs.map(({ tokens, ...branch }) => ({ ...branch, query: readBranch(tokens, rules) }));
-  const query: Query = branches.length === 1 && branches[0] ? branches[0].query : { kind: 'set', branches };
-  if (tail.done) return query;
-  const sorted: Select = { ...selectAll([]), relations: [{ source: { kind: 'query', query } }] };
-  readClauses(tail, sorted, rules);
-  return sorted;
+  // An `ORDER BY` after the last branch sorts all of them, so it is read as part of a `SELECT *` around them.
+  const last = readBranch(run.sees('()') ? run.over([run.next()]) : run.until('ORDER BY'));
+  const query: Query =
+    branches.length > 0 ? { kind: 'set', branches: [...branches, { ...joining, query: last }] } : last;
+  return run.done ? query : readClauses(run, select({ relations: [{ source: { kind: 'query', query } }] }));
 }
 
-function readBranch(tokens: Token[], rules: DialectRules): Query {
-  const cursor = new Cursor(tokens);
-  if (cursor.sees('SELECT')) return readQuery(tokens, rules);
-  if (cursor.take('TABLE')) return selectAll(readTableName(cursor, rules));
-  if (cursor.take('VALUES') || cursor.take('VALUE')) return readValues(cursor.rest(), rules);
-  if (isHole(cursor.peek())) return { kind: 'opaque', gap: gaps.hole('The query'), tables: tablesIn(tokens) };
-  const group = cursor.group();
-  if (!cursor.done) throw new Unreadable();
-  return readQuery(group.children, rules);
+function readBranch(run: Cursor): Query {
+  if (run.sees('SELECT')) return readQuery(run);
+  if (run.take('TABLE')) return selectAll(readTableName(run));
+  if (run.take('VALUES', 'VALUE'))
+    return run.done ? unreadable() : { kind: 'set', branches: run.splitAtCommas().map(readRow) };
+  if (isHole(run.peek())) return opaque(gaps.hole('The query'), tablesIn(run.tokens));
+  const inner = run.expectBrackets();
+  return run.done ? readQuery(inner) : unreadable();
 }
 
-function readValues(tokens: Token[], rules: DialectRules): Query {
-  const branches = splitAt(tokens).map((row) => {
-    if (row[0]?.word === 'ROW') row.shift();
-    if (row.length === 1 && isHole(row[0]))
-      return {
-        operator: 'union',
-        query: { kind: 'opaque', gap: gaps.hole('The list of values'), tables: [] } as Query,
-      } as const;
-    const runs = row.length === 1 && row[0]?.kind === 'group' ? splitAt(row[0].children) : [row];
-    const items = runs.map((run) => ({ kind: 'value', value: readExpression(run, rules), span: spanOf(run) }) as const);
-    return {
-      operator: 'union',
-      query: { kind: 'select', items, relations: [], clauses: [], isValues: true } as Query,
-    } as const;
-  });
-  if (branches.length === 0) throw new Unreadable();
-  return { kind: 'set', branches };
+/** One row of `VALUES`: `(1, 2)`, `ROW(1, 2)`, a bare `1`, or a hole. */
+function readRow(cursor: Cursor): Branch {
+  cursor.take('ROW');
+  const row = cursor.rest();
+  const isOneToken = row.tokens.length === 1;
+  if (isOneToken && isHole(row.peek())) return { operator: 'union', query: opaque(gaps.hole('The list of values')) };
+  const runs = isOneToken && row.sees('()') ? row.expectBrackets().splitAtCommas() : [row];
+  const items = runs.map((run) => ({ kind: 'value', value: readExpression(run), span: run.span }) as const);
+  return { operator: 'union', query: select({ items, isValues: true }) };
 }
 
-function readSelect(cursor: Cursor, rules: DialectRules): Select {
-  const select: Select = { kind: 'select', items: [], relations: [], clauses: [] };
+function readSelect(cursor: Cursor): Select {
+  const query = select();
   cursor.expect('SELECT');
   cursor.skipAll(MODIFIERS);
   skipTop(cursor);
-  if (cursor.take('DISTINCT', 'ON')) {
-    const keys = cursor.group();
-    select.clauses.push(
-      ...readExpressions(keys.children, rules).map((value): Clause => ({
-        kind: 'group',
-        value,
-        aliases: 'first',
-        span: spanOf([keys]),
-      })),
-    );
-  } else if (cursor.takeAny(DISTINCTS)) {
-    select.distinct = true;
+  if (cursor.take('DISTINCT ON')) {
+    const { span } = cursor.over([cursor.peek() ?? unreadable()]);
+    for (const value of readExpressions(cursor.expectBrackets()))
+      query.clauses.push({ kind: 'group', value, aliases: 'first', span });
+  } else {
+    query.distinct = cursor.take('DISTINCT', 'DISTINCTROW', 'UNIQUE');
   }
   cursor.skipAll(MODIFIERS);
   skipTop(cursor);
-  // Informix and Firebird.
-  while (/^(FIRST|SKIP)$/.test(cursor.word()) && cursor.peek(1)?.kind === 'number') cursor.position += 2;
-  select.items = readItems(untilClause(cursor), rules);
-  if (select.items.length === 0) throw new Unreadable();
-  readClauses(cursor, select, rules);
-  return select;
+  // Informix and Firebird write `SELECT FIRST 10 SKIP 5 a`.
+  while (cursor.sees('FIRST', 'SKIP') && cursor.peek(1)?.kind === 'number') cursor.position += 2;
+  query.items = readSelectItems(untilClause(cursor));
+  return query.items.length > 0 ? readClauses(cursor, query) : unreadable();
 }
 
-function readClause(kind: ClauseKind, opening: Token[], tokens: Token[], select: Select, rules: DialectRules): void {
-  const span = spanOf(tokens);
-  const aliases = rules.noGroupAliases ? 'none' : 'last';
-  switch (kind) {
-    case 'from': {
-      const from = readFrom(tokens, rules);
-      select.relations.push(...from.relations);
-      select.clauses.push(...from.clauses);
-      return;
-    }
-    case 'into':
-      select.into = readInto(new Cursor(tokens), rules);
-      return;
-    case 'where':
-    case 'connect':
-    case 'having':
-      select.clauses.push({
-        kind: opening[0]?.word === 'CONNECT' ? 'join' : 'filter',
-        value: readExpression(tokens, rules),
-        aliases: kind !== 'having' ? 'none' : rules.havingPrefersAliases ? 'first' : aliases,
-        span,
-      });
-      return;
-    case 'group':
-    case 'sort':
-      if (tokens.length === 1 && tokens[0]?.word === 'ALL') select.groupsByAll ||= kind === 'group';
-      else
-        select.clauses.push(
-          ...readKeys(tokens, rules).map((value): Clause => ({
-            kind,
-            value,
-            aliases: kind === 'sort' ? 'first' : aliases,
-            span,
-          })),
-        );
-      return;
-    case 'window':
-      select.windows = new Map(
-        splitAt([...opening.slice(1), ...tokens]).map(([name, , group]) => [
-          name?.text.toLowerCase() ?? '',
-          readWindow(group?.children ?? [], rules),
-        ]),
-      );
-      return;
-    case 'ignored':
-      select.foldsRows ||= /^(XML|JSON)$/.test(opening[1]?.word ?? '');
-      if (tokens.some((token) => token.word === 'SELECT')) throw new Unreadable();
-  }
+/** `w AS (PARTITION BY a), v AS (w ORDER BY b)`. */
+function readNamedWindows(list: Cursor): Select['windows'] {
+  const definitions = list.splitAtCommas().map(({ tokens }) => tokens);
+  return new Map(
+    definitions.map(([name, , body]) => [name?.text.toLowerCase() ?? '', readWindow(list.over(body?.children ?? []))]),
+  );
 }
 
-function readInto(cursor: Cursor, rules: DialectRules): Into {
-  if (cursor.takeAny(FILES)) return { kind: 'file', path: cursor.next().text };
-  if (
-    cursor.peek()?.kind === 'variable' ||
-    cursor.word(1) === ',' ||
-    (rules.declareOpensBlock && cursor.tokens.length === 1)
-  )
-    return { kind: 'variables', names: splitAt(cursor.rest()).map((run) => run[0]?.text.toLowerCase() ?? '') };
-  const temporary = cursor.peek(1) !== undefined && cursor.takeAny(TEMPORARY) !== undefined;
+function readInto(cursor: Cursor): Into {
+  if (cursor.take('OUTFILE', 'DUMPFILE')) return { kind: 'file', path: cursor.next().text };
+  // In PL/SQL and Snowflake Scripting, the bare name of `INTO total` is a variable too.
+  const isBareVariable = cursor.rules.declareOpensBlock && cursor.tokens.length === 1;
+  if (isBareVariable || cursor.peek()?.kind === 'variable' || cursor.word(1) === ',')
+    return { kind: 'variables', names: cursor.splitAtCommas().map((run) => run.peek()?.text.toLowerCase() ?? '') };
+  const temporary = cursor.takeUnlessLast('TEMP', 'TEMPORARY');
   cursor.take('UNLOGGED');
   cursor.take('TABLE');
-  return { kind: 'table', name: readTableName(cursor, rules), temporary };
+  return { kind: 'table', name: readTableName(cursor), temporary };
 }
 
-function clauseAt(cursor: Cursor): [ClauseKind, string[]] | undefined {
-  if (!CLAUSE_WORDS.has(cursor.word()) || cursor.word(-1) === 'AS') return undefined;
-  if (cursor.word(-1) === 'DISTINCT' && /^(IS|NOT)$/.test(cursor.word(-2))) return undefined;
-  const fits = (word: string, offset: number): boolean => {
-    const token = cursor.peek(offset);
-    if (word === '#') return isAmount(token) || (token?.kind === 'group' && !cursor.sees('SAMPLE'));
-    return word === '(' ? token?.kind === 'group' : token !== undefined && (word === '_' || token.word === word);
-  };
-  return CLAUSES.find(([, phrase]) => phrase.every(fits));
+/** Most of these words may also be names, as in `SELECT limit, 1 AS from`, so their neighbours decide. */
+function atClause(cursor: Cursor): boolean {
+  if (!cursor.sees(FIRST_WORDS) || cursor.follows('AS') || followsIsDistinct(cursor)) return false;
+  if (cursor.sees('WINDOW')) return cursor.word(2) === 'AS';
+  return cursor.sees(...CLAUSES, ...OPTIONS) || (cursor.sees('LIMIT', 'OFFSET', 'SAMPLE') && isAmount(cursor.peek(1)));
 }
 
 function isAmount(token: Token | undefined): boolean {

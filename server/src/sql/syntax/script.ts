@@ -1,137 +1,149 @@
-/** Cuts a text into statements, and takes away the control flow around them. */
-import type { DialectRules } from '../dialects';
-import { Cursor, words, type Token } from './tokens';
+/**
+ * Cuts a script into statements. Control flow is dropped: `IF a THEN b; ELSE c; END IF` gives `IF a`, `b` and `c`,
+ * since either branch may run.
+ */
+import { words, type Cursor, type Token } from './cursor';
 
-const STARTERS =
-  words(`SELECT INSERT UPDATE DELETE MERGE CREATE ALTER DROP TRUNCATE EXEC EXECUTE DECLARE SET USE IF ELSE WHILE
-  BEGIN END PRINT COMMIT ROLLBACK RETURN GRANT REVOKE DBCC RAISERROR WAITFOR BULK WITH DEALLOCATE`);
-/** Reserved in Transact-SQL, but columns or parts of statements elsewhere. */
-const TRANSACT_STARTERS = words('IF ELSE BEGIN END PRINT RETURN USE BULK WHILE');
+/** Where semicolons are optional, these words may start the next statement. */
+const STARTERS = words(`SELECT INSERT UPDATE DELETE MERGE CREATE ALTER DROP TRUNCATE EXEC EXECUTE DECLARE SET COMMIT
+  ROLLBACK GRANT REVOKE DBCC RAISERROR WAITFOR WITH DEALLOCATE`);
+/** So may these in Transact-SQL. Elsewhere they are columns, or parts of a statement. */
+const TRANSACT_SQL_STARTERS = words('IF ELSE BEGIN END PRINT RETURN USE BULK WHILE');
+/** No statement ends in one of these: `UNION ALL SELECT`, `FOR UPDATE`, `ON DELETE`. */
 const CONTINUATIONS = words('UNION ALL EXCEPT INTERSECT MINUS DISTINCT AS FOR THEN DO KEY ON OR , =');
-const NAMES_STATEMENTS = words('GRANT REVOKE DENY EXPLAIN SHOW');
-const WRITES = words('INSERT UPDATE DELETE MERGE');
+/** These mention other statements, as in `GRANT SELECT, INSERT ON t TO loader`. */
+const MENTION_STATEMENTS = words('GRANT REVOKE DENY EXPLAIN SHOW');
+const WRITES = ['INSERT', 'UPDATE', 'DELETE', 'MERGE'];
 const ROUTINES = words('PROCEDURE PROC FUNCTION TRIGGER PACKAGE MACRO');
-const DEFINERS = words('CREATE ALTER REPLACE');
 const OTHER_OBJECTS = words('TABLE VIEW INDEX INTO');
 const BLOCK_WORDS = words('BEGIN ELSE TRY CATCH ATOMIC EXCEPTION');
+/** After `BEGIN`, these start a transaction and not a block. */
+const TRANSACTION_WORDS = words('TRAN TRANSACTION WORK ISOLATION READ DISTRIBUTED IMMEDIATE');
 
-export function splitScript(tokens: Token[], rules: DialectRules): Token[][] {
-  const cursor = new Cursor(tokens);
-  const statements: Token[][] = [];
+export function splitScript(cursor: Cursor): Cursor[] {
+  const statements: Cursor[] = [];
   while (!cursor.done) {
-    if (cursor.take(';')) continue;
-    if (atBatchEnd(cursor)) cursor.next();
-    else if (!skipControlFlow(cursor, rules)) statements.push(nextStatement(cursor, rules));
+    if (cursor.sees(';') || atBatchEnd(cursor)) cursor.next();
+    else if (!skipControlFlow(cursor)) statements.push(takeStatement(cursor));
   }
   return statements;
 }
 
+/** True for `CREATE OR REPLACE PROCEDURE p …`, but not for `CREATE TABLE procedure …`. */
 export function definesRoutine(tokens: Token[]): boolean {
-  if (!DEFINERS.has(tokens[0]?.word ?? '')) return false;
+  if (!/^(CREATE|ALTER|REPLACE)$/.test(tokens[0]?.word ?? '')) return false;
   const object = tokens.slice(1, 10).find(({ word }) => ROUTINES.has(word) || OTHER_OBJECTS.has(word));
   return ROUTINES.has(object?.word ?? '');
 }
 
-/** `GO` or `/`, alone on its line. */
+/** `GO` or `/` alone on its line, unless it is a column in a select list or a division. */
 function atBatchEnd(cursor: Cursor): boolean {
-  if (!(cursor.sees('GO') || cursor.sees('/')) || !cursor.peek()?.startsLine || cursor.peek(1)?.startsLine === false)
-    return false;
-  return cursor.sees('GO')
-    ? cursor.word(-1) !== ',' && cursor.word(-1) !== 'SELECT'
-    : cursor.word(-1) === ';' || !cursor.peek(1);
+  if (!cursor.peek()?.startsLine || cursor.peek(1)?.startsLine === false) return false;
+  if (cursor.sees('GO')) return !cursor.follows(',', 'SELECT');
+  return cursor.sees('/') && (cursor.follows(';') || !cursor.peek(1));
 }
 
-function skipControlFlow(cursor: Cursor, rules: DialectRules): boolean {
-  if (cursor.sees('BEGIN') && /^(TRAN|TRANSACTION|WORK|ISOLATION|READ|DISTRIBUTED|IMMEDIATE)$/.test(cursor.word(1)))
-    return false;
-  if (cursor.takeAny(BLOCK_WORDS) || cursor.take('NOT', 'ATOMIC') || cursor.take('DO', 'BEGIN')) return true;
-  if (cursor.take('END')) {
-    if (!rules.transact)
-      cursor.until(() => cursor.sees(';') || (rules.optionalSemicolons === true && cursor.peek()?.startsLine === true));
-    return true;
-  }
-  return false;
+function skipControlFlow(cursor: Cursor): boolean {
+  const { transactSql, optionalSemicolons = false } = cursor.rules;
+  if (cursor.sees('BEGIN') && TRANSACTION_WORDS.has(cursor.word(1))) return false;
+  if (cursor.take(BLOCK_WORDS, 'NOT ATOMIC', 'DO BEGIN')) return true;
+  if (!cursor.take('END')) return false;
+  // The rest of `END IF` or `END my_block`.
+  if (!transactSql) cursor.until(() => cursor.sees(';') || (optionalSemicolons && cursor.peek()?.startsLine === true));
+  return true;
 }
 
-function nextStatement(cursor: Cursor, rules: DialectRules): Token[] {
+function takeStatement(cursor: Cursor): Cursor {
   const start = cursor.position;
+  const taken = (): Cursor => cursor.over(cursor.tokens.slice(start, cursor.position));
+  const isRoutine = definesRoutine(cursor.tokens.slice(start, start + 10));
+  const isBlock = isRoutine ? hasUnquotedBody(cursor) : opensBlock(cursor);
+  const isCondition = cursor.sees('IF', 'ELSIF', 'ELSEIF', 'WHEN');
   const head = cursor.next().word;
-  const seen = new Set([head]);
-  const takenSoFar = (): Token[] => cursor.tokens.slice(start, cursor.position);
-  if (opensBlock(cursor.tokens, start, rules)) {
+  if (isBlock) {
+    // The semicolons inside end no statement that could be read alone, so it runs to the end of the batch.
     while (!cursor.done && !atBatchEnd(cursor)) cursor.next();
-    return takenSoFar();
+    return taken();
   }
-  const isCondition = /^(IF|ELSIF|ELSEIF|WHEN)$/.test(head);
-  const splitsAnywhere = rules.optionalSemicolons && !definesRoutine(cursor.tokens.slice(start, start + 10));
+  const mayEndAnywhere = cursor.rules.optionalSemicolons && !isRoutine;
+  const seen = new Set([head]);
   for (let openCases = 0; !cursor.done && !cursor.sees(';') && !atBatchEnd(cursor); cursor.position++) {
     const word = cursor.word();
     if (openCases === 0 && isCondition && word === 'THEN') {
+      const condition = taken();
       cursor.next();
-      return takenSoFar().slice(0, -1);
+      return condition;
     }
-    if (openCases === 0 && splitsAnywhere && startsStatement(cursor, head, seen, rules)) break;
+    if (openCases === 0 && mayEndAnywhere && startsStatement(cursor, head, seen)) break;
     if (word === 'CASE') openCases++;
     else if (word === 'END' && openCases > 0) openCases--;
-    seen.add(
-      cursor.peek()?.children[0]?.word === 'SELECT' && cursor.word(-1) !== 'AS' && head !== 'WITH' ? 'SELECT' : word,
-    );
+    // `INSERT INTO t (SELECT …)` has had its `SELECT`, but `WITH c AS (SELECT …)` has not.
+    const isOwnQuery = cursor.peek()?.children[0]?.word === 'SELECT' && !cursor.follows('AS') && head !== 'WITH';
+    seen.add(isOwnQuery ? 'SELECT' : word);
   }
-  return takenSoFar();
+  return taken();
 }
 
-/** A routine's definition or a block with variables: its inner `;` end no statement that we could read. */
-function opensBlock(tokens: Token[], start: number, rules: DialectRules): boolean {
-  const head = tokens[start]?.word ?? '';
-  if (head === 'DECLARE') return rules.declareOpensBlock === true;
-  if (head === 'FOR' || head === 'LOOP' || (head === 'WHILE' && !rules.optionalSemicolons)) return true;
-  if (!definesRoutine(tokens.slice(start, start + 10))) return false;
-  if (rules.transact) return true;
-  const hasQuotedBody = tokens
-    .slice(start, start + 50)
-    .some((token, index, head) => token.kind === 'string' && head[index - 1]?.word === 'AS');
-  if (rules.declareOpensBlock && !hasQuotedBody) return true;
-  for (let at = start; at < tokens.length && tokens[at]?.word !== ';' && tokens[at]?.word !== 'GO'; at++)
-    if (tokens[at]?.word === 'BEGIN') return true;
-  return false;
+/** A loop, or a block whose variables would be mistaken for columns. */
+function opensBlock(cursor: Cursor): boolean {
+  if (cursor.sees('DECLARE')) return cursor.rules.declareOpensBlock === true;
+  return cursor.sees('FOR', 'LOOP') || (cursor.sees('WHILE') && !cursor.rules.optionalSemicolons);
 }
 
-/** Whether the word at the cursor opens a new statement, given the words `seen` in the one that began with `head`. */
-function startsStatement(cursor: Cursor, head: string, seen: Set<string>, rules: DialectRules): boolean {
-  const [word, before] = [cursor.word(), cursor.word(-1)];
-  if (!STARTERS.has(word) || (TRANSACT_STARTERS.has(word) && !rules.transact)) return false;
-  // `SET NOCOUNT ON` and `ALTER … CONSTRAINT ALL` are complete.
-  const isComplete = (head === 'SET' && before === 'ON') || (head === 'ALTER' && before === 'ALL');
-  if (CONTINUATIONS.has(before) && !isComplete) return false;
-  if (NAMES_STATEMENTS.has(head) && !seen.has('TO') && !seen.has('FROM')) return false;
+/** Whether the routine at the cursor has a body such as `AS BEGIN …; END`, rather than `AS $$ … $$`. */
+function hasUnquotedBody(cursor: Cursor): boolean {
+  if (cursor.rules.transactSql) return true;
+  const head = cursor.tokens.slice(cursor.position, cursor.position + 50);
+  const isQuoted = head.some((token, index) => token.kind === 'string' && head[index - 1]?.word === 'AS');
+  if (cursor.rules.declareOpensBlock && !isQuoted) return true;
+  let offset = 0;
+  while (cursor.peek(offset) && !/^(;|GO|BEGIN)$/.test(cursor.word(offset))) offset++;
+  return cursor.word(offset) === 'BEGIN';
+}
 
-  const hasSource = seen.has('SELECT') || seen.has('VALUES') || seen.has('EXEC') || seen.has('EXECUTE');
-  const awaitsBody = head === 'WITH' && !hasSource && ![...WRITES].some((write) => seen.has(write));
-  const awaitsSource = seen.has('INSERT') && !seen.has('MERGE') && !hasSource;
-  switch (word) {
+/**
+ * Whether the word at the cursor starts a new statement, though no semicolon came. The second `SELECT` of
+ * `SELECT 1 SELECT 2` does, but that of `INSERT INTO t SELECT 2` does not. The current statement began with `head`,
+ * and has had the words in `seen`.
+ */
+function startsStatement(cursor: Cursor, head: string, seen: Set<string>): boolean {
+  const { transactSql = false } = cursor.rules;
+  const hasSeen = (...words: string[]): boolean => words.some((word) => seen.has(word));
+  if (!cursor.sees(STARTERS) && !(transactSql && cursor.sees(TRANSACT_SQL_STARTERS))) return false;
+  // `SET NOCOUNT ON` and `ALTER TABLE t NOCHECK CONSTRAINT ALL` are complete, in spite of their last word.
+  const isComplete = (head === 'SET' && cursor.follows('ON')) || (head === 'ALTER' && cursor.follows('ALL'));
+  if (CONTINUATIONS.has(cursor.word(-1)) && !isComplete) return false;
+  if (MENTION_STATEMENTS.has(head) && !hasSeen('TO', 'FROM')) return false;
+
+  const hasRows = hasSeen('SELECT', 'VALUES', 'EXEC', 'EXECUTE');
+  const withAwaitsBody = head === 'WITH' && !hasRows && !hasSeen(...WRITES);
+  const insertAwaitsRows = hasSeen('INSERT') && !hasSeen('MERGE') && !hasRows;
+  switch (cursor.word()) {
     case 'SELECT': {
-      const createAwaitsQuery = head === 'CREATE' && !hasSource && (!rules.transact || seen.has('VIEW'));
-      const insertAllAwaitsQuery = head === 'INSERT' && (seen.has('ALL') || seen.has('FIRST')) && !seen.has('SELECT');
-      return !awaitsBody && !awaitsSource && !createAwaitsQuery && !insertAllAwaitsQuery;
+      const createAwaitsQuery = head === 'CREATE' && !hasRows && (!transactSql || hasSeen('VIEW'));
+      const insertAllAwaitsQuery = head === 'INSERT' && hasSeen('ALL', 'FIRST') && !hasSeen('SELECT');
+      return !withAwaitsBody && !insertAwaitsRows && !createAwaitsQuery && !insertAllAwaitsQuery;
     }
     case 'EXEC':
     case 'EXECUTE':
-      return !awaitsSource;
+      return !insertAwaitsRows;
     case 'WITH':
-      return !awaitsSource && cursor.word(2) === 'AS' && cursor.peek(3)?.kind === 'group';
+      return !insertAwaitsRows && cursor.word(2) === 'AS' && cursor.word(3) === '()';
     case 'SET': {
-      const updateAwaitsSet = before === 'UPDATE' || (seen.has('UPDATE') && !seen.has('SET'));
-      return !updateAwaitsSet && !awaitsSource && head !== 'ALTER' && (rules.transact === true || head !== 'CREATE');
+      const updateAwaitsSet = cursor.follows('UPDATE') || (hasSeen('UPDATE') && !hasSeen('SET'));
+      return !updateAwaitsSet && !insertAwaitsRows && head !== 'ALTER' && (transactSql || head !== 'CREATE');
     }
     case 'IF':
-      // `DROP TABLE IF EXISTS t` has no brackets.
-      return ![1, 2].some((offset) => cursor.word(offset) === 'EXISTS' && cursor.peek(offset + 1)?.kind !== 'group');
+      // `IF EXISTS (SELECT …)` starts a statement, but the `IF` of `DROP TABLE IF EXISTS t` does not.
+      return ![1, 2].some((offset) => cursor.word(offset) === 'EXISTS' && cursor.word(offset + 1) !== '()');
     case 'ALTER':
     case 'DROP':
-      return head !== 'ALTER' || ['TABLE', 'VIEW', 'INDEX'].includes(cursor.word(1));
+      // `ALTER TABLE t DROP COLUMN a` is one statement.
+      return head !== 'ALTER' || /^(TABLE|VIEW|INDEX)$/.test(cursor.word(1));
     default: {
-      const isClause = before === 'BULK' || cursor.word(1) === 'JOIN' || cursor.word(1) === 'WHERE' || head === 'FROM';
-      return !(WRITES.has(word) && (awaitsBody || isClause));
+      // `BULK INSERT`, `MERGE JOIN`, a merge's `DELETE WHERE`, and Hive's `FROM s INSERT`.
+      const isClause = cursor.follows('BULK') || /^(JOIN|WHERE)$/.test(cursor.word(1)) || head === 'FROM';
+      return !(cursor.sees(...WRITES) && (withAwaitsBody || isClause));
     }
   }
 }

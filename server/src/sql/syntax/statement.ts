@@ -1,32 +1,28 @@
 /** Reads one statement, by its first word. */
-import type { DialectRules } from '../dialects';
 import { gaps } from '../gaps';
 import type { SqlWrite } from '../model';
+import { readDelete, readMerge, readUpdate } from './changes';
+import { isHole, orElse, unreadable, words, type Cursor, type Token } from './cursor';
 import { readAlter, readCreate, readDrop, readRename, readTruncate } from './definitions';
 import { readExpression } from './expression';
-import { tablesIn } from './fallback';
 import { readTableName } from './from';
 import { readInsert, readMultiInsert } from './insert';
 import { readBulkInsert, readCopy, readLoad, readUnload } from './loads';
-import { readDelete, readMerge, readUpdate } from './changes';
 import { readCtes, readQuery } from './query';
+import { tablesIn } from './recovery';
 import { definesRoutine } from './script';
-import { Cursor, isHole, splitAt, words, type Token } from './tokens';
-import { orElse, Unreadable, type Name, type Statement } from './tree';
+import { opaque, type Name, type Opaque, type Statement } from './tree';
 
-type Reader = (cursor: Cursor, rules: DialectRules) => Statement[];
-
-const NO_LINEAGE =
-  words(`GRANT REVOKE DENY COMMIT ROLLBACK SAVEPOINT SAVE RELEASE START BEGIN END ABORT VACUUM ANALYZE ANALYSE
-  REINDEX CLUSTER COMMENT UNLOCK PRINT RAISERROR THROW RETURN NULL DBCC CHECKPOINT WAITFOR PRAGMA FLUSH OPTIMIZE REPAIR
-  CHECK MSCK INVALIDATE COMPUTE COLLECT GENERATE GROOM RUNSTATS REORG RESET DISCARD DEALLOCATE OPEN CLOSE EXPLAIN REFRESH
-  PURGE ADD BT ET NOTIFY LISTEN KILL ENABLE DISABLE RAISE BREAK CONTINUE`);
+/** Statements that move no data. `WHEN` is what is left of an exception handler's `WHEN OTHERS THEN`. */
+const NO_LINEAGE = words(`GRANT REVOKE DENY COMMIT ROLLBACK SAVEPOINT SAVE RELEASE START BEGIN END ABORT VACUUM ANALYZE
+  ANALYSE REINDEX CLUSTER COMMENT UNLOCK PRINT RAISERROR THROW RETURN NULL DBCC CHECKPOINT WAITFOR PRAGMA FLUSH OPTIMIZE
+  REPAIR CHECK MSCK INVALIDATE COMPUTE COLLECT GENERATE GROOM RUNSTATS REORG RESET DISCARD DEALLOCATE OPEN CLOSE EXPLAIN
+  REFRESH PURGE ADD BT ET NOTIFY LISTEN KILL ENABLE DISABLE RAISE BREAK CONTINUE WHEN`);
+const PROCEDURAL = words('DO FOR LOOP FETCH PREPARE');
 const REPORTS = words('SHOW DESCRIBE DESC HELP');
 const QUERIES = words('SELECT VALUES TABLE');
-const LOCKED = words('SELECT WITH INSERT UPDATE DELETE MERGE');
-const SCHEMA_SETTINGS = words('SEARCH_PATH SCHEMA CURRENT_SCHEMA');
-const SETTING_SCOPES = words('SESSION LOCAL CURRENT');
-const ACTIONS: Record<string, SqlWrite['action']> = {
+const BEFORE_TARGET = words('INTO FROM TABLE VIEW OR REPLACE IGNORE OVERWRITE ONLY IF NOT EXISTS');
+const WRITES: Record<string, SqlWrite['action']> = {
   INSERT: 'insert',
   REPLACE: 'insert',
   UPDATE: 'update',
@@ -34,19 +30,19 @@ const ACTIONS: Record<string, SqlWrite['action']> = {
   MERGE: 'merge',
   CREATE: 'create',
 };
-const BEFORE_TARGET = words('INTO FROM TABLE VIEW OR REPLACE IGNORE OVERWRITE ONLY IF NOT EXISTS');
 
-const readers: Record<string, Reader> = {
+/** Each reader's cursor stands behind the first word. One statement, such as `DROP TABLE a, b`, may give several. */
+const READERS: Record<string, (cursor: Cursor) => Statement[]> = {
   WITH: readWith,
   INSERT: readInsert,
   UPSERT: readInsert,
-  REPLACE: (cursor, rules) => (cursor.sees('VIEW') ? readCreate(cursor, rules) : readInsert(cursor, rules)),
+  REPLACE: (cursor) => (cursor.sees('VIEW') ? readCreate(cursor) : readInsert(cursor)),
   FROM: readMultiInsert,
-  UPDATE: (cursor, rules) => (cursor.sees('STATISTICS') ? [] : readUpdate(cursor, rules)),
+  UPDATE: (cursor) => (cursor.sees('STATISTICS') ? [] : readUpdate(cursor)),
   DELETE: readDelete,
   MERGE: readMerge,
   CREATE: readCreate,
-  ALTER: (cursor, rules) => (cursor.take('SESSION', 'SET') ? readSet(cursor, rules) : readAlter(cursor, rules)),
+  ALTER: (cursor) => (cursor.take('SESSION SET') ? readSet(cursor) : readAlter(cursor)),
   DROP: readDrop,
   TRUNCATE: readTruncate,
   RENAME: readRename,
@@ -60,156 +56,139 @@ const readers: Record<string, Reader> = {
   DECLARE: readDeclare,
   LOCK: readLocking,
   LOCKING: readLocking,
-  IF: readCondition,
-  ELSIF: readCondition,
-  ELSEIF: readCondition,
-  WHILE: (cursor, rules) => (rules.optionalSemicolons ? readCondition(cursor, rules) : procedure()),
-  WHEN: () => [],
-  CALL: readCall,
-  EXEC: readCall,
-  EXECUTE: readCall,
-  PERFORM: readCall,
-  DO: () => procedure(),
-  FOR: () => procedure(),
-  LOOP: () => procedure(),
-  FETCH: () => procedure(),
-  PREPARE: () => procedure(),
+  IF: readIf,
+  ELSIF: readIf,
+  ELSEIF: readIf,
+  WHILE: (cursor) => (cursor.rules.optionalSemicolons ? readIf(cursor) : procedure()),
+  CALL: readProcedureCall,
+  EXEC: readProcedureCall,
+  EXECUTE: readProcedureCall,
+  PERFORM: readProcedureCall,
 };
 
-export function readStatement(tokens: Token[], rules: DialectRules): Statement[] {
+/** Reads the whole run. If that fails, only the statement's tables are known. */
+export function readStatement(run: Cursor): Statement[] {
   return orElse(
-    () => [...readKnownStatement(new Cursor(tokens), rules), ...outputInto(tokens)],
-    () => [tablesOnly(tokens, rules)],
+    () => [...expectStatement(run), ...outputInto(run.tokens)],
+    () => [unreadableStatement(run.over(run.tokens))],
   );
 }
 
-function readKnownStatement(cursor: Cursor, rules: DialectRules): Statement[] {
+function expectStatement(cursor: Cursor): Statement[] {
   const { tokens } = cursor;
+  if (definesRoutine(tokens) || cursor.sees(NO_LINEAGE)) return [];
+  // JDBC's `{call p(?)}` and `{? = call f(?)}`.
+  const escape = cursor.over(cursor.peek()?.children ?? []);
+  escape.until('CALL');
+  if (escape.take('CALL')) return readProcedureCall(escape);
+  if (cursor.sees('()', QUERIES)) return [{ kind: 'query', query: readQuery(cursor) }];
   const first = cursor.next();
-  if (definesRoutine(tokens) || NO_LINEAGE.has(first.word)) return [];
-  const call = first.children.findIndex((token) => token.word === 'CALL');
-  if (call >= 0) return readCall(new Cursor(first.children.slice(call + 1)));
-  if (first.kind === 'group' || QUERIES.has(first.word)) return [{ kind: 'query', query: readQuery(tokens, rules) }];
-  if (Object.hasOwn(readers, first.word)) return readers[first.word]?.(cursor, rules) ?? [];
+  const reader = READERS[first.word];
+  if (reader) return reader(cursor);
+  if (PROCEDURAL.has(first.word)) return procedure();
   if (REPORTS.has(first.word))
-    return [
-      { kind: 'query', query: { kind: 'opaque', gap: gaps.unsupported(`The result of ${first.word}`), tables: [] } },
-    ];
+    return [{ kind: 'query', query: opaque(gaps.unsupported(`The result of ${first.word}`)) }];
   if (isHole(first)) {
-    const gap: Statement = {
-      kind: 'opaque',
-      gap: gaps.hole(cursor.done ? 'The statement' : 'The start of the statement'),
-      tables: [],
-      returnsRows: true,
-    };
-    const isWhole = QUERIES.has(cursor.word()) || Object.hasOwn(ACTIONS, cursor.word());
-    return isWhole ? [gap, ...readStatement(cursor.rest(), rules)] : [{ ...gap, tables: tablesIn(tokens) }];
+    const gap = gaps.hole(cursor.done ? 'The statement' : 'The start of the statement');
+    const start: Opaque = { ...opaque(gap), mayReturnRows: true };
+    const isRestWhole = cursor.sees(QUERIES) || cursor.word() in WRITES;
+    return isRestWhole ? [start, ...readStatement(cursor.rest())] : [{ ...start, tables: tablesIn(tokens) }];
   }
-  // A block calls a procedure by its bare name.
-  if (
-    first.kind === 'name' &&
-    (tokens.length === 2 ? cursor.peek()?.kind === 'group' : cursor.done && first.parts.length > 1)
-  )
-    return procedure(first.parts);
-  throw new Unreadable();
+  // Inside a block, `refresh(1)` and `sales.refresh` are calls.
+  const isCall = cursor.done ? first.parts.length > 1 : cursor.take('()') && cursor.done;
+  return first.kind === 'name' && isCall ? procedure(first.parts) : unreadable();
 }
 
-/** Transact-SQL's `OUTPUT inserted.a INTO audit` writes a second table. */
+/** Transact-SQL's `OUTPUT inserted.a INTO audit` writes a second table, which is a gap. */
 function outputInto(tokens: Token[]): Statement[] {
-  const output = tokens.findIndex((token) => token.word === 'OUTPUT');
-  const writesMore =
-    output > 1 &&
-    Object.hasOwn(ACTIONS, tokens[0]?.word ?? '') &&
-    tokens.findLastIndex((token) => token.word === 'INTO') > output;
-  return writesMore && !definesRoutine(tokens)
-    ? [{ kind: 'opaque', gap: gaps.unsupported('OUTPUT … INTO'), tables: [] }]
-    : [];
+  const output = tokens.findIndex(({ word }) => word === 'OUTPUT');
+  const hasInto = output > 1 && tokens.findLastIndex(({ word }) => word === 'INTO') > output;
+  const isWrite = (tokens[0]?.word ?? '') in WRITES && !definesRoutine(tokens);
+  return hasInto && isWrite ? [opaque(gaps.unsupported('OUTPUT … INTO'))] : [];
 }
 
-function tablesOnly(tokens: Token[], rules: DialectRules): Statement {
-  const cursor = new Cursor(tokens);
-  if (cursor.sees('WITH')) cursor.until(() => Object.hasOwn(ACTIONS, cursor.word()));
-  const action = Object.hasOwn(ACTIONS, cursor.word()) ? ACTIONS[cursor.next().word] : undefined;
-  if (action === 'create') cursor.until(() => cursor.sees('TABLE') || cursor.sees('VIEW'));
+/** Finds the tables that the statement reads, and the one that it writes. */
+function unreadableStatement(cursor: Cursor): Statement {
+  const { tokens } = cursor;
+  const gap = tokens.some(isHole) ? gaps.hole('A part of the statement') : gaps.unreadableStatement();
+  const statement = opaque(gap, tablesIn(tokens));
+  if (cursor.sees('WITH')) cursor.until(...Object.keys(WRITES));
+  const action = WRITES[cursor.word()];
+  if (!action) return { ...statement, mayReturnRows: true };
+  cursor.next();
+  if (action === 'create') cursor.until('TABLE', 'VIEW');
   cursor.skipAll(BEFORE_TARGET);
-  const table =
-    action &&
-    orElse<Name | undefined>(
-      () => readTableName(cursor, rules),
-      () => undefined,
-    );
-  const gap = tokens.some(isHole) ? gaps.hole('A part of the statement') : gaps.tablesOnly();
-  const tables = tablesIn(tokens);
-  if (!action || !table) return { kind: 'opaque', gap, tables, returnsRows: !action };
-  const readsTarget = action === 'merge' || (action === 'update' && tokens.some((token) => token.word === 'WHERE'));
-  return { kind: 'opaque', gap, tables: readsTarget ? [...tables, table] : tables, target: { table, action } };
+  const withTarget = (): Statement => {
+    const table = readTableName(cursor);
+    if (action === 'merge' || (action === 'update' && cursor.contains('WHERE'))) statement.tables.push(table);
+    return { ...statement, target: { table, action } };
+  };
+  return orElse(withTarget, () => statement);
 }
 
-function readWith(cursor: Cursor, rules: DialectRules): Statement[] {
-  const ctes = readCtes(cursor, rules);
-  if (cursor.sees('WITH')) throw new Unreadable();
-  return [{ kind: 'with', ctes, statements: readStatement(cursor.rest(), rules) }];
+function readWith(cursor: Cursor): Statement[] {
+  const ctes = readCtes(cursor);
+  return cursor.sees('WITH') ? unreadable() : [{ kind: 'with', ctes, statements: readStatement(cursor.rest()) }];
 }
 
-function readUse(cursor: Cursor, rules: DialectRules): Statement[] {
-  if (cursor.peek(1) && /^(ROLE|WAREHOUSE|SECONDARY)$/.test(cursor.word())) return [];
+/** `USE sales`, or Snowflake's `USE DATABASE sales`, `USE SCHEMA public` and `USE ROLE loader`. */
+function readUse(cursor: Cursor): Statement[] {
+  if (cursor.takeUnlessLast('ROLE', 'WAREHOUSE', 'SECONDARY')) return [];
   const isSchema = cursor.peek(1) !== undefined && cursor.next().word === 'SCHEMA';
-  const name = readTableName(cursor, rules);
-  return [{ kind: 'use', level: isSchema || rules.noSchemas || name.length > 1 ? 'schema' : 'database', name }];
+  const name = readTableName(cursor);
+  return [{ kind: 'use', level: isSchema || cursor.rules.noSchemas || name.length > 1 ? 'schema' : 'database', name }];
 }
 
-function readSet(cursor: Cursor, rules: DialectRules): Statement[] {
-  if (cursor.peek()?.kind === 'variable') return splitAt(cursor.rest()).flatMap((run) => readVariable(run, rules));
-  cursor.takeAny(SETTING_SCOPES);
-  if (!cursor.takeAny(SCHEMA_SETTINGS)) return rules.dollarVariables ? readVariable(cursor.rest(), rules, '$') : [];
-  if (!cursor.take('TO')) cursor.take('=');
-  const names = cursor
-    .rest()
-    .flatMap((token) =>
-      token.kind === 'string'
-        ? token.text.split(',').map((text) => ({ text: text.trim(), quoted: false }))
-        : token.parts,
-    );
+/** `SET @day = 1`, or `SET search_path TO sales, public`, of which the first schema counts. */
+function readSet(cursor: Cursor): Statement[] {
+  if (cursor.peek()?.kind === 'variable') return cursor.splitAtCommas().flatMap((run) => readVariable(run));
+  cursor.take('SESSION', 'LOCAL', 'CURRENT');
+  if (!cursor.take('SEARCH_PATH', 'SCHEMA', 'CURRENT_SCHEMA'))
+    return cursor.rules.dollarVariables ? readVariable(cursor.rest(), '$') : [];
+  cursor.take('TO', '=');
+  const namesIn = ({ kind, text, parts }: Token): Name =>
+    kind === 'string' ? text.split(',').map((name) => ({ text: name.trim(), quoted: false })) : parts;
+  const names = cursor.rest().tokens.flatMap(namesIn);
   const schema = names.find(({ text }) => !/^"?\$user/.test(text));
   return [{ kind: 'use', level: 'schema', name: schema && schema.text.toUpperCase() !== 'DEFAULT' ? [schema] : [] }];
 }
 
-function readDeclare(cursor: Cursor, rules: DialectRules): Statement[] {
-  if (cursor.sees('GLOBAL', 'TEMPORARY')) return readCreate(cursor, rules);
+function readDeclare(cursor: Cursor): Statement[] {
+  if (cursor.sees('GLOBAL TEMPORARY')) return readCreate(cursor);
   const variable = cursor.peek();
   if (variable?.kind !== 'variable') return procedure();
-  const table = cursor.tokens.findIndex((token) => token.word === 'TABLE');
-  if (table < 0) return splitAt(cursor.rest()).flatMap((run) => readVariable(run, rules));
-  return readCreate(new Cursor([cursor.tokens[table] as Token, variable, ...cursor.tokens.slice(table + 1)]), rules);
+  if (!cursor.contains('TABLE')) return cursor.splitAtCommas().flatMap((run) => readVariable(run));
+  // `DECLARE @rows TABLE (a int)` is read as `CREATE TABLE @rows (a int)`.
+  cursor.until('TABLE');
+  return readCreate(cursor.over([cursor.next(), variable, ...cursor.rest().tokens]));
 }
 
-function readVariable(tokens: Token[], rules: DialectRules, prefix = ''): Statement[] {
-  const equals = tokens.findIndex((token) => token.word.endsWith('='));
-  if (equals < 0) return [];
-  return [
-    {
-      kind: 'evaluate',
-      variable: tokens[0] && prefix + tokens[0].text.toLowerCase(),
-      value: readExpression(tokens.slice(equals + 1), rules),
-    },
-  ];
+/** `@day = 1` or `@day int = 1`. The prefix is what the name gets where it is used. */
+function readVariable(run: Cursor, prefix = ''): Statement[] {
+  const variable = prefix + (run.peek()?.text.toLowerCase() ?? '');
+  run.position = run.tokens.findIndex(({ word }) => word.endsWith('=')) + 1;
+  return run.position > 0 ? [{ kind: 'evaluate', variable, value: readExpression(run.rest()) }] : [];
 }
 
-function readCondition(cursor: Cursor, rules: DialectRules): Statement[] {
-  return [{ kind: 'evaluate', value: readExpression(cursor.rest(), rules) }];
+/** Only the condition is left here: `splitScript` has made statements of the branches. */
+function readIf(cursor: Cursor): Statement[] {
+  return [{ kind: 'evaluate', value: readExpression(cursor.rest()) }];
 }
 
-/** Teradata's `LOCKING ROW FOR ACCESS` stands before a statement; other locks stand alone. */
-function readLocking(cursor: Cursor, rules: DialectRules): Statement[] {
-  cursor.until(() => LOCKED.has(cursor.word()) && cursor.word(-1) !== 'SHARE');
-  return cursor.done ? [] : readStatement(cursor.rest(), rules);
+/** Teradata's `LOCKING ROW FOR ACCESS` stands before a statement. Other locks stand alone. */
+function readLocking(cursor: Cursor): Statement[] {
+  // The `UPDATE` of `LOCK t IN SHARE UPDATE EXCLUSIVE MODE` starts no statement.
+  cursor.until(() => cursor.sees('SELECT', 'WITH', 'INSERT', 'UPDATE', 'DELETE', 'MERGE') && !cursor.follows('SHARE'));
+  return cursor.done ? [] : readStatement(cursor.rest());
 }
 
-function readCall(cursor: Cursor): Statement[] {
+/** What follows `CALL` or `EXEC`: `refresh(1)`, `@status = refresh 1` or `IMMEDIATE '…'`. */
+function readProcedureCall(cursor: Cursor): Statement[] {
   if (cursor.word(1) === '=') cursor.position += 2;
   return procedure(cursor.sees('IMMEDIATE') ? undefined : cursor.takeKind('name')?.parts);
 }
 
+/** A call, or without a name a block of procedural code. Neither is followed. */
 function procedure(name?: Name): Statement[] {
-  return [{ kind: 'opaque', gap: gaps.procedure(name), tables: [], returnsRows: true }];
+  return [{ ...opaque(gaps.procedure(name)), mayReturnRows: true }];
 }

@@ -1,54 +1,60 @@
-/** Statements, cut down to what lineage needs. */
+/** What the parser makes of a statement: only as much as lineage needs. */
 import type { JoinManner, SqlGap, SqlIdentifier, SqlInfluence, SqlSpan, SqlWrite } from '../model';
 
+/** The parts of `sales.orders`, or of `o.amount`. */
 export type Name = SqlIdentifier[];
 
 export type Expression =
   | { kind: 'name'; parts: Name }
-  /** `isWhole` when one hole is all that it holds; `isType` when it stands for the type of a cast. */
-  | { kind: 'literal'; holes: number[]; isWhole?: boolean; isType?: boolean; ordinal?: number }
-  /** `t.*` or `*` as a value. */
+  /** `isOneHole` is set for `'⟨hole⟩'` but not for `'%⟨hole⟩%'`, and `ordinal` for the 2 of `ORDER BY 2`. */
+  | { kind: 'literal'; holes: number[]; isOneHole?: boolean; ordinal?: number }
+  /** The `*` of `COUNT(*)`, or the `t.*` of `to_json(t.*)`. */
   | { kind: 'row'; qualifier: Name }
   | { kind: 'parameter'; index: number }
   | { kind: 'variable'; name: string }
-  | { kind: 'operation'; operator: string; operands: Expression[] }
+  /** A value made from its operands. Lineage is the same for nearly all operators, so only three are named. */
+  | { kind: 'operation'; operator?: 'AND' | '=' | '::'; operands: Expression[] }
   | { kind: 'call'; name: Name; operands: Expression[] }
-  /** What picks a value or orders its rows, but is no part of it. */
+  /** Decides a value without being part of it: the `a` of `CASE WHEN a`, `ORDER BY a` in a call, or `OVER (… a)`. */
   | { kind: 'control'; role: 'condition' | 'sort' | 'window'; operands: Expression[] }
+  /** The `w` of `OVER w`. */
   | { kind: 'named-window'; name: string }
-  /** A value in a merge's `INSERT`, which sees the source only. */
-  | { kind: 'inserted'; value: Expression }
   | { kind: 'subquery'; query: Query }
+  /** A value in a merge's `INSERT VALUES (a)`. The target has no row yet, so `a` can only be the source's. */
+  | { kind: 'inserted'; value: Expression }
+  /** What could not be read, with the holes and tables that were seen in it. */
   | { kind: 'unknown'; gap: SqlGap; holes: number[]; tables: Name[] };
 
 export interface ValueItem {
   kind: 'value';
   value: Expression;
   alias?: SqlIdentifier;
-  /** `SELECT @v = a` sets a variable and returns nothing. */
-  variable?: string;
-  /** MySQL's `SELECT @v := a` returns the value too, and keeps it for the next row. */
-  remembers?: string;
+  /** The variable of `SELECT @v = a`, which returns no rows. */
+  onlySets?: string;
+  /** The variable of MySQL's `SELECT @v := a`, which returns the value too and keeps it for the next row. */
+  alsoSets?: string;
   span?: SqlSpan;
 }
 
+/** `t.* EXCEPT (a) REPLACE (b + 1 AS b) RENAME (c AS d)`. */
 export interface StarItem {
   kind: 'star';
   qualifier: Name;
-  except: SqlIdentifier[];
-  replace: ValueItem[];
-  rename: ValueItem[];
+  except?: SqlIdentifier[];
+  replace?: ValueItem[];
+  rename?: ValueItem[];
   span?: SqlSpan;
 }
 
-export type Item = ValueItem | StarItem;
+export type SelectItem = ValueItem | StarItem;
 
+/** A condition of `ON`, `WHERE` or `HAVING`, or one key of `GROUP BY` or `ORDER BY`. */
 export interface Clause {
   kind: SqlInfluence['kind'];
   manner?: JoinManner;
   value: Expression;
-  /** Whether it prefers the select list's names to the tables' columns, falls back on them, or cannot see them. */
-  aliases: 'first' | 'last' | 'none';
+  /** Set if a bare name may mean an alias of the select list: before it means a table's column, or only after. */
+  aliases?: 'first' | 'last';
   span?: SqlSpan;
 }
 
@@ -56,14 +62,17 @@ export type Source =
   | { kind: 'table'; name: Name }
   | { kind: 'query'; query: Query }
   | { kind: 'function'; name: Name; operands: Expression[] }
+  /** `input PIVOT (aggregates FOR keys IN (names))`. */
   | { kind: 'pivot'; input: Relation[]; aggregates: ValueItem[]; keys: Expression[]; names: SqlIdentifier[] }
+  /** `input UNPIVOT (value FOR label IN (columns))`. */
   | { kind: 'unpivot'; input: Relation[]; value: SqlIdentifier; label: SqlIdentifier; columns: Expression[] };
 
+/** One entry of a `FROM` clause: `source AS alias (columns)`. */
 export interface Relation {
   source: Source;
   alias?: SqlIdentifier;
   columns?: SqlIdentifier[];
-  /** A join on equal names with the relations before it. */
+  /** Set if `USING (id)` or `NATURAL` joins it to the relations before it. */
   using?: { names: SqlIdentifier[] | 'natural'; manner?: JoinManner };
 }
 
@@ -74,13 +83,14 @@ export interface From {
 
 export interface Select extends From {
   kind: 'select';
-  items: Item[];
+  items: SelectItem[];
   distinct?: boolean;
   groupsByAll?: boolean;
-  /** A row of `VALUES`: a hole in it is a value, never a column's name. */
+  /** Set for a row of `VALUES`, where a hole is a value and never a column's name. */
   isValues?: boolean;
-  /** `FOR XML` and `FOR JSON` turn all the rows into one value. */
-  foldsRows?: boolean;
+  /** Set by `FOR XML` and `FOR JSON`, which turn all the rows into one value. */
+  isOneDocument?: boolean;
+  /** What `WINDOW w AS (…)` defines, by lower-case name. */
   windows?: Map<string, Expression>;
   into?: Into;
 }
@@ -97,16 +107,27 @@ export interface Cte {
   recursive: boolean;
 }
 
-export type Query =
-  | Select
-  /** The rows of `VALUES` are branches too. */
-  | { kind: 'set'; branches: { query: Query; operator: 'union' | 'intersect' | 'except'; byName?: boolean }[] }
-  | { kind: 'with'; ctes: Cte[]; query: Query }
-  | { kind: 'opaque'; gap: SqlGap; tables: Name[] };
+/** A branch of a `UNION` or the like, or a row of `VALUES`. The operator joins it to those before it. */
+export interface Branch {
+  query: Query;
+  operator: 'union' | 'intersect' | 'except';
+  byName?: boolean;
+}
 
+/** A query or statement that cannot be followed. At most its tables are known. */
+export interface Opaque {
+  kind: 'opaque';
+  gap: SqlGap;
+  tables: Name[];
+  target?: { table: Name; action: SqlWrite['action'] };
+  mayReturnRows?: boolean;
+}
+
+export type Query = Select | Opaque | { kind: 'set'; branches: Branch[] } | { kind: 'with'; ctes: Cte[]; query: Query };
+
+/** `a = 1`, `(a, b) = (1, 2)` or `(a, b) = (SELECT …)`. The last has one value for all its columns. */
 export interface Assignment {
   columns: Name[];
-  /** One value for each column, or one subquery for all. */
   values: Expression[];
   span?: SqlSpan;
 }
@@ -117,26 +138,28 @@ export interface Insert {
   alias?: SqlIdentifier;
   overwrite?: boolean;
   columns?: SqlIdentifier[];
-  /** Hive's `PARTITION (a = 1, b)`: a column without a value takes one of the last select items. */
+  /** Hive's `PARTITION (a = 1, b)`. A column without a value takes one of the last select items. */
   partition?: { name: SqlIdentifier; value?: Expression }[];
   query?: Query;
-  upsert?: { assignments: Assignment[]; rowAlias?: SqlIdentifier; seesSource: boolean };
-  returning?: Item[];
+  /** `ON CONFLICT … DO UPDATE`, or MySQL's `ON DUPLICATE KEY UPDATE`, which alone sees the query's tables. */
+  upsert?: { assignments: Assignment[]; rowAlias?: SqlIdentifier; seesQueryTables: boolean };
+  returning?: SelectItem[];
 }
 
-/** `UPDATE`, `DELETE` and `MERGE`. Each target names one of the relations, or else a table. */
+/** `UPDATE`, `DELETE` or `MERGE`. A target is a table, or else it repeats a relation: `UPDATE o … FROM orders o`. */
 export interface Change extends From {
   kind: 'change';
   action: 'update' | 'delete' | 'merge';
   targets: Relation[];
   assignments: Assignment[];
-  /** A merge's `INSERT VALUES` without a column list. */
+  /** The values of a merge's `INSERT VALUES (…)` that has no column list. */
   unnamedRows?: Expression[][];
-  /** A merge's `UPDATE SET *` or `INSERT ROW`. */
+  /** Set by a merge's `UPDATE SET *` or `INSERT ROW`. */
   copiesAll?: boolean;
-  returning?: Item[];
+  returning?: SelectItem[];
 }
 
+/** `CREATE TABLE t (declared)`, or `CREATE TABLE t (columns) AS query`. */
 export interface Create {
   kind: 'create';
   table: Name;
@@ -151,42 +174,30 @@ export type Statement =
   | Insert
   | Change
   | Create
+  | Opaque
   | { kind: 'query'; query: Query }
   | { kind: 'with'; ctes: Cte[]; statements: Statement[] }
-  | { kind: 'define'; action: 'truncate' | 'drop' | 'alter'; table: Name }
+  | { kind: 'truncate' | 'drop' | 'alter'; table: Name }
   | { kind: 'rename'; table: Name; to: Name }
   | { kind: 'load'; table: Name; columns?: SqlIdentifier[]; path?: string; overwrite?: boolean }
   | { kind: 'unload'; query: Query; path: string }
   | { kind: 'use'; level: 'database' | 'schema'; name: Name }
-  /** Evaluated for what it reads: a variable's value, or the condition of an `IF`. */
-  | { kind: 'evaluate'; value: Expression; variable?: string }
-  | {
-      kind: 'opaque';
-      gap: SqlGap;
-      tables: Name[];
-      target?: { table: Name; action: SqlWrite['action'] };
-      returnsRows?: boolean;
-    };
+  /** `SET @variable = value`, or the condition of an `IF`, which counts for the tables that it reads. */
+  | { kind: 'evaluate'; value: Expression; variable?: string };
 
-/** Thrown where the tokens are not SQL that we know; caught by the smallest part that can do without them. */
-export class Unreadable extends Error {}
-
-export const constant: Expression = { kind: 'literal', holes: [] };
-
-export function selectAll(table: Name): Select {
-  return {
-    kind: 'select',
-    items: [{ kind: 'star', qualifier: [], except: [], replace: [], rename: [] }],
-    relations: [{ source: { kind: 'table', name: table } }],
-    clauses: [],
-  };
+export function operation(...operands: Expression[]): Expression {
+  return { kind: 'operation', operands };
 }
 
-export function orElse<T>(read: () => T, fallback: () => T): T {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof Unreadable) return fallback();
-    throw error;
-  }
+export function opaque(gap: SqlGap, tables: Name[] = []): Opaque {
+  return { kind: 'opaque', gap, tables };
+}
+
+/** `SELECT *` from nothing, but for the parts that are given. */
+export function select(parts: Partial<Select> = {}): Select {
+  return { kind: 'select', items: [{ kind: 'star', qualifier: [] }], relations: [], clauses: [], ...parts };
+}
+
+export function selectAll(table: Name): Select {
+  return select({ relations: [{ source: { kind: 'table', name: table } }] });
 }

@@ -1,13 +1,13 @@
-/** `UPDATE`, `DELETE` and `MERGE`. */
+/** Finds which tables an `UPDATE`, `DELETE` or `MERGE` changes, and the sources of the columns that it sets. */
 import { gaps } from '../gaps';
+import { isOnlyHoles } from '../holes';
 import type { SqlIdentifier, SqlTable, SqlValue } from '../model';
-import { isOnlyHoles } from '../syntax/tokens';
 import type { Assignment, Change, Name, Relation } from '../syntax/tree';
 import { traceExpression } from './expressions';
 import { traceClauses, traceItems, traceQuery } from './queries';
 import { bindRelation, bindRelations, findTable } from './relations';
-import { byPosition, findColumn, presence, type Column, type Field, type Rows } from './rows';
-import { absorb, fieldsOf, findBinding, newScope, type Binding, type Scope } from './scope';
+import { byPosition, findColumn, hasColumn, type Column, type Field, type Rows } from './rows';
+import { inheritInfluences, fieldsOf, findRelation, innerScope, type BoundRelation, type Scope } from './scope';
 import type { TableState } from './session';
 import { uniteByName } from './sets';
 import { keyOf, unite, withGap } from './values';
@@ -15,15 +15,16 @@ import { inTableOrder, usesTable, write } from './writes';
 
 export function traceChange(change: Change, outer: Scope): Rows | undefined {
   const { session } = outer;
-  const scope = newScope(session, outer);
-  session.spend(change.targets.length * change.relations.length);
+  const scope = innerScope(outer);
+  session.countSteps(change.targets.length * change.relations.length);
   const targets = bindTargets(change, scope);
   const [only, ...others] = targets;
   if (others.length === 0)
     for (const { columns } of change.assignments)
-      for (const name of columns) only?.state?.star.learn(name.at(-1) as SqlIdentifier);
+      for (const name of columns) only?.state?.star.markProven?.(name.at(-1) as SqlIdentifier);
   traceClauses(change.clauses, scope);
-  const assigned = new Map<Binding, Column[]>(
+  // Of the tables that an `UPDATE` joins, only those with an assignment are written.
+  const assigned = new Map<BoundRelation, Column[]>(
     change.action === 'update' && targets.length > 1 ? [] : targets.map((target) => [target, []]),
   );
   for (const assignment of change.assignments) {
@@ -32,14 +33,15 @@ export function traceChange(change: Change, outer: Scope): Rows | undefined {
     if (!assigned.has(target)) assigned.set(target, []);
     assigned.get(target)?.push(...columns);
   }
-  const isRead = change.clauses.length > 0 || scope.bindings.length > 1 || change.returning;
+  // `UPDATE t SET a = 1` does not read `t`, but it does with a `WHERE`, a join or `SET a = b`.
+  const isRead = change.clauses.length > 0 || scope.relations.length > 1 || change.returning;
   for (const { state } of targets) {
     if (state && !state.contents && (isRead || usesTable([...assigned.values()].flat(), state)))
       session.read(state.table);
   }
   for (const [target, columns] of assigned) {
     if (target.state) {
-      const fields = mergedRows(change, target.state, scope).reduce(uniteByName, oncePerName(columns));
+      const fields = unnamedFields(change, target.state, scope).reduce(uniteByName, oncePerName(columns));
       write(session, target.state, change.action, { fields, influences: scope.influences });
     } else {
       changeThroughQuery(change, target, columns, scope);
@@ -53,7 +55,7 @@ export function traceAssignment({ columns, values, span }: Assignment, scope: Sc
   const [first] = values;
   if (first?.kind === 'subquery' && values.length < columns.length) {
     const rows = traceQuery(first.query, scope);
-    absorb(scope, rows);
+    inheritInfluences(scope, rows);
     return byPosition(rows.fields, names);
   }
   const traced = values.map((value): Column => ({ kind: 'column', value: traceExpression(value, scope), span }));
@@ -64,22 +66,26 @@ export function traceAssignment({ columns, values, span }: Assignment, scope: Sc
   );
 }
 
-/** The targets come first among the bindings, unless they only repeat a name of the `FROM` clause. */
-function bindTargets({ targets, relations }: Change, scope: Scope): Binding[] {
+/**
+ * Puts the targets in scope first, and then the other relations. In `UPDATE o … FROM orders o`, the target is one of
+ * those.
+ */
+function bindTargets({ targets, relations }: Change, scope: Scope): BoundRelation[] {
   const repeated = targets.map((target) => repeatedRelation(target, relations, scope));
   const own = targets.map((target, index) => (repeated[index] === -1 ? bindTarget(target, scope) : undefined));
-  const offset = scope.bindings.length;
+  const offset = scope.relations.length;
   bindRelations(relations, scope);
-  return own.map((binding, index) => binding ?? (scope.bindings[offset + (repeated[index] ?? 0)] as Binding));
+  return own.map((bound, index) => bound ?? (scope.relations[offset + (repeated[index] ?? 0)] as BoundRelation));
 }
 
-function bindTarget(target: Relation, scope: Scope): Binding {
+function bindTarget(target: Relation, scope: Scope): BoundRelation {
   if (target.using) bindRelations([target], scope);
-  else if (target.source.kind !== 'table') scope.bindings.push(bindRelation(target, scope));
-  else scope.bindings.push({ ...findTable(target.source.name, scope), ...(target.alias && { name: [target.alias] }) });
-  return scope.bindings.at(-1) as Binding;
+  else if (target.source.kind !== 'table') scope.relations.push(bindRelation(target, scope));
+  else scope.relations.push({ ...findTable(target.source.name, scope), ...(target.alias && { name: [target.alias] }) });
+  return scope.relations.at(-1) as BoundRelation;
 }
 
+/** The position of the relation that the target only names again, or -1. */
 function repeatedRelation({ source, alias }: Relation, relations: Relation[], scope: Scope): number {
   if (source.kind !== 'table' || alias) return -1;
   const tables = relations.map((relation, position) => ({
@@ -93,20 +99,21 @@ function repeatedRelation({ source, alias }: Relation, relations: Relation[], sc
   );
   // In Transact-SQL, `UPDATE t … FROM t AS a` has one `t`; elsewhere it has two.
   const found =
-    findBinding(visible, source.name) ?? (scope.session.rules.transact ? findBinding(tables, source.name) : undefined);
+    findRelation(visible, source.name) ??
+    (scope.session.rules.transactSql ? findRelation(tables, source.name) : undefined);
   return found?.position ?? -1;
 }
 
-/** MySQL updates any of the tables that it joins. */
-function targetOf(column: Name, targets: Binding[], { session }: Scope): Binding {
+/** The table that an assignment changes. MySQL's `UPDATE a JOIN b … SET c = 1` may change either. */
+function targetOf(column: Name, targets: BoundRelation[], { session }: Scope): BoundRelation {
   const name = column.at(-1) as SqlIdentifier;
-  const qualified = column.length > 1 ? findBinding(targets, column.slice(0, -1)) : undefined;
+  const qualified = column.length > 1 ? findRelation(targets, column.slice(0, -1)) : undefined;
   const tables = targets.filter(({ state }) => state);
-  if (qualified || tables.length < 2) return qualified ?? tables[0] ?? (targets[0] as Binding);
-  const known = tables.find(({ fields }) => presence(fields, name, true) === 'yes');
-  const possible = tables.filter(({ fields }) => presence(fields, name, true) !== 'no');
+  if (qualified || tables.length < 2) return qualified ?? tables[0] ?? (targets[0] as BoundRelation);
+  const known = tables.find(({ fields }) => hasColumn(fields, name, 'anywhere') === 'yes');
+  const possible = tables.filter(({ fields }) => hasColumn(fields, name, 'anywhere') !== 'no');
   if (!known && possible.length !== 1) session.gaps.push(gaps.firstTarget(name));
-  return known ?? possible[0] ?? (tables[0] as Binding);
+  return known ?? possible[0] ?? (tables[0] as BoundRelation);
 }
 
 /** A merge sets a column in its update, and again in its insert. */
@@ -120,7 +127,8 @@ function oncePerName(columns: Column[]): Column[] {
   return [...byName.values()];
 }
 
-function mergedRows({ unnamedRows = [], copiesAll }: Change, state: TableState, scope: Scope): Field[][] {
+/** What a merge writes without naming the columns: `INSERT VALUES (…)` and `UPDATE SET *`. */
+function unnamedFields({ unnamedRows = [], copiesAll }: Change, state: TableState, scope: Scope): Field[][] {
   const rows = unnamedRows.map((row) => {
     const fields = row.map((value): Column => {
       const name = value.kind === 'inserted' && value.value.kind === 'name' ? value.value.parts.at(-1) : undefined;
@@ -128,17 +136,13 @@ function mergedRows({ unnamedRows = [], copiesAll }: Change, state: TableState, 
     });
     return inTableOrder(fields, state, scope.session);
   });
-  return copiesAll ? [...rows, fieldsOf(scope.bindings.slice(1))] : rows;
+  return copiesAll ? [...rows, fieldsOf(scope.relations.slice(1))] : rows;
 }
 
-/** A CTE or subquery as the target passes the change on to its table. */
-function changeThroughQuery(
-  { action }: Change,
-  target: Binding,
-  columns: Column[],
-  { session, influences }: Scope,
-): void {
-  const origins = columns.map(({ name }) => plainColumn(name && findColumn(target.fields, name, true)));
+/** `UPDATE (SELECT a AS b FROM t) SET b = 1` changes `t.a`, and so does an update of such a CTE. */
+function changeThroughQuery({ action }: Change, target: BoundRelation, columns: Column[], scope: Scope): void {
+  const { session, influences } = scope;
+  const origins = columns.map(({ name }) => plainColumn(name && findColumn(target.fields, name, { mustExist: true })));
   const [table, ...others] = new Set(columns.length > 0 ? origins.map((origin) => origin?.table) : target.tables);
   if (!table || others.length > 0) {
     session.gaps.push(gaps.unsupported(`The target of this ${action.toUpperCase()}`));

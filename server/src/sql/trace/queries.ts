@@ -1,40 +1,31 @@
+/** Finds the rows of a query: the sources of each column, and what filters, groups and sorts them. */
 import { gaps } from '../gaps';
+import { isOnlyHoles } from '../holes';
 import type { SqlValue } from '../model';
-import { isOnlyHoles } from '../syntax/tokens';
-import type { Clause, Cte, Expression, Item, Query, Select, StarItem, ValueItem } from '../syntax/tree';
+import type { Clause, Cte, Expression, SelectItem, Query, Select, StarItem, ValueItem } from '../syntax/tree';
 import { isAggregate, traceExpression } from './expressions';
 import { allFields, bindRelations, readTable } from './relations';
-import {
-  expand,
-  mapValues,
-  namedColumn,
-  openStar,
-  renamed,
-  wholeRow,
-  without,
-  type Column,
-  type Field,
-  type Rows,
-} from './rows';
-import { addInfluence, findBinding, newScope, type Scope } from './scope';
+import { expandStars, mapValues, namedColumn, openStar, wholeRow, withColumnList, withoutColumns } from './rows';
+import type { Column, Field, Rows } from './rows';
+import { addInfluence, findRelation, innerScope, type Scope } from './scope';
 import { traceSet } from './sets';
 import { traceStatement } from './statements';
-import { keyOf, through, unite, unknownValue, withGap } from './values';
+import { constantValue, keyOf, derived, unite, unknownValue, withGap } from './values';
 import { selectInto } from './writes';
 
-/** A recursive CTE hands a value on by one column in each round. */
+/** In a recursive CTE, `SELECT b, c, a FROM itself` moves each source on by one column a round. */
 const MAX_ROUNDS = 20;
 
 export function traceQuery(query: Query, outer: Scope): Rows {
   switch (query.kind) {
     case 'select':
-      return traceSelect(query, newScope(outer.session, outer));
+      return traceSelect(query, innerScope(outer));
     case 'set':
       return traceSet(query, outer);
     case 'with':
       return traceQuery(query.query, withCtes(query.ctes, outer));
     case 'opaque': {
-      const scope = newScope(outer.session, outer);
+      const scope = innerScope(outer);
       const tables = query.tables.flatMap((name) => readTable(name, scope).state?.table ?? []);
       outer.session.gaps.push(query.gap);
       return { fields: [openStar(unknownValue(query.gap), [...new Set(tables)])], influences: scope.influences };
@@ -43,37 +34,38 @@ export function traceQuery(query: Query, outer: Scope): Rows {
 }
 
 export function withCtes(ctes: Cte[], outer: Scope): Scope {
-  const scope = newScope(outer.session, outer);
+  const scope = innerScope(outer);
   for (const cte of ctes) scope.ctes.set(keyOf(cte.name), { rows: traceCte(cte, scope) });
   return scope;
 }
 
-export function traceItems(items: Item[], scope: Scope, holesAreValues = false): Field[] {
+export function traceItems(items: SelectItem[], scope: Scope, { isValues = false } = {}): Field[] {
   const fields: Field[] = [];
   const lateral: Scope = scope.session.rules.lateralAliases
     ? { ...scope, aliases: { columns: fields, rank: 'lateral' } }
     : scope;
   for (const item of items) {
     if (item.kind === 'star') for (const field of traceStar(item, scope)) fields.push(field);
-    else fields.push(traceItem(item, lateral, holesAreValues));
-    scope.session.spend(item.kind === 'star' ? 4 * fields.length : fields.length / 16);
+    else fields.push(traceItem(item, lateral, { isValues }));
+    scope.session.countSteps(item.kind === 'star' ? 4 * fields.length : fields.length / 16);
   }
   return fields;
 }
 
+/** Adds the clauses to the scope's influences. `selected` is what their aliases and ordinals refer to. */
 export function traceClauses(clauses: Clause[], scope: Scope, selected: Field[] = []): void {
   for (const clause of clauses) {
-    const { kind, value, aliases, span } = clause;
+    const { kind, value, aliases } = clause;
     const seeing = (rank: 'first' | 'last' | 'lateral'): Scope => ({ ...scope, aliases: { columns: selected, rank } });
     const plain = kind !== 'join' && scope.session.rules.lateralAliases ? seeing('lateral') : scope;
     if (kind === 'filter' || kind === 'join') {
-      traceCondition(clause, aliases === 'none' ? plain : seeing(aliases));
+      traceCondition(clause, aliases ? seeing(aliases) : plain);
     } else if (value.kind === 'literal' && value.ordinal !== undefined) {
-      addInfluence(scope, kind, atOrdinal(selected, value.ordinal), span);
+      addInfluence(scope, kind, atOrdinal(selected, value.ordinal), clause);
     } else {
-      // Only a key that is one bare name prefers the select list.
-      const inner = aliases === 'none' ? plain : seeing(value.kind === 'name' ? aliases : 'last');
-      addInfluence(scope, kind, unlessHole(value, traceExpression(value, inner), 'The name of a column'), span);
+      // `ORDER BY a` prefers the alias `a`, but `ORDER BY a + 1` prefers the table's column.
+      const inner = aliases ? seeing(value.kind === 'name' ? aliases : 'last') : plain;
+      addInfluence(scope, kind, withGapIfHole(value, traceExpression(value, inner)), clause);
     }
   }
 }
@@ -81,19 +73,20 @@ export function traceClauses(clauses: Clause[], scope: Scope, selected: Field[] 
 function traceCondition({ kind, manner, value, span }: Clause, scope: Scope): void {
   const joins: SqlValue[] = [];
   const others: SqlValue[] = [];
-  for (const condition of conjuncts(value)) {
-    const traced = unlessHole(condition, traceExpression(condition, scope), 'A condition');
+  for (const condition of splitAtAnd(value)) {
+    const traced = withGapIfHole(condition, traceExpression(condition, scope), 'A condition');
     (kind === 'join' || joinsTables(condition) ? joins : others).push(traced);
   }
-  addInfluence(scope, 'join', unite(joins), span, manner);
-  addInfluence(scope, 'filter', unite(others), span);
+  addInfluence(scope, 'join', unite(joins), { span, manner });
+  addInfluence(scope, 'filter', unite(others), { span });
 }
 
+/** A recursive CTE starts as its first branch, and is traced again until its columns gain no more sources. */
 function traceCte({ name, columns, body, recursive }: Cte, scope: Scope): Rows {
   const named = (rows: Rows | undefined): Rows => ({
     influences: new Set(),
     ...rows,
-    fields: renamed(rows?.fields ?? [], columns),
+    fields: withColumnList(rows?.fields ?? [], columns),
   });
   const anchor =
     recursive && body.kind === 'query' && body.query.kind === 'set' ? body.query.branches[0]?.query : undefined;
@@ -101,16 +94,16 @@ function traceCte({ name, columns, body, recursive }: Cte, scope: Scope): Rows {
   let rows = named(traceQuery(anchor, scope));
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const own = { rows: { fields: rows.fields, influences: new Set<never>() }, isUsed: false };
-    const inner = newScope(scope.session, scope);
+    const inner = innerScope(scope);
     inner.ctes.set(keyOf(name), own);
-    const before = sizeOf(rows);
+    const before = kindsOfUses(rows);
     rows = named(traceStatement(body, inner));
-    if (!own.isUsed || sizeOf(rows) === before) break;
+    if (!own.isUsed || kindsOfUses(rows) === before) break;
   }
   return rows;
 }
 
-function sizeOf({ fields }: Rows): string {
+function kindsOfUses({ fields }: Rows): string {
   return fields
     .map((field) => (field.kind === 'column' ? field.value.uses.map((use) => use.kind).join() : ''))
     .join(';');
@@ -119,110 +112,94 @@ function sizeOf({ fields }: Rows): string {
 function traceSelect(select: Select, scope: Scope): Rows {
   scope.windows = select.windows;
   bindRelations(select.relations, scope);
+  // `SELECT @previous, @previous := a` reads the `a` of the row before, so the assignment is traced first.
   for (const item of select.items) {
-    if (item.kind === 'value' && item.remembers)
-      scope.session.assign(item.remembers, traceExpression(item.value, scope), new Set());
+    if (item.kind === 'value' && item.alsoSets)
+      scope.session.assign(item.alsoSets, traceExpression(item.value, scope), new Set());
   }
-  const fields = traceItems(select.items, scope, select.isValues);
+  const fields = traceItems(select.items, scope, { isValues: select.isValues });
   traceClauses(select.clauses, scope, fields);
   const columns = fields.filter((field) => field.kind === 'column');
   if (select.distinct) addInfluence(scope, 'group', unite(columns.map((column) => column.value)));
   if (select.groupsByAll) {
-    const keys = select.items.filter((item) => item.kind === 'value' && !aggregates(item.value));
-    addInfluence(
-      scope,
-      'group',
-      unite(columns.filter((column) => keys.some((key) => key.span === column.span)).map((column) => column.value)),
-    );
+    const keys = select.items.filter((item) => item.kind === 'value' && !hasAggregate(item.value));
+    const grouped = columns.filter((column) => keys.some((key) => key.span === column.span));
+    addInfluence(scope, 'group', unite(grouped.map((column) => column.value)));
   }
-  const tables = new Set(scope.bindings.flatMap((binding) => binding.tables ?? binding.state?.table ?? []));
+  const tables = new Set(scope.relations.flatMap((bound) => bound.tables ?? bound.state?.table ?? []));
   const rows: Rows = { fields, influences: scope.influences, tables: [...tables] };
   if (select.distinct && columns.length < fields.length) rows.distinctStar = true;
-  if (select.foldsRows) rows.fields = [{ kind: 'column', value: through(wholeRow(fields), 'aggregation') }];
+  if (select.isOneDocument) rows.fields = [{ kind: 'column', value: derived(wholeRow(fields), 'aggregation') }];
   return selectInto(select, rows, scope);
 }
 
-function traceItem({ value: expression, alias, span }: ValueItem, scope: Scope, holesAreValues: boolean): Column {
+function traceItem({ value: expression, alias, span }: ValueItem, scope: Scope, { isValues = false } = {}): Column {
   const value = traceExpression(expression, scope);
   const own = expression.kind === 'name' ? expression.parts.at(-1) : undefined;
   const isHole =
     expression.kind === 'unknown' ? expression.gap.reason === 'sql-hole' : own !== undefined && isOnlyHoles(own.text);
   if (alias || !isHole) return { kind: 'column', name: alias ?? own ?? castName(expression), value, span };
-  if (holesAreValues) return { kind: 'column', value, span };
-  return {
-    kind: 'column',
-    name: own,
-    value: unlessHole(expression, value, 'The name of a column'),
-    span,
-    isOpen: true,
-  };
+  if (isValues) return { kind: 'column', value, span };
+  return { kind: 'column', name: own, value: withGapIfHole(expression, value), span, isOpen: true };
 }
 
 /** PostgreSQL names `a::text` and `CAST(a AS text)` after the column. */
 function castName(expression: Expression): Column['name'] {
   if (expression.kind !== 'call' && expression.kind !== 'operation') return undefined;
-  const [first, second, third] = expression.operands;
+  const [first] = expression.operands;
   const isCast =
-    expression.kind === 'call'
-      ? expression.name[0]?.text.toUpperCase() === 'CAST'
-      : second?.kind === 'literal' && second.isType && !third;
+    expression.kind === 'call' ? expression.name[0]?.text.toUpperCase() === 'CAST' : expression.operator === '::';
   if (!isCast || !first) return undefined;
   return first.kind === 'name' ? first.parts.at(-1) : castName(first);
 }
 
-/** A hole that is a whole select item, key or condition is likelier a piece of SQL than a value. */
-function unlessHole(expression: Expression, value: SqlValue, what: string): SqlValue {
+/** The hole of `WHERE ⟨hole⟩` or `ORDER BY ⟨hole⟩` is more likely a piece of SQL than a value. */
+function withGapIfHole(expression: Expression, value: SqlValue, what = 'The name of a column'): SqlValue {
   const isHole = expression.kind === 'name' && isOnlyHoles(expression.parts.at(-1)?.text ?? '');
   return isHole ? withGap(value, gaps.hole(what)) : value;
 }
 
-function traceStar({ qualifier, except, replace, rename, span }: StarItem, scope: Scope): Field[] {
-  const own = qualifier.length > 0 ? findBinding(scope.bindings, qualifier)?.fields : allFields(scope);
-  let fields = without(
-    own ?? [openStar(unknownValue(gaps.missing([...qualifier, { text: '*', quoted: false }])))],
-    except,
-  );
+function traceStar({ qualifier, except = [], replace = [], rename = [], span }: StarItem, scope: Scope): Field[] {
+  const own = qualifier.length > 0 ? findRelation(scope.relations, qualifier)?.fields : allFields(scope);
+  const missing = (): Field[] => [openStar(unknownValue(gaps.missing([...qualifier, { text: '*', quoted: false }])))];
+  let fields = withoutColumns(own ?? missing(), except);
   const replacements = traceItems(replace, scope);
   if (replace.length > 0)
     fields = mapValues(fields, (value, name) => (name && namedColumn(replacements, name)?.value) || value);
   for (const item of rename) {
     const old = item.value.kind === 'name' ? item.value.parts.slice(-1) : [];
-    const column = traceItem(item, scope, false);
+    const column = traceItem(item, scope);
     const position = fields.indexOf((old[0] && namedColumn(fields, old[0])) as Field);
-    fields = position < 0 ? [...without(fields, old), column] : fields.with(position, column);
+    fields = position < 0 ? [...withoutColumns(fields, old), column] : fields.with(position, column);
   }
   return fields.map((field) => (span && (field.kind === 'star' || !field.span) ? { ...field, span } : field));
 }
 
+/** The value that `ORDER BY 2` means. */
 function atOrdinal(fields: Field[], ordinal: number): SqlValue {
   const leading = fields.slice(0, ordinal);
-  const column = ordinal > 0 ? expand(leading)?.[ordinal - 1] : undefined;
-  return (
-    column?.value ??
-    (leading.some((field) => field.kind === 'star')
-      ? unknownValue(gaps.unsupported('A position among the columns of *'))
-      : unite([]))
-  );
+  const column = ordinal > 0 ? expandStars(leading)?.[ordinal - 1] : undefined;
+  if (column) return column.value;
+  const isBehindStar = leading.some((field) => field.kind === 'star');
+  return isBehindStar ? unknownValue(gaps.unsupported('A position among the columns of *')) : constantValue();
 }
 
-function conjuncts(condition: Expression): Expression[] {
-  return condition.kind === 'operation' && condition.operator === 'and'
-    ? condition.operands.flatMap(conjuncts)
+function splitAtAnd(condition: Expression): Expression[] {
+  return condition.kind === 'operation' && condition.operator === 'AND'
+    ? condition.operands.flatMap(splitAtAnd)
     : [condition];
 }
 
-/** `WHERE a.id = b.id` is a join, however it is spelt. */
+/** `a.id = b.id` joins two tables, even if it stands in `WHERE`. */
 function joinsTables(condition: Expression): boolean {
-  if (condition.kind !== 'operation' || condition.operator !== 'eq') return false;
+  if (condition.kind !== 'operation' || condition.operator !== '=') return false;
   const [left, right] = condition.operands.map((side) =>
     side.kind === 'name' ? side.parts.slice(0, -1).map(keyOf).join('.') : '',
   );
   return Boolean(left && right && left !== right);
 }
 
-function aggregates(expression: Expression): boolean {
-  return (
-    (expression.kind === 'call' && isAggregate(expression)) ||
-    ('operands' in expression && expression.operands.some(aggregates))
-  );
+function hasAggregate(expression: Expression): boolean {
+  if (expression.kind === 'call' && isAggregate(expression)) return true;
+  return 'operands' in expression && expression.operands.some(hasAggregate);
 }

@@ -1,93 +1,81 @@
-/** What one pass over a text knows: its tables, variables and current schema, and what it has found so far. */
+import { count } from '../../model/text';
 import type { DialectRules } from '../dialects';
-import { gaps } from '../gaps';
-import { LimitError, MAX_STEPS } from '../limits';
-import type {
-  SqlGap,
-  SqlIdentifier,
-  SqlInfluence,
-  SqlOptions,
-  SqlRows,
-  SqlSource,
-  SqlTable,
-  SqlValue,
-  SqlWrite,
-} from '../model';
+import { gaps, LimitError, LIMITS } from '../gaps';
+import type { SqlGap, SqlIdentifier, SqlInfluence, SqlOptions, SqlSource, SqlTable, SqlValue } from '../model';
+import type { SqlRows, SqlWrite } from '../model';
 import type { Name } from '../syntax/tree';
-import type { Presence, Rows, Star } from './rows';
-import { keyOf, nothing, unite, unknownValue, valueOf } from './values';
+import type { Rows, Star } from './rows';
+import { constantValue, keyOf, unite, unknownValue } from './values';
 
-/** For each table, the columns that the text proves it to have. */
-export type Evidence = Map<string, Set<string>>;
-
+/** What the statements so far have shown of a table. */
 export interface TableState {
   table: SqlTable;
+  /** All of its columns, as `SELECT *` would give them. */
   star: Star;
-  /** Its columns, if the text creates it. */
-  created?: SqlIdentifier[];
-  /** What a temporary table holds, if the text creates it. */
+  /** Its columns in order, if the text creates it. */
+  createdColumns?: SqlIdentifier[];
+  /** What it holds, if the text creates it as a temporary table. A query of it then gets these rows' sources. */
   contents?: Rows;
   /** The physical tables that those contents come from. */
   filledFrom?: SqlTable[];
 }
 
-/** Rows that leave a statement. */
-export interface Delivery {
+/** Rows that a statement writes or returns, with the tables that it read. */
+export interface Output {
   rows: Rows;
   reads: SqlTable[];
 }
 
-/** What a second pass may draw on. */
-export interface Hindsight {
-  options: SqlOptions;
-  /** The variables that the text assigns anywhere. */
-  assigned: Set<string>;
-}
-
+/** One run of a script, like a database's session: its tables, variables and current schema, and what it has done. */
 export class Session {
   readonly reads = new Set<SqlTable>();
   readonly readsOfStatement = new Set<SqlTable>();
   readonly variables = new Map<string, { value: SqlValue; influences: Set<SqlInfluence> }>();
   readonly gaps: SqlGap[] = [];
-  readonly unloads: (Delivery & { path: string })[] = [];
-  writes: (Omit<SqlWrite, keyof SqlRows> & Delivery)[] = [];
-  result?: Delivery;
+  readonly unloads: (Output & { path: string })[] = [];
+  writes: (Omit<SqlWrite, keyof SqlRows> & Output)[] = [];
+  result?: Output;
   database?: SqlIdentifier;
   schema: Name = [];
-  /** Set when a question was asked that the rest of the text may answer. */
-  hasDoubts = false;
+  /** Set when a table's columns or a variable's value were wanted, so that a second pass may know more. */
+  hasOpenQuestions = false;
 
   private readonly tables = new Map<string, TableState>();
   private readonly sources = new Map<string, SqlSource>();
+  /** The columns that the text proves each table to have: `o.id` shows where a bare `id` belongs. */
+  private readonly provenColumns: Map<string, Set<string>>;
   private steps = 0;
 
   constructor(
     readonly rules: DialectRules,
-    readonly evidence: Evidence,
-    /** Absent in the first pass. */
-    private readonly hindsight?: Hindsight,
-  ) {}
+    /** Given in the second pass, which draws on what the first one found and on what the caller knows. */
+    private readonly known?: { firstPass: Session; options: SqlOptions },
+  ) {
+    this.provenColumns = known?.firstPass.provenColumns ?? new Map<string, Set<string>>();
+  }
 
   read(table: SqlTable): void {
     this.reads.add(table);
     this.readsOfStatement.add(table);
   }
 
-  deliver(rows: Rows): Delivery {
-    this.spend(this.readsOfStatement.size / 16);
+  output(rows: Rows): Output {
+    this.countSteps(this.readsOfStatement.size / 16);
     return { rows, reads: [...this.readsOfStatement] };
   }
 
+  /** The table that a name means at this point of the script, after any `USE`. */
   table(name: Name): TableState {
     const local = name.length === 1 ? this.tables.get(this.keyOf(name)) : undefined;
     if (local?.contents) return local;
-    const isTemporary = /^[#@]/.test(name.at(-1)?.text ?? '');
-    return this.stateOf(isTemporary ? name.slice(-1) : this.qualified(name), isTemporary);
+    return this.stateOf(
+      hasTemporaryName(name) ? { parts: name.slice(-1), temporary: true } : { parts: this.qualified(name) },
+    );
   }
 
   /** A temporary table lies in no schema, so the current one does not qualify it. */
   temporaryTable(name: Name): TableState {
-    const state = this.stateOf(name, true);
+    const state = this.stateOf({ parts: name });
     state.table.temporary = true;
     return state;
   }
@@ -97,32 +85,41 @@ export class Session {
     this.tables.delete(this.keyOf(state.table.parts));
   }
 
-  /** An earlier value may still hold, since the assignment may stand in a branch. */
+  /** Adds to the variable's sources. The earlier ones stay, since the assignment may stand in an `IF`. */
   assign(variable: string, value: SqlValue, influences: Set<SqlInfluence>): void {
     const earlier = this.variables.get(variable);
-    this.spend(earlier?.influences.size ?? 0);
+    this.countSteps(earlier?.influences.size ?? 0);
     this.variables.set(variable, {
-      value: unite([earlier?.value ?? nothing(), value]),
+      value: unite([earlier?.value ?? constantValue(), value]),
       influences: new Set([...(earlier?.influences ?? []), ...influences]),
     });
   }
 
-  /** The value of a variable that the text has not assigned so far. `@@x`, `:x` and `${x}` are settings. */
-  inherited(variable: string): SqlValue {
-    if (!/^[@$][^@{]/.test(variable)) return nothing();
-    this.hasDoubts = true;
-    const hole = this.hindsight?.options.holeOfVariable?.(variable);
-    if (hole !== undefined) return this.numbered('hole', hole);
-    return this.hindsight?.assigned.has(variable) === false ? unknownValue(gaps.unsetVariable(variable)) : nothing();
+  /** The value of a variable that the text has not assigned so far. An earlier text on the connection may have. */
+  unassignedVariable(variable: string): SqlValue {
+    // `@@version`, `:day` and `${day}` are settings of the server or the client, and come from no column.
+    if (!/^[@$][^@{]/.test(variable)) return constantValue();
+    this.hasOpenQuestions = true;
+    const hole = this.known?.options.holeOfVariable?.(variable);
+    if (hole !== undefined) return this.holes([hole]);
+    const isNeverSet = this.known?.firstPass.variables.has(variable) === false;
+    return isNeverSet ? unknownValue(gaps.unsetVariable(variable)) : constantValue();
   }
 
-  numbered(kind: 'hole' | 'parameter', index: number): SqlValue {
-    return this.shared(`${kind} ${index}`, { kind, index });
+  holes(indexes: number[]): SqlValue {
+    return unite(indexes.map((index) => this.copyOf({ kind: 'hole', index })));
   }
 
-  spend(steps: number): void {
+  /** The value that is this source unchanged. Equal sources become one object, which lets `unite` merge them. */
+  copyOf(source: SqlSource, key = JSON.stringify(source)): SqlValue {
+    if (!this.sources.has(key)) this.sources.set(key, source);
+    return { uses: [{ source: this.sources.get(key) ?? source, kind: 'identity' }], gaps: [] };
+  }
+
+  /** Callers give a rough cost of their work, so that no text can keep the analysis busy for long. */
+  countSteps(steps: number): void {
     this.steps += steps;
-    if (this.steps > MAX_STEPS) throw new LimitError(`takes more than ${MAX_STEPS.toLocaleString('en')} steps`);
+    if (this.steps > LIMITS.steps) throw new LimitError(`takes more than ${count(LIMITS.steps, 'step')}`);
   }
 
   private qualified(name: Name): Name {
@@ -141,53 +138,49 @@ export class Session {
     return tableCase === 'upper' && !quoted ? text.toUpperCase() : text;
   }
 
-  private stateOf(parts: Name, temporary: boolean): TableState {
-    const key = this.keyOf(parts);
-    let state = this.tables.get(key);
-    if (!state) this.tables.set(key, (state = this.newState(key, temporary ? { parts, temporary } : { parts })));
+  private stateOf(table: SqlTable): TableState {
+    const key = this.keyOf(table.parts);
+    const state = this.tables.get(key) ?? this.newState(key, table);
+    this.tables.set(key, state);
     return state;
   }
 
   private newState(key: string, table: SqlTable): TableState {
     let answer: { names: SqlIdentifier[]; keys: Set<string>; complete: boolean } | undefined;
-    const known = (): NonNullable<typeof answer> => {
-      this.hasDoubts = true;
-      if (!answer) {
-        const { names = [], complete = false } = this.hindsight?.options.columnsOf?.(table) ?? {};
-        answer = {
-          names: names.map((text) => ({ text, quoted: true })),
-          keys: new Set(names.map((name) => name.toLowerCase())),
-          complete,
-        };
-      }
-      return answer;
+    const askCaller = (): NonNullable<typeof answer> => {
+      this.hasOpenQuestions = true;
+      if (answer) return answer;
+      const { names: texts = [], complete = false } = this.known?.options.columnsOf?.(table) ?? {};
+      const names = texts.map((text) => ({ text, quoted: true }));
+      return (answer = { names, keys: new Set(names.map(keyOf)), complete });
     };
-    const has = (name: SqlIdentifier, ask: boolean): Presence => {
-      if (this.evidence.get(key)?.has(keyOf(name))) return 'yes';
-      if (state.created) return state.created.some((column) => keyOf(column) === keyOf(name)) ? 'yes' : 'no';
-      if (!ask) return 'maybe';
-      return known().keys.has(keyOf(name)) ? 'yes' : known().complete ? 'no' : 'maybe';
-    };
+    const proven = this.provenColumns.get(key) ?? new Set<string>();
+    this.provenColumns.set(key, proven);
     const star: Star = {
       kind: 'star',
       tables: [table],
-      has,
-      value: (column) =>
-        this.shared(`${key}\0\0${this.rules.tableCase === 'exact' ? keyOf(column) : this.folded(column)}`, {
-          kind: 'column',
-          table,
-          column,
-        }),
-      learn: (name) => this.evidence.set(key, (this.evidence.get(key) ?? new Set<string>()).add(keyOf(name))),
-      names: () => state.created ?? (known().complete ? known().names : undefined),
-      someNames: () => state.created ?? known().names,
+      has: (name, look) => {
+        if (proven.has(keyOf(name))) return 'yes';
+        if (state.createdColumns)
+          return state.createdColumns.some((column) => keyOf(column) === keyOf(name)) ? 'yes' : 'no';
+        if (look === 'in-text') return 'maybe';
+        return askCaller().keys.has(keyOf(name)) ? 'yes' : askCaller().complete ? 'no' : 'maybe';
+      },
+      value: (column) => {
+        // Where the case of a table's name matters, as in MySQL, that of a column's still does not.
+        const folded = this.rules.tableCase === 'exact' ? keyOf(column) : this.folded(column);
+        return this.copyOf({ kind: 'column', table, column }, `${key}\0\0${folded}`);
+      },
+      markProven: (name) => proven.add(keyOf(name)),
+      allNames: () => state.createdColumns ?? (askCaller().complete ? askCaller().names : undefined),
+      knownNames: () => state.createdColumns ?? askCaller().names,
     };
     const state: TableState = { table, star };
     return state;
   }
+}
 
-  private shared(key: string, source: SqlSource): SqlValue {
-    if (!this.sources.has(key)) this.sources.set(key, source);
-    return valueOf(this.sources.get(key) ?? source);
-  }
+/** Transact-SQL's `#rows` and `@rows`. */
+export function hasTemporaryName(name: Name): boolean {
+  return /^[#@]/.test(name.at(-1)?.text ?? '');
 }

@@ -1,12 +1,13 @@
+/** Runs each kind of statement against the session. */
 import { gaps } from '../gaps';
-import type { Name, Query, Statement } from '../syntax/tree';
+import type { Name, Opaque, Query, Statement } from '../syntax/tree';
 import { traceChange } from './changes';
 import { functionName, traceExpression } from './expressions';
-import { BUILT_IN } from './functions';
+import { OFTEN_SELECTED_ALONE } from './functions';
 import { traceQuery, withCtes } from './queries';
 import { readTable } from './relations';
 import { mapValues, type Column, type Rows } from './rows';
-import { newScope, type Scope } from './scope';
+import { innerScope, type Scope } from './scope';
 import type { Session } from './session';
 import { unite, unknownValue } from './values';
 import { createTable, noRows, traceCreate, traceInsert, write } from './writes';
@@ -33,8 +34,10 @@ export function traceStatement(statement: Statement, scope: Scope): Rows | undef
     case 'create':
       traceCreate(statement, scope);
       break;
-    case 'define':
-      define(statement, session);
+    case 'truncate':
+    case 'drop':
+    case 'alter':
+      changeTable(statement.kind, statement.table, session);
       break;
     case 'rename':
       rename(statement, scope);
@@ -43,7 +46,7 @@ export function traceStatement(statement: Statement, scope: Scope): Rows | undef
       load(statement, session);
       break;
     case 'unload':
-      session.unloads.push({ ...session.deliver(traceQuery(statement.query, scope)), path: statement.path });
+      session.unloads.push({ ...session.output(traceQuery(statement.query, scope)), path: statement.path });
       break;
     case 'use':
       if (statement.level === 'database') session.database = statement.name[0];
@@ -57,37 +60,36 @@ export function traceStatement(statement: Statement, scope: Scope): Rows | undef
   return undefined;
 }
 
+/** The `refresh_sales` of `SELECT refresh_sales()`. */
 function proceduresOf(query: Query): Name[] {
   if (query.kind !== 'select' || query.relations.length > 0) return [];
   const calls = query.items.flatMap((item) =>
     item.kind === 'value' && item.value.kind === 'call' ? [item.value.name] : [],
   );
-  return calls.filter((name) => !BUILT_IN.has(functionName(name)) && !/^(PG|ST)_/.test(functionName(name)));
+  return calls.filter((name) => !OFTEN_SELECTED_ALONE.has(functionName(name)) && !/^(PG|ST)_/.test(functionName(name)));
 }
 
+/** A select with an `INTO` returns no rows. */
 function sendInto(rows: Rows, session: Session): Rows | undefined {
   const { into } = rows;
   if (into?.kind === 'table') createTable({ table: into.name, temporary: into.temporary }, rows, session);
-  if (into?.kind === 'file') session.unloads.push({ ...session.deliver(rows), path: into.path });
+  if (into?.kind === 'file') session.unloads.push({ ...session.output(rows), path: into.path });
   return into ? undefined : rows;
 }
 
-function traceOpaque({ gap, tables, target, returnsRows }: Of<'opaque'>, scope: Scope): Rows | undefined {
-  const rows = traceQuery({ kind: 'opaque', gap, tables }, scope);
-  if (target)
-    write(
-      scope.session,
-      scope.session.table(target.table),
-      target.action,
-      target.action === 'delete' ? noRows() : rows,
-    );
-  return returnsRows ? { ...rows, isUnsure: true } : undefined;
+function traceOpaque(statement: Opaque, scope: Scope): Rows | undefined {
+  const { target, mayReturnRows } = statement;
+  const { session } = scope;
+  const rows = traceQuery(statement, scope);
+  if (target) write(session, session.table(target.table), target.action, target.action === 'delete' ? noRows() : rows);
+  return mayReturnRows ? { ...rows, mayBeAbsent: true } : undefined;
 }
 
-function define({ action, table }: Of<'define'>, session: Session): void {
+function changeTable(action: 'truncate' | 'drop' | 'alter', table: Name, session: Session): void {
   const state = session.table(table);
-  if (action !== 'truncate') state.created = undefined;
+  if (action !== 'truncate') state.createdColumns = undefined;
   if (action === 'drop' && state.contents) {
+    // A temporary table that the text both makes and drops is no dataset.
     session.writes = session.writes.filter((earlier) => earlier.table !== state.table);
     session.forget(state);
   } else {
@@ -95,26 +97,21 @@ function define({ action, table }: Of<'define'>, session: Session): void {
   }
 }
 
+/** A rename is told as a copy to the new name, and a drop of the old one. */
 function rename({ table, to }: Of<'rename'>, outer: Scope): void {
   const { session } = outer;
-  const scope = newScope(session, outer);
+  const scope = innerScope(outer);
   const { fields, state } = readTable(table, scope);
   const rows = { fields, influences: scope.influences };
   if (state?.contents) createTable({ table: to, temporary: true }, rows, session);
   else write(session, session.table(to), 'create', rows);
-  define({ kind: 'define', action: 'drop', table }, session);
+  changeTable('drop', table, session);
 }
 
 function load({ table, columns = [], path, overwrite }: Of<'load'>, session: Session): void {
   const state = session.table(table);
   const value = unknownValue(gaps.unsupported('A column that is loaded from a file'));
   const fields = columns.map((name): Column => ({ kind: 'column', name, value }));
-  write(
-    session,
-    state,
-    overwrite ? 'overwrite' : 'insert',
-    { ...noRows(), fields },
-    path === undefined ? {} : { fromFile: path },
-  );
+  write(session, state, overwrite ? 'overwrite' : 'insert', { ...noRows(), fields }, { fromFile: path });
   if (state.contents) state.contents.fields = mapValues(state.contents.fields, (held) => unite([held, value]));
 }

@@ -1,13 +1,11 @@
+/** A value is the list of sources that it is made from, with its gaps. */
 import type { SqlGap, SqlIdentifier, SqlSource, SqlUse, SqlValue } from '../model';
 
+/** From the weakest to the strongest. In `SUM(a + 1)`, `a` counts as aggregated. */
 const STRENGTH: SqlUse['kind'][] = ['identity', 'transformation', 'aggregation', 'conditional'];
 
-export function nothing(): SqlValue {
+export function constantValue(): SqlValue {
   return { uses: [], gaps: [] };
-}
-
-export function valueOf(source: SqlSource): SqlValue {
-  return { uses: [{ source, kind: 'identity' }], gaps: [] };
 }
 
 export function unknownValue(gap: SqlGap): SqlValue {
@@ -18,8 +16,8 @@ export function withGap(value: SqlValue, gap: SqlGap): SqlValue {
   return unite([value, unknownValue(gap)]);
 }
 
-/** The value after one more step. The strongest kind on the way wins, and a condition stays a condition. */
-export function through(value: SqlValue, step: SqlUse['kind'], masks = false): SqlValue {
+/** The value after one more step, such as an operator or a call. Each source keeps the stronger of the two kinds. */
+export function derived(value: SqlValue, step: SqlUse['kind'], { masks = false } = {}): SqlValue {
   const uses = value.uses.map(({ source, kind, masking }): SqlUse => {
     const strongest = STRENGTH.indexOf(kind) > STRENGTH.indexOf(step) ? kind : step;
     return (masks || masking) && strongest !== 'conditional'
@@ -29,8 +27,9 @@ export function through(value: SqlValue, step: SqlUse['kind'], masks = false): S
   return unite([{ uses, gaps: value.gaps }]);
 }
 
-/** Each source once as a value and once as a condition. Sources are shared objects, so they compare by identity. */
+/** A value made from all of these. Each source comes at most once as a value and once as a condition. */
 export function unite(values: SqlValue[]): SqlValue {
+  // `Session` makes one object for each source, so they serve as keys.
   const direct = new Map<SqlSource, SqlUse>();
   const conditional = new Map<SqlSource, SqlUse>();
   const gaps = new Map<string, SqlGap>();
@@ -45,7 +44,7 @@ export function unite(values: SqlValue[]): SqlValue {
   return { uses: [...direct.values(), ...conditional.values()], gaps: [...gaps.values()] };
 }
 
-/** Columns and aliases are matched without regard to case, unless one fits exactly. */
+/** Columns and aliases are matched without regard to case. */
 export function keyOf(name: SqlIdentifier): string {
   return name.text.toLowerCase();
 }
