@@ -2,48 +2,31 @@ import js from '@eslint/js';
 import { builtinModules } from 'node:module';
 import tseslint from 'typescript-eslint';
 
-const basics = ['talend'];
-const belowFrontEnds = [
-  ...basics,
-  'naming',
-  'components',
-  'lineage',
-  'graph',
-  'report',
+/** The layers, from the files to the answers. Each may import only those before it, so no cycle joins two. */
+const analysis = ['model', 'talend', 'sql', 'java', 'naming', 'definitions', 'components', 'lineage'];
+const layers = [
+  ...analysis,
   'workspace',
+  'protocol',
   'openlineage',
+  'checks',
+  'views',
   'transport',
-  'catalog',
   'runs',
   'kit',
+  'api',
 ];
-/** Each layer of the server, with the layers that it may import. All may import `model`. */
-const layers = {
-  model: [],
-  talend: [],
-  java: basics,
-  sql: [],
-  naming: [...basics, 'java', 'sql'],
-  components: [...basics, 'java', 'sql', 'naming'],
-  lineage: [...basics, 'java', 'sql', 'naming', 'components'],
-  graph: [...basics, 'components', 'lineage'],
-  report: [...basics, 'components', 'lineage', 'graph', 'workspace'],
-  workspace: [...basics, 'java', 'sql', 'naming', 'components', 'lineage'],
-  openlineage: [...basics, 'naming', 'components', 'lineage', 'graph', 'workspace'],
-  runs: [...basics, 'components', 'lineage', 'workspace', 'openlineage', 'transport'],
-  kit: [...basics, 'components', 'lineage', 'workspace', 'openlineage', 'runs'],
-  transport: ['workspace', 'openlineage'],
-  catalog: [...basics, 'naming', 'lineage', 'workspace', 'openlineage', 'transport'],
-  lsp: belowFrontEnds,
-  cli: [...belowFrontEnds, 'lsp'],
-};
-const pureLayers = ['model', ...basics, 'java', 'sql', 'naming', 'components', 'lineage', 'graph'];
+const forFronts = ['model', 'protocol', 'api'];
+/** The command line also starts the other two. */
+const fronts = { lsp: forFronts, mcp: forFronts, cli: [...forFronts, 'lsp', 'mcp'] };
 
-function layerRules(layer, allowed) {
-  const forbidden = Object.keys(layers).filter((other) => ![layer, 'model', ...allowed].includes(other));
-  const isPure = pureLayers.includes(layer);
+function serverRules(folder, allowed) {
+  const forbidden = [...layers, ...Object.keys(fronts), 'client'].filter(
+    (other) => ![folder, ...allowed].includes(other),
+  );
+  const isPure = analysis.includes(folder);
   const patterns = [
-    { regex: `^(\\.\\./)+(${forbidden.join('|')}|client)/`, message: 'Imports point against the flow of data only.' },
+    { regex: `^(\\.\\./)+(${forbidden.join('|')})/`, message: `${folder}/ may import only ${allowed.join(', ')}.` },
     { regex: '^vscode$', message: 'Only the client knows VS Code.' },
   ];
   if (isPure) {
@@ -53,13 +36,18 @@ function layerRules(layer, allowed) {
     });
   }
   return {
-    files: [`server/src/${layer}/**`],
+    files: [`server/src/${folder}/**`],
     rules: {
       'no-restricted-imports': ['error', { patterns }],
       'no-restricted-globals': ['error', ...(isPure ? ['Date', 'fetch', 'process', 'console', 'performance'] : [])],
     },
   };
 }
+
+const clientImports = {
+  regex: 'server/src/(?!(model|protocol|transport)/)',
+  message: 'The client draws and asks. It imports only model, protocol and transport.',
+};
 
 export default tseslint.config(
   { ignores: ['dist', 'out', '.vscode-test'] },
@@ -75,9 +63,11 @@ export default tseslint.config(
   },
   {
     files: ['**/*.cjs'],
-    languageOptions: { globals: { require: 'readonly', process: 'readonly' } },
+    languageOptions: { globals: { module: 'readonly', require: 'readonly', process: 'readonly' } },
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
   { files: ['test/**'], rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
-  Object.entries(layers).map(([layer, allowed]) => layerRules(layer, allowed)),
+  layers.map((layer, at) => serverRules(layer, layers.slice(0, at))),
+  Object.entries(fronts).map(([front, allowed]) => serverRules(front, allowed)),
+  { files: ['client/src/**'], rules: { 'no-restricted-imports': ['error', { patterns: [clientImports] }] } },
 );

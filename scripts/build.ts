@@ -1,4 +1,5 @@
-import { chmod, copyFile, mkdir, rename, writeFile } from 'node:fs/promises';
+import { execFileSync } from 'node:child_process';
+import { chmod, copyFile, mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { build, type BuildOptions } from 'esbuild';
 import { bundledInputs, thirdPartyNotices, type Ingredients } from './release/notices';
@@ -20,10 +21,17 @@ async function main(): Promise<void> {
   // The extension starts its server as `cli.js lsp`, so the analysis is bundled once.
   await bundle('server/src/cli/main.ts', 'cli.js', { banner: { js: '#!/usr/bin/env node' } });
   await chmod(path.join(dist, 'cli.js'), 0o755);
+  await bundle('server/src/api/library.ts', 'library.js');
   await bundle('client/src/extension.ts', 'extension.js');
-  await bundle('client/src/graph/renderer/index.ts', 'graph.js', { ...BROWSER, globalName: 'talendLineageGraph' });
+  await bundle('server/src/views/picture/in-page.ts', 'pictures.js', { ...BROWSER, globalName: 'talendLineage' });
   await bundle('client/src/graph/renderer/webview.ts', 'graph-webview.js', BROWSER);
   await bundle('client/src/report/main.ts', 'report.js', BROWSER);
+  const tsc = require.resolve('typescript/bin/tsc');
+  execFileSync(process.execPath, [tsc, '-p', 'server/tsconfig.library.json'], { cwd: root, stdio: 'inherit' });
+  // Whatever an older build left would be packaged too.
+  const isBuilt = (name: string): boolean =>
+    /^types$|^THIRD|\.tmp$/.test(name) || ingredients.has(name.replace(/css$/, 'js'));
+  for (const name of await readdir(dist)) if (!isBuilt(name)) await rm(path.join(dist, name));
   const notices = thirdPartyNotices(root, ingredients);
   await replace(path.join(dist, 'THIRD-PARTY-NOTICES.txt'), (draft) => writeFile(draft, notices));
 }

@@ -1,5 +1,5 @@
-import { commands, EventEmitter, type Memento, type Uri, window } from 'vscode';
-import { Refusal } from './messages';
+import { commands, EventEmitter, window, type Memento, type Uri } from 'vscode';
+import { Refusal } from '../../server/src/model/refusal';
 
 const KEY = 'archives';
 

@@ -1,7 +1,7 @@
-import { ProgressLocation, window, workspace } from 'vscode';
+import { ProgressLocation, window, workspace, type Uri } from 'vscode';
 import { LSPErrorCodes, ResponseError } from 'vscode-languageclient';
+import { Refusal } from '../../server/src/model/refusal';
 import type { LanguageServer } from './language-server';
-import { Refusal } from './messages';
 
 export const NO_PROJECT = 'No Talend job was found in this workspace. Open a folder that holds a Studio project.';
 
@@ -34,4 +34,16 @@ export async function awaited<T>(
     const isRefusal = error instanceof ResponseError && error.code === LSPErrorCodes.RequestFailed;
     throw isRefusal ? new Refusal(error.message) : error;
   }
+}
+
+/** Undefined if the user backs out. */
+export async function askFolder(title: string, openLabel?: string): Promise<Uri | undefined> {
+  const chosen = await window.showOpenDialog({
+    title,
+    openLabel,
+    canSelectFiles: false,
+    canSelectFolders: true,
+    defaultUri: workspace.workspaceFolders?.[0]?.uri,
+  });
+  return chosen?.[0];
 }

@@ -1,45 +1,43 @@
 import { commands, window, workspace, type QuickPickItem, type Uri } from 'vscode';
-import type { CatalogContents } from '../../server/src/catalog/model';
-import { readCatalogFiles } from '../../server/src/catalog/read-files';
-import { CatalogRequest } from '../../server/src/lsp/protocol';
+import type { OtherSource } from '../../server/src/model/catalog';
+import { Refusal } from '../../server/src/model/refusal';
 import { messageOf } from '../../server/src/model/text';
-import { faultOfNamespace } from '../../server/src/naming/conventions';
-import type { Marquez } from './events/marquez';
-import { askFolder } from './folders';
+import { CatalogRequest, NamespaceFaultRequest } from '../../server/src/protocol/workspace';
+import { askFolder, awaited } from './asking';
+import { readFromMarquez, type Marquez } from './events/marquez';
 import type { LanguageServer } from './language-server';
-import { notify, Refusal, type Actions } from './messages';
-import { readFromMarquez } from './read-marquez';
+import { notify, type Actions } from './messages';
 
-interface Source extends QuickPickItem {
+interface Choice extends QuickPickItem {
   /** Gives nothing if the user backs out. */
-  read?: () => Promise<CatalogContents | undefined>;
+  read?: () => Promise<OtherSource | undefined>;
 }
 
-/** Reads a catalog here, where the editor's proxy setting applies, and has the server compare it with the jobs. */
+/** Marquez is read here, where the editor's proxy setting applies. The server reads files, and compares. */
 export async function compareWithCatalog(server: LanguageServer, marquez: Marquez): Promise<void> {
-  const sources: Source[] = [
+  const choices: Choice[] = [
     { label: 'Marquez', description: 'the server that lineage is emitted to', read: () => readFromMarquez(marquez) },
-    { label: 'A dbt manifest', description: 'target/manifest.json', read: fromManifest },
+    { label: 'A dbt manifest', description: 'target/manifest.json', read: () => fromManifest(server) },
     { label: 'A folder of OpenLineage events', read: fromEvents },
     { label: 'Nothing', description: 'remove the problems of the last comparison' },
   ];
-  const source = await window.showQuickPick(sources, { title: "Compare the jobs' datasets with" });
-  const catalog = await source?.read?.().catch((error: unknown) => {
+  const choice = await window.showQuickPick(choices, { title: "Compare the jobs' datasets with" });
+  const source = await choice?.read?.().catch((error: unknown) => {
     throw new Refusal(messageOf(error));
   });
-  if (!source || (source.read && !catalog)) return;
-
-  const { summary, lines, problemCount } = await server.request(CatalogRequest, { catalog });
-  if (!catalog) return;
+  if (!choice || (choice.read && !source)) return;
+  const result = await awaited(server, 'Comparing…', server.request(CatalogRequest, { source }));
+  if (!source || !result) return;
+  const { summary, lines, problemCount, faultCount } = result;
   const actions: Actions = {};
   if (problemCount > 0) actions['Show problems'] = () => commands.executeCommand('workbench.actions.view.problems');
   actions['Show all datasets'] = async () =>
     window.showTextDocument(await workspace.openTextDocument({ content: [summary, '', ...lines, ''].join('\n') }));
-  const caveat = catalog.faults.length > 0 ? ' Parts of the catalog could not be read.' : '';
+  const caveat = faultCount > 0 ? ' Parts of the catalog could not be read.' : '';
   notify(problemCount > 0 || caveat ? 'warning' : 'information', summary + caveat, actions);
 }
 
-async function fromManifest(): Promise<CatalogContents | undefined> {
+async function fromManifest(server: LanguageServer): Promise<OtherSource | undefined> {
   const file = await chooseManifest();
   const namespace =
     file &&
@@ -48,9 +46,10 @@ async function fromManifest(): Promise<CatalogContents | undefined> {
       prompt:
         'Such as postgres://dw.example.com:5432. A manifest does not name it. Leave it empty to compare names only.',
       ignoreFocusOut: true,
-      validateInput: (value) => (value.trim() ? faultOfNamespace(value.trim()) : undefined),
+      validateInput: (value) =>
+        value.trim() ? server.request(NamespaceFaultRequest, { namespace: value.trim() }) : undefined,
     }));
-  return file && namespace !== undefined ? readCatalogFiles(file.fsPath, namespace.trim() || undefined) : undefined;
+  return file && namespace !== undefined ? { path: file.fsPath, namespace: namespace.trim() || undefined } : undefined;
 }
 
 async function chooseManifest(): Promise<Uri | undefined> {
@@ -64,7 +63,7 @@ async function chooseManifest(): Promise<Uri | undefined> {
   return (await window.showOpenDialog({ title: 'The dbt manifest', filters: { JSON: ['json'] } }))?.[0];
 }
 
-async function fromEvents(): Promise<CatalogContents | undefined> {
+async function fromEvents(): Promise<OtherSource | undefined> {
   const folder = await askFolder('A folder of OpenLineage events');
-  return folder && readCatalogFiles(folder.fsPath);
+  return folder && { path: folder.fsPath };
 }

@@ -1,28 +1,28 @@
 import { commands, Uri, window, type ExtensionContext, type LogOutputChannel } from 'vscode';
 import type { Location } from 'vscode-languageclient';
-import { SHOW_GRAPH } from '../../server/src/lsp/graph/protocol';
-import { ClientCommand, DATASETS_ROOT, type FixParams } from '../../server/src/lsp/protocol';
+import { Refusal } from '../../server/src/model/refusal';
 import { messageOf } from '../../server/src/model/text';
+import { SHOW_GRAPH } from '../../server/src/protocol/graph';
+import { ClientCommand, DATASETS_ROOT, type FixParams } from '../../server/src/protocol/workspace';
 import { Archives } from './archives';
 import { compareWithCatalog } from './catalog';
+import { answerStoredRuns } from './events/destination';
 import { emit, sendKept } from './events/emit';
 import { exportEvents } from './events/export';
 import { Marquez } from './events/marquez';
 import { EventPreview } from './events/preview';
 import type { ClickedItem } from './events/scope';
 import { Graphs, type GraphTarget } from './graph/graphs';
-import { showChanges } from './impact/changes';
 import { writeMapping } from './impact/mapping';
-import { ResultsView } from './impact/results-view';
+import { ResultsView, showChanges } from './impact/results-view';
 import { trace, traceTag, type TraceTarget } from './impact/trace';
 import { createSideView } from './jobs-view';
 import { writeKit } from './kit';
 import { LanguageServer } from './language-server';
-import { notify, Refusal } from './messages';
+import { notify } from './messages';
 import { explainLocation, openLocation, pickNode } from './navigation';
 import { applyFix } from './quick-fix';
 import { chooseContext, createStatusBar } from './status-bar';
-import { answerStoredRuns } from './stored-runs';
 
 let running: LanguageServer | undefined;
 

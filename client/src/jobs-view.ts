@@ -1,7 +1,7 @@
 import { commands, Disposable, EventEmitter, TreeItem, TreeItemCollapsibleState, window } from 'vscode';
-import { ChildrenRequest, ClientCommand, type TreeNode } from '../../server/src/lsp/protocol';
+import { ChildrenRequest, ClientCommand, type TreeNode } from '../../server/src/protocol/workspace';
 import type { LanguageServer } from './language-server';
-import { NODE_ICONS } from './node-icons';
+import { NODE_ICONS } from './navigation';
 
 const STATES: Record<TreeNode['children'], TreeItemCollapsibleState> = {
   none: TreeItemCollapsibleState.None,

@@ -1,7 +1,7 @@
 import { commands, ProgressLocation, Uri, window } from 'vscode';
-import { KitRequest } from '../../server/src/lsp/protocol';
 import { count } from '../../server/src/model/text';
-import { askFolder } from './folders';
+import { KitRequest } from '../../server/src/protocol/workspace';
+import { askFolder } from './asking';
 import type { LanguageServer } from './language-server';
 import { notify } from './messages';
 

@@ -10,7 +10,9 @@ import {
   type RequestParam,
   type RequestType,
 } from 'vscode-languageclient/node';
-import { SHOW_GRAPH } from '../../server/src/lsp/graph/protocol';
+import { Refusal } from '../../server/src/model/refusal';
+import { messageOf } from '../../server/src/model/text';
+import { SHOW_GRAPH } from '../../server/src/protocol/graph';
 import {
   ARCHIVE_SCHEME,
   ClientCommand,
@@ -19,11 +21,10 @@ import {
   type InitializationOptions,
   type ServerSettings,
   type Status,
-} from '../../server/src/lsp/protocol';
-import { messageOf } from '../../server/src/model/text';
+} from '../../server/src/protocol/workspace';
 import type { Archives } from './archives';
-import { BoundCommands } from './bound-commands';
-import { notify, Refusal } from './messages';
+import { notify } from './messages';
+import { BoundCommands } from './quick-fix';
 import { SECTION, setting } from './settings';
 
 export const LANGUAGE = 'talend-item';

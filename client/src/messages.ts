@@ -1,8 +1,5 @@
 import { window } from 'vscode';
 
-/** An expected reason why a command cannot go on. Its message is for the user, and says what to do. */
-export class Refusal extends Error {}
-
 /** Notifications turn `[label](command:…)` into a link, and job names or a server's answer could hold one. */
 export function withoutLinks(text: string): string {
   return text.replaceAll('](', '] (');

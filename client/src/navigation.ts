@@ -1,9 +1,8 @@
-import { commands, Range, TextEditorRevealType, Uri, window, type ViewColumn } from 'vscode';
+import { commands, Range, TextEditorRevealType, ThemeColor, ThemeIcon, Uri, window, type ViewColumn } from 'vscode';
 import type { Location } from 'vscode-languageclient';
-import { ChildrenRequest } from '../../server/src/lsp/protocol';
+import { ChildrenRequest, type TreeNodeKind } from '../../server/src/protocol/workspace';
 import type { LanguageServer } from './language-server';
 import { withoutIcons } from './messages';
-import { NODE_ICONS } from './node-icons';
 
 export async function openLocation({ uri, range: { start } }: Location, viewColumn?: ViewColumn): Promise<void> {
   // The cursor goes to the start: the end of a long element would scroll everything else out of sight.
@@ -31,3 +30,26 @@ export async function pickNode(server: LanguageServer, title: string, parent: st
   const chosen = await window.showQuickPick(items, { title, placeHolder, matchOnDescription: true });
   if (chosen?.location) await explainLocation(chosen.location);
 }
+
+export const NODE_ICONS: Record<TreeNodeKind, ThemeIcon> = {
+  system: new ThemeIcon('server'),
+  'folder-of-datasets': new ThemeIcon('symbol-folder'),
+  columns: new ThemeIcon('list-flat'),
+  access: new ThemeIcon('type-hierarchy-sub'),
+  project: new ThemeIcon('project'),
+  folder: new ThemeIcon('symbol-folder'),
+  job: new ThemeIcon('type-hierarchy-sub'),
+  inputs: new ThemeIcon('sign-in'),
+  outputs: new ThemeIcon('sign-out'),
+  calls: new ThemeIcon('call-outgoing'),
+  table: new ThemeIcon('database'),
+  file: new ThemeIcon('symbol-file'),
+  topic: new ThemeIcon('broadcast'),
+  endpoint: new ThemeIcon('globe'),
+  column: new ThemeIcon('symbol-field'),
+  traced: new ThemeIcon('symbol-field'),
+  constant: new ThemeIcon('symbol-constant'),
+  assumed: new ThemeIcon('warning', new ThemeColor('list.warningForeground')),
+  unknown: new ThemeIcon('question', new ThemeColor('list.warningForeground')),
+  source: new ThemeIcon('arrow-left'),
+};

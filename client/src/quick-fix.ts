@@ -1,9 +1,21 @@
-import { Range, Uri, ViewColumn, window, workspace, WorkspaceEdit } from 'vscode';
+import {
+  commands,
+  Range,
+  Uri,
+  ViewColumn,
+  window,
+  workspace,
+  WorkspaceEdit,
+  type CodeAction,
+  type Command,
+  type Disposable,
+} from 'vscode';
 import { TextDocumentEdit, TextEdit } from 'vscode-languageclient';
-import { FixRequest, type FixParams } from '../../server/src/lsp/protocol';
 import { withAnswer } from '../../server/src/model/fix';
+import { Refusal } from '../../server/src/model/refusal';
+import { FixRequest, type FixParams } from '../../server/src/protocol/workspace';
 import type { LanguageServer } from './language-server';
-import { Refusal, withoutLinks } from './messages';
+import { withoutLinks } from './messages';
 
 /** Asks for what the fix lacks, writes it to `talend-lineage.yaml` and shows the change beside the job. */
 export async function applyFix(server: LanguageServer, { uri, fix }: FixParams): Promise<void> {
@@ -45,4 +57,29 @@ async function ask(title: string, prompt: string): Promise<string | undefined> {
     validateInput,
   });
   return typed?.trim();
+}
+
+/**
+ * Gives each quick fix a command of its own, without arguments. VS Code keeps arguments in a cache that the Problems
+ * view may drop while its menu is still open, and the fix then silently does nothing.
+ */
+export class BoundCommands implements Disposable {
+  private readonly byCall = new Map<string, { id: string; registration: Disposable }>();
+
+  bind(action: Command | CodeAction): Command | CodeAction {
+    if (typeof action.command !== 'object') return action;
+    const { title, command, arguments: values = [] } = action.command;
+    const call = JSON.stringify([command, values]);
+    let bound = this.byCall.get(call);
+    if (!bound) {
+      const id = `_${command}.${this.byCall.size}`;
+      bound = { id, registration: commands.registerCommand(id, () => commands.executeCommand(command, ...values)) };
+      this.byCall.set(call, bound);
+    }
+    return Object.assign(action, { command: { title, command: bound.id } });
+  }
+
+  dispose(): void {
+    for (const { registration } of this.byCall.values()) registration.dispose();
+  }
 }

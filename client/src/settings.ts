@@ -1,5 +1,5 @@
 import { ConfigurationTarget, workspace } from 'vscode';
-import type { TargetName } from '../../server/src/transport/targets';
+import type { TargetName } from '../../server/src/model/event';
 
 export const SECTION = 'talendLineage';
 

@@ -1,7 +1,8 @@
 import { Disposable, StatusBarAlignment, ThemeColor, window, type QuickPickItem, type StatusBarItem } from 'vscode';
+import { Refusal } from '../../server/src/model/refusal';
 import { count } from '../../server/src/model/text';
 import type { LanguageServer } from './language-server';
-import { Refusal, withoutIcons } from './messages';
+import { withoutIcons } from './messages';
 import { saveSetting } from './settings';
 
 /** Shows indexing, then the context in use. */

@@ -2,15 +2,15 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, statSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
+import { TextDocument } from 'vscode-languageserver-textdocument';
 import {
   createMessageConnection,
   StreamMessageReader,
   StreamMessageWriter,
   type MessageConnection,
 } from 'vscode-languageserver/node';
-import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
-import { StatusNotification } from '../../server/src/lsp/protocol';
+import { StatusNotification } from '../../server/src/protocol/workspace';
 import { PROBE } from './usage';
 
 type Print = (name: string, result: string) => void;

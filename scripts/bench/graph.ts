@@ -1,8 +1,8 @@
 /** Measures the graph on the folder that is given: `tsx scripts/bench/graph.ts FOLDER`. Painting is not included. */
 import { layOut } from '../../client/src/graph/renderer/layout';
-import { Pictures } from '../../server/src/lsp/graph/pictures';
+import { openWorkspace } from '../../server/src/api/open-workspace';
 import { cardId, DEFAULT_VIEW, type View } from '../../server/src/model/view';
-import { openWorkspace } from '../../server/src/workspace/open';
+import { Pictures } from '../../server/src/views/picture/pictures';
 
 async function main(folder: string): Promise<void> {
   const workspace = await openWorkspace({ roots: [folder] });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { compareWithCatalog } from '../../server/src/catalog/compare';
-import { catalogProblems } from '../../server/src/catalog/findings';
-import type { CatalogDataset } from '../../server/src/catalog/model';
+import { compareWithCatalog } from '../../server/src/checks/catalog/compare';
+import { catalogProblems } from '../../server/src/checks/catalog/findings';
+import type { CatalogDataset } from '../../server/src/model/catalog';
 import { parseName } from '../../server/src/naming/rules';
 import { editConfiguration } from '../../server/src/workspace/settings/edit-configuration';
 import { configured, reads, readsFile, writes } from '../naming/support';

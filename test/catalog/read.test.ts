@@ -4,15 +4,19 @@ import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { readCatalogFiles } from '../../server/src/catalog/read-files';
-import { readMarquez } from '../../server/src/catalog/read-marquez';
+import { catalogOfMarquez } from '../../server/src/openlineage/other-tools/marquez';
+import { readOtherLineage } from '../../server/src/openlineage/other-tools/read';
 import { showName } from '../../server/src/naming/rules';
+import { readMarquez } from '../../server/src/transport/marquez-api';
 import { temporaryFolder } from '../support/temporary-folder';
 
 /** What `dbt parse` 1.9 wrote for a small project, cut down to a few keys. */
 const MANIFEST = path.join(__dirname, 'manifest.json');
 /** Written by OpenLineage's Python client, through test/marquez/send-dbt-event.py. */
 const EVENT = JSON.stringify(JSON.parse(readFileSync(path.join(__dirname, 'dbt-event.json'), 'utf8')));
+
+const readCatalogFiles = async (path: string, namespace?: string) =>
+  (await readOtherLineage({ path, namespace })).catalog();
 
 describe('files', () => {
   test("a manifest's tables are named by alias or identifier, without ephemeral models", async () => {
@@ -76,7 +80,7 @@ describe('a server with canned answers', () => {
       response.statusCode = list ? 200 : 500;
       response.end(JSON.stringify(list ? { [pathname.split('/').at(-1)!]: list.slice(offset, offset + limit) } : {}));
     });
-    const { datasets, faults } = await readMarquez(`${url}/base/api/v1/lineage`, { apiKey: 'key' });
+    const { datasets, faults } = catalogOfMarquez(await readMarquez(`${url}/base/api/v1/lineage`, { apiKey: 'key' }));
     expect(datasets).toHaveLength(249);
     expect(datasets[0]).toMatchObject({
       columns: ['id'],

@@ -1,7 +1,7 @@
 import { readFileSync, renameSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { sarifLog } from '../../server/src/cli/sarif';
+import { sarifLog } from '../../server/src/views/problems/sarif';
 import { EXAMPLE, exampleWith, run } from './run';
 
 const FILE = 'RETAIL_DW/process/reporting/ExportSubscribers_0.1.item';

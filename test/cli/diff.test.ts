@@ -1,7 +1,7 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { changesSince } from '../../server/src/report/changes/changes';
+import { changesSince } from '../../server/src/api/diff';
 import { passing } from '../graph/support';
 import { commitAll, git } from '../support/repository';
 import { temporaryFolder } from '../support/temporary-folder';
@@ -97,7 +97,7 @@ test('never takes a revision as an option, and names what it cannot find', async
   }
   expect(existsSync(path.join(folder, 'made'))).toBe(false);
   expect((await run(exampleWith(), ['diff', 'HEAD', '.'])).stderr).toMatch(/"HEAD" is no file or folder.*git says/);
-  expect((await run(folder, ['diff', 'HEAD', '.'], { PATH: '' })).stderr).toContain('git could not be started');
+  expect((await run(folder, ['diff', 'HEAD', '.'], { PATH: folder })).stderr).toContain('git could not be started');
 });
 
 test("compares the editor's unsaved text with HEAD", async () => {
@@ -105,7 +105,7 @@ test("compares the editor's unsaved text with HEAD", async () => {
   commitAll(folder);
   const workspace = await open(folder);
   workspace.setOpenText(path.join(folder, CUSTOMERS), withoutSegment(folder));
-  const { breaks } = await changesSince(workspace, { roots: [folder] });
+  const { breaks } = await changesSince(workspace, 'HEAD', (file) => file);
   expect(breaks.map(({ column }) => column)).toEqual(['segment']);
   expect(git(folder, 'status', '--porcelain')).toBe('');
 });

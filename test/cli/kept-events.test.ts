@@ -44,7 +44,7 @@ test('sends files in the order of their names, and removes only those that were 
     '3.JSON': `\uFEFF${eventText('Third')}\r\n`,
     '1.json': eventText('First'),
     '4.json': eventText('Cut').slice(0, 90),
-    '5.json': eventText('Odd').replace('"inputs":[]', '"inputs":[7]'),
+    '5.json': eventText('Odd').replaceAll('"inputs":[]', '"inputs":[7]'),
     'settings.json': '{"mine": true}',
     '6.json.draft': eventText('Draft'),
   });

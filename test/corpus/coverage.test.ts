@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
+import { openWorkspace } from '../../server/src/api/open-workspace';
 import type { JobLineage } from '../../server/src/model/job-lineage';
-import { normalisePath } from '../../server/src/workspace/files/paths';
-import { openWorkspace } from '../../server/src/workspace/open';
+import { normalisePath } from '../../server/src/workspace/files/disk';
 import { documented } from '../support/component-table';
 
 let jobs: JobLineage[];

@@ -1,13 +1,13 @@
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, expect, test } from 'vitest';
+import { openWorkspace } from '../../server/src/api/open-workspace';
 import { datasetsOf, subjectOf, typeOf, type AnyEvent } from '../../server/src/model/event';
 import { EventStream, type EventOptions } from '../../server/src/openlineage/events';
 import { faultsOf } from '../../server/src/openlineage/faults';
 import { eventOptionsOf } from '../../server/src/openlineage/settings';
 import { eventFileName } from '../../server/src/transport/event-files';
 import { adapted } from '../../server/src/transport/targets';
-import { openWorkspace } from '../../server/src/workspace/open';
 import { schemaErrors } from '../openlineage/validate';
 
 const CORPUS = path.resolve(__dirname, '../../../shared/corpus');

@@ -2,13 +2,13 @@ import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { layOut } from '../../client/src/graph/renderer/layout';
-import { canvasOf } from '../../server/src/graph/picture/canvas';
-import { portOf } from '../../server/src/graph/picture/canvas-path';
-import { Pictures } from '../../server/src/lsp/graph/pictures';
+import { openWorkspace } from '../../server/src/api/open-workspace';
 import { columnKey } from '../../server/src/model/dataset';
 import type { Picture } from '../../server/src/model/picture';
 import { cardId, DEFAULT_VIEW, portKey } from '../../server/src/model/view';
-import { openWorkspace } from '../../server/src/workspace/open';
+import { canvasOf } from '../../server/src/views/picture/canvas';
+import { portOf } from '../../server/src/views/picture/canvas-path';
+import { Pictures } from '../../server/src/views/picture/pictures';
 
 const CORPUS = path.resolve(__dirname, '../../../shared/corpus');
 const projects = readdirSync(CORPUS, { withFileTypes: true }).filter((entry) => entry.isDirectory());

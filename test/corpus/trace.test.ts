@@ -1,18 +1,18 @@
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { buildGraph } from '../../server/src/graph/build';
-import { diffLineage } from '../../server/src/graph/diff';
-import { findNode } from '../../server/src/graph/find';
-import { GraphIndex } from '../../server/src/graph/graph-index';
-import { farEnd, Hops, nodeOf, type GraphNode } from '../../server/src/graph/hops';
-import { traceGraph, type GraphTrace } from '../../server/src/graph/trace';
+import { openWorkspace } from '../../server/src/api/open-workspace';
 import { append } from '../../server/src/model/collections';
-import type { Direction } from '../../server/src/model/graph';
+import { farEnd, nodeOf, type Direction, type GraphNode } from '../../server/src/model/graph';
 import { fullName } from '../../server/src/model/names';
 import { buildEvents } from '../../server/src/openlineage/events';
 import { storableName } from '../../server/src/openlineage/limits';
-import { openWorkspace } from '../../server/src/workspace/open';
+import { diffLineage } from '../../server/src/views/diff/diff';
+import { buildGraph } from '../../server/src/views/graph/build';
+import { EdgeFinder } from '../../server/src/views/graph/edge-finder';
+import { findNode } from '../../server/src/views/graph/find';
+import { GraphIndex } from '../../server/src/views/graph/graph-index';
+import { traceGraph, type GraphTrace } from '../../server/src/views/graph/trace';
 import type { Workspace } from '../../server/src/workspace/workspace';
 
 const CORPUS = path.resolve(__dirname, '../../../shared/corpus');
@@ -38,8 +38,8 @@ describe.each(projects.map(({ name }) => name))('%s', (project) => {
     [workspace, index] = [undefined as never, undefined as never];
   });
 
-  const traceAll = (spots: GraphNode[], direction: Direction, rows = false) =>
-    new Map(spots.map((spot) => [spot.id, traceGraph(index, [spot], { direction, rows })]));
+  const traceAll = (nodes: GraphNode[], direction: Direction, rows = false) =>
+    new Map(nodes.map((node) => [node.id, traceGraph(index, [node], { direction, rows })]));
   /** A `*` on the way stands for each column of its dataset. */
   const holds = ({ stops }: GraphTrace, { id, dataset, column }: GraphNode) =>
     stops.has(id) || (column !== undefined && stops.has(nodeOf(index.dataset(dataset), '*').id));
@@ -102,20 +102,20 @@ describe.each(projects.map(({ name }) => name))('%s', (project) => {
         for (const each of inEvents) for (const next of links.get(each) ?? []) inEvents.add(next);
         const certain = new Set([id]);
         for (const each of certain) {
-          for (const hop of stops.get(each)!.hops) {
-            if (hop.source.id === hop.edge.source && hop.target.id === hop.edge.target)
-              certain.add(farEnd(hop, direction).id);
-            else expect(hop.gaps).not.toEqual([]);
+          for (const edge of stops.get(each)!.edges) {
+            if (edge.source.id === edge.edge.source && edge.target.id === edge.edge.target)
+              certain.add(farEnd(edge, direction).id);
+            else expect(edge.gaps).not.toEqual([]);
           }
         }
         expect([...certain].map((each) => exported(stops.get(each)!)).sort()).toEqual([...inEvents].sort());
       }
 
-      const finder = new Hops(index, direction);
+      const finder = new EdgeFinder(index, direction);
       const decided = [...datasets, ...columns]
-        .flatMap((spot) => finder.influences(spot))
-        .filter((hop) => hop.source.id === hop.edge.source);
-      const found = new Set(decided.map((hop) => `${exported(hop.source)} ${exported(hop.target)}`));
+        .flatMap((node) => finder.influences(node))
+        .filter((edge) => edge.source.id === edge.edge.source);
+      const found = new Set(decided.map((edge) => `${exported(edge.source)} ${exported(edge.target)}`));
       expect([...found].sort()).toEqual([...rowEdges].sort());
     },
   );

@@ -1,17 +1,20 @@
 import { expect, test } from 'vitest';
-import { buildGraph } from '../../server/src/graph/build';
-import { GraphIndex } from '../../server/src/graph/graph-index';
+import { levelOf, type EdgeLevel } from '../../server/src/model/graph';
+import { buildEvents } from '../../server/src/openlineage/events';
+import { buildGraph } from '../../server/src/views/graph/build';
 import { job } from '../support/job-builder';
 import { mapping, passing, statement, workspaceOf, type Jobs } from './support';
 
 async function graphOf(jobs: Jobs) {
   const workspace = await workspaceOf(jobs);
-  const index = new GraphIndex(buildGraph(workspace.jobs()));
-  return { workspace, index, graph: index.graph, name: (id: string) => index.column(id).column.name };
+  const graph = buildGraph(workspace.jobs());
+  const edges = (level: EdgeLevel) =>
+    graph.jobs.flatMap((each) => each.edges).filter((edge) => levelOf(edge) === level);
+  return { workspace, graph, edges };
 }
 
 test('an edge has the formulas on its own way, and the place of the last', async () => {
-  const { graph, name, workspace } = await graphOf({
+  const { graph, edges, workspace } = await graphOf({
     Load: mapping('a', 'b', {
       reads: 'price count rate flag',
       variables: { net: 'in.price * in.count // before tax\n + 0' },
@@ -20,29 +23,46 @@ test('an edge has the formulas on its own way, and the place of the last', async
     }),
   });
   const net = 'Var.net = in.price * in.count /* before tax */ + 0\nVar.net * in.rate';
-  expect(graph.columnEdges.map((edge) => [name(edge.source), name(edge.target), edge.kind, edge.expression])).toEqual([
+  expect(edges('columns').map((edge) => [edge.source.column, edge.target.column, edge.kind, edge.expression])).toEqual([
     ['count', 'total', 'transformation', net],
     ['price', 'total', 'transformation', net],
     ['rate', 'total', 'transformation', 'Var.net * in.rate'],
     ['price', 'copy', 'identity', undefined],
     ['flag', 'chosen', undefined, 'in.flag ? 1 : 2'],
   ]);
-  const { file, start, end } = graph.columnEdges[0]!.place!;
+  const { file, start, end } = edges('columns')[0]!.place!;
   expect(workspace.textOf(file)!.slice(start, end)).toBe('Var.net * in.rate');
-  expect(graph.rowEdges).toMatchObject([{ kinds: ['filter'], expression: 'in.count > 0', component: 'tMap_1' }]);
+  expect(edges('rows')).toMatchObject([{ influences: ['filter'], expression: 'in.count > 0', component: 'tMap_1' }]);
   expect(graph.jobs[0]!.writes[0]!.columns[3]).toMatchObject({ status: 'constant', expression: '"x"' });
 });
 
+test('an edge is explained with the constants that it uses, in the graph and in events alike', async () => {
+  const { workspace, edges } = await graphOf({
+    Load: mapping('a', 'b', {
+      reads: 'price',
+      variables: { rate: '0.2', keep: 'in.price > 0' },
+      entries: { tax: 'in.price * Var.rate' },
+      filter: 'Var.keep',
+    }),
+  });
+  const [formula, filter] = ['Var.rate = 0.2\nin.price * Var.rate', 'Var.keep = in.price > 0\nVar.keep'];
+  expect([...edges('columns'), ...edges('rows')].map(({ expression }) => expression)).toEqual([formula, filter]);
+  const { fields, dataset } = buildEvents(workspace.jobs())[0]!.outputs[0]!.facets.columnLineage!;
+  expect(
+    [...fields.tax!.inputFields, ...dataset].map(({ transformations }) => transformations[0]!.description),
+  ).toEqual([`formula at tMap_1: ${formula}`, `filter at tMap_1: ${filter}`]);
+});
+
 test('a select item is shown without its alias', async () => {
-  const { graph } = await graphOf({
+  const { edges } = await graphOf({
     Load: statement('insert into t (a, b) select cast(x as int) as a, cast(y as int) from s'),
   });
-  expect(graph.columnEdges.map((edge) => edge.expression)).toEqual(['cast(x as int)', 'cast(y as int)']);
+  expect(edges('columns').map((edge) => edge.expression)).toEqual(['cast(x as int)', 'cast(y as int)']);
 });
 
 test('two spellings are one dataset and one column where the database ignores case', async () => {
   const run = (sql: string) => job().node('tMSSqlRow_1', { HOST: '"db"', DBNAME: '"dw"', QUERY: `"${sql}"` });
-  const { graph } = await graphOf({
+  const { graph, edges } = await graphOf({
     Read: run('insert into last (id) select ID from MIDDLE'),
     Write: run('insert into Middle (Id) select id from first'),
   });
@@ -51,11 +71,11 @@ test('two spellings are one dataset and one column where the database ignores ca
     'dw.dbo.last id',
     'dw.dbo.Middle Id',
   ]);
-  expect(graph.columnEdges[0]!.source).toBe(graph.columnEdges[1]!.target);
+  expect(edges('columns')[0]!.source.id).toBe(edges('columns')[1]!.target.id);
 });
 
 test('the graph is plain data', async () => {
-  const { graph } = await graphOf({ One: passing('a', 'b', 'id'), Two: passing('b', 'c', 'id') });
-  expect(graph.tableEdges).toHaveLength(2);
+  const { graph, edges } = await graphOf({ One: passing('a', 'b', 'id'), Two: passing('b', 'c', 'id') });
+  expect(edges('datasets')).toHaveLength(2);
   expect(JSON.parse(JSON.stringify(graph))).toEqual(graph);
 });

@@ -1,17 +1,19 @@
 import { marked } from 'marked';
 import { describe, expect, test } from 'vitest';
-import { compareSides } from '../../server/src/report/changes/changes';
-import { formatChanges } from '../../server/src/report/changes/formats';
-import { Sides } from '../../server/src/report/changes/sides';
+import { rangeIn, type Place } from '../../server/src/model/place';
+import { compareStates } from '../../server/src/views/diff/changes';
+import { formatChanges } from '../../server/src/views/diff/formats';
 import { job } from '../support/job-builder';
 import { indexed, running } from '../workspace/support';
 import { mapping, passing, projectOf, statement, type Jobs, type Mapping } from './support';
 
 async function changes(old: Jobs, current: Jobs, version?: string) {
-  const sides = new Sides({}, (file) => file.replace(/.*\//, ''));
-  const side = async (label: string, files: ReturnType<typeof projectOf>) =>
-    sides.of(label, (await indexed(files)).workspace);
-  return compareSides(await side('old', projectOf(old)), await side('new', projectOf(current, 'P', version)));
+  const side = async (label: string, files: ReturnType<typeof projectOf>) => {
+    const { workspace } = await indexed(files);
+    const locate = (place: Place) => rangeIn(place.file.replace(/.*\//, ''), workspace.rangeOf(place));
+    return { label, workspace, locate, warnings: [] };
+  };
+  return compareStates(await side('old', projectOf(old)), await side('new', projectOf(current, 'P', version)));
 }
 
 /** The lines under the jobs. */

@@ -1,5 +1,6 @@
+import type { TraceQuestion } from '../../server/src/model/trace';
+import { answerTrace } from '../../server/src/views/trace/answer';
 import type { Workspace } from '../../server/src/workspace/workspace';
-import { answerTrace, type TraceQuestion } from '../../server/src/report/trace/answer';
 import { job, type JobBuilder, type Row } from '../support/job-builder';
 import { indexed, item, projectXml, type Files } from '../workspace/support';
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import type { NameNotFound } from '../../server/src/graph/find';
-import type { TraceAnswer, TraceQuestion } from '../../server/src/report/trace/answer';
-import { formatTrace } from '../../server/src/report/trace/formats';
+import type { Refusal } from '../../server/src/model/refusal';
+import type { TraceAnswer, TraceQuestion } from '../../server/src/model/trace';
+import { formatTrace } from '../../server/src/views/trace/formats';
 import type { Workspace } from '../../server/src/workspace/workspace';
 import { job } from '../support/job-builder';
 import { ask, mapping, passing, projectOf, statement, workspaceOf } from './support';
@@ -16,7 +16,7 @@ function refusal(workspace: Workspace, question: Partial<TraceQuestion>): string
   try {
     return reached(ask(workspace, question));
   } catch (error) {
-    return [(error as NameNotFound).message, ...(error as NameNotFound).candidates];
+    return [(error as Refusal).message, ...(error as Refusal).candidates];
   }
 }
 

@@ -2,9 +2,9 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { loadJavaParser } from '../../server/src/java/parser';
 import { analyseJob, type AnalysedJob } from '../../server/src/lineage/analyse';
-import { normalisePath } from '../../server/src/workspace/files/paths';
-import { IndexedWorkspace } from '../../server/src/workspace/indexed-workspace';
-import { sameData } from '../../server/src/workspace/same-data';
+import { sameData } from '../../server/src/model/same-data';
+import { normalisePath } from '../../server/src/workspace/files/disk';
+import { workspaceWith } from '../workspace/support';
 import { job, type JobBuilder, type Row } from '../support/job-builder';
 import { datasets, edges, from, into, reading, through } from '../support/lineage';
 import { folderOf, item } from '../workspace/support';
@@ -31,7 +31,7 @@ function impurities(root: unknown): string[] {
 async function analysed(folder: string, copy = <T>(value: T) => value) {
   await loadJavaParser();
   const results: Record<string, AnalysedJob> = {};
-  const workspace = new IndexedWorkspace({ roots: [folder] }, function* (identity, jobItem, invocations, host) {
+  const workspace = workspaceWith({ roots: [folder] }, function* (identity, jobItem, invocations, host) {
     const result = yield* analyseJob(identity, jobItem, invocations.map(copy), host);
     return (results[identity.name] = { lineage: copy(result.lineage), childCalls: copy(result.childCalls) });
   });

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import type { EventsResult } from '../../server/src/lsp/protocol';
+import type { EventsResult } from '../../server/src/protocol/workspace';
 import { openFiles } from './support/client';
 import { copyJob, FAMILY } from './support/jobs';
 

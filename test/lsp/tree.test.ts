@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { TreeNode } from '../../server/src/lsp/protocol';
+import type { TreeNode } from '../../server/src/protocol/workspace';
 import { openFiles, type TestClient } from './support/client';
 import { FAMILY, LOAD, salesJob } from './support/jobs';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { pathOf, uriOf } from '../../server/src/lsp/uris';
+import { pathOf, uriOf } from '../../server/src/protocol/uris';
 import { temporaryFolder } from '../support/temporary-folder';
 
 test.each([

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { helpOf } from '../../server/src/checks/problem-help';
 import { withAnswer } from '../../server/src/model/fix';
 import { DEFAULT_SEVERITY, type ProblemCode } from '../../server/src/model/problem';
-import { helpOf } from '../../server/src/workspace/explanations';
 import { editConfiguration } from '../../server/src/workspace/settings/edit-configuration';
 import { job, type JobBuilder } from '../support/job-builder';
 import { analyseAll, from } from '../support/lineage';

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -45,13 +45,15 @@ beforeAll(() => npm(ROOT, 'run', 'package', '--', folder));
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
 test('the .vsix is small, and holds what its manifest names', async () => {
-  expect(statSync(vsix!).size).toBeLessThan(10_000_000);
+  expect(statSync(vsix!).size).toBeLessThan(4_000_000);
   const { entries } = await openArchive(vsix!, true);
   const files = new Map([...entries].map(([entry, read]) => [entry.replace(/^extension\//, ''), read()]));
   const media = contributes.walkthroughs.flatMap(({ steps }) =>
     steps.map(({ media }) => media.markdown ?? media.image),
   );
-  const built = readdirSync(path.join(ROOT, 'dist')).flatMap((file) => (file.endsWith('.tmp') ? [] : `dist/${file}`));
+  const built = readdirSync(path.join(ROOT, 'dist')).flatMap((file) =>
+    /\.tmp$|^library|^types$/.test(file) ? [] : `dist/${file}`,
+  );
   expect([icon, 'LICENSE.txt', ...media, ...built].filter((file) => !files.has(file!))).toEqual([]);
   expect(String(files.get('readme.md'))).toMatch(/^# talend-lineage(?![^]*\]\(docs\/)/);
 
@@ -87,7 +89,7 @@ describe.each([
 
   beforeAll(async () => void (await npm(folder, 'install', '--global', '--prefix', prefix, await locate())));
 
-  test('is the command line alone', async () => {
+  test('is the command line and the library alone', async () => {
     const files = readdirSync(installed, { recursive: true, encoding: 'utf8' }).filter((file) =>
       statSync(path.join(installed, file)).isFile(),
     );
@@ -106,6 +108,36 @@ describe.each([
   test.runIf(existsSync(REAL_PROJECT))('exports a real project', async () => {
     const { jobs, traced } = await exported(REAL_PROJECT);
     expect(Math.min(jobs, traced)).toBeGreaterThan(5);
+  });
+
+  test('is a library, with types, as the manual shows it', async () => {
+    const script = path.join(path.dirname(path.dirname(installed)), 'sources.mts');
+    cpSync(path.join(EXAMPLE, 'sources.mjs'), script.replace(/mts$/, 'mjs'));
+    const printed = await run(
+      folder,
+      process.execPath,
+      script.replace(/mts$/, 'mjs'),
+      EXAMPLE,
+      'fact_sales',
+      'quantity',
+    );
+    expect(printed).toContain('order_lines.quantity');
+    writeFileSync(
+      script,
+      "import { openLineage } from 'talend-lineage';\nconst done: number = (await openLineage([]).trace({ direction: 'upstream' })).complete;",
+    );
+    const tsc = [
+      path.join(ROOT, 'node_modules/typescript/bin/tsc'),
+      '--noEmit',
+      '--strict',
+      '--module',
+      'nodenext',
+      script,
+    ];
+    const errors = await run(folder, process.execPath, ...tsc).catch(({ stdout }) => stdout);
+    expect(errors.trim().split('\n')).toEqual([
+      expect.stringContaining("'boolean' is not assignable to type 'number'"),
+    ]);
   });
 
   test('has the files that other commands read from beside the bundle', async () => {

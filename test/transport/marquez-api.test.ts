@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { jobsWithRealRuns } from '../../server/src/transport/real-runs';
+import { jobsWithRealRuns } from '../../server/src/transport/marquez-runs';
 import { Sender } from '../../server/src/transport/send';
 import { startCollector } from '../support/collector';
 

@@ -1,8 +1,9 @@
 import path from 'node:path';
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
+import { childOf, isWithin, upwardsFrom } from '../../server/src/model/paths';
+import { normalisePath } from '../../server/src/workspace/files/disk';
 import { decode } from '../../server/src/workspace/files/decode';
-import { childOf, isWithin, normalisePath, upwardsFrom } from '../../server/src/workspace/files/paths';
 
 describe('decoding', () => {
   const xml = (encoding: string, body: string) => `<?xml version="1.0" encoding="${encoding}"?><a b="${body}"/>`;

@@ -1,7 +1,7 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { sameData } from '../../server/src/workspace/same-data';
+import { sameData } from '../../server/src/model/same-data';
 import type { Workspace } from '../../server/src/workspace/workspace';
 import { job } from '../support/job-builder';
 import { copying, folderOf, item, open, projectXml, running, write, type Files } from './support';

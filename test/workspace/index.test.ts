@@ -1,14 +1,25 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import type { KnownColumns } from '../../server/src/model/job-lineage';
+import { sameData } from '../../server/src/model/same-data';
 import { orderCalls } from '../../server/src/workspace/index/call-graph';
 import { ColumnCatalog } from '../../server/src/workspace/index/column-catalog';
 import type { Analyse } from '../../server/src/workspace/index/job-record';
-import { IndexedWorkspace } from '../../server/src/workspace/indexed-workspace';
-import { sameData } from '../../server/src/workspace/same-data';
 import type { Workspace } from '../../server/src/workspace/workspace';
 import { job } from '../support/job-builder';
-import { bareLineage, complaints, copying, folderOf, indexed, inputsOf, item, open, running, write } from './support';
+import {
+  bareLineage,
+  complaints,
+  copying,
+  folderOf,
+  indexed,
+  inputsOf,
+  item,
+  open,
+  running,
+  workspaceWith,
+  write,
+} from './support';
 
 const main = (dir: string, children = ['Child']) => running(children, job().context({ dir })).xml();
 const files = {
@@ -65,7 +76,7 @@ describe('a full index', () => {
     async function paused() {
       const folder = folderOf(item('P/process/A_0.1', job().context({}, 'old').xml()));
       const gate = { isShut: true };
-      const workspace = new IndexedWorkspace({ roots: [folder] }, function* (identity, { defaultContext }) {
+      const workspace = workspaceWith({ roots: [folder] }, function* (identity, { defaultContext }) {
         while (gate.isShut) yield;
         return bareLineage(identity, { defaultContext });
       });
@@ -214,7 +225,7 @@ describe("datasets' columns", () => {
     };
     const knowing = (name: string, spec: string) => item(`P/process/${name}_0.1`, job().context({}, spec).xml());
     const folder = folderOf({ ...knowing('A', 'asks'), ...knowing('B', 'ab') });
-    const workspace = new IndexedWorkspace({ roots: [`${folder}/P/process/A_0.1.item`] }, analyse);
+    const workspace = workspaceWith({ roots: [`${folder}/P/process/A_0.1.item`] }, analyse);
     const save = (spec: string) => cost(workspace, () => workspace.filesChanged(write(folder, knowing('B', spec))));
     expect([await cost(workspace, () => 0), await save('a b'), await save('abc')]).toEqual([3, 1, 2]);
     expect(workspace.jobs()).toMatchObject([{ told: columns('abc') }]);

@@ -4,7 +4,8 @@ import { buffer } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import yazl from 'yazl';
 import type { AnalysisHost } from '../../server/src/components/host';
-import { normalisePath } from '../../server/src/workspace/files/paths';
+import { normalisePath } from '../../server/src/workspace/files/disk';
+import type { Analyse } from '../../server/src/workspace/index/job-record';
 import { IndexedWorkspace } from '../../server/src/workspace/indexed-workspace';
 import type { Workspace, WorkspaceOptions } from '../../server/src/workspace/workspace';
 import { job, type JobBuilder } from '../support/job-builder';
@@ -98,7 +99,7 @@ export function zip(files: Files): Promise<Buffer> {
 
 /** With the real analysis. Paths in the options are relative to the folder. */
 export async function open(folder: string, options: Partial<WorkspaceOptions> = {}): Promise<Workspace> {
-  const { openWorkspace } = await import('../../server/src/workspace/open');
+  const { openWorkspace } = await import('../../server/src/api/open-workspace');
   const workspace = await openWorkspace(absolute(folder, options));
   onTestFinished(() => workspace.close());
   return workspace;
@@ -111,6 +112,17 @@ export async function indexed(files: Files, options: Partial<WorkspaceOptions> =
   return { folder, workspace };
 }
 
+/** A workspace with a test's own analysis, and no checks across jobs. */
+export function workspaceWith(options: WorkspaceOptions, analyse: Analyse): IndexedWorkspace {
+  // eslint-disable-next-line require-yield
+  return new IndexedWorkspace(options, analyse, () => ({
+    replace() {},
+    *update() {
+      return [];
+    },
+  }));
+}
+
 /** As much of a lineage as the index reads, for a test's own analysis. */
 export function bareLineage(identity: unknown, more: object = {}): never {
   const empty = { contexts: { available: [] }, calls: [], problems: [], usedOverrides: [], knownColumns: new Map() };
@@ -121,7 +133,7 @@ export function bareLineage(identity: unknown, more: object = {}): never {
 export async function hostOf(files: Files, name = 'Load', options: Partial<WorkspaceOptions> = {}) {
   const folder = folderOf(files);
   let host!: AnalysisHost;
-  const workspace = new IndexedWorkspace(absolute(folder, options), function* (identity, _item, _invocations, given) {
+  const workspace = workspaceWith(absolute(folder, options), function* (identity, _item, _invocations, given) {
     yield;
     if (identity.name === name) host = given;
     return bareLineage(identity);

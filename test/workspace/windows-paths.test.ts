@@ -1,9 +1,9 @@
 import { win32 } from 'node:path';
 import { expect, test } from 'vitest';
-import { shownPath, shownUri } from '../../server/src/cli/location';
-import { pathOf, uriOf } from '../../server/src/lsp/uris';
-import { spelledAsOnDisk } from '../../server/src/workspace/files/disk';
-import { normalisePath } from '../../server/src/workspace/files/paths';
+import { normalisePath } from '../../server/src/workspace/files/disk';
+import { pathOf, uriOf } from '../../server/src/protocol/uris';
+import { shownUri } from '../../server/src/views/problems/sarif';
+import { shownPath, spelledAsOnDisk } from '../../server/src/workspace/files/disk';
 import { folderOf } from './support';
 
 test.each([

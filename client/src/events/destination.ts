@@ -1,11 +1,16 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { workspace, type Disposable } from 'vscode';
+import type { TargetName } from '../../../server/src/model/event';
+import { Refusal } from '../../../server/src/model/refusal';
+import { StoredRunRequest } from '../../../server/src/protocol/workspace';
 import { endpointOf } from '../../../server/src/transport/address';
 import { isDisabled, readClientConfig, type ClientConfig } from '../../../server/src/transport/client-config';
 import { readCertificates } from '../../../server/src/transport/client-transport';
 import type { DeliveryOptions } from '../../../server/src/transport/delivery';
-import type { TargetName } from '../../../server/src/transport/targets';
-import { Refusal } from '../messages';
+import { storedLastRun } from '../../../server/src/transport/marquez-runs';
+import { Sender } from '../../../server/src/transport/send';
+import type { LanguageServer } from '../language-server';
 import { setting } from '../settings';
 import type { Marquez } from './marquez';
 
@@ -62,4 +67,19 @@ function certificates(): string | undefined {
   if (file && !path.isAbsolute(file))
     throw new Refusal('The setting talendLineage.delivery.caFile needs an absolute path.');
   return file ? readCertificates(file) : undefined;
+}
+
+/** Asks Marquez for the server. Job names leave the machine by it, so it needs trust, and it never prompts. */
+export function answerStoredRuns(server: LanguageServer, marquez: Marquez): Disposable {
+  return server.answer(StoredRunRequest, async ({ names }) => {
+    const mayAsk = workspace.isTrusted && setting('runs.fromMarquez') && setting('marquez.url')?.trim();
+    const destination = mayAsk && (await destinationOf(marquez, []));
+    if (!destination) return null;
+    const sender = new Sender({ ...destination, target: 'marquez' });
+    try {
+      return (await storedLastRun(sender, names)) ?? null;
+    } finally {
+      sender.client.close();
+    }
+  });
 }

@@ -1,12 +1,13 @@
 import { commands, ProgressLocation, window, workspace, type LogOutputChannel } from 'vscode';
 import type { AnyEvent } from '../../../server/src/model/event';
+import { Refusal } from '../../../server/src/model/refusal';
 import { count } from '../../../server/src/model/text';
 import { shownUrl } from '../../../server/src/transport/address';
 import { Delivery, describeHiddenRuns, unitsOf } from '../../../server/src/transport/delivery';
 import { findEvents } from '../../../server/src/transport/kept';
 import type { SendResult } from '../../../server/src/transport/send';
 import type { LanguageServer } from '../language-server';
-import { notify, Refusal, type Actions } from '../messages';
+import { notify, type Actions } from '../messages';
 import { destinationOf } from './destination';
 import type { Marquez } from './marquez';
 import { emitReport } from './report';

@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { window, type LogOutputChannel } from 'vscode';
 import { count } from '../../../server/src/model/text';
 import { EXPORTED_FILE, writeEvents } from '../../../server/src/transport/folder';
-import { askFolder } from '../folders';
+import { askFolder } from '../asking';
 import type { LanguageServer } from '../language-server';
 import { notify } from '../messages';
 import { eventsOf, type ClickedItem } from './scope';

@@ -1,9 +1,8 @@
 import { Uri, window, workspace, type QuickPickItem } from 'vscode';
-import { EventsRequest, type EventsResult, type TreeNode } from '../../../server/src/lsp/protocol';
-import { awaited, NO_PROJECT, requireJobs } from '../asking';
-import { askFolder } from '../folders';
+import { Refusal } from '../../../server/src/model/refusal';
+import { EventsRequest, type EventsResult, type TreeNode } from '../../../server/src/protocol/workspace';
+import { askFolder, awaited, NO_PROJECT, requireJobs } from '../asking';
 import { LANGUAGE, type LanguageServer } from '../language-server';
-import { Refusal } from '../messages';
 import { setting } from '../settings';
 import { currentTarget } from './destination';
 

@@ -1,11 +1,11 @@
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { commands, Disposable, Uri, ViewColumn, window, workspace, type TextDocument, type WebviewPanel } from 'vscode';
-import type { GraphSubject } from '../../../server/src/lsp/graph/protocol';
-import type { TreeNode } from '../../../server/src/lsp/protocol';
+import { Refusal } from '../../../server/src/model/refusal';
 import { messageOf } from '../../../server/src/model/text';
+import type { GraphSubject } from '../../../server/src/protocol/graph';
+import type { TreeNode } from '../../../server/src/protocol/workspace';
 import { LANGUAGE } from '../language-server';
-import { Refusal } from '../messages';
 import { GraphPanel, type KeptPanel } from './panel';
 import type { Services } from './source';
 import { readViewFile } from './view-file';

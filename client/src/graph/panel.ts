@@ -1,14 +1,14 @@
-import { Disposable, Uri, ViewColumn, window, type WebviewPanel } from 'vscode';
-import { GraphStartRequest, LocateRequest, type GraphSubject } from '../../../server/src/lsp/graph/protocol';
+import { randomUUID } from 'node:crypto';
+import { Disposable, Uri, ViewColumn, window, type Webview, type WebviewPanel } from 'vscode';
 import { emptyPicture } from '../../../server/src/model/picture';
 import type { Place } from '../../../server/src/model/place';
 import { messageOf } from '../../../server/src/model/text';
 import { DEFAULT_VIEW, focusedOn, type View } from '../../../server/src/model/view';
+import { GraphStartRequest, LocateRequest, type GraphSubject } from '../../../server/src/protocol/graph';
 import { LANGUAGE } from '../language-server';
 import { notify } from '../messages';
 import { openLocation } from '../navigation';
 import type { FromWebview, Question, ToWebview } from './messages';
-import { pageOf } from './page';
 import { saveImage, saveView } from './saving';
 import { askSource, Source, type Services } from './source';
 import type { SavedView, SourceChoice } from './view-file';
@@ -186,4 +186,21 @@ export class GraphPanel {
   private post(message: ToWebview): void {
     if (this.isReady && !this.isClosed) void this.panel.webview.postMessage(message);
   }
+}
+
+/** It holds nothing from a job. Images are allowed as data, since a PNG is drawn from one. */
+export function pageOf(webview: Webview, dist: Uri): string {
+  const asset = (name: string): Uri => webview.asWebviewUri(Uri.joinPath(dist, name));
+  const nonce = randomUUID();
+  const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src 'nonce-${nonce}'; img-src data:; base-uri 'none'; form-action 'none'`;
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<link rel="stylesheet" nonce="${nonce}" href="${asset('graph-webview.css')}">
+<title>Lineage</title>
+</head>
+<body class="tl-page"><script nonce="${nonce}" src="${asset('graph-webview.js')}"></script></body>
+</html>`;
 }

@@ -1,8 +1,9 @@
 import { homedir } from 'node:os';
 import { Uri, window, workspace } from 'vscode';
-import { notify, Refusal } from '../messages';
+import { Refusal } from '../../../server/src/model/refusal';
+import { notify } from '../messages';
 import type { SavedImage } from './renderer/host';
-import { type SavedView, VIEW_FILE_ENDING, writeViewFile } from './view-file';
+import { VIEW_FILE_ENDING, writeViewFile, type SavedView } from './view-file';
 
 export async function saveImage({ format, title, content }: SavedImage): Promise<void> {
   const file = await window.showSaveDialog({

@@ -1,23 +1,17 @@
+import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { Disposable, EventEmitter, RelativePattern, Uri, window, workspace } from 'vscode';
-import { pictureAcross } from '../../../server/src/graph/picture/across';
-import { CardIndex } from '../../../server/src/graph/picture/atlas';
-import { searchAcross } from '../../../server/src/graph/picture/search';
+import type { OtherSource } from '../../../server/src/model/catalog';
+import type { Match, Picture } from '../../../server/src/model/picture';
 import {
   GraphSearchRequest,
-  OwnJobsRequest,
+  GraphSourceRequest,
   PictureRequest,
   type ViewParams,
-} from '../../../server/src/lsp/graph/protocol';
-import type { Match, Picture } from '../../../server/src/model/picture';
-import { cardId, type View } from '../../../server/src/model/view';
-import type { Marquez } from '../events/marquez';
-import { askFolder } from '../folders';
+} from '../../../server/src/protocol/graph';
+import { askFolder } from '../asking';
+import { readFromMarquez, type Marquez } from '../events/marquez';
 import type { LanguageServer } from '../language-server';
-import { readFromMarquez } from '../read-marquez';
-import { graphOfCatalog } from './sources/catalog';
-import { readExportFolder, type ReadGraph } from './sources/export-folder';
-import { likelyOwnIds, withOwnPlaces } from './sources/own-places';
 import type { SourceChoice } from './view-file';
 
 export interface Services {
@@ -33,8 +27,10 @@ export class Source implements Disposable {
   private readonly changed = new EventEmitter<void>();
   readonly onDidChange = this.changed.event;
   private readonly subscriptions: Disposable[] = [this.changed];
-  private read?: Promise<ReadGraph>;
-  private atlas?: Promise<CardIndex>;
+  private readonly name = randomUUID();
+  /** Marquez is read once, though a server that was restarted must be told again. */
+  private read?: Promise<OtherSource>;
+  private told?: Promise<void>;
   private settling?: NodeJS.Timeout;
 
   constructor(
@@ -43,9 +39,8 @@ export class Source implements Disposable {
   ) {
     const { server } = services;
     const update = (): void => {
-      if (typeof server.status === 'string' || server.status.indexing) return;
-      this.atlas = undefined;
-      this.changed.fire();
+      if (typeof server.status === 'string') this.told = undefined;
+      else if (!server.status.indexing) this.changed.fire();
     };
     this.subscriptions.push(server.onDidChangeStatus(update), server.onDidChangeRuns(update));
     if (choice.kind === 'export') this.watch(choice.folder);
@@ -60,34 +55,28 @@ export class Source implements Disposable {
         : 'Workspace';
   }
 
-  async picture({ view, uri }: ViewParams): Promise<Picture> {
-    if (this.choice.kind === 'workspace' || view.inside)
-      return this.services.server.request(PictureRequest, { view, uri });
-    const atlas = await this.foreignAtlas();
-    const picture = pictureAcross(atlas, { ...view, focus: focusIn(atlas, view) });
-    const [fault, ...others] = (await this.read)?.faults ?? [];
-    return fault
-      ? { ...picture, notice: others.length > 0 ? `${fault} ${others.length} more could not be read.` : fault }
-      : picture;
+  async picture(params: ViewParams): Promise<Picture> {
+    return this.services.server.request(PictureRequest, await this.withSource(params));
   }
 
-  async search(text: string, { view, uri }: ViewParams): Promise<Match[]> {
-    if (this.choice.kind !== 'workspace' && !view.inside) return searchAcross(await this.foreignAtlas(), text);
-    return this.services.server.request(GraphSearchRequest, { view, uri, text });
+  async search(text: string, params: ViewParams): Promise<Match[]> {
+    return this.services.server.request(GraphSearchRequest, { ...(await this.withSource(params)), text });
   }
 
   dispose(): void {
     clearTimeout(this.settling);
+    void this.told
+      ?.then(() => this.services.server.request(GraphSourceRequest, { name: this.name }))
+      .catch(() => undefined);
     Disposable.from(...this.subscriptions).dispose();
   }
 
-  private foreignAtlas(): Promise<CardIndex> {
-    const { choice, services } = this;
-    this.read ??= choice.kind === 'export' ? readExportFolder(choice.folder) : fromMarquez(services.marquez);
-    return (this.atlas ??= this.read.then(async ({ graph }) => {
-      const own = await services.server.request(OwnJobsRequest, { jobs: likelyOwnIds(graph) });
-      return new CardIndex(withOwnPlaces(graph, own));
-    }));
+  private async withSource(params: ViewParams): Promise<ViewParams> {
+    const { choice, name, services } = this;
+    if (choice.kind === 'workspace' || params.view.inside) return params;
+    this.read ??= choice.kind === 'export' ? Promise.resolve({ path: choice.folder }) : fromMarquez(services.marquez);
+    await (this.told ??= this.read.then((source) => services.server.request(GraphSourceRequest, { name, source })));
+    return { ...params, source: name };
   }
 
   private watch(folder: string): void {
@@ -97,7 +86,7 @@ export class Source implements Disposable {
     const reread = (): void => {
       clearTimeout(this.settling);
       this.settling = setTimeout(() => {
-        this.read = this.atlas = undefined;
+        this.told = undefined;
         this.changed.fire();
       }, SETTLE_MS);
     };
@@ -122,15 +111,9 @@ export async function askSource(): Promise<SourceChoice | undefined> {
   return folder && { kind, folder: folder.fsPath };
 }
 
-async function fromMarquez(marquez: Marquez): Promise<ReadGraph> {
+async function fromMarquez(marquez: Marquez): Promise<OtherSource> {
   if (!workspace.isTrusted) throw new Error('Reading Marquez needs a trusted workspace.');
-  const catalog = await readFromMarquez(marquez);
-  if (!catalog) throw new Error('Marquez was not read. Choose the source again.');
-  return { graph: graphOfCatalog(catalog.datasets), faults: catalog.faults };
-}
-
-/** The open file, and the way back from inside a job, give a job's name as the workspace has it. */
-function focusIn(atlas: CardIndex, { focus }: View): string | undefined {
-  if (focus === undefined || atlas.find(focus)) return focus;
-  return [...atlas.jobs].find(([, { ownName }]) => ownName && cardId('job', ownName) === focus)?.[0] ?? focus;
+  const source = await readFromMarquez(marquez);
+  if (!source) throw new Error('Marquez was not read. Choose the source again.');
+  return source;
 }

@@ -1,10 +1,11 @@
 import { commands, env, Uri, window, workspace } from 'vscode';
-import { ReportRequest } from '../../../server/src/lsp/impact/protocol';
+import { Refusal } from '../../../server/src/model/refusal';
 import { count } from '../../../server/src/model/text';
+import { ReportRequest } from '../../../server/src/protocol/answers';
 import { awaited, requireJobs, requireTrust } from '../asking';
 import { uriOf, type ClickedItem } from '../events/scope';
 import { LANGUAGE, type LanguageServer } from '../language-server';
-import { notify, Refusal, type Actions } from '../messages';
+import { notify, type Actions } from '../messages';
 
 const FORMATS = [
   { label: 'Excel workbook', description: '.xlsx', detail: 'The mapping and the inventory, a sheet for each part' },

@@ -11,15 +11,19 @@ import {
   type Disposable,
   type TreeView,
 } from 'vscode';
-import type { ResultEntry, Results } from '../../../server/src/lsp/impact/protocol';
-import { ClientCommand } from '../../../server/src/lsp/protocol';
+import type { ChangesFormat } from '../../../server/src/model/changes';
 import { groupBy } from '../../../server/src/model/collections';
-import { Refusal, withoutLinks } from '../messages';
-import { NODE_ICONS } from '../node-icons';
+import { Refusal } from '../../../server/src/model/refusal';
+import { ChangesRequest, FormatRequest, type ResultEntry, type Results } from '../../../server/src/protocol/answers';
+import { ClientCommand } from '../../../server/src/protocol/workspace';
+import { awaited, requireTrust } from '../asking';
+import type { LanguageServer } from '../language-server';
+import { withoutLinks } from '../messages';
+import { NODE_ICONS } from '../navigation';
 
 /** An answer, with the forms in which it can be copied and the way to ask for it again. */
 export interface ShownResults extends Results {
-  formats: Record<string, () => string>;
+  formats: Record<string, () => Promise<string>>;
   repeat(): Promise<unknown>;
 }
 
@@ -77,7 +81,7 @@ export class ResultsView implements Disposable {
     const chosen = names.find((name) => name === given) ?? (await window.showQuickPick(names, { title: 'Copy as' }));
     const write = chosen && formats[chosen];
     if (!write) return;
-    await env.clipboard.writeText(write());
+    await env.clipboard.writeText(await write());
     window.setStatusBarMessage(`Copied as ${chosen}.`, 4000);
   }
 
@@ -121,4 +125,19 @@ export function withRelativePaths<T>(answer: T): T {
   const relative = (key: string, value: unknown): unknown =>
     key === 'file' && typeof value === 'string' ? workspace.asRelativePath(value) : value;
   return JSON.parse(JSON.stringify(answer, relative)) as T;
+}
+
+/** A workspace without jobs is no reason to refuse: they may all have been deleted. */
+export async function showChanges(server: LanguageServer, view: ResultsView): Promise<void> {
+  requireTrust('Showing lineage changes');
+  const request = server.request(ChangesRequest, { revision: 'HEAD' });
+  const results = await awaited(server, 'Comparing the lineage with HEAD…', request);
+  if (!results) return;
+  const as = (format: ChangesFormat) => (): Promise<string> =>
+    server.request(FormatRequest, { changes: withRelativePaths(results.changes), format });
+  await view.show({
+    ...results,
+    formats: { Text: as('text'), Markdown: as('markdown'), JSON: as('json') },
+    repeat: () => showChanges(server, view),
+  });
 }

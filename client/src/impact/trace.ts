@@ -1,14 +1,20 @@
-import { Uri, window } from 'vscode';
+import { Uri, window, type QuickPickItem } from 'vscode';
 import type { TextDocumentPositionParams } from 'vscode-languageclient';
-import { TagsRequest, TraceRequest, TraceStartsRequest } from '../../../server/src/lsp/impact/protocol';
-import type { DatasetRef, TreeNode } from '../../../server/src/lsp/protocol';
 import type { Direction } from '../../../server/src/model/graph';
-import type { TraceQuestion } from '../../../server/src/report/trace/answer';
-import { formatTrace, type TraceFormat } from '../../../server/src/report/trace/formats';
+import { Refusal } from '../../../server/src/model/refusal';
+import type { TraceFormat, TraceQuestion } from '../../../server/src/model/trace';
+import {
+  FormatRequest,
+  TagsRequest,
+  TraceRequest,
+  TraceStartsRequest,
+  type TraceStart,
+} from '../../../server/src/protocol/answers';
+import type { DatasetRef, TreeNode } from '../../../server/src/protocol/workspace';
 import { awaited, requireJobs } from '../asking';
 import { LANGUAGE, type LanguageServer } from '../language-server';
-import { Refusal, withoutIcons } from '../messages';
-import { pickStart } from './pick-start';
+import { withoutIcons } from '../messages';
+import { NODE_ICONS } from '../navigation';
 import { withRelativePaths, type ResultsView } from './results-view';
 
 /** A node of a side view, or the editor's URI. Without either, the cursor counts. */
@@ -35,7 +41,8 @@ export async function traceTag(server: LanguageServer, view: ResultsView, given?
 async function showTrace(server: LanguageServer, view: ResultsView, question: TraceQuestion): Promise<void> {
   const results = await awaited(server, 'Tracing…', server.request(TraceRequest, question));
   if (!results) return;
-  const as = (format: TraceFormat) => (): string => formatTrace(withRelativePaths(results.answer), format);
+  const as = (format: TraceFormat) => (): Promise<string> =>
+    server.request(FormatRequest, { answer: withRelativePaths(results.answer), format });
   await view.show({
     ...results,
     formats: { Text: as('tree'), JSON: as('json'), Mermaid: as('mermaid') },
@@ -69,4 +76,41 @@ async function chooseTag(server: LanguageServer): Promise<string | undefined> {
   if (tags.length === 0) throw new Refusal('No column has a tag. Give some under columnTags in talend-lineage.yaml.');
   const items = tags.map((tag) => ({ label: withoutIcons(tag), tag }));
   return (await window.showQuickPick(items, { title: 'Follow which tag downstream?' }))?.tag;
+}
+
+type Item = QuickPickItem & { ref: DatasetRef };
+
+/** Offers `nearby` until the user types, and then searches the whole workspace. */
+export function pickStart(
+  server: LanguageServer,
+  title: string,
+  nearby: TraceStart[],
+): Promise<DatasetRef | undefined> {
+  const pick = window.createQuickPick<Item>();
+  pick.title = title;
+  pick.placeholder = 'A part of the name of a dataset or a column, or table.column';
+  pick.matchOnDescription = true;
+  return new Promise<DatasetRef | undefined>((resolve, reject) => {
+    const offer = async (query: string): Promise<void> => {
+      pick.busy = true;
+      const starts = query === '' && nearby.length > 0 ? nearby : await server.request(TraceStartsRequest, { query });
+      if (query !== pick.value) return;
+      pick.items = starts.map(itemOf);
+      pick.busy = false;
+    };
+    pick.onDidChangeValue((query) => offer(query).catch(reject));
+    pick.onDidAccept(() => {
+      const [chosen] = pick.selectedItems;
+      // While a search is under way, the list still shows the answer to an earlier one.
+      if (chosen && !pick.busy) resolve(chosen.ref);
+    });
+    pick.onDidHide(() => resolve(undefined));
+    pick.show();
+    offer('').catch(reject);
+  }).finally(() => pick.dispose());
+}
+
+function itemOf({ kind, label, description, ref }: TraceStart): Item {
+  const shown = { label: withoutIcons(label), description: withoutIcons(description), iconPath: NODE_ICONS[kind] };
+  return { ...shown, ref, alwaysShow: true };
 }

@@ -1,12 +1,15 @@
-/** The script of the HTML report. It is built to `dist/report.js`, and runs after `dist/graph.js`. */
+/** The script of the HTML report. It is built to `dist/report.js`, and runs after `dist/pictures.js`. */
+import type { LineageGraph } from '../../../server/src/model/graph';
 import type { Place } from '../../../server/src/model/place';
-import { PAGE_DATA_ID, type PageData } from '../../../server/src/report/documents/page';
+import { PAGE_DATA_ID, type PageData, type PagePictures } from '../../../server/src/model/report-page';
+import { DEFAULT_VIEW, focusedOn } from '../../../server/src/model/view';
 import { html } from '../graph/renderer/dom';
-import type * as Renderer from '../graph/renderer/index';
+import { GraphView } from '../graph/renderer/graph-view';
 import { TableView } from './table-view';
+import '../graph/renderer/graph.css';
 import './report.css';
 
-declare const talendLineageGraph: typeof Renderer;
+declare const talendLineage: { picturesOf(graph: LineageGraph): PagePictures };
 
 interface Tab {
   button: HTMLElement;
@@ -23,7 +26,8 @@ class ReportPage {
   });
   private readonly graphTab = this.tab('Graph', html('section', { class: 'report-graph', role: 'tabpanel' }));
   private readonly tableTabs: Tab[];
-  private readonly graph: Renderer.MountedGraph;
+  private readonly pictures: PagePictures;
+  private readonly graph: GraphView;
   private current = this.graphTab;
 
   constructor({ tables, graph }: PageData) {
@@ -41,7 +45,9 @@ class ReportPage {
     this.input.addEventListener('input', () => this.search(this.input.value));
     this.count('');
     this.show(this.graphTab);
-    this.graph = talendLineageGraph.mountGraph(this.graphTab.panel, graph, { open: (place) => this.open(place) });
+    this.pictures = talendLineage.picturesOf(graph);
+    this.graph = new GraphView(this.graphTab.panel, { ...this.pictures, open: (place) => this.open(place) });
+    void this.graph.show(DEFAULT_VIEW);
   }
 
   private tab(name: string, panel: HTMLElement): Tab {
@@ -76,7 +82,8 @@ class ReportPage {
 
   private reveal(id: string): void {
     this.show(this.graphTab);
-    void this.graph.reveal(id);
+    const port = this.pictures.portOf(id);
+    void this.graph.show(focusedOn(this.graph.view, port.card, port.row === undefined ? undefined : port));
   }
 
   /** The page has no job files, so a place leads to the rows that cite it. */

@@ -1,4 +1,4 @@
-import type { PageTable } from '../../../server/src/report/documents/page';
+import type { PageTable } from '../../../server/src/model/report-page';
 import { button, html } from '../graph/renderer/dom';
 
 /** A browser lays out this many rows at once without a pause. */

@@ -2,19 +2,12 @@ import { mkdir, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { ZipFile } from 'yazl';
-import { studioItems } from './items';
+import type { KitResult } from '../model/requests';
 import routineSource from './OpenLineageUtil.java?raw';
+import { studioItems } from './items';
 import type { PlacedSidecar } from './sidecar';
 
 const ARCHIVE = 'openlineage-kit.zip';
-
-export interface KitResult {
-  /** The archive's path. */
-  archive: string;
-  sidecarCount: number;
-  /** Each a sentence. */
-  warnings: string[];
-}
 
 /** Fixed, so that the same jobs give the same archive. */
 const ARCHIVE_TIME = new Date(2020, 0, 1);

@@ -3,6 +3,7 @@ import type { EventDataset } from '../model/event';
 import { PRODUCER } from '../model/facets';
 import type { JobLineage, VariableSummary } from '../model/job-lineage';
 import { designsOf, findDataset, type Design } from '../runs/design';
+import type { Progress } from '../workspace/index/job-index';
 import type { Workspace } from '../workspace/workspace';
 import { groupsByContext, type ContextGroup } from './context-groups';
 import { datasetsOf, findTemplates, type Hole, type Template, type Templates } from './holes';
@@ -46,16 +47,16 @@ export interface SidecarDataset {
   dataset: EventDataset;
 }
 
+/** Gives what is told of the progress of indexing in a context. */
+export type ProgressIn = (context: string) => Progress | undefined;
+
 export type PlacedSidecar = SidecarPlace & { sidecar: Sidecar };
 
-/** Gives the same projects, indexed in another context. It may switch the first workspace, in place of opening one. */
-export type OpenIn = (context: string) => Promise<Workspace>;
-
-/** By the job's file. */
+/** By the job's file. It leaves the workspace in whichever context it needed last. */
 export async function buildSidecars(
   workspace: Workspace,
   jobs: JobLineage[],
-  openIn: OpenIn,
+  progressIn: ProgressIn,
 ): Promise<Map<string, PlacedSidecar>> {
   const places = sidecarPlaces(workspace.jobs().map(({ job }) => job));
   const sidecars = new Map(
@@ -66,11 +67,10 @@ export async function buildSidecars(
   );
   const groups = groupsByContext(jobs, workspace);
   const variants = new Map<ContextGroup, Map<string, Variant[]>>();
-  // Those that the workspace serves as it is come first, since `openIn` may switch it.
+  // Those that the workspace serves as it is come first, since the others switch it.
   for (const group of groups.toSorted((a, b) => Number(b.isIndexed) - Number(a.isIndexed))) {
-    const indexed = group.isIndexed ? workspace : await openIn(group.context);
-    variants.set(group, await variantsIn(indexed, group));
-    if (indexed !== workspace) await indexed.close();
+    if (!group.isIndexed) await workspace.switchContext(group.context, progressIn(group.context));
+    variants.set(group, await variantsIn(workspace, group));
   }
   for (const [file, { sidecar }] of sidecars) {
     sidecar.variants = groups.flatMap((group) => variants.get(group)?.get(file) ?? []);
@@ -156,7 +156,9 @@ function variantOf(
 ): Variant | undefined {
   const when = exact.variables.filter(({ name }) => pinned.includes(name)).map((each) => [each.name, soleValue(each)]);
   if (!design || when.some(([, value]) => value === undefined)) return undefined;
-  const body = withHoles({ jobFacets: design.job.facets, ...datasetsIn(design) }, holes);
+  // Its names would be wrong once the routine has filled the holes and tidied the paths.
+  const jobFacets = { ...design.job.facets, talend_lineage: undefined };
+  const body = withHoles({ jobFacets, ...datasetsIn(design) }, holes);
   return { context: exact.contexts.used[0] ?? 'Default', when: Object.fromEntries(when), ...body };
 }
 

@@ -7,7 +7,7 @@ import { severityOf, type ReportedProblem } from '../model/problem';
 import { decode } from '../workspace/files/decode';
 import type { Workspace } from '../workspace/workspace';
 import { SIDECAR_SUFFIX, sidecarPlaces } from './places';
-import { buildSidecars, type OpenIn, type Sidecar } from './sidecar';
+import { buildSidecars, type ProgressIn, type Sidecar } from './sidecar';
 
 const SEARCH_DEPTH = 5;
 const SKIPPED_FOLDERS = /^(?:\..*|node_modules|process|joblets|metadata|poms|target)$/;
@@ -17,13 +17,13 @@ export async function staleSidecars(
   workspace: Workspace,
   jobs: JobLineage[],
   folders: string[],
-  openIn: OpenIn,
+  progressIn: ProgressIn,
 ): Promise<ReportedProblem[]> {
   const files = [...new Set(folders.flatMap((folder) => sidecarsIn(path.resolve(folder), SEARCH_DEPTH)))];
   const filesOf = filesByJob(files, workspace.jobs());
   const concerned = jobs.filter(({ job }) => filesOf.has(job.file));
   if (concerned.length === 0) return [];
-  const current = await buildSidecars(workspace, concerned, openIn);
+  const current = await buildSidecars(workspace, concerned, progressIn);
   return concerned.flatMap((lineage) =>
     (filesOf.get(lineage.job.file) ?? []).flatMap((file): ReportedProblem[] => {
       const fault = faultOf(file, current.get(lineage.job.file)?.sidecar);

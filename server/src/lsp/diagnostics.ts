@@ -1,20 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { DiagnosticSeverity, type Diagnostic, type PublishDiagnosticsParams } from 'vscode-languageserver';
+import type { PublishDiagnosticsParams } from 'vscode-languageserver';
+import type { EditorService } from '../api/editor';
 import { groupsOf } from '../model/collections';
-import type { ReportedProblem, Severity } from '../model/problem';
-import { helpOf } from '../workspace/explanations';
-import { sameData } from '../workspace/same-data';
-import type { Workspace } from '../workspace/workspace';
-import type { Links } from './links';
-import { uriOf } from './uris';
-
-const SEVERITIES: Record<Severity, DiagnosticSeverity> = {
-  error: DiagnosticSeverity.Error,
-  warning: DiagnosticSeverity.Warning,
-  information: DiagnosticSeverity.Information,
-};
-/** One empty variable can spoil a thousand components, and the Problems panel shows each one unfolded. */
-const MAX_RELATED = 5;
+import type { ReportedProblem } from '../model/problem';
+import { sameData } from '../model/same-data';
+import { uriOf } from '../protocol/uris';
 
 /** Publishes the whole workspace's problems, but only for the files where they changed. */
 export class Diagnostics {
@@ -23,8 +13,7 @@ export class Diagnostics {
   private readonly edited = new Set<string>();
 
   constructor(
-    private readonly workspace: Workspace,
-    private readonly links: Links,
+    private readonly editor: EditorService,
     private readonly send: (params: PublishDiagnosticsParams) => Promise<void>,
   ) {}
 
@@ -33,8 +22,8 @@ export class Diagnostics {
     this.edited.add(file);
   }
 
-  async publish(all: ReportedProblem[]): Promise<void> {
-    const byFile = groupsOf(all, (problem) => problem.place.file);
+  async publish(): Promise<void> {
+    const byFile = groupsOf(this.editor.problems(), (problem) => problem.place.file);
     const gone = new Map(this.published);
     for (const problems of byFile) {
       const { file } = problems[0].place;
@@ -43,7 +32,7 @@ export class Diagnostics {
       const uri = uriOf(file);
       this.published.set(file, { uri, problems });
       this.edited.delete(file);
-      await this.send({ uri, diagnostics: problems.map((problem) => this.diagnostic(problem)) });
+      await this.send({ uri, diagnostics: problems.map((problem) => this.editor.diagnosticOf(problem)) });
       // Finding lines means reading files, and requests must not wait for that.
       await nextTurn();
     }
@@ -51,21 +40,5 @@ export class Diagnostics {
       this.published.delete(file);
       await this.send({ uri, diagnostics: [] });
     }
-  }
-
-  private diagnostic({ code, severity, message, place, related = [] }: ReportedProblem): Diagnostic {
-    const omitted = related.length - MAX_RELATED;
-    const listed = related.slice(0, MAX_RELATED);
-    if (omitted > 0) listed.push({ place, message: `And ${omitted} more.` });
-    const explanation = helpOf(code);
-    return {
-      source: 'talend-lineage',
-      code,
-      codeDescription: explanation && { href: `${uriOf(explanation.file)}#L${explanation.line}` },
-      severity: SEVERITIES[severity],
-      message,
-      range: this.workspace.rangeOf(place),
-      relatedInformation: listed.map((each) => ({ message: each.message, location: this.links.location(each.place) })),
-    };
   }
 }

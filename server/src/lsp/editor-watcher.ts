@@ -1,13 +1,12 @@
 import {
+  DidChangeWatchedFilesNotification,
   type ClientCapabilities,
   type Connection,
-  DidChangeWatchedFilesNotification,
   type Disposable,
   type FileSystemWatcher,
 } from 'vscode-languageserver';
-import { resolveScope } from '../workspace/files/scope';
-import type { WorkspaceOptions } from '../workspace/workspace';
-import { pathOf, uriOf } from './uris';
+import type { EditorService } from '../api/editor';
+import { pathOf, uriOf } from '../protocol/uris';
 
 /** Has the editor report changes on disk, for when the system will not let the server watch by itself. */
 export class EditorWatcher {
@@ -20,13 +19,13 @@ export class EditorWatcher {
   ) {}
 
   /** Rejects if the editor cannot do it. A second call replaces the first. */
-  async start(options: WorkspaceOptions): Promise<void> {
+  async start({ areas, roots }: ReturnType<EditorService['watchedAreas']>): Promise<void> {
     const support = this.capabilities.workspace?.didChangeWatchedFiles;
     if (!support?.dynamicRegistration) throw new Error('The editor does not watch files for a server.');
     this.connection.onDidChangeWatchedFiles(({ changes }) => {
       this.onChange(changes.flatMap(({ uri }) => pathOf(uri) ?? []));
     });
-    const { areas, roots } = resolveScope(options);
+
     // Context files have any name, and of a deleted folder only the folder is reported. So nothing is filtered.
     const watchers: FileSystemWatcher[] = support.relativePatternSupport
       ? areas.flatMap(({ folder, only }) =>

@@ -1,6 +1,6 @@
+import type { EditorService } from '../api/editor';
 import { messageOf } from '../model/text';
-import type { Workspace } from '../workspace/workspace';
-import type { Status } from './protocol';
+import type { Status } from '../protocol/workspace';
 
 export interface IndexListener {
   status(status: Status): void;
@@ -22,9 +22,13 @@ export class Indexer {
   private analysesReported = 0;
 
   constructor(
-    private readonly workspace: Workspace,
+    private readonly workspace: EditorService['workspace'],
     private readonly listener: IndexListener,
   ) {}
+
+  get isIdle(): boolean {
+    return this.workspace.isCurrent && !this.running && !this.timer;
+  }
 
   schedule(): void {
     clearTimeout(this.timer);
@@ -34,6 +38,7 @@ export class Indexer {
   /** Resolves when every change so far is taken in. Failures go to the listener. */
   run(): Promise<void> {
     clearTimeout(this.timer);
+    this.timer = undefined;
     this.isRequested = true;
     return (this.running ??= this.runWhileRequested());
   }

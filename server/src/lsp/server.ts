@@ -1,35 +1,11 @@
 import { Console } from 'node:console';
-import {
-  type Connection,
-  createConnection,
-  type InitializeParams,
-  type ServerCapabilities,
-  TextDocuments,
-  TextDocumentSyncKind,
-} from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { openWorkspace } from '../workspace/open';
-import type { WorkspaceOptions } from '../workspace/workspace';
-import { eventsIn } from './events';
-import { answerGraphRequests } from './graph/requests';
-import { hover } from './hover/hover';
-import { answerImpact } from './impact/requests';
-import { writeWorkspaceKit } from './kit';
-import { lenses } from './lenses';
-import { answerNamingRequests } from './naming-requests';
-import { answerNavigation, NAVIGATION_CAPABILITIES } from './navigation/requests';
-import {
-  ARCHIVE_SCHEME,
-  ChildrenRequest,
-  EventsRequest,
-  type InitializationOptions,
-  KitRequest,
-  type ServerSettings,
-} from './protocol';
+import { createConnection, TextDocuments, type Connection, type InitializeParams } from 'vscode-languageserver/node';
+import type { ServiceOptions } from '../api/service';
+import { absolutePaths, pathOf } from '../protocol/uris';
+import { ARCHIVE_SCHEME, type InitializationOptions, type ServerSettings } from '../protocol/workspace';
+import { answerOwnRequests, answerStandardRequests, CAPABILITIES } from './requests';
 import { Session } from './session';
-import { workspaceOptions } from './settings';
-import { children } from './tree/tree';
-import { pathOf } from './uris';
 
 /** Serves LSP on standard input and output, until the client says to exit or goes away. */
 export function startLanguageServer(): void {
@@ -43,54 +19,36 @@ export function serve(connection: Connection): void {
   connection.onInitialize((params) => {
     const session = openSession(connection, documents, params);
     followDocuments(documents, session);
-    answerRequests(connection, documents, session);
-    answerNamingRequests(connection, documents, session);
-    answerGraphRequests(connection, session);
-    answerNavigation(connection, session, params.capabilities);
-    answerImpact(connection, session);
+    answerStandardRequests(connection, documents, session, params.capabilities);
+    answerOwnRequests(connection, session);
     return { capabilities: CAPABILITIES, serverInfo: { name: 'talend-lineage' } };
   });
   documents.listen(connection);
   connection.listen();
 }
 
-const CAPABILITIES: ServerCapabilities = {
-  textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
-  ...NAVIGATION_CAPABILITIES,
-  hoverProvider: true,
-  codeLensProvider: {},
-  codeActionProvider: { codeActionKinds: ['quickfix'] },
-  completionProvider: {},
-  workspace: {
-    workspaceFolders: { supported: true, changeNotifications: true },
-    textDocumentContent: { schemes: [ARCHIVE_SCHEME] },
-  },
-};
-
 type Documents = TextDocuments<TextDocument>;
 
-/** Handlers await the session, which keeps messages in their order while the workspace opens. */
 function openSession(connection: Connection, documents: Documents, params: InitializeParams): Promise<Session> {
   const initial = (params.initializationOptions ?? {}) as InitializationOptions;
   const folderUris = params.workspaceFolders?.map(({ uri }) => uri) ?? (params.rootUri ? [params.rootUri] : []);
   const folders = new Set(folderUris);
   let settings: ServerSettings = initial;
-  const options = (): WorkspaceOptions => {
+  const options = (): ServiceOptions => {
     // In a window with no folder, the open files are all that there is.
     const looseFiles = documents.keys().filter((uri) => uri.startsWith('file:'));
     const roots = (folders.size > 0 ? [...folders] : looseFiles).flatMap((uri) => pathOf(uri) ?? []);
     return workspaceOptions(roots, settings);
   };
 
-  const client = { capabilities: params.capabilities, hasClientCommands: initial.clientCommands === true };
-  const session = openWorkspace(options()).then((workspace) => new Session(workspace, connection, client, options));
+  const session = Session.open(connection, params.capabilities, options(), initial);
   session.catch((error: unknown) => {
     connection.window.showErrorMessage(`Talend Lineage could not open the workspace: ${String(error)}`);
   });
 
   const applyOptions = async (): Promise<void> => {
-    const { workspace, indexer } = await session;
-    workspace.setOptions(options());
+    const { editor, indexer } = await session;
+    editor.workspace.setOptions(options());
     indexer.schedule();
   };
   const refreshArchiveEntries = (): void => {
@@ -107,17 +65,17 @@ function openSession(connection: Connection, documents: Documents, params: Initi
       });
     }
     (await session).start(refreshArchiveEntries);
-    (await session).lastRuns.configure(settings.runs);
+    (await session).editor.lastRuns.configure(settings.runs);
   });
   connection.onDidChangeConfiguration(async (change) => {
     const changed = (change.settings as { talendLineage?: ServerSettings } | null)?.talendLineage;
     if (!changed) return;
     settings = changed;
-    (await session).lastRuns.configure(changed.runs);
+    (await session).editor.lastRuns.configure(changed.runs);
     await applyOptions();
   });
   for (const event of [documents.onDidOpen, documents.onDidClose]) event(() => folders.size > 0 || applyOptions());
-  connection.onRequest(KitRequest, ({ folder }) => writeWorkspaceKit(options(), folder));
+
   connection.onShutdown(async () => (await session).close());
   return session;
 }
@@ -133,32 +91,12 @@ function followDocuments(documents: Documents, session: Promise<Session>): void 
   documents.onDidClose(({ document }) => withFile(document.uri, (opened, file) => opened.setOpenText(file, undefined)));
 }
 
-function answerRequests(connection: Connection, documents: Documents, session: Promise<Session>): void {
-  connection.onHover(async ({ textDocument: { uri }, position }) => {
-    const { workspace, links } = await session;
-    const file = pathOf(uri);
-    if (!file) return null;
-    const document = documents.get(uri) ?? TextDocument.create(uri, '', 0, workspace.textOf(file) ?? '');
-    return hover(workspace, links, { file, text: document.getText(), offset: document.offsetAt(position) });
-  });
-  connection.onCodeLens(async ({ textDocument: { uri } }) => {
-    const { workspace, links, lastRuns } = await session;
-    const file = pathOf(uri);
-    return file ? lenses(workspace, links, file, lastRuns) : [];
-  });
-  connection.onRequest(ChildrenRequest, async ({ parent }) => {
-    const { workspace, links } = await session;
-    if (!parent) await workspace.prepareProjects();
-    return children(workspace, links, parent);
-  });
-  connection.onRequest(EventsRequest, async (params) => {
-    const { workspace, indexer } = await session;
-    await indexer.run();
-    return eventsIn(workspace, params);
-  });
-  connection.workspace.textDocumentContent.on(async ({ uri }) => {
-    const file = pathOf(uri);
-    const text = file && (await session).workspace.textOf(file);
-    return text === undefined ? null : { text };
-  });
+/** Settings are typed by hand, in any editor: a value of the wrong type counts as not set. */
+function workspaceOptions(roots: string[], settings: ServerSettings): ServiceOptions {
+  const { context, contextFolders, archives } = settings;
+  return {
+    roots: [...roots, ...absolutePaths(archives)],
+    context: (typeof context === 'string' && context.trim()) || undefined,
+    contextFolders: absolutePaths(contextFolders),
+  };
 }

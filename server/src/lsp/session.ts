@@ -1,48 +1,54 @@
 import { CodeLensRefreshRequest, type ClientCapabilities, type Connection } from 'vscode-languageserver';
-import type { ReportedProblem } from '../model/problem';
+import type { EditorService } from '../api/editor';
+import { LineageService, type ServiceOptions } from '../api/service';
 import { count } from '../model/text';
-import type { Workspace, WorkspaceOptions } from '../workspace/workspace';
-import { CatalogCheck } from './catalog-check';
+import {
+  RunsChangedNotification,
+  StatusNotification,
+  StoredRunRequest,
+  type InitializationOptions,
+} from '../protocol/workspace';
 import { Diagnostics } from './diagnostics';
 import { EditorWatcher } from './editor-watcher';
 import { Indexer } from './indexer';
-import { LastRuns } from './last-runs';
-import { Links } from './links';
-import { RunsChangedNotification, StatusNotification, StoredRunRequest } from './protocol';
-
-export interface ClientFeatures {
-  capabilities: ClientCapabilities;
-  hasClientCommands: boolean;
-}
 
 /** One open workspace, and what the client must be told as it changes. */
 export class Session {
-  readonly links: Links;
   readonly indexer: Indexer;
-  readonly lastRuns: LastRuns;
-  readonly catalogCheck: CatalogCheck;
   private readonly diagnostics: Diagnostics;
+  private readonly workspace: EditorService['workspace'];
 
-  constructor(
-    readonly workspace: Workspace,
-    private readonly connection: Connection,
-    private readonly client: ClientFeatures,
-    readonly options: () => WorkspaceOptions,
-  ) {
-    this.links = new Links(workspace, client.hasClientCommands);
-    this.catalogCheck = new CatalogCheck(workspace);
-    this.diagnostics = new Diagnostics(workspace, this.links, (params) => connection.sendDiagnostics(params));
-    this.lastRuns = new LastRuns(workspace, {
+  static async open(
+    connection: Connection,
+    capabilities: ClientCapabilities,
+    options: ServiceOptions,
+    { clientCommands }: InitializationOptions,
+  ): Promise<Session> {
+    const service = new LineageService({ ...options, isForEditor: true });
+    const editor = await service.forEditor({
+      hasCommands: clientCommands === true,
       storedRun: (names) => connection.sendRequest(StoredRunRequest, { names }),
       changed: () => {
-        this.refreshLenses();
+        session.refreshLenses();
         void connection.sendNotification(RunsChangedNotification);
       },
       failed: (message) => connection.console.warn(message),
     });
-    this.indexer = new Indexer(workspace, {
+    const session: Session = new Session(service, editor, connection, capabilities);
+    return session;
+  }
+
+  private constructor(
+    readonly service: LineageService,
+    readonly editor: EditorService,
+    private readonly connection: Connection,
+    private readonly capabilities: ClientCapabilities,
+  ) {
+    this.workspace = editor.workspace;
+    this.diagnostics = new Diagnostics(editor, (params) => connection.sendDiagnostics(params));
+    this.indexer = new Indexer(this.workspace, {
       status: (status) => void connection.sendNotification(StatusNotification, status),
-      indexed: (analyses, milliseconds) => this.indexed(analyses, milliseconds),
+      indexed: (analyses, milliseconds) => this.publish(analyses, milliseconds),
       failed: (error) => this.logFailure('Indexing failed', error),
     });
   }
@@ -55,12 +61,12 @@ export class Session {
       this.indexer.schedule();
       onDiskChange();
     };
-    const editorWatcher = new EditorWatcher(this.connection, this.client.capabilities, (paths) => {
+    const editorWatcher = new EditorWatcher(this.connection, this.capabilities, (paths) => {
       this.workspace.filesChanged(paths);
       if (!this.workspace.isCurrent) onChange();
     });
     const onFailure = ({ message }: Error): void => {
-      editorWatcher.start(this.options()).then(
+      editorWatcher.start(this.editor.watchedAreas()).then(
         () => this.connection.console.warn(`The editor now watches the disk in the server's place (${message}).`),
         () =>
           this.connection.window.showWarningMessage(
@@ -73,8 +79,10 @@ export class Session {
       .then(() => this.connection.console.info('Watching for changes on disk.'), onFailure);
   }
 
-  problems(): ReportedProblem[] {
-    return [...this.workspace.problems(), ...this.catalogCheck.problems];
+  /** For answers that claim to be complete. The client has the status and the problems before it has such an answer. */
+  async indexed(): Promise<this> {
+    if (!this.indexer.isIdle) await this.indexer.run();
+    return this;
   }
 
   setOpenText(file: string, text: string | undefined): void {
@@ -85,21 +93,21 @@ export class Session {
 
   async close(): Promise<void> {
     this.indexer.stop();
-    this.lastRuns.stop();
-    await this.workspace.close();
+    this.editor.lastRuns.stop();
+    await this.service.close();
   }
 
-  private async indexed(analyses: number, milliseconds: number): Promise<void> {
+  private async publish(analyses: number, milliseconds: number): Promise<void> {
     if (analyses > 0)
       this.connection.console.info(`Analysed ${count(analyses, 'job')} in ${Math.round(milliseconds)} ms.`);
-    await this.diagnostics.publish(this.problems());
+    await this.diagnostics.publish();
     // The comparison takes in all jobs, so the other problems do not wait for it.
-    if (this.workspace.isCurrent && this.catalogCheck.refresh()) await this.diagnostics.publish(this.problems());
+    if (this.workspace.isCurrent && this.editor.compareAgain()) await this.diagnostics.publish();
     this.refreshLenses();
   }
 
   private refreshLenses(): void {
-    if (this.client.capabilities.workspace?.codeLens?.refreshSupport) {
+    if (this.capabilities.workspace?.codeLens?.refreshSupport) {
       this.connection.sendRequest(CodeLensRefreshRequest.type).catch((error: unknown) => {
         this.logFailure('The editor did not refresh its lenses', error);
       });

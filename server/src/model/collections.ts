@@ -31,3 +31,12 @@ const EMPTY: never[] = [];
 export function compact<T>(list: T[]): T[] {
   return list.length === 0 ? EMPTY : list.slice();
 }
+
+/** Computes its result once for each object, and lets go of it with the object. */
+export function oncePerObject<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+  const results = new WeakMap<Key, Result>();
+  return (key) => {
+    if (!results.has(key)) results.set(key, compute(key));
+    return results.get(key) as Result;
+  };
+}

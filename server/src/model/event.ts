@@ -23,6 +23,7 @@ import {
   type Tags,
   type TalendExecution,
   type TalendExport,
+  type TalendLineage,
   type TalendLocation,
 } from './facets';
 
@@ -93,6 +94,7 @@ export interface JobFacets {
   sourceCode?: Facet<SourceCode>;
   sourceCodeLocation?: Facet<SourceCodeLocation>;
   talend_lastRun?: Facet<LastRun>;
+  talend_lineage?: Facet<TalendLineage>;
   /** Only in a JobEvent, which has no run to hold it. */
   talend_export?: Facet<TalendExport>;
 }
@@ -127,3 +129,5 @@ export function typeOf({ run, job, eventType }: AnyEvent): string {
 export function isDesignEvent({ run, producer }: AnyEvent): boolean {
   return run ? run.facets?.talend_export !== undefined : producer.startsWith(PRODUCER_PREFIX);
 }
+
+export type TargetName = 'marquez' | 'datahub' | 'openmetadata' | 'generic';

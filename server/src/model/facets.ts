@@ -1,5 +1,6 @@
 import { version } from '../../../package.json';
 import type { Identity } from './dataset';
+import type { Gap } from './gap';
 
 export const PRODUCER_PREFIX = 'urn:talend-lineage:';
 export const PRODUCER = PRODUCER_PREFIX + version;
@@ -143,6 +144,18 @@ export interface TalendExport {
   contexts: string[];
 }
 
+export interface TalendLineage {
+  inputs: (Identity & { columns: string[] })[];
+  outputs: (Identity & {
+    columns: string[];
+    /** `feeds` gives, for each column of the output, the source's columns that it comes from. */
+    sources: (Identity & { isCopy?: boolean; feeds?: Record<string, string[]> })[];
+    /** For each column that has gaps, their positions in the facet's list. */
+    gaps?: Record<string, number[]>;
+  })[];
+  gaps: Pick<Gap, 'status' | 'reason' | 'message' | 'component'>[];
+}
+
 export interface TalendLocation extends Identity {
   system: string;
   host?: string;
@@ -195,6 +208,7 @@ interface FacetBodies {
   TalendExportJobFacet: TalendExport;
   TalendExportRunFacet: TalendExport;
   TalendLastRunJobFacet: LastRun;
+  TalendLineageJobFacet: TalendLineage;
   TalendLocationDatasetFacet: TalendLocation;
 }
 
@@ -223,6 +237,7 @@ const FACET_VERSIONS: Record<keyof FacetBodies, string> = {
   TalendExportJobFacet: '1-0-0',
   TalendExportRunFacet: '1-0-0',
   TalendLastRunJobFacet: '1-0-0',
+  TalendLineageJobFacet: '1-0-0',
   TalendLocationDatasetFacet: '1-0-0',
 };
 

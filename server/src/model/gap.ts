@@ -21,7 +21,15 @@ export type GapReason =
   | 'procedure'
   | 'opaque-code'
   | 'limit'
-  | 'internal-error';
+  | 'internal-error'
+  // The rest arise where jobs are joined, or where another tool's lineage is read.
+  | 'unresolved-name'
+  | 'unnamed-column'
+  | 'copied-file'
+  | 'no-column-lineage'
+  | 'extraction-error'
+  | 'unreadable-file'
+  | 'merge-conflict';
 
 /** Something that we do not know (`unknown`) or could only suppose (`assumed`). */
 export interface Gap {
@@ -29,6 +37,20 @@ export interface Gap {
   reason: GapReason;
   /** A sentence for users. */
   message: string;
+  /** Empty for a gap of a whole dataset or file. */
   component: string;
-  place: Place;
+  /** Missing for a gap that no file of the workspace shows. */
+  place?: Place;
+  /** The id of the job that it lies in, where an answer joins several. */
+  job?: string;
+}
+
+export function gapKey({ job, component, message }: Gap): string {
+  return JSON.stringify([job, component, message]);
+}
+
+/** What its gaps make of a column or an edge that has a source. */
+export function statusOf(gaps: Gap[]): 'traced' | Gap['status'] {
+  if (gaps.length === 0) return 'traced';
+  return gaps.some((gap) => gap.status === 'unknown') ? 'unknown' : 'assumed';
 }

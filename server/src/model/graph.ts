@@ -1,7 +1,9 @@
-import type { Dataset, Lifecycle } from './dataset';
-import type { ColumnStatus } from './origins';
+import { columnKey, type Dataset, type DatasetColumn, type Identity, type Lifecycle } from './dataset';
+import type { Clause, Explanation } from './explanation';
+import type { Gap } from './gap';
+import type { ColumnStatus, Derivation } from './origins';
 import type { Place } from './place';
-import type { InfluenceKind, ValueKind } from './step';
+import type { InfluenceKind } from './step';
 
 /**
  * The lineage of many jobs as one graph. It is plain data that survives `JSON.stringify`, and what only a job's file
@@ -11,9 +13,6 @@ import type { InfluenceKind, ValueKind } from './step';
 export interface LineageGraph {
   datasets: GraphDataset[];
   jobs: GraphJob[];
-  columnEdges: ColumnEdge[];
-  rowEdges: RowEdge[];
-  tableEdges: TableEdge[];
 }
 
 /** The column that stands for those that are known only at run time. */
@@ -25,32 +24,28 @@ export interface GraphDataset extends Dataset {
   columns: GraphColumn[];
 }
 
-export interface GraphColumn {
+export interface GraphColumn extends DatasetColumn {
   /** Its `columnKey`. */
   id: string;
-  name: string;
-  type?: string;
-  comment?: string;
 }
 
-export interface GraphJob {
-  /** Its `jobId`. */
+export interface GraphJob extends Identity {
+  /** Its `identityKey`. */
   id: string;
-  namespace: string;
-  name: string;
   project?: string;
   /** From the project's root: `process/staging`. */
   folder?: string;
   /** The start tag of its item. Missing for a job that is not in the workspace. */
   place?: Place;
   /** Its name in the workspace, for a job of another source that the workspace has too. */
-  ownName?: { namespace: string; name: string };
+  ownName?: Identity;
   reads: JobRead[];
   writes: JobWrite[];
   /** In the order in which it makes them. */
   calls: GraphCall[];
+  edges: Edge[];
   /** Every gap, whether or not it reaches a column. */
-  gaps: GraphGap[];
+  gaps: Gap[];
 }
 
 export interface JobRead {
@@ -72,27 +67,11 @@ export interface JobWrite {
   lifecycle?: Lifecycle;
 }
 
-/** Where a job computes or decides something. */
-export interface Explanation {
-  component?: string;
-  /** Free of secrets. A value that is computed in several steps has a line for each, the last one last. */
-  expression?: string;
-  place?: Place;
-  gaps: GraphGap[];
-}
-
 /** One column as one job writes it. A constant or unknown column has this, though it has no edge. */
 export interface ColumnWrite extends Explanation {
   column: string;
   type?: string;
   status: ColumnStatus;
-}
-
-export interface Clause extends Explanation {
-  kind: InfluenceKind;
-  manner?: string;
-  /** The ids of the source columns that it reads. */
-  columns: string[];
 }
 
 export interface GraphCall {
@@ -102,42 +81,69 @@ export interface GraphCall {
   place?: Place;
 }
 
-export interface GraphGap {
-  status: 'assumed' | 'unknown';
-  reason: string;
-  message: string;
-  component: string;
-  place?: Place;
-}
-
-/** From a column to a column. It has a `kind`, is `conditional`, or both. Its gaps are those of its target. */
-export interface ColumnEdge extends Explanation {
-  source: string;
-  target: string;
-  job: string;
-  /** Missing when the source only chooses between values. */
-  kind?: ValueKind;
-  conditional: boolean;
-  masking: boolean;
-}
-
-/** From a column to the dataset whose rows it decides. */
-export interface RowEdge extends Explanation {
-  source: string;
-  target: string;
-  job: string;
-  kinds: InfluenceKind[];
-}
-
-/** From a dataset to a dataset. Every other edge has one, and so has a copied file or an unparsed statement. */
-export interface TableEdge {
-  source: string;
-  target: string;
-  job: string;
-}
-
-export function jobId({ namespace, name }: { namespace: string; name: string }): string {
-  return `${namespace}\n${name}`;
-}
-
 export type Direction = 'upstream' | 'downstream';
+
+/** A column, or without one a dataset's rows as a whole. */
+export interface GraphNode {
+  /** The column's id, or the dataset's key. */
+  id: string;
+  dataset: string;
+  /** Behind a `*` or a copied file, this may be a column that no job names in this dataset. */
+  column?: string;
+}
+
+export function nodeOf(dataset: Dataset, column?: string): GraphNode {
+  if (column === undefined) return { id: dataset.key, dataset: dataset.key };
+  return { id: columnKey({ dataset, column }), dataset: dataset.key, column };
+}
+
+/**
+ * What one job makes of a source. From a column to a column, it carries a value or chooses one. From a column to a
+ * dataset, it decides rows. From a dataset to a dataset, it says only that one feeds the other: every other edge has
+ * one of these beside it, and so has a copied file or a statement that was not understood.
+ */
+export interface Edge extends Derivation, Explanation {
+  source: GraphNode;
+  target: GraphNode;
+  job: string;
+  /** How the source column decides the target's rows. */
+  influences: InfluenceKind[];
+  /** The source is a file that is copied, moved or packed as a whole. */
+  isCopy?: boolean;
+}
+
+export type EdgeLevel = 'columns' | 'rows' | 'datasets';
+
+export function levelOf({ source, target }: Edge): EdgeLevel {
+  return target.column !== undefined ? 'columns' : source.column !== undefined ? 'rows' : 'datasets';
+}
+
+/** An edge with nothing to say but what `details` gives. */
+export function edgeOf(job: string, source: GraphNode, target: GraphNode, details: Partial<Edge> = {}): Edge {
+  return { source, target, job, conditional: false, masking: false, influences: [], gaps: [], ...details };
+}
+
+/** The end of an edge that lies in a direction. */
+export function farEnd(edge: Edge, direction: Direction): GraphNode {
+  return direction === 'upstream' ? edge.source : edge.target;
+}
+
+/** One dataset for each key and one column for each column key. The first spelling and the first type win. */
+export function uniteDatasets(uses: { dataset: Dataset; columns: DatasetColumn[] }[]): GraphDataset[] {
+  const datasets = new Map<string, GraphDataset>();
+  const columns = new Map<string, GraphColumn>();
+  for (const { dataset, columns: fields } of uses) {
+    const united = datasets.get(dataset.key) ?? { ...dataset, columns: [] };
+    datasets.set(dataset.key, united);
+    united.notes = [...new Set([...united.notes, ...dataset.notes])];
+    for (const { name, type, comment } of fields) {
+      const id = columnKey({ dataset, column: name });
+      const column = columns.get(id) ?? { id, name };
+      if (!columns.has(id)) united.columns.push(column);
+      columns.set(id, column);
+      column.type ||= type;
+      column.comment ||= comment;
+    }
+  }
+  return [...datasets.values()].sort((a, b) => (a.key < b.key ? -1 : 1));
+}

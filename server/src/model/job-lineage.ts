@@ -176,3 +176,8 @@ export function placeOfFirst({ components }: JobLineage, [first]: string[]): Pla
 export function writtenFirst({ flows }: ComponentLineage): FlowLineage[] {
   return flows.toSorted((a, b) => Number(b.role === 'written') - Number(a.role === 'written'));
 }
+
+/** Whether an output is a file that is made from another without a look at its columns. */
+export function isCopyOf({ dataset, columns }: OutputDataset, source: Dataset): boolean {
+  return columns.length === 0 && dataset.key !== source.key && dataset.kind === 'file' && source.kind === 'file';
+}

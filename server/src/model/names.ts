@@ -1,4 +1,5 @@
 import type { Dataset } from './dataset';
+import type { GraphDataset } from './graph';
 
 type Named = Pick<Dataset, 'namespace' | 'name'>;
 
@@ -27,4 +28,20 @@ function namer(all: Iterable<Named>, inFull: (named: Named) => string): (named: 
   for (const { namespace, name } of all)
     namespaces.set(name, (namespaces.get(name) ?? new Set<string>()).add(namespace));
   return (named) => ((namespaces.get(named.name)?.size ?? 0) > 1 ? inFull(named) : named.name);
+}
+
+export function shortColumn(dataset: Dataset, column: string): string {
+  return `${shortName(dataset)}${dataset.kind === 'table' ? '.' : ' › '}${column}`;
+}
+
+/** Local files all have the namespace `file`, which tells a reader nothing. */
+export function withNamespace(name: string, namespace: string): string {
+  return namespace === 'file' ? name : `${name} (${namespace})`;
+}
+
+/** What a dataset may be called: its full name, and each tail of that after a dot or a slash. */
+export function endings(dataset: Pick<GraphDataset, 'namespace' | 'name' | 'kind'>): string[] {
+  const name = fullName(dataset);
+  const separators = dataset.kind === 'table' ? /[./]/g : /\//g;
+  return [name, dataset.name, ...[...name.matchAll(separators)].map((found) => name.slice(found.index + 1))];
 }

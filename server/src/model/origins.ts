@@ -1,16 +1,21 @@
 import { compact } from './collections';
 import { columnKey, type ColumnRef } from './dataset';
-import type { Gap } from './gap';
+import { statusOf, type Gap } from './gap';
 import type { Influence, InfluenceKind, Step, Use, ValueKind } from './step';
 
 export type ColumnStatus = 'traced' | 'constant' | 'assumed' | 'unknown';
 
-/** A source column and how it reaches a step. It has a `kind`, is `conditional`, or both. */
-export interface Origin extends ColumnRef {
+/** How a source column reaches a target. It has a `kind`, is `conditional`, or both. */
+export interface Derivation {
+  /** Missing when the source only chooses between values, as `row1.exempt` does in `row1.exempt ? 0 : tax`. */
   kind?: ValueKind;
   conditional: boolean;
+  /** Only a hash or a count of the value arrives. */
   masking: boolean;
 }
+
+/** A source column of a step. */
+export interface Origin extends ColumnRef, Derivation {}
 
 export interface ColumnOrigins {
   status: ColumnStatus;
@@ -76,7 +81,8 @@ function combine(step: Step): ColumnOrigins {
       origins.set(key, merge(through(use, origin), origins.get(key)));
     }
   }
-  return { status: statusOf(origins.size, [...gaps]), origins: sortedValues(origins), gaps: compact([...gaps]) };
+  const status = origins.size + gaps.size === 0 ? 'constant' : statusOf([...gaps]);
+  return { status, origins: sortedValues(origins), gaps: compact([...gaps]) };
 }
 
 function through(use: Use, origin: Origin): Origin {
@@ -103,12 +109,6 @@ function originOf(
   masking: boolean,
 ): Origin {
   return { dataset, column, kind, conditional, masking };
-}
-
-function statusOf(originCount: number, gaps: Gap[]): ColumnStatus {
-  if (gaps.some((gap) => gap.status === 'unknown')) return 'unknown';
-  if (gaps.length > 0) return 'assumed';
-  return originCount > 0 ? 'traced' : 'constant';
 }
 
 function sortedValues<T>(byKey: Map<string, T>): T[] {

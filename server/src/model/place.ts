@@ -30,3 +30,46 @@ export function contains(place: Place, file: string, offset: number): boolean {
 export function detached(text: string): string {
   return text.length < 13 ? text : (' ' + text).slice(1);
 }
+
+export function startOf(file: string): Place {
+  return { file, start: 0, end: 0 };
+}
+
+export interface TextRange {
+  start: { line: number; character: number };
+  end: { line: number; character: number };
+}
+
+/** A place for people: lines and columns count from 1. */
+export interface FileLocation {
+  file: string;
+  line: number;
+  column: number;
+}
+
+export function describeLocation({ file, line, column }: FileLocation): string {
+  return `${file}:${line}:${column}`;
+}
+
+/** Lines and columns count from 1, columns in UTF-16 units. The end is exclusive. */
+export interface SourceRange extends FileLocation {
+  endLine: number;
+  endColumn: number;
+}
+
+/** Each front has its own way to spell a file's path. */
+export type Locate = (place: Place) => SourceRange;
+
+export function rangeIn(file: string, { start, end }: TextRange): SourceRange {
+  return {
+    file,
+    line: start.line + 1,
+    column: start.character + 1,
+    endLine: end.line + 1,
+    endColumn: end.character + 1,
+  };
+}
+
+export function startOfRange({ file, line, column }: SourceRange): FileLocation {
+  return { file, line, column };
+}

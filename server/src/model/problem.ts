@@ -1,6 +1,6 @@
 import { groupBy, type Filled } from './collections';
 import type { Fix } from './fix';
-import { placeKey, type Place } from './place';
+import { describeLocation, placeKey, type Locate, type Place, type SourceRange } from './place';
 
 export type Severity = 'error' | 'warning' | 'information';
 
@@ -91,4 +91,44 @@ export function isSaidAlready({ code, place }: Problem, byCause: Map<string, unk
 
 export interface ReportedProblem extends Problem {
   severity: Severity;
+}
+
+/** A problem with lines and columns, as `check --format json` prints it. */
+export interface Finding extends SourceRange {
+  code: ProblemCode;
+  severity: Severity;
+  message: string;
+  related: (SourceRange & { message: string })[];
+  /** Changes to `talend-lineage.yaml` that would mend it. */
+  fixes?: Fix[];
+  /** What a baseline knows it by. */
+  fingerprint?: string;
+  /** Set only when there is a baseline. */
+  isNew?: boolean;
+}
+
+const FILE_PROBLEMS: ProblemCode[] = [
+  'unreadable-file',
+  'merge-conflict',
+  'not-a-talend-item',
+  'invalid-configuration',
+];
+
+/** Whether a file was left out of the analysis, in whole or in part. Every command reports these. */
+export function isFileProblem({ code }: ReportedProblem): boolean {
+  return FILE_PROBLEMS.includes(code);
+}
+
+export function describeFinding(finding: Finding): string {
+  return `${describeLocation(finding)}: ${finding.severity}: ${finding.message} [${finding.code}]`;
+}
+
+export function hasErrors(findings: Finding[]): boolean {
+  return findings.some((finding) => finding.severity === 'error');
+}
+
+export function findingOf(problem: ReportedProblem, locate: Locate): Finding {
+  const { code, severity, message, place, related = [], fixes } = problem;
+  const others = related.map((each) => ({ message: each.message, ...locate(each.place) }));
+  return { code, severity, message, ...locate(place), related: others, fixes };
 }

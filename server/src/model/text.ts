@@ -26,3 +26,12 @@ export function listed(names: string[], limit: number): string {
   const rest = names.length - limit;
   return names.slice(0, limit).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }
+
+/** Names come from job files, and must not start a line of their own or steer a terminal. */
+export function asLines(lines: string[]): string {
+  return lines.map((line) => `${line.replace(/\p{Cc}+/gu, ' ')}\n`).join('');
+}
+
+export function asJson(value: unknown): string {
+  return `${JSON.stringify(value, undefined, 2)}\n`;
+}

@@ -191,7 +191,7 @@ export class DatasetNamer {
         if (gap.reason !== 'unset-global' && gap.reason !== 'unknown-variable' && gap.reason !== 'unparsed-java')
           continue;
         const message = `${gap.message} A dataset's name is built from it. Correct the expression, or replace it in talendExpressionOverrides.csv.`;
-        this.naming.report({ code: 'unresolved-name', message, place: gap.place, related });
+        this.naming.report({ code: 'unresolved-name', message, place: gap.place ?? part.place, related });
       }
     }
   }

@@ -1,4 +1,5 @@
-import { compareIdentities, type ColumnRef } from '../model/dataset';
+import { columnKey, compareIdentities, type ColumnRef } from '../model/dataset';
+import { clausesBySource, explainColumn, explainRows, explainSources, type Explanation } from '../model/explanation';
 import {
   facet,
   type ColumnLineage,
@@ -11,12 +12,14 @@ import type { OutputColumn, OutputDataset } from '../model/job-lineage';
 import { strongest, type Origin } from '../model/origins';
 import type { InfluenceKind, ValueKind } from '../model/step';
 import { compareText } from '../model/text';
-import { columnDescriber, rowDescriber, type ColumnDescriber } from './descriptions';
 import { describeGaps } from './gaps';
 import { storableLabel } from './limits';
 import type { DatasetSpellings } from './spellings';
 
-const INFLUENCE_SUBTYPES: Record<InfluenceKind, string> = {
+const MAX_DESCRIPTION = 1000;
+const MAX_CLAUSES = 3;
+
+export const INFLUENCE_SUBTYPES: Record<InfluenceKind, string> = {
   join: 'JOIN',
   filter: 'FILTER',
   group: 'GROUP_BY',
@@ -38,21 +41,26 @@ const DESCRIPTIONS = {
   CONDITIONAL: 'Chosen by a condition on its sources',
 };
 
-/** `withCode` puts the expressions on the edges. */
+/** The description of an edge is `<code> at <component>: <expression>`. */
 export function columnLineageFacet(
   output: OutputDataset,
-  catalog: DatasetSpellings,
-  withCode = true,
+  spellings: DatasetSpellings,
+  options: { withCode: boolean },
 ): Facet<ColumnLineage> | undefined {
   if (output.columns.length === 0 && output.rows.length === 0) return undefined;
   const fields = output.columns.map((column): [string, FieldLineage] => [
-    catalog.field({ dataset: output.dataset, column: column.name }).name,
-    fieldLineage(column, catalog, withCode),
+    spellings.field({ dataset: output.dataset, column: column.name }).name,
+    fieldLineage(column, spellings, options),
   ]);
-  const describeRow = rowDescriber(output.influences, withCode);
+  const bySource = clausesBySource(explainRows(output));
   const influences = output.rows.map((row) => {
-    const transformations = row.kinds.map((kind) => indirect(INFLUENCE_SUBTYPES[kind], describeRow(row, kind)));
-    return inputField(row, transformations, catalog);
+    const transformations = row.kinds.map((kind) => {
+      const clauses = bySource.get(columnKey(row))?.filter((clause) => clause.kind === kind) ?? [];
+      const lines = [...new Set(clauses.map((clause) => describe(kind, clause, options)))];
+      const rest = lines.length > MAX_CLAUSES ? [`… and ${lines.length - MAX_CLAUSES} more`] : [];
+      return indirect(INFLUENCE_SUBTYPES[kind], [...lines.slice(0, MAX_CLAUSES), ...rest].join('\n') || kind);
+    });
+    return inputField(row, transformations, spellings);
   });
   return facet('ColumnLineageDatasetFacet', {
     fields: Object.fromEntries(fields),
@@ -60,30 +68,36 @@ export function columnLineageFacet(
   });
 }
 
-function fieldLineage(column: OutputColumn, catalog: DatasetSpellings, withCode: boolean): FieldLineage {
+function fieldLineage(column: OutputColumn, spellings: DatasetSpellings, options: { withCode: boolean }): FieldLineage {
   const doubt = storableLabel(describeGaps(column.gaps));
   if (column.origins.length === 0) return { inputFields: [], transformationDescription: doubt || 'No source column' };
+  const explanations = explainSources(column);
+  const inputFields = column.origins.map((origin) => {
+    const { kind, conditional, masking } = origin;
+    const explanation = explanations.get(columnKey(origin)) ?? { gaps: [] };
+    const as = (code: string): string => describe(code, explanation, options) + (doubt && `\n${doubt}`);
+    const transformations: Transformation[] = [];
+    if (kind) {
+      const description = as(masking ? 'masked' : VALUE_CODES[kind]);
+      transformations.push({ type: 'DIRECT', subtype: kind.toUpperCase(), description, masking });
+    }
+    if (conditional) transformations.push(indirect('CONDITIONAL', as('condition')));
+    return inputField(origin, transformations, spellings);
+  });
   const label = labelOf(column.origins);
-  const { formula, describe } = columnDescriber(column, doubt, withCode);
-  const meaning = formula && label !== 'IDENTITY' ? `${DESCRIPTIONS[label]}: ${formula}` : DESCRIPTIONS[label];
+  const formula = options.withCode && label !== 'IDENTITY' && explainColumn(column).expression?.split('\n').at(-1);
+  const meaning = formula ? `${DESCRIPTIONS[label]}: ${formula.replace(/\s+/g, ' ').trim()}` : DESCRIPTIONS[label];
   return {
-    inputFields: column.origins
-      .map((origin) => inputField(origin, transformationsOf(origin, describe), catalog))
-      .sort(compareFields),
+    inputFields: inputFields.sort(compareFields),
     transformationType: label,
     transformationDescription: doubt || storableLabel(meaning),
   };
 }
 
-function transformationsOf(origin: Origin, describe: ColumnDescriber['describe']): Transformation[] {
-  const { kind, conditional, masking } = origin;
-  const transformations: Transformation[] = [];
-  if (kind) {
-    const description = describe(origin, masking ? 'masked' : VALUE_CODES[kind]);
-    transformations.push({ type: 'DIRECT', subtype: kind.toUpperCase(), description, masking });
-  }
-  if (conditional) transformations.push(indirect('CONDITIONAL', describe(origin, 'condition')));
-  return transformations;
+function describe(code: string, explanation: Explanation, { withCode }: { withCode: boolean }): string {
+  const { component, expression, handedOnAs } = explanation;
+  const text = withCode && (expression ?? handedOnAs)?.trim();
+  return storableLabel(`${code}${component ? ` at ${component}` : ''}${text ? `: ${text}` : ''}`, MAX_DESCRIPTION);
 }
 
 /** The one word that Marquez puts on every edge of the column. */
@@ -98,8 +112,8 @@ function indirect(subtype: string, description: string): Transformation {
   return { type: 'INDIRECT', subtype, description, masking: false };
 }
 
-function inputField(source: ColumnRef, transformations: Transformation[], catalog: DatasetSpellings): InputField {
-  return { ...catalog.identity(source.dataset), field: catalog.field(source).name, transformations };
+function inputField(source: ColumnRef, transformations: Transformation[], spellings: DatasetSpellings): InputField {
+  return { ...spellings.identity(source.dataset), field: spellings.field(source).name, transformations };
 }
 
 function compareFields(a: InputField, b: InputField): number {

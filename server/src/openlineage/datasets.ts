@@ -17,34 +17,38 @@ const DATASET_TYPES: Record<Dataset['kind'], string> = {
 /** Such a name means something else on each machine, so as a symlink it would merge unrelated datasets. */
 const NOT_SHARED = /^file$|:\/\/(?:localhost|127\.[\d.]+|0\.0\.0\.0|unresolved\.[^/]*)(?:[:/]|$)/i;
 
-export function inputsOf(inputs: InputDataset[], catalog: DatasetSpellings, settings: JobSettings): EventDataset[] {
+export function inputsOf(inputs: InputDataset[], spellings: DatasetSpellings, settings: JobSettings): EventDataset[] {
   return inputs
     .map(({ dataset, columns }) =>
       wholeDataset(
         dataset,
         columns.map(({ name }) => name),
-        catalog,
+        spellings,
         settings,
       ),
     )
     .sort(compareIdentities);
 }
 
-export function outputsOf(outputs: OutputDataset[], catalog: DatasetSpellings, settings: JobSettings): EventDataset[] {
+export function outputsOf(
+  outputs: OutputDataset[],
+  spellings: DatasetSpellings,
+  settings: JobSettings,
+): EventDataset[] {
   return outputs
     .map((output) => {
       const { dataset, columns, lifecycle } = output;
       // Marquez hides a dropped dataset, and with it the way through a work table.
-      const change = lifecycle === 'DROP' && catalog.isInUse(dataset) ? undefined : lifecycle;
+      const change = lifecycle === 'DROP' && spellings.isInUse(dataset) ? undefined : lifecycle;
       const withCode = !settings.omitFacets.includes('sourceCode');
       return eventDataset(
         dataset,
         columns.map(({ name }) => name),
-        catalog,
+        spellings,
         settings,
         {
           lifecycleStateChange: change && facet('LifecycleStateChangeDatasetFacet', { lifecycleStateChange: change }),
-          columnLineage: settings.columnLineage ? columnLineageFacet(output, catalog, withCode) : undefined,
+          columnLineage: settings.columnLineage ? columnLineageFacet(output, spellings, { withCode }) : undefined,
         },
       );
     })
@@ -55,28 +59,28 @@ export function outputsOf(outputs: OutputDataset[], catalog: DatasetSpellings, s
 export function wholeDataset(
   dataset: Dataset,
   columns: string[],
-  catalog: DatasetSpellings,
+  spellings: DatasetSpellings,
   settings: JobSettings,
 ): EventDataset {
-  return eventDataset(dataset, [...catalog.writtenColumns(dataset), ...columns], catalog, settings);
+  return eventDataset(dataset, [...spellings.writtenColumns(dataset), ...columns], spellings, settings);
 }
 
 function eventDataset(
   dataset: Dataset,
   columns: string[],
-  catalog: DatasetSpellings,
+  spellings: DatasetSpellings,
   { tagger, omitFacets }: JobSettings,
   ofOutput: Partial<DatasetFacets> = {},
 ): EventDataset {
-  const { namespace, name } = catalog.identity(dataset);
-  const fields = [...new Set(columns.map((column) => catalog.field({ dataset, column })))];
+  const { namespace, name } = spellings.identity(dataset);
+  const fields = [...new Set(columns.map((column) => spellings.field({ dataset, column })))];
   const facets: DatasetFacets = {
     dataSource: facet('DatasourceDatasetFacet', { name: storableName(namespace), uri: sourceUri(namespace) }),
     datasetType: facet('DatasetTypeDatasetFacet', { datasetType: DATASET_TYPES[dataset.kind] }),
     // An empty schema would say that the dataset has no columns, where we only know none.
     schema: fields.length > 0 ? facet('SchemaDatasetFacet', { fields }) : undefined,
     symlinks: symlinksOf(dataset),
-    tags: tagger && facet('TagsDatasetFacet', { tags: tagger.ofDataset(dataset, catalog.allColumns(dataset)) }),
+    tags: tagger && facet('TagsDatasetFacet', { tags: tagger.ofDataset(dataset, spellings.allColumns(dataset)) }),
     talend_location: locationOf(dataset),
     ...ofOutput,
   };

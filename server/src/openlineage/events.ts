@@ -15,6 +15,7 @@ import { inputsOf, outputsOf, wholeDataset } from './datasets';
 import { extractionErrorFacet } from './gaps';
 import { engineFacet, exportIdOf, exportOf, jobFacetsOf } from './job-facets';
 import { storableName } from './limits';
+import { lineageFacet } from './lineage-facet';
 import { nestJobs, type NestedJob } from './nesting';
 import { settingsOf, withoutOmitted, type EventSettings, type EventSources } from './settings';
 import { slicesByOutput, wholeJob, type Slice } from './slices';
@@ -47,7 +48,7 @@ export class EventStream {
   /** The jobs that have events: with `nest`, the selection and the jobs above it. */
   readonly jobs: JobLineage[];
   private readonly runs: NestedJob[];
-  private readonly catalog: DatasetSpellings;
+  private readonly spellings: DatasetSpellings;
   private readonly time: Date;
   private readonly exportId?: string;
   private readonly kinds: NonNullable<EventOptions['kinds']>;
@@ -59,7 +60,7 @@ export class EventStream {
     const allJobs = [...new Map([...(options.allJobs ?? []), ...jobs].map((each) => [keyOf(each), each])).values()];
     this.kinds = options.kinds ?? ['run'];
     this.time = options.time ?? new Date();
-    this.catalog = new DatasetSpellings(allJobs);
+    this.spellings = new DatasetSpellings(allJobs);
     this.exportId = options.isTemplate ? undefined : exportIdOf(allJobs);
     this.runs = options.nest && this.kinds.includes('run') ? withAncestors(jobs, nestJobs(allJobs)) : sideBySide(jobs);
     this.jobs = this.runs.map(({ lineage }) => lineage).sort((a, b) => compareIdentities(a.job, b.job));
@@ -87,19 +88,23 @@ export class EventStream {
 
   private slicesOf(lineage: JobLineage, isParent: boolean): Slice[] {
     if (this.options.per !== 'output') return [wholeJob(lineage)];
-    const [rest, ...slices] = slicesByOutput(lineage, this.catalog);
+    const [rest, ...slices] = slicesByOutput(lineage, this.spellings);
     return isParent || slices.length === 0 || rest.inputs.length > 0 ? [rest, ...slices] : slices;
   }
 
-  private bodyOf({ job }: JobLineage, { name, inputs, outputs, components }: Slice): JobBody {
+  private bodyOf(lineage: JobLineage, slice: Slice): JobBody {
+    const [{ job }, { name, inputs, outputs, components }] = [lineage, slice];
     const settings = settingsOf(job, this.options);
     const facets = jobFacetsOf(job, components, settings, this.options.locationOf);
     const lastRun = this.options.lastRunOf?.(job);
     if (lastRun) facets.talend_lastRun = facet('TalendLastRunJobFacet', lastRun);
+    // It names columns and gaps, so it goes with the facets that do.
+    const isOmitted = settings.omitFacets.some((key) => /^(?:talend_lineage|schema|extractionError)$/.test(key));
+    if (settings.columnLineage && !isOmitted) facets.talend_lineage = lineageFacet(lineage, slice, this.spellings);
     return {
       job: { namespace: job.namespace, name: storableName(name), facets },
-      inputs: inputsOf(inputs, this.catalog, settings),
-      outputs: outputsOf(outputs, this.catalog, settings),
+      inputs: inputsOf(inputs, this.spellings, settings),
+      outputs: outputsOf(outputs, this.spellings, settings),
     };
   }
 
@@ -129,14 +134,14 @@ export class EventStream {
   }
 
   private *datasetUnits(): Generator<DesignUnit> {
-    const { catalog } = this;
+    const { spellings } = this;
     const uses = this.jobs.flatMap(({ job, inputs, outputs }) =>
       [...inputs, ...outputs].map(({ dataset }) => ({ job, dataset })),
     );
     const firstUses = [...new Map(uses.toReversed().map((use) => [use.dataset.key, use])).values()];
-    firstUses.sort((a, b) => compareIdentities(catalog.identity(a.dataset), catalog.identity(b.dataset)));
+    firstUses.sort((a, b) => compareIdentities(spellings.identity(a.dataset), spellings.identity(b.dataset)));
     for (const { job, dataset } of firstUses) {
-      const whole = wholeDataset(dataset, catalog.allColumns(dataset), catalog, settingsOf(job, this.options));
+      const whole = wholeDataset(dataset, spellings.allColumns(dataset), spellings, settingsOf(job, this.options));
       yield [{ ...this.head(DATASET_EVENT_SCHEMA), dataset: whole }];
     }
   }

@@ -26,7 +26,7 @@ export function describeGaps(gaps: Gap[]): string {
   return gaps.length === 0 ? '' : distinctGaps(gaps).map(describeGap).join(' ');
 }
 
-function describeGap({ status, component, reason, message }: Gap): string {
+export function describeGap({ status, component, reason, message }: Gap): string {
   return storableText(`${status} at ${component} (${reason}): ${message}`);
 }
 

@@ -1,7 +1,7 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { SourceCodeLocation } from '../model/facets';
+import { gitAtOnce } from '../workspace/git';
 import { MAX_LENGTH } from './limits';
 
 interface Repository {
@@ -66,30 +66,18 @@ function fileUrl(repoUrl: string, commit: string, file: string): string {
 
 /** None of these commands runs a hook, a filter or a file monitor that the repository's settings name. */
 function readRepository(root: string): Repository | undefined {
+  const git = (...args: string[]): string => gitAtOnce(root, args);
   try {
-    const remotes = git(root, 'config', '--get-regexp', String.raw`^remote\..*\.url$`).split('\n');
+    const remotes = git('config', '--get-regexp', String.raw`^remote\..*\.url$`).split('\n');
     const remote = remotes.find((line) => line.startsWith('remote.origin.url ')) ?? remotes[0] ?? '';
     const repoUrl = webAddressOf(remote.slice(remote.indexOf(' ') + 1).trim());
     if (!repoUrl) return undefined;
-    const [commit = '', branch] = git(root, 'rev-parse', 'HEAD', '--abbrev-ref', 'HEAD').split('\n');
-    const files = git(root, 'ls-tree', '-r', '-z', '--name-only', commit).split('\0');
+    const [commit = '', branch] = git('rev-parse', 'HEAD', '--abbrev-ref', 'HEAD').split('\n');
+    const files = git('ls-tree', '-r', '-z', '--name-only', commit).split('\0');
     const items = new Set(files.filter((file) => /\.item$/i.test(file)));
     return { root, repoUrl, commit, branch: branch === 'HEAD' ? undefined : branch, files: items };
   } catch {
     // There is no git, no remote or no commit.
     return undefined;
   }
-}
-
-function git(root: string, ...args: string[]): string {
-  return execFileSync('git', ['-C', root, ...args], {
-    // Windows would run a git.exe that lies in the working folder.
-    cwd: path.dirname(process.execPath),
-    env: { ...process.env, GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_NO_LAZY_FETCH: '1' },
-    encoding: 'utf8',
-    stdio: ['ignore', 'pipe', 'ignore'],
-    timeout: 20_000,
-    maxBuffer: 2 ** 28,
-    windowsHide: true,
-  });
 }

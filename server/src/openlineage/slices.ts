@@ -17,11 +17,11 @@ export function wholeJob({ job, inputs, outputs, components }: JobLineage): Slic
  * One slice for each output, with the inputs that feed it. Each has a name of its own, because consumers replace a
  * job's datasets with those of its latest event. The first slice keeps the job's name and the inputs that feed nothing.
  */
-export function slicesByOutput(lineage: JobLineage, catalog: DatasetSpellings): [Slice, ...Slice[]] {
+export function slicesByOutput(lineage: JobLineage, spellings: DatasetSpellings): [Slice, ...Slice[]] {
   const { job, inputs, outputs } = lineage;
-  const identities = outputs.map(({ dataset }) => catalog.identity(dataset));
+  const identities = outputs.map(({ dataset }) => spellings.identity(dataset));
   const slices = outputs.map((output): Slice => {
-    const identity = catalog.identity(output.dataset);
+    const identity = spellings.identity(output.dataset);
     const isShared = identities.filter(({ name }) => name === identity.name).length > 1;
     const sources = sourceKeys(output);
     const feeding = inputs.filter(({ dataset }) => sources.has(dataset.key));

@@ -10,7 +10,7 @@ import type { SchemaField } from '../model/facets';
 import type { JobLineage } from '../model/job-lineage';
 import { storableLabel, storableName, storableText } from './limits';
 
-const UNKNOWN_TYPE = 'unknown';
+export const UNKNOWN_TYPE = 'unknown';
 
 /**
  * One spelling for each dataset and column, and one type for each column, across jobs. Marquez matches names exactly

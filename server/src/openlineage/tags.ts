@@ -1,9 +1,9 @@
-import { endings } from '../graph/find';
-import { matcher } from '../graph/tags';
 import type { Dataset } from '../model/dataset';
 import type { Tag } from '../model/facets';
 import type { JobIdentity, JobLineage } from '../model/job-lineage';
+import { endings } from '../model/names';
 import { compareText } from '../model/text';
+import { globMatcher } from '../workspace/settings/patterns';
 import type { Configuration } from '../workspace/settings/schema';
 import { storableName, storableText } from './limits';
 
@@ -23,11 +23,11 @@ export class Tagger {
 
   private constructor(private readonly configuration: Configuration) {
     for (const { job = '*', folder, dataset, tags } of configuration.tags ?? []) {
-      if (dataset !== undefined) this.datasetRules.push({ isDataset: matcher(dataset), tags });
-      else this.jobRules.push({ isJob: matcher(job), isFolder: folder ? folderMatcher(folder) : () => true, tags });
+      if (dataset !== undefined) this.datasetRules.push({ isDataset: globMatcher(dataset), tags });
+      else this.jobRules.push({ isJob: globMatcher(job), isFolder: folder ? folderMatcher(folder) : () => true, tags });
     }
     for (const { dataset = '*', column, tags } of configuration.columnTags ?? []) {
-      this.datasetRules.push({ isDataset: matcher(dataset), isColumn: matcher(column), tags });
+      this.datasetRules.push({ isDataset: globMatcher(dataset), isColumn: globMatcher(column), tags });
     }
   }
 
@@ -77,7 +77,7 @@ export class Tagger {
 
 /** Tests a job's folder, and those above it, with or without the `process` that Studio does not show. */
 export function folderMatcher(pattern: string): Test {
-  const matches = matcher(pattern.replaceAll('\\', '/').replace(/^\.?\/|\/(?:\*\*)?$/g, ''));
+  const matches = globMatcher(pattern.replaceAll('\\', '/').replace(/^\.?\/|\/(?:\*\*)?$/g, ''));
   return (folder) => {
     const parts = folder.split('/');
     return parts.some((_, last) =>

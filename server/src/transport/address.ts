@@ -1,5 +1,5 @@
-import { subjectOf, type AnyEvent } from '../model/event';
-import { TARGETS, type TargetName } from './targets';
+import { subjectOf, type AnyEvent, type TargetName } from '../model/event';
+import { TARGETS } from './targets';
 
 /** From the API's port to the web UI's: in our compose file, and in Marquez's own. */
 const WEB_PORTS: Record<string, string> = { '5001': '3001', '5000': '3000' };

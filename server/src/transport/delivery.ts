@@ -4,7 +4,7 @@ import { isDesignEvent, type AnyEvent } from '../model/event';
 import { marquezName } from './address';
 import { readEventFile } from './event-files';
 import { KeptFolder, type EventFolder } from './kept';
-import { jobsWithRealRuns } from './real-runs';
+import { jobsWithRealRuns } from './marquez-runs';
 import { isDelivered, Sender, type SendOptions, type SendResult } from './send';
 import { SentState, stateFolderOf } from './state';
 

@@ -1,9 +1,9 @@
-import { closeSync, openSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { z } from 'zod';
 import { identityKey } from '../model/dataset';
 import { subjectOf, typeOf, type AnyEvent } from '../model/event';
 import { digest } from '../openlineage/limits';
-import { decode } from '../workspace/files/decode';
+import { readJsonValues } from '../workspace/files/json-file';
 
 export type EventFile =
   | { event: AnyEvent; fault?: undefined; isOther?: undefined }
@@ -11,7 +11,6 @@ export type EventFile =
   | { event?: undefined; fault: string; isOther?: boolean };
 
 export const DRAFT_FILE = /\.json\.\d+\.talend-lineage-draft$/;
-const MAX_BYTES = 256 * 1024 * 1024;
 
 /**
  * The same in every export, so that exports can be compared. The digest tells apart jobs that differ only in case or
@@ -25,21 +24,11 @@ export function eventFileName(event: AnyEvent): string {
 
 /** Reads a file however it was saved. A fault never quotes it. */
 export function readEventFile(file: string): EventFile {
-  let content: unknown;
-  try {
-    if (statSync(file).size > MAX_BYTES) return { fault: 'it is too large to be one event' };
-    const text = decode(readFileSync(file));
-    if (text.trim() === '') return { fault: 'it is empty' };
-    content = JSON.parse(text);
-  } catch (error) {
-    if (!(error instanceof SyntaxError)) return { fault: (error as Error).message };
-    const position = /at position (\d+)/.exec(error.message)?.[1];
-    return { fault: `it is not one JSON value, or it is cut short${position ? ` (at character ${position})` : ''}` };
-  }
-  if (!looksLikeEvent(content)) {
-    const isList = Array.isArray(content) && content.some(looksLikeEvent);
-    return isList ? { fault: 'it holds a list; give each event a file' } : { fault: 'it is no event', isOther: true };
-  }
+  const { values, isSingle, fault } = readJsonValues(file);
+  if (fault) return { fault: `it ${fault}` };
+  if (!values.some(looksLikeEvent)) return { fault: 'it is no event', isOther: true };
+  if (!isSingle) return { fault: 'it holds a list; give each event a file' };
+  const content: unknown = values[0];
   const [issue] = (eventShape ??= makeEventShape()).safeParse(content).error?.issues ?? [];
   if (issue) return { fault: `its ${issue.path.join('.') || 'job or dataset'} is missing or has the wrong type` };
   return { event: content as AnyEvent };

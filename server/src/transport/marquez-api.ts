@@ -1,6 +1,7 @@
-import { objectIn, type HttpClient } from './http';
-
-export type Json = Record<string, unknown>;
+import type { MarquezLists } from '../model/catalog';
+import type { Json } from '../model/json';
+import { lineageUrl, shownUrl } from './address';
+import { HttpClient, NoAnswer, objectIn, type HttpOptions } from './http';
 
 /** The server answered, but not with a list. */
 export class NotAList extends Error {
@@ -62,4 +63,36 @@ function adviceOn(status: number): string {
   if (status === 401 || status === 403) return '. Check the API key';
   if (status === 404) return ". Check that this is the address of Marquez's API";
   return status >= 300 && status < 400 ? '. Redirects are not followed; give the final address if you trust it' : '';
+}
+
+/** Lists every namespace's datasets and jobs. Throws, with a message that is fit to show, if the server fails. */
+export async function readMarquez(
+  address: string,
+  options: HttpOptions,
+  onProgress?: (done: number, total: number) => void,
+): Promise<MarquezLists> {
+  const url = lineageUrl(address);
+  const source = shownUrl(url).replace(/\/api\/v1\/lineage$/, '');
+  const client = new HttpClient(url, options);
+  const api = new MarquezApi(client, url);
+  const [datasets, jobs, faults]: [Json[][], Json[][], string[]] = [[], [], []];
+  try {
+    const namespaces = (await api.all(['namespaces'])).filter(({ isHidden }) => isHidden !== true);
+    for (const [at, { name }] of namespaces.entries()) {
+      try {
+        datasets.push(await api.all(['namespaces', String(name), 'datasets']));
+        jobs.push(await api.all(['namespaces', String(name), 'jobs']));
+      } catch (error) {
+        if (!(error instanceof NotAList)) throw error;
+        faults.push(`The namespace ${client.quote(String(name))} could not be read in full: ${error.message}.`);
+      }
+      onProgress?.(at + 1, namespaces.length);
+    }
+    return { source, datasets: datasets.flat().filter(({ deleted }) => deleted !== true), jobs: jobs.flat(), faults };
+  } catch (error) {
+    if (!(error instanceof NoAnswer || error instanceof NotAList)) throw error;
+    throw new Error(`The catalog at ${source} could not be read: ${error.message}.`);
+  } finally {
+    client.close();
+  }
 }

@@ -1,8 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
-import type { AnyEvent, RunEvent } from '../model/event';
+import type { AnyEvent, RunEvent, TargetName } from '../model/event';
 import { endpointOf, shownUrl, type Address } from './address';
 import { HttpClient, NoAnswer, type Answer, type HttpOptions } from './http';
-import { adapted, TARGETS, type TargetName } from './targets';
+import { adapted, TARGETS } from './targets';
 
 export { checkedApiKey } from './http';
 

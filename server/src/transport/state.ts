@@ -43,7 +43,10 @@ export class SentState {
   }
 
   hasSeen(event: AnyEvent): boolean {
-    return this.known.get(keyOf(event)) === fingerprintOf(event);
+    const known = this.known.get(keyOf(event));
+    // The first release recorded events that had no `talend_lineage` facet.
+    const older = event.job && { ...event.job, facets: { ...event.job.facets, talend_lineage: undefined } };
+    return known === fingerprintOf(event) || known === fingerprintOf({ ...event, job: older });
   }
 
   remember(event: AnyEvent): void {

@@ -1,13 +1,11 @@
-import { datasetsOf, type AnyDataset, type AnyEvent, type DatasetFacets } from '../model/event';
+import { datasetsOf, type AnyDataset, type AnyEvent, type DatasetFacets, type TargetName } from '../model/event';
 import { facet } from '../model/facets';
 import { faultsOf } from '../openlineage/faults';
 import type { EventSettings } from '../openlineage/settings';
 import { objectIn } from './http';
 
-export type TargetName = 'marquez' | 'datahub' | 'openmetadata' | 'generic';
-
 /** A kind of server, and its traps. */
-export interface Target {
+export interface CatalogKind {
   label: string;
   path: string;
   takesOnlyRuns?: boolean;
@@ -25,7 +23,7 @@ export interface Target {
   verify?: (event: AnyEvent, answer: string) => { refusal?: string; warning?: string };
 }
 
-export const TARGETS: Record<TargetName, Target> = {
+export const TARGETS: Record<TargetName, CatalogKind> = {
   marquez: {
     label: 'Marquez',
     path: '/api/v1/lineage',

@@ -1,22 +1,24 @@
 import type { JobLineage } from '../model/job-lineage';
-import type { Place } from '../model/place';
+import { childOf, isWithin, parentOf } from '../model/paths';
+import type { Place, TextRange } from '../model/place';
 import type { ReportedProblem } from '../model/problem';
+import { sameData } from '../model/same-data';
 import { compareText } from '../model/text';
+import { normalisePath } from './files/disk';
 import { CONFIGURATION_FILE, isItemName } from './files/folder-names';
-import { childOf, isWithin, normalisePath, parentOf } from './files/paths';
 import { isListed, resolveScope } from './files/scope';
 import { Watcher, type WatchListeners } from './files/watcher';
 import { JobIndex, type Progress } from './index/job-index';
 import type { Analyse, RunConditions } from './index/job-record';
 import { ProblemList } from './problem-list';
 import { ProjectSet } from './project-set';
-import { sameData } from './same-data';
 import type { Configuration } from './settings/schema';
-import type { FileView, ProjectSummary, TextRange, Workspace, WorkspaceOptions } from './workspace';
+import type { Settings } from './settings/settings';
+import type { CrossJobChecks, FileView, ProjectSummary, Workspace, WorkspaceOptions } from './workspace';
 
 export class IndexedWorkspace implements Workspace {
   analysisCount = 0;
-  private readonly estate: ProjectSet;
+  private readonly projectSet: ProjectSet;
   private readonly jobIndex: JobIndex;
   private readonly problemList: ProblemList;
   readonly projects: () => ProjectSummary[];
@@ -24,20 +26,24 @@ export class IndexedWorkspace implements Workspace {
   /** Answers that hold until a file or the index changes. */
   private answers = { revision: -1, edition: -1, byQuestion: new Map<string, unknown>() };
 
-  constructor(options: WorkspaceOptions, analyse: Analyse) {
-    this.estate = new ProjectSet(resolveScope(options), options.context || undefined);
-    this.jobIndex = new JobIndex(this.estate, (...inputs) => {
+  constructor(
+    public options: WorkspaceOptions,
+    analyse: Analyse,
+    checksOf: (settings: Settings) => CrossJobChecks,
+  ) {
+    this.projectSet = new ProjectSet(resolveScope(options), options.context || undefined);
+    this.jobIndex = new JobIndex(this.projectSet, checksOf(this.projectSet.settings), (...inputs) => {
       this.analysisCount++;
       return analyse(...inputs);
     });
-    const { memos } = this.estate;
+    const { memos } = this.projectSet;
     this.problemList = new ProblemList(memos.derived((file) => this.configuration(file).rules));
     this.projects = memos.derived(() => this.listProjects());
   }
 
   /** `index` does this too. Until then, what archives hold cannot be seen. */
   openArchives(): Promise<void> {
-    return this.estate.sources.tree.openArchives();
+    return this.projectSet.sources.tree.openArchives();
   }
 
   index(onProgress?: Progress): Promise<void> {
@@ -53,15 +59,15 @@ export class IndexedWorkspace implements Workspace {
   }
 
   get parseCount(): number {
-    return this.estate.sources.parseCount;
+    return this.projectSet.sources.parseCount;
   }
 
   get context(): string | undefined {
-    return this.estate.userContext() ?? this.configuration().context;
+    return this.projectSet.userContext() ?? this.configuration().context;
   }
 
   configuration(file?: string): Configuration {
-    const { settings, sources } = this.estate;
+    const { settings, sources } = this.projectSet;
     const path = file && normalisePath(file);
     const isInside = path && sources.scope().projectAreas.some(({ folder }) => isWithin(path, folder));
     return isInside
@@ -70,7 +76,7 @@ export class IndexedWorkspace implements Workspace {
   }
 
   configurationFile(file: string): string | undefined {
-    const { settings, sources } = this.estate;
+    const { settings, sources } = this.projectSet;
     const path = normalisePath(file);
     const area = sources.scope().projectAreas.find(({ folder }) => isWithin(path, folder));
     const created = area && !area.only ? childOf(area.folder, CONFIGURATION_FILE) : undefined;
@@ -90,13 +96,13 @@ export class IndexedWorkspace implements Workspace {
   }
 
   contextGroupFile(from: string, id: string): string | undefined {
-    const { projects } = this.estate;
+    const { projects } = this.projectSet;
     return projects.contextGroup(projects.rootOf(normalisePath(from)), id)?.file;
   }
 
   problems(): ReportedProblem[] {
     return this.remember('problems', () =>
-      this.problemList.of([...this.estate.settings.problems(), ...this.jobIndex.problems()]),
+      this.problemList.of([...this.projectSet.settings.problems(), ...this.jobIndex.problems()]),
     );
   }
 
@@ -110,19 +116,19 @@ export class IndexedWorkspace implements Workspace {
   }
 
   rangeOf(place: Place): TextRange {
-    return this.estate.sources.rangeOf(place);
+    return this.projectSet.sources.rangeOf(place);
   }
 
   textOf(file: string): string | undefined {
-    return this.estate.sources.read(normalisePath(file)).text;
+    return this.projectSet.sources.read(normalisePath(file)).text;
   }
 
   filesChanged(paths: string[]): void {
-    this.estate.sources.tree.refresh(paths.map((path) => normalisePath(path)));
+    this.projectSet.sources.tree.refresh(paths.map((path) => normalisePath(path)));
   }
 
   setOpenText(file: string, text: string | undefined): void {
-    const { sources } = this.estate;
+    const { sources } = this.projectSet;
     const path = normalisePath(file);
     // The editor can know of a new file before the watcher does.
     if (text !== undefined && sources.tree.stampOf(path) === 0) sources.tree.refresh([path]);
@@ -130,11 +136,17 @@ export class IndexedWorkspace implements Workspace {
   }
 
   setOptions(options: WorkspaceOptions): void {
+    this.options = options;
     const scope = resolveScope(options);
-    this.estate.setUserContext(options.context || undefined);
-    if (sameData(scope, this.estate.sources.scope())) return;
-    this.estate.sources.setScope(scope);
+    this.projectSet.setUserContext(options.context || undefined);
+    if (sameData(scope, this.projectSet.sources.scope())) return;
+    this.projectSet.sources.setScope(scope);
     if (this.watching) void this.startWatching(this.watching.listeners);
+  }
+
+  switchContext(context: string | undefined, onProgress?: Progress): Promise<void> {
+    this.setOptions({ ...this.options, context });
+    return this.index(onProgress);
   }
 
   watch(onChange: () => void, onFailure: (error: Error) => void = () => undefined): Promise<void> {
@@ -149,13 +161,13 @@ export class IndexedWorkspace implements Workspace {
 
   private async startWatching(listeners: WatchListeners): Promise<void> {
     const previous = this.watching?.watcher;
-    const watcher = new Watcher(this.estate.sources.tree, listeners);
+    const watcher = new Watcher(this.projectSet.sources.tree, listeners);
     this.watching = { watcher, listeners };
     await Promise.all([previous?.close(), watcher.ready]);
   }
 
   private listProjects(): ProjectSummary[] {
-    const { projects, jobs, sources } = this.estate;
+    const { projects, jobs, sources } = this.projectSet;
     const summarise = (root: string): ProjectSummary => ({
       name: projects.label(root),
       root,
@@ -172,7 +184,7 @@ export class IndexedWorkspace implements Workspace {
   }
 
   private createView(file: string): FileView | undefined {
-    const { sources, projects, jobs } = this.estate;
+    const { sources, projects, jobs } = this.projectSet;
     const { kind, label } = projects.head(file);
     const item = kind === 'job' ? undefined : sources.parse(file).item;
     if (item?.kind === 'context-group') return { kind: item.kind, name: label, group: item };
@@ -193,7 +205,7 @@ export class IndexedWorkspace implements Workspace {
   }
 
   private remember<T>(question: string, answer: () => T): T {
-    const [{ revision }, { edition }] = [this.estate.memos, this.jobIndex];
+    const [{ revision }, { edition }] = [this.projectSet.memos, this.jobIndex];
     if (this.answers.revision !== revision || this.answers.edition !== edition) {
       this.answers = { revision, edition, byQuestion: new Map() };
     }

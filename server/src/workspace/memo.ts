@@ -1,5 +1,5 @@
 import { withoutPause, type Pausable } from '../lineage/pausable';
-import { sameData } from './same-data';
+import { sameData } from '../model/same-data';
 
 type Reads = Map<Memo<unknown>, unknown>;
 

@@ -1,11 +1,11 @@
 import type { JobIdentity, JobLineage } from '../model/job-lineage';
-import type { Place } from '../model/place';
-import type { ReportedProblem } from '../model/problem';
+import type { Place, TextRange } from '../model/place';
+import type { Problem, ReportedProblem } from '../model/problem';
 import type { ContextGroupItem } from '../talend/item';
 import type { RunConditions } from './index/job-record';
 import type { Configuration } from './settings/schema';
 
-/** The one facade that the language server and the command line use. Paths are absolute, with forward slashes. */
+/** The files and their index, as the service and its views see them. Paths are absolute, with forward slashes. */
 export interface Workspace {
   /** Reads what `projects` needs, yielding to the event loop. Before the first index, `projects` alone would block. */
   prepareProjects(): Promise<void>;
@@ -46,7 +46,10 @@ export interface Workspace {
   filesChanged(paths: string[]): void;
   /** The editor's text stands in for the file until it is set to undefined. */
   setOpenText(file: string, text: string | undefined): void;
+  readonly options: WorkspaceOptions;
   setOptions(options: WorkspaceOptions): void;
+  /** Turns to another context, and indexes the jobs that this changes. */
+  switchContext(context: string | undefined, onProgress?: (done: number, total: number) => void): Promise<void>;
   /**
    * Starts watching the disk. `onChange` is called after changes were taken in, and should call `index`.
    * After `onFailure` (the system is out of watch handles), changes come in only through `filesChanged`.
@@ -87,7 +90,9 @@ export type FileView =
     }
   | { kind: 'context-group'; name: string; group: ContextGroupItem };
 
-export interface TextRange {
-  start: { line: number; character: number };
-  end: { line: number; character: number };
+/** Checks all jobs together. The index tells it of each job that comes, changes or goes. */
+export interface CrossJobChecks {
+  replace(old: JobLineage | undefined, current: JobLineage | undefined): void;
+  /** May be abandoned at any `yield`; the next call goes on from there. */
+  update(): Generator<void, Problem[]>;
 }

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { CARD_BUDGET, NEIGHBOUR_PAGE } from '../../../server/src/graph/picture/neighbourhood';
-import { Pictures } from '../../../server/src/lsp/graph/pictures';
 import { fullName } from '../../../server/src/model/names';
 import { DEFAULT_VIEW, withExpansion, type View } from '../../../server/src/model/view';
+import { CARD_BUDGET, NEIGHBOUR_PAGE } from '../../../server/src/views/picture/neighbourhood';
+import { Pictures } from '../../../server/src/views/picture/pictures';
 import { job } from '../../support/job-builder';
 import { running } from '../../workspace/support';
 import { mapping, passing } from '../support';

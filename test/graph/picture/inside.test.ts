@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { uriOf } from '../../../server/src/lsp/uris';
 import { cardId, DEFAULT_VIEW } from '../../../server/src/model/view';
+import { uriOf } from '../../../server/src/protocol/uris';
 import { job } from '../../support/job-builder';
 import { item } from '../../workspace/support';
 import { mapping } from '../support';

@@ -1,6 +1,6 @@
-import { Pictures } from '../../../server/src/lsp/graph/pictures';
 import type { Picture } from '../../../server/src/model/picture';
 import { cardId, DEFAULT_VIEW, type Port, type View } from '../../../server/src/model/view';
+import { Pictures } from '../../../server/src/views/picture/pictures';
 import type { Files } from '../../workspace/support';
 import { workspaceOf, type Jobs } from '../support';
 

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import type { Results, TraceStart } from '../../../server/src/lsp/impact/protocol';
+import type { Results, TraceStart } from '../../../server/src/protocol/answers';
 import { job } from '../../support/job-builder';
 import { commitAll } from '../../support/repository';
 import { openFiles, type TestClient } from '../support/client';

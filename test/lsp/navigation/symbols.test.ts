@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { DocumentSymbol, Location, SymbolInformation, WorkspaceSymbol } from 'vscode-languageserver';
-import { DATASETS_ROOT } from '../../../server/src/lsp/protocol';
+import { DATASETS_ROOT } from '../../../server/src/protocol/workspace';
 import { job } from '../../support/job-builder';
 import { openFiles, type TestClient } from '../support/client';
 import { copyJob, LOAD } from '../support/jobs';

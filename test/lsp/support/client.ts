@@ -4,23 +4,23 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { PassThrough } from 'node:stream';
 import { expect, onTestFinished } from 'vitest';
+import { TextDocument } from 'vscode-languageserver-textdocument';
 import {
-  type ClientCapabilities,
-  type CodeLens,
   createConnection,
   createMessageConnection,
+  StreamMessageReader,
+  StreamMessageWriter,
+  type ClientCapabilities,
+  type CodeLens,
   type Diagnostic,
   type Hover,
   type MarkupContent,
   type MessageConnection,
   type PublishDiagnosticsParams,
-  StreamMessageReader,
-  StreamMessageWriter,
 } from 'vscode-languageserver/node';
-import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
-import type { InitializationOptions, Status, TreeNode } from '../../../server/src/lsp/protocol';
 import { serve } from '../../../server/src/lsp/server';
+import type { InitializationOptions, Status, TreeNode } from '../../../server/src/protocol/workspace';
 import { temporaryFolder } from '../../support/temporary-folder';
 
 export interface ClientOptions extends InitializationOptions {

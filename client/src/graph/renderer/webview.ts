@@ -1,6 +1,7 @@
 /** The script of the editor's webview. It holds no graph: the extension sends one picture at a time. */
 import type { FromWebview, Question, ToWebview } from '../messages';
 import { GraphView } from './graph-view';
+import './graph.css';
 
 declare function acquireVsCodeApi(): { postMessage(message: FromWebview): void; setState(kept: unknown): void };
 

@@ -2,9 +2,9 @@ import { isUtf8 } from 'node:buffer';
 import { closeSync, openSync, readSync } from 'node:fs';
 import zlib from 'node:zlib';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
+import { nameOf } from '../../model/paths';
 import { isArchiveName, isItemName, isSkippedFile } from './folder-names';
-import { causeOf, checkSize, LIMITS, Refusal } from './limits';
-import { nameOf } from './paths';
+import { causeOf, checkSize, FileRefused, LIMITS } from './limits';
 
 export interface ArchiveContents {
   /** By path from the archive. The entries of an archive inside it continue that archive's path. */
@@ -47,10 +47,10 @@ async function list(source: Source, prefix: string, depth: number, listing: List
     for await (const entry of zip.eachEntry()) {
       listing.bytes += entry.uncompressedSize;
       if (listing.bytes > LIMITS.archiveBytes) {
-        throw new Refusal(`it unpacks to more than the limit of ${LIMITS.archiveBytes / 2 ** 30} GB`);
+        throw new FileRefused(`it unpacks to more than the limit of ${LIMITS.archiveBytes / 2 ** 30} GB`);
       }
       if (++listing.count > LIMITS.archiveEntries) {
-        throw new Refusal(`it has more than the limit of ${LIMITS.archiveEntries} entries`);
+        throw new FileRefused(`it has more than the limit of ${LIMITS.archiveEntries} entries`);
       }
       await addEntry({ source, zip, entry }, prefix, depth, listing);
     }
@@ -88,7 +88,7 @@ async function addEntry(
     return;
   }
   try {
-    if (depth >= LIMITS.archiveDepth) throw new Refusal(`archives nest deeper than the limit of ${depth}`);
+    if (depth >= LIMITS.archiveDepth) throw new FileRefused(`archives nest deeper than the limit of ${depth}`);
     checkSize((listing.innerBytes += entry.uncompressedSize), LIMITS.innerArchiveBytes);
     await list(read(LIMITS.innerArchiveBytes), `${path}/`, depth + 1, listing);
   } catch (error) {
@@ -110,14 +110,14 @@ function readerOf(source: Source, start: number, entry: Entry): (limit: number) 
   const { compressedSize, uncompressedSize, compressionMethod, crc32 } = entry;
   const isEncrypted = entry.isEncrypted();
   return (limit) => {
-    if (isEncrypted) throw new Refusal('it is encrypted');
-    if (compressionMethod !== 0 && compressionMethod !== 8) throw new Refusal('it is not compressed with Deflate');
+    if (isEncrypted) throw new FileRefused('it is encrypted');
+    if (compressionMethod !== 0 && compressionMethod !== 8) throw new FileRefused('it is not compressed with Deflate');
     checkSize(Math.max(compressedSize, uncompressedSize), limit);
     const stored = readRange(source, start, compressedSize);
     const bytes = compressionMethod === 0 ? stored : inflate(stored, uncompressedSize);
     // The Node of older VS Code releases has no `crc32`.
     const isIntact = bytes?.length === uncompressedSize && (!('crc32' in zlib) || zlib.crc32(bytes) === crc32);
-    if (!isIntact) throw new Refusal('its archive is damaged');
+    if (!isIntact) throw new FileRefused('its archive is damaged');
     return bytes;
   };
 }
@@ -155,6 +155,6 @@ function startsLikeExport(file: string): boolean {
 }
 
 function describe(error: unknown): string {
-  const isKnown = error instanceof Refusal || (error as NodeJS.ErrnoException).syscall !== undefined;
+  const isKnown = error instanceof FileRefused || (error as NodeJS.ErrnoException).syscall !== undefined;
   return isKnown ? causeOf(error) : 'it is not a zip archive, or it is cut short';
 }

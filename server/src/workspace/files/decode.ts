@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { getEncoding } from 'encoding-sniffer/sniffer';
 import iconv from 'iconv-lite';
-import { Refusal } from './limits';
+import { Refusal } from '../../model/refusal';
 
 /** UTF-32, and UTF-16 without a byte order mark, give a text with zeros among its first characters. */
 export const LEADING_ZERO_BYTES = /^(?:\0{1,3}[^\0]|[^\0]\0)/;

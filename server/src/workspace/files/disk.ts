@@ -1,8 +1,18 @@
-import { closeSync, constants, fstatSync, openSync, readdirSync, readSync, realpathSync, statSync } from 'node:fs';
-import type { Stats } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readSync,
+  realpathSync,
+  statSync,
+  type Stats,
+} from 'node:fs';
+import nodePath, { type PlatformPath } from 'node:path';
+import { childOf, foldName, isWithin, nameOf, parentOf } from '../../model/paths';
 import { isArchiveName, isItemName, isSkippedFile, showsProject } from './folder-names';
-import { causeOf, checkSize, LIMITS, Refusal } from './limits';
-import { childOf, foldName, isWithin, nameOf, normalisePath, parentOf } from './paths';
+import { causeOf, checkSize, FileRefused, LIMITS } from './limits';
 import type { Scope } from './scope';
 
 export interface Listing {
@@ -43,7 +53,7 @@ export class Disk {
 
   /** `signature` changes when the file does. */
   read(file: string, isLink: boolean, maxBytes?: number): { bytes: Buffer; signature: string } {
-    if (isLink && !this.staysInside(file)) throw new Refusal(LEADS_OUTSIDE);
+    if (isLink && !this.staysInside(file)) throw new FileRefused(LEADS_OUTSIDE);
     // The file may have become a link or a pipe since it was listed. Windows has neither flag.
     const descriptor = openSync(file, constants.O_NONBLOCK | (isLink ? 0 : constants.O_NOFOLLOW));
     try {
@@ -128,4 +138,30 @@ function statsOf(path: string): Stats | undefined {
 
 function signatureOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
   return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+}
+
+/** Absolute, with forward slashes and, as in VS Code's URIs, a lower-case drive letter or server name. */
+export function normalisePath(path: string, platform: PlatformPath = nodePath): string {
+  const resolved = platform.resolve(path);
+  if (platform.sep === '/') return resolved;
+  return resolved
+    .replaceAll('\\', '/')
+    .replace(/^\/\/\?\/(?=\w:)/, '')
+    .replace(/^\/\/\?\/UNC\//i, '//')
+    .replace(/^(?:[A-Z]:|\/\/[^/]+)/, (start) => start.toLowerCase())
+    .replace(/^(\/\/.+)\/$/, '$1');
+}
+
+/** Relative where the file lies under the working folder. */
+export function shownPath(file: string, from = process.cwd(), platform: PlatformPath = nodePath): string {
+  const relative = platform.relative(from, file).replaceAll(platform.sep, '/');
+  return relative === '' || relative.split('/')[0] === '..' || platform.isAbsolute(relative) ? file : relative;
+}
+
+/** The form in which the workspace takes a path that a user gave. Throws, with advice, if it is not there. */
+export function existingPath(given: string, kind?: 'file' | 'folder'): string {
+  const stats = statSync(given, { throwIfNoEntry: false });
+  if (!stats) throw new FileRefused(`"${given}" does not exist.`);
+  if (kind && stats.isDirectory() !== (kind === 'folder')) throw new FileRefused(`"${given}" is not a ${kind}.`);
+  return spelledAsOnDisk(normalisePath(given));
 }

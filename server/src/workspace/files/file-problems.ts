@@ -1,11 +1,7 @@
-import type { Place } from '../../model/place';
+import { nameOf } from '../../model/paths';
+import { startOf } from '../../model/place';
 import type { Problem } from '../../model/problem';
 import type { ItemFault } from '../../talend/read-item';
-import { nameOf } from './paths';
-
-export function startOf(file: string): Place {
-  return { file, start: 0, end: 0 };
-}
 
 /** `cause` is a clause: "it is empty". */
 export function unreadable(file: string, cause: string): Problem {

@@ -1,3 +1,4 @@
+import { childOf, foldName, nameOf, parentOf, upwardsFrom } from '../../model/paths';
 import { openArchive, type ArchiveContents } from './archive';
 import { Disk, realPathOf } from './disk';
 import {
@@ -8,8 +9,7 @@ import {
   showsProject,
   type FolderPosition,
 } from './folder-names';
-import { LIMITS, Refusal } from './limits';
-import { childOf, foldName, nameOf, parentOf, upwardsFrom } from './paths';
+import { FileRefused, LIMITS } from './limits';
 import type { Scope } from './scope';
 
 export interface Folder extends FolderPosition {
@@ -92,7 +92,7 @@ export class FileTree {
 
   read(path: string, maxBytes?: number): Buffer {
     const file = this.fileAt(path);
-    if (!file) throw new Refusal('it does not exist');
+    if (!file) throw new FileRefused('it does not exist');
     if (file.inflate) return file.inflate();
     // A failed read counts too: the file has a problem that its next change may end.
     file.signature ??= '';

@@ -13,10 +13,10 @@ export const LIMITS = {
 };
 
 /** A file that we will not or cannot read. The message is a clause: "it is encrypted". */
-export class Refusal extends Error {}
+export class FileRefused extends Error {}
 
 export function checkSize(bytes: number, limit: number): void {
-  if (bytes > limit) throw new Refusal(`it is larger than the limit of ${limit / MEGABYTE} MB`);
+  if (bytes > limit) throw new FileRefused(`it is larger than the limit of ${limit / MEGABYTE} MB`);
 }
 
 const CAUSES: Record<string, string> = {
@@ -29,7 +29,7 @@ const CAUSES: Record<string, string> = {
 };
 
 export function causeOf(error: unknown): string {
-  if (error instanceof Refusal) return error.message;
+  if (error instanceof FileRefused) return error.message;
   const { code = 'an unknown error' } = error as NodeJS.ErrnoException;
   return CAUSES[code] ?? `reading it failed with ${code}`;
 }

@@ -1,5 +1,7 @@
 import { readdirSync, statSync, type Dirent } from 'node:fs';
+import { childOf, isWithin, nameOf, parentOf, upwardsFrom } from '../../model/paths';
 import type { WorkspaceOptions } from '../workspace';
+import { normalisePath } from './disk';
 import {
   isArchiveName,
   isItemName,
@@ -9,7 +11,6 @@ import {
   SETTINGS_FILES,
   showsProject,
 } from './folder-names';
-import { childOf, isWithin, nameOf, normalisePath, parentOf, upwardsFrom } from './paths';
 
 /** Everything that may be read. It follows from the user's options alone, never from a job or a configuration. */
 export interface Scope {

@@ -1,10 +1,9 @@
 import { LRUCache } from 'lru-cache';
-import type { Place } from '../../model/place';
+import type { Place, TextRange } from '../../model/place';
 import type { Problem } from '../../model/problem';
 import type { Item } from '../../talend/item';
 import { readItem } from '../../talend/read-item';
 import type { Memos } from '../memo';
-import type { TextRange } from '../workspace';
 import { decode, withoutByteOrderMark } from './decode';
 import { problemOfFault, unreadable } from './file-problems';
 import { FileTree, nextStamp } from './file-tree';

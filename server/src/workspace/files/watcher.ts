@@ -1,7 +1,7 @@
 import { watch, type FSWatcher } from 'chokidar';
 import { runInSlices } from '../index/pace';
+import { normalisePath } from './disk';
 import type { FileTree } from './file-tree';
-import { normalisePath } from './paths';
 
 /** Studio saves an item in several writes, and git changes many files: wait for a pause, but not for ever. */
 const QUIET_MS = 60;

@@ -1,10 +1,10 @@
 import type { JobLineage } from '../../model/job-lineage';
-import { placeKey } from '../../model/place';
+import { childOf, isWithin, nameOf } from '../../model/paths';
+import { placeKey, startOf } from '../../model/place';
 import type { Problem } from '../../model/problem';
 import { readProperties } from '../../talend/properties';
-import { startOf, unreadable } from '../files/file-problems';
+import { unreadable } from '../files/file-problems';
 import { isArchiveName, isItemName } from '../files/folder-names';
-import { childOf, isWithin, nameOf } from '../files/paths';
 import { isListed } from '../files/scope';
 import type { ProjectSet } from '../project-set';
 import type { Standing } from '../projects/jobs';
@@ -25,8 +25,8 @@ export class FileProblems {
   private readonly ofItem: (file: string) => Problem | undefined;
   private readonly ofOrphan: (file: string) => Problem | undefined;
 
-  constructor(private readonly estate: ProjectSet) {
-    const { memos, sources, projects } = estate;
+  constructor(private readonly projectSet: ProjectSet) {
+    const { memos, sources, projects } = projectSet;
     this.sharedItemsIn = memos.derived((root) => {
       const shelves = projects.shelves(root);
       return [...shelves.joblet.items, ...shelves['context-group'].items]
@@ -41,7 +41,7 @@ export class FileProblems {
 
   /** Yields wherever the work may be interrupted. */
   *collect(lineages: () => JobLineage[]): Generator<void, Problem[]> {
-    const { projects } = this.estate;
+    const { projects } = this.projectSet;
     const lists = [this.ofTree(), this.findUnusedOverrides(lineages)];
     for (const root of projects.roots().filter((each) => !projects.isBuiltCopy(each))) {
       for (const file of this.sharedItemsIn(root)) yield void this.ofItem(file);
@@ -52,7 +52,7 @@ export class FileProblems {
   }
 
   private checkProject(root: string): Problem[] {
-    const { projects, jobs, sources } = this.estate;
+    const { projects, jobs, sources } = this.projectSet;
     const { items = [], orphans = [] } = projects.layout(root) ?? {};
     const listed = (file: string): boolean => isListed(sources.scope(), file);
     const heads = items.filter(({ file }) => listed(file)).map(({ file }) => projects.head(file));
@@ -67,7 +67,7 @@ export class FileProblems {
 
   /** A `.properties` file without its item matters only when it would have been the current job. */
   private checkOrphan(file: string): Problem | undefined {
-    const { projects, sources } = this.estate;
+    const { projects, sources } = this.projectSet;
     const { properties } = readProperties(file, sources.read(file).text ?? '');
     if (properties?.type !== 'ProcessItem' || properties.isRecycled) return undefined;
     const { byId, byLabel } = projects.shelves(projects.rootOf(file)).job;
@@ -80,7 +80,7 @@ export class FileProblems {
 
   /** A folder that cannot be listed matters where jobs could be expected in it. */
   private findRefusals(): Problem[] {
-    const { tree } = this.estate.sources;
+    const { tree } = this.projectSet.sources;
     return tree.allFolders().flatMap((folder) =>
       [...folder.refusals].flatMap(([name, cause]) => {
         const path = name ? childOf(folder.path, name) : folder.path;
@@ -93,7 +93,7 @@ export class FileProblems {
 
   /** Says why a file that the user named gives no job. */
   private checkRoots(): Problem[] {
-    const { sources, jobs, projects } = this.estate;
+    const { sources, jobs, projects } = this.projectSet;
     const { tree } = sources;
     return tree.scope.roots.flatMap((root): Problem[] => {
       if (tree.folder(root)) return [];
@@ -109,7 +109,7 @@ export class FileProblems {
 
   /** Only for a file inside the roots: one above them also serves jobs that were not analysed. */
   private findUnusedOverrides(lineages: () => JobLineage[]): Problem[] {
-    const { settings, sources } = this.estate;
+    const { settings, sources } = this.projectSet;
     const overrides = settings.allOverrides().filter(({ place }) => isListed(sources.scope(), place.file));
     const used = new Set(overrides.length > 0 ? lineages().flatMap((each) => each.usedOverrides.map(placeKey)) : []);
     const message =

@@ -6,28 +6,32 @@ import type { ProjectSet } from '../project-set';
  * Each question is remembered with its answer, so a job depends on that answer alone: an edit to the configuration or
  * a new file concerns only the jobs for which an answer changes.
  */
-export function createHost(estate: ProjectSet, job: JobIdentity, columnsOf: AnalysisHost['columnsOf']): AnalysisHost {
+export function createHost(
+  projectSet: ProjectSet,
+  job: JobIdentity,
+  columnsOf: AnalysisHost['columnsOf'],
+): AnalysisHost {
   return {
-    ...projectHost(estate, job.projectRoot),
+    ...projectHost(projectSet, job.projectRoot),
     openJob: (child) => {
-      const { item } = estate.sources.parse(child.file);
-      return item?.kind === 'job' ? { item, host: createHost(estate, child, columnsOf) } : undefined;
+      const { item } = projectSet.sources.parse(child.file);
+      return item?.kind === 'job' ? { item, host: createHost(projectSet, child, columnsOf) } : undefined;
     },
     columnsOf,
   };
 }
 
 /** Remembered questions outlive the analysis that asked them, so nothing of that analysis is in scope here. */
-function projectHost(estate: ProjectSet, root: string): Omit<AnalysisHost, 'openJob' | 'columnsOf'> {
-  const { sources, settings, projects, jobs, contextFiles } = estate;
-  const ask = <T>(question: unknown[], answer: () => T): T => estate.ask(JSON.stringify([root, question]), answer);
+function projectHost(projectSet: ProjectSet, root: string): Omit<AnalysisHost, 'openJob' | 'columnsOf'> {
+  const { sources, settings, projects, jobs, contextFiles } = projectSet;
+  const ask = <T>(question: unknown[], answer: () => T): T => projectSet.ask(JSON.stringify([root, question]), answer);
   const textFile = (file: string | undefined): TextFile | undefined => {
     const text = file && sources.read(file).text;
     return file && text !== undefined ? { file, text } : undefined;
   };
 
   return {
-    chosenContext: () => ask(['context'], () => estate.userContext() ?? settings.configurationIn(root).context),
+    chosenContext: () => ask(['context'], () => projectSet.userContext() ?? settings.configurationIn(root).context),
     joblet: (label, version) => {
       const file = ask(['joblet', label, version], () => projects.joblet(root, label, version)?.file);
       const item = file ? sources.parse(file).item : undefined;

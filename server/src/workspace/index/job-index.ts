@@ -3,11 +3,11 @@ import type { Invocation } from '../../components/invocation';
 import { withoutPause, type Pausable } from '../../lineage/pausable';
 import type { JobLineage } from '../../model/job-lineage';
 import type { Problem } from '../../model/problem';
+import { sameData } from '../../model/same-data';
 import { compareText } from '../../model/text';
 import { isListed } from '../files/scope';
-import { NameChecks } from '../name-checks/name-checks';
 import type { ProjectSet } from '../project-set';
-import { sameData } from '../same-data';
+import type { CrossJobChecks } from '../workspace';
 import { CallGraph, type CallOrder } from './call-graph';
 import { ColumnCatalog } from './column-catalog';
 import { FileProblems } from './file-problems';
@@ -40,8 +40,8 @@ export class JobIndex {
   private contributions = new Map<string, JobLineage['knownColumns'] | undefined>();
   private readonly calls: CallGraph;
   private readonly plan: () => Plan;
-  private readonly estateProblems: FileProblems;
-  private readonly nameChecks: NameChecks;
+  private readonly fileProblems: FileProblems;
+
   private indexedPlan?: Plan;
   private indexedRevision = -1;
   private running?: Promise<void>;
@@ -49,25 +49,26 @@ export class JobIndex {
   private isClosed = false;
 
   constructor(
-    private readonly estate: ProjectSet,
+    private readonly projectSet: ProjectSet,
+    private readonly checks: CrossJobChecks,
     private readonly analyse: Analyse,
   ) {
-    this.calls = new CallGraph(estate);
-    this.plan = estate.memos.derived(() => {
-      const [calls, scope] = [this.calls.order(), estate.sources.scope()];
+    this.calls = new CallGraph(projectSet);
+    this.plan = projectSet.memos.derived(() => {
+      const [calls, scope] = [this.calls.order(), projectSet.sources.scope()];
       const listed = new Set(calls.order.filter((file) => isListed(scope, file)));
       return { ...calls, listed, needed: withCallers(listed, calls) };
     });
-    this.estateProblems = new FileProblems(estate);
-    this.nameChecks = new NameChecks(estate.settings);
+    this.fileProblems = new FileProblems(projectSet);
+
     this.published = new IndexedJobs((old, current) => {
-      this.nameChecks.replace(old, current);
+      this.checks.replace(old, current);
       this.edition++;
     });
   }
 
   get isCurrent(): boolean {
-    return this.indexedRevision === this.estate.memos.revision && !this.estate.sources.tree.hasUnopenedArchives;
+    return this.indexedRevision === this.projectSet.memos.revision && !this.projectSet.sources.tree.hasUnopenedArchives;
   }
 
   async update(onProgress?: Progress): Promise<void> {
@@ -91,7 +92,8 @@ export class JobIndex {
 
   /** From the file's present text, with what its callers and other jobs gave when they were last indexed. */
   analysisOf(file: string): Analysis & { knowsCallers: boolean } {
-    const record = this.records.get(file) ?? this.visitors.get(file) ?? new JobRecord(this.estate, file, this.analyse);
+    const record =
+      this.records.get(file) ?? this.visitors.get(file) ?? new JobRecord(this.projectSet, file, this.analyse);
     if (!this.records.has(file)) this.visitors.set(file, record);
     return { ...withoutPause(record.final(this.catalog)), knowsCallers: record.knowsCallers };
   }
@@ -115,7 +117,7 @@ export class JobIndex {
   }
 
   private async runPass(): Promise<void> {
-    const { memos, sources } = this.estate;
+    const { memos, sources } = this.projectSet;
     await sources.tree.openArchives();
     const { revision } = memos;
     await runInSlices(this.pass(), () => memos.revision === revision && !this.isClosed);
@@ -123,7 +125,7 @@ export class JobIndex {
 
   /** Every step is remembered, so a pass that starts again soon stands where the last one stopped. */
   private *pass(): Generator<void> {
-    const { memos } = this.estate;
+    const { memos } = this.projectSet;
     const isAfterMajorChange = this.indexedRevision < memos.majorRevision;
     if (isAfterMajorChange) yield* this.survey();
     const plan = this.plan();
@@ -145,8 +147,8 @@ export class JobIndex {
       for (const file of this.records.keys()) if (!kept.has(file)) this.records.delete(file);
       this.published.keepOnly(listed);
     }
-    const ofFiles = yield* this.estateProblems.collect(() => this.published.lineages());
-    this.otherProblems = [...ofFiles, ...(yield* this.nameChecks.update())];
+    const ofFiles = yield* this.fileProblems.collect(() => this.published.lineages());
+    this.otherProblems = [...ofFiles, ...(yield* this.checks.update())];
     if (isAfterMajorChange) memos.sweep();
     [this.indexedRevision, this.indexedPlan] = [memos.revision, plan];
     this.edition++;
@@ -195,7 +197,7 @@ export class JobIndex {
 
   /** Reads, a file at a time, what listing the jobs would otherwise read all at once. */
   private *surveyHeads(): Generator<void> {
-    const { projects } = this.estate;
+    const { projects } = this.projectSet;
     for (const root of projects.roots()) {
       projects.label(root);
       yield;
@@ -210,7 +212,7 @@ export class JobIndex {
 
   /** The same, for ordering them. */
   private *survey(): Generator<void> {
-    const { projects, jobs } = this.estate;
+    const { projects, jobs } = this.projectSet;
     yield* this.surveyHeads();
     for (const root of projects.roots()) {
       for (const file of jobs.currentIn(root)) {
@@ -223,7 +225,7 @@ export class JobIndex {
   private adopt(file: string): JobRecord {
     const known = this.records.get(file);
     if (known) return known;
-    const record = this.visitors.get(file) ?? new JobRecord(this.estate, file, this.analyse);
+    const record = this.visitors.get(file) ?? new JobRecord(this.projectSet, file, this.analyse);
     this.visitors.delete(file);
     this.records.set(file, record);
     return record;

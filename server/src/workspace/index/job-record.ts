@@ -4,10 +4,10 @@ import type { AnalysedJob } from '../../lineage/analyse';
 import { withoutPause, type Pausable } from '../../lineage/pausable';
 import type { JobIdentity, JobLineage, KnownColumns } from '../../model/job-lineage';
 import type { Problem } from '../../model/problem';
+import { sameData } from '../../model/same-data';
 import type { JobItem } from '../../talend/item';
 import { PausableMemo } from '../memo';
 import type { ProjectSet } from '../project-set';
-import { sameData } from '../same-data';
 import type { ColumnCatalog } from './column-catalog';
 import { createHost } from './host';
 
@@ -53,11 +53,11 @@ export class JobRecord {
   private catalog?: ColumnCatalog;
 
   constructor(
-    private readonly estate: ProjectSet,
+    private readonly projectSet: ProjectSet,
     private readonly file: string,
     private readonly analyse: Analyse,
   ) {
-    this.firstMemo = new PausableMemo(estate.memos, () => this.run());
+    this.firstMemo = new PausableMemo(projectSet.memos, () => this.run());
   }
 
   get knowsCallers(): boolean {
@@ -70,7 +70,7 @@ export class JobRecord {
 
   setInvocations(invocations: Invocation[]): void {
     if (!sameData(invocations, this.invocations ?? []))
-      this.firstMemo = new PausableMemo(this.estate.memos, () => this.run());
+      this.firstMemo = new PausableMemo(this.projectSet.memos, () => this.run());
     this.invocations = invocations;
   }
 
@@ -93,15 +93,15 @@ export class JobRecord {
     this.catalog = catalog;
     const earlier = this.second?.first === first ? yield* this.second.memo.prepare() : undefined;
     if (earlier?.questions.every(isStillTrue)) return earlier;
-    this.second = { first, memo: new PausableMemo(this.estate.memos, () => this.run(this.catalog)) };
+    this.second = { first, memo: new PausableMemo(this.projectSet.memos, () => this.run(this.catalog)) };
     return yield* this.second.memo.prepare();
   }
 
   resolve(catalog: ColumnCatalog, { context, isAlone, values = new Map() }: RunConditions): JobLineage | undefined {
-    const { item } = this.estate.sources.parse(this.file);
+    const { item } = this.projectSet.sources.parse(this.file);
     if (item?.kind !== 'job') return undefined;
-    const job = this.estate.jobs.identity(this.file);
-    const host = createHost(this.estate, job, ({ key, ignoresColumnCase }) =>
+    const job = this.projectSet.jobs.identity(this.file);
+    const host = createHost(this.projectSet, job, ({ key, ignoresColumnCase }) =>
       catalog.columnsOf(key, ignoresColumnCase),
     );
     const given = [...values].map(([name, value]): ManualValue => ({
@@ -123,12 +123,12 @@ export class JobRecord {
   }
 
   private *run(catalog?: ColumnCatalog): Pausable<Analysis> {
-    const { item, problem } = this.estate.sources.parseOnce(this.file);
+    const { item, problem } = this.projectSet.sources.parseOnce(this.file);
     if (!item || item.kind === 'context-group') return { problem, questions: [] };
     yield;
-    const job = this.estate.jobs.identity(this.file);
+    const job = this.projectSet.jobs.identity(this.file);
     const questions = new Map<string, ColumnQuestion>();
-    const host = createHost(this.estate, job, ({ key, ignoresColumnCase: ignoresCase }) => {
+    const host = createHost(this.projectSet, job, ({ key, ignoresColumnCase: ignoresCase }) => {
       const answer = catalog?.columnsOf(key, ignoresCase);
       questions.set(key, { key, ignoresCase, answer });
       return answer;

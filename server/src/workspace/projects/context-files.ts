@@ -1,5 +1,5 @@
+import { childOf, depthOf, foldName, isWithin, nameOf, parentOf, upwardsFrom } from '../../model/paths';
 import { isItemName } from '../files/folder-names';
-import { childOf, depthOf, foldName, isWithin, nameOf, parentOf, upwardsFrom } from '../files/paths';
 import type { Sources } from '../files/sources';
 import type { Memos } from '../memo';
 import type { Projects } from './projects';

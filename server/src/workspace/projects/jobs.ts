@@ -1,9 +1,9 @@
 import type { JobReference } from '../../components/host';
 import { groupBy } from '../../model/collections';
 import type { JobIdentity } from '../../model/job-lineage';
+import { commonFolder, nameOf, parentOf, relativeTo } from '../../model/paths';
+import { startOf } from '../../model/place';
 import type { Problem } from '../../model/problem';
-import { startOf } from '../files/file-problems';
-import { commonFolder, nameOf, parentOf, relativeTo } from '../files/paths';
 import type { Sources } from '../files/sources';
 import type { Memos } from '../memo';
 import type { Settings } from '../settings/settings';

@@ -1,3 +1,4 @@
+import { childOf, isWithin, nameOf, relativeTo } from '../../model/paths';
 import { compareText } from '../../model/text';
 import type { ItemKind } from '../../talend/scan-item';
 import { findName, type FileTree, type Folder } from '../files/file-tree';
@@ -10,7 +11,6 @@ import {
   PROJECT_FILE,
   showsProject,
 } from '../files/folder-names';
-import { childOf, isWithin, nameOf, relativeTo } from '../files/paths';
 
 /** A project as the names of its files show it. */
 export interface ProjectLayout {

@@ -1,4 +1,5 @@
 import { groupBy } from '../../model/collections';
+import { commonFolder, depthOf, nameOf, parentOf, upwardsFrom } from '../../model/paths';
 import type { Problem } from '../../model/problem';
 import {
   readProject,
@@ -11,7 +12,6 @@ import { findDamage, readProperties } from '../../talend/properties';
 import { sniffKind, type ItemKind } from '../../talend/scan-item';
 import { problemOfFault, unreadable } from '../files/file-problems';
 import { parseItemName } from '../files/folder-names';
-import { commonFolder, depthOf, nameOf, parentOf, upwardsFrom } from '../files/paths';
 import type { Sources } from '../files/sources';
 import type { Memos } from '../memo';
 import { findProjects, type ItemFiles, type ProjectLayout } from './layout';

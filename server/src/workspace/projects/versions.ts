@@ -1,7 +1,7 @@
+import { depthOf } from '../../model/paths';
 import { compareText } from '../../model/text';
 import type { ItemProperties } from '../../talend/properties';
 import type { ItemKind } from '../../talend/scan-item';
-import { depthOf } from '../files/paths';
 
 /** One version of an item, known from its `.properties` file, or else from its name. */
 export interface ItemHead extends ItemProperties {

@@ -17,6 +17,7 @@ const OPTIONAL_FACETS = [
   'symlinks',
   'tags',
   'talend_location',
+  'talend_lineage',
 ] as const;
 
 export const eventsSchema = z

@@ -1,13 +1,12 @@
-import { LRUCache } from 'lru-cache';
-import picomatch from 'picomatch';
 import type { ComponentDescription, ManualValue } from '../../components/host';
+import { childOf, depthOf, isWithin, nameOf, parentOf } from '../../model/paths';
 import type { Problem } from '../../model/problem';
 import type { NamingRules } from '../../naming/rules';
 import { CONFIGURATION_FILE, OVERRIDES_FILE, REPLACEMENT_FILE, SETTINGS_FILES } from '../files/folder-names';
-import { childOf, depthOf, foldName, isWithin, nameOf, parentOf } from '../files/paths';
 import type { Sources } from '../files/sources';
 import type { Memos } from '../memo';
 import { rulesFor } from './naming-rules';
+import { matches } from './patterns';
 import { readConfiguration, type ConfigurationFile, type ScopedValues } from './read-configuration';
 import { readOverrides, type JobOverride } from './read-overrides';
 import { readReplacements } from './read-replacements';
@@ -129,15 +128,4 @@ function findSettingsFiles({ tree }: Sources): string[] {
 function reachOf(file: string): string {
   const folder = parentOf(file);
   return nameOf(folder).toLowerCase() === 'context' ? parentOf(folder) : folder;
-}
-
-const matchers = new LRUCache<string, (name: string) => boolean>({ max: 1000 });
-
-/** Ignores case. */
-export function matches(pattern: string, name: string): boolean {
-  if (pattern === '*') return true;
-  if (!/[*?{[]/.test(pattern) || pattern.length > 1000) return foldName(pattern) === foldName(name);
-  const matcher = matchers.get(pattern) ?? picomatch(foldName(pattern), { dot: true, noextglob: true });
-  matchers.set(pattern, matcher);
-  return matcher(foldName(name));
 }

@@ -1,0 +1,73 @@
+import { existsSync } from 'node:fs';
+import { compareWithBaseline, fingerprinter, readBaseline, refuseOtherFile, writeBaseline } from '../checks/baseline';
+import { compareWithCatalog } from '../checks/catalog/compare';
+import { catalogProblems } from '../checks/catalog/findings';
+import { concerning, withSeverities } from '../checks/problems';
+import { staleSidecars } from '../kit/stale';
+import type { CatalogContents } from '../model/catalog';
+import { findingOf } from '../model/problem';
+import { Refusal } from '../model/refusal';
+import type { CheckRequest, ServerRequest } from '../model/requests';
+import { readOtherLineage } from '../openlineage/other-tools/read';
+import { readingOptions } from '../transport/destination';
+import { readMarquez } from '../transport/marquez-api';
+import type { CheckAnswer } from '../views/problems/formats';
+import { existingPath } from '../workspace/files/disk';
+import type { Listener, LoadJobs } from './selection';
+
+export async function check(
+  analyse: LoadJobs,
+  request: CheckRequest & ServerRequest,
+  listener: Listener,
+): Promise<CheckAnswer> {
+  const earlier = acceptedBefore(request);
+  const catalog = await readCatalog(request, listener);
+  const { workspace, jobs, locate } = await analyse();
+  const { roots } = workspace.options;
+  const problems = request.job ? concerning(jobs, workspace.problems()) : workspace.problems();
+  const folders = [...roots, ...(request.sidecars ?? []).map((folder) => existingPath(folder, 'folder'))];
+  const comparison = catalog && compareWithCatalog(jobs, workspace.jobs(), catalog);
+  const nearMisses = withSeverities(workspace, comparison ? catalogProblems(comparison) : []);
+  const fingerprintOf = fingerprinter(workspace, roots);
+  const { context } = workspace.options;
+  const stale = await staleSidecars(workspace, jobs, folders, (name) => listener.progress(`Analysing jobs in ${name}`));
+  // Sidecars are compared in every context. The next question indexes the workspace in its own again.
+  workspace.setOptions({ ...workspace.options, context });
+
+  const all = [...problems, ...stale, ...nearMisses];
+  const prints = all.map(fingerprintOf);
+  const present = prints.map(({ fingerprint }) => fingerprint);
+  if (request.baseline && request.updateBaseline) writeBaseline(request.baseline, prints);
+  const accepted = request.updateBaseline ? present : earlier;
+  const { isNew, goneCount } = accepted ? compareWithBaseline(accepted, present) : {};
+  const findings = all.map((problem, at) => ({
+    ...findingOf(problem, locate),
+    fingerprint: present[at],
+    isNew: isNew?.[at],
+  }));
+  return { findings, jobCount: jobs.length, goneCount, comparison };
+}
+
+function acceptedBefore({ baseline, updateBaseline, job }: CheckRequest): string[] | undefined {
+  if (!updateBaseline) return baseline === undefined ? undefined : readBaseline(baseline);
+  if (!baseline) throw new Refusal('--update-baseline needs --baseline, with the file to write.');
+  if (job) throw new Refusal("--update-baseline cannot go with --job, which would drop the other jobs' problems.");
+  if (existsSync(baseline)) refuseOtherFile(baseline);
+  return undefined;
+}
+
+/** Only the user names the catalog, so their key goes nowhere that a repository chose. */
+async function readCatalog(
+  request: CheckRequest & ServerRequest,
+  listener: Listener,
+): Promise<CatalogContents | undefined> {
+  const { catalog, catalogNamespace: namespace } = request;
+  if (catalog === undefined) {
+    if (namespace !== undefined) throw new Refusal('--catalog-namespace needs --catalog.');
+    return undefined;
+  }
+  const source = /^https?:\/\//i.test(catalog)
+    ? { marquez: await readMarquez(catalog, readingOptions(request), listener.progress('Reading namespaces')) }
+    : { path: catalog, namespace };
+  return (await readOtherLineage(source)).catalog();
+}

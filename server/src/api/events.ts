@@ -1,0 +1,188 @@
+import path from 'node:path';
+import { unreadFiles } from '../checks/problems';
+import { subjectOf, type AnyEvent, type TargetName } from '../model/event';
+import type { LastRun } from '../model/facets';
+import type { JobLineage } from '../model/job-lineage';
+import { nameOf } from '../model/paths';
+import { hasErrors, isFileProblem } from '../model/problem';
+import type { EventRequest, JobSelection, LogFiles, ServerRequest } from '../model/requests';
+import { messageOf } from '../model/text';
+import { counted } from '../model/wording';
+import { EventStream } from '../openlineage/events';
+import { faultsOf } from '../openlineage/faults';
+import { eventOptionsOf } from '../openlineage/settings';
+import { describeSummary, summarise, type ExportSummary } from '../openlineage/summary';
+import { storedNames } from '../runs/design';
+import { LoggedRuns } from '../runs/last-runs';
+import { LogFaults, readerOptions } from '../runs/log-options';
+import type { EventUnit } from '../transport/delivery';
+import { readingOptions } from '../transport/destination';
+import { ExportFolder } from '../transport/folder';
+import { storedLastRun } from '../transport/marquez-runs';
+import { Sender } from '../transport/send';
+import { Serialiser } from '../transport/serialise';
+import { adapted, settingsFor } from '../transport/targets';
+import { whyNotEmitted } from '../views/editor/standing';
+import { isItemName } from '../workspace/files/folder-names';
+import { liesIn, type Listener, type SelectedJobs } from './selection';
+
+/** Where jobs' last real runs are to be had. Headers are meant for the server that is sent to, so they play no part. */
+export interface LastRunRequest extends LogFiles, ServerRequest {
+  /** Marquez's address. */
+  lastRunsFrom?: string;
+}
+
+/** What `export` and `emit` deliver. */
+export interface EventBatch {
+  /** The jobs that have events: with `nest`, the selection and the jobs above it. */
+  jobs: JobLineage[];
+  /** Builds the events as they are asked for. */
+  units(): Iterable<EventUnit>;
+  summary(): ExportSummary;
+  /** Settings that the target cannot follow, each as a sentence. */
+  warnings: string[];
+  /** Files among the request's paths that gave no events, each as a sentence. */
+  skipped(): string[];
+  /** How many errors `check` has to show, unread files aside. */
+  errorCount: number;
+}
+
+const LAST_RUN_TIMEOUT_MS = 10_000;
+
+export async function prepareEvents(
+  analysis: SelectedJobs,
+  request: EventRequest & LastRunRequest,
+): Promise<EventBatch> {
+  const { workspace, jobs, locate } = analysis;
+  const { target } = request;
+  const configured = { ...eventOptionsOf(workspace), ...(request.withoutGit && { locationOf: undefined }) };
+  const chosen = {
+    kinds: request.kind ?? configured.kinds,
+    per: request.per ?? configured.per,
+    nest: request.nest ?? configured.nest,
+  };
+  const lastRuns = await lastRunsOf(analysis, request);
+  const warnings: string[] = [];
+  const stream = new EventStream(jobs, {
+    ...configured,
+    ...settingsFor(target, chosen, (warning) => warnings.push(warning)),
+    allJobs: workspace.jobs(),
+    lastRunOf: (job) => lastRuns.get(job.file),
+    columnLineage: request.columnLineage,
+    ownership: request.ownership,
+  });
+  let summary: ExportSummary | undefined;
+  return {
+    jobs: stream.jobs,
+    *units() {
+      for (const unit of stream.units()) yield unit.map((event) => adapted(event, target));
+    },
+    summary: () => (summary ??= summarise(stream.jobs, workspace, locate)),
+    warnings,
+    skipped: () => skippedFiles(analysis, request),
+    errorCount: workspace.problems().filter((each) => each.severity === 'error' && !isFileProblem(each)).length,
+  };
+}
+
+/** Says what a batch holds, before it is delivered. */
+export function announce({ warnings, summary, errorCount }: EventBatch, { tell }: Listener): void {
+  for (const warning of warnings) tell(`warning: ${warning}`);
+  tell(describeSummary(summary()));
+  if (errorCount > 0) tell(`"talend-lineage check" has ${counted(errorCount, 'error')} to show in these paths.`);
+}
+
+export interface ExportOptions {
+  folder?: string;
+  target?: TargetName;
+  /** Is given each event as a line of JSON, in parts. */
+  onLine?: (parts: [string, Buffer]) => Promise<unknown>;
+}
+
+/** Tells whether every job could be read, and every file written. */
+export async function exportEvents(
+  batch: EventBatch,
+  { folder, target, onLine }: ExportOptions,
+  listener: Listener,
+): Promise<boolean> {
+  const writer = folder ? openFolder(folder) : undefined;
+  const lines = new Serialiser();
+  for (const unit of writer || onLine ? batch.units() : []) {
+    const last = unit.at(-1) as AnyEvent;
+    // Another consumer may take what Marquez would not, so the event is written all the same.
+    for (const fault of (target ?? 'marquez') === 'marquez' ? faultsOf(last) : [])
+      listener.tell(`warning: ${subjectOf(last).name}: ${fault}.`);
+    for (const event of unit) {
+      writer?.write(event);
+      if (onLine) await onLine(lines.parts(event));
+    }
+  }
+  const isWritten = !writer || closeFolder(writer, batch.summary(), listener);
+  return isWritten && !hasErrors(batch.summary().errors);
+}
+
+export function openFolder(folder: string): ExportFolder {
+  try {
+    return new ExportFolder(folder);
+  } catch (error) {
+    throw new Error(`Could not write to the folder "${folder}": ${messageOf(error)}`, { cause: error });
+  }
+}
+
+/** Whether every file was written. Throws if none was. */
+export function closeFolder(writer: ExportFolder, summary: ExportSummary, { tell }: Listener): boolean {
+  const { folder, eventCount } = writer;
+  const { written, failed } = writer.finish({ ...summary, counts: { ...summary.counts, events: eventCount } });
+  for (const { file, reason } of failed) tell(`error: Could not update ${path.join(folder, file)}: ${reason}`);
+  if (written.length === 0 && eventCount > 0) throw new Error(`No event could be written to "${folder}".`);
+  tell(`Wrote ${counted(written.length, 'event')} to ${folder}.`);
+  return failed.length === 0;
+}
+
+function skippedFiles({ workspace, jobs }: SelectedJobs, { paths }: JobSelection): string[] {
+  const skipped = new Map<string, string>();
+  for (const file of paths ?? []) {
+    if (!isItemName(file) || jobs.some(({ job }) => job.file === file)) continue;
+    const view = workspace.view(file);
+    const what =
+      view?.kind === 'job'
+        ? (whyNotEmitted(view) ?? "outside the workspace's folders")
+        : view
+          ? 'a context group'
+          : 'no Talend job';
+    skipped.set(file, `${nameOf(file)} is ${what}.`);
+  }
+  for (const { place, message } of unreadFiles(workspace)) {
+    if (liesIn(place.file, paths)) skipped.set(place.file, `${nameOf(place.file)}: ${message}`);
+  }
+  return [...skipped.values()];
+}
+
+/** By the job's file. Whatever goes wrong here costs a warning and no more. */
+async function lastRunsOf(
+  { workspace, jobs, listener }: SelectedJobs,
+  request: LastRunRequest,
+): Promise<Map<string, LastRun>> {
+  const runs = new Map<string, LastRun>();
+  const add = ({ job }: JobLineage, run: LastRun | undefined): void => {
+    if (run && run.startTime > (runs.get(job.file)?.startTime ?? '')) runs.set(job.file, run);
+  };
+  const fromLogs = async (): Promise<void> => {
+    const faults = new LogFaults(listener.tell);
+    const logged = new LoggedRuns(readerOptions(request, faults));
+    await logged.update();
+    faults.sumUp();
+    for (const job of jobs) add(job, logged.of(job, workspace.jobs()));
+  };
+  const fromMarquez = async (url: string): Promise<void> => {
+    const sender = new Sender({ ...readingOptions(request), url, target: 'marquez', timeoutMs: LAST_RUN_TIMEOUT_MS });
+    try {
+      for (const job of jobs) add(job, await storedLastRun(sender, storedNames(job, workspace.jobs())));
+    } finally {
+      sender.client.close();
+    }
+  };
+  const warn = (error: unknown): void => listener.tell(`warning: Last runs are not attached: ${messageOf(error)}`);
+  if (request.stats) await fromLogs().catch(warn);
+  if (request.lastRunsFrom !== undefined) await fromMarquez(request.lastRunsFrom).catch(warn);
+  return runs;
+}

@@ -1,0 +1,7 @@
+/** Answers as text, for every front. */
+export { summaryOf as describeComparison } from '../checks/catalog/findings';
+export { formatChanges } from '../views/diff/formats';
+export { lineageLines } from '../views/lineage-text';
+export { formatCheck, type CheckFormat } from '../views/problems/formats';
+export { formatTrace } from '../views/trace/formats';
+export { shownPath } from '../workspace/files/disk';

@@ -1,0 +1,192 @@
+import {
+  ErrorCodes,
+  LSPErrorCodes,
+  ResponseError,
+  TextDocumentSyncKind,
+  type ClientCapabilities,
+  type Connection,
+  type RequestType,
+  type ServerCapabilities,
+  type TextDocuments,
+} from 'vscode-languageserver';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
+import type { EditorService } from '../api/editor';
+import { formatChanges, formatTrace } from '../api/formats';
+import { LineageService } from '../api/service';
+import { levelOf, type EdgeLevel, type LineageGraph } from '../model/graph';
+import { nameOf } from '../model/paths';
+import { Refusal } from '../model/refusal';
+import { listed } from '../model/text';
+import {
+  ChangesRequest,
+  FormatRequest,
+  ReportRequest,
+  TagsRequest,
+  TraceRequest,
+  TraceStartsRequest,
+} from '../protocol/answers';
+import {
+  GraphSearchRequest,
+  GraphSourceRequest,
+  GraphStartRequest,
+  LocateRequest,
+  OwnJobsRequest,
+  PictureRequest,
+} from '../protocol/graph';
+import { pathOf } from '../protocol/uris';
+import {
+  ARCHIVE_SCHEME,
+  CatalogRequest,
+  ChildrenRequest,
+  EventsRequest,
+  FixRequest,
+  KitRequest,
+  NamespaceFaultRequest,
+} from '../protocol/workspace';
+import type { Session } from './session';
+
+export const CAPABILITIES: ServerCapabilities = {
+  textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
+  definitionProvider: true,
+  referencesProvider: true,
+  callHierarchyProvider: true,
+  documentSymbolProvider: true,
+  workspaceSymbolProvider: { resolveProvider: true },
+  hoverProvider: true,
+  codeLensProvider: {},
+  codeActionProvider: { codeActionKinds: ['quickfix'] },
+  completionProvider: {},
+  workspace: {
+    workspaceFolders: { supported: true, changeNotifications: true },
+    textDocumentContent: { schemes: [ARCHIVE_SCHEME] },
+  },
+};
+
+const LISTED_CANDIDATES = 5;
+
+/** Each handler awaits the session, which keeps messages in their order while the workspace opens. */
+export function answerStandardRequests(
+  connection: Connection,
+  documents: TextDocuments<TextDocument>,
+  session: Promise<Session>,
+  client: ClientCapabilities,
+): void {
+  const editor = async (): Promise<EditorService> => (await session).editor;
+  const indexed = async (): Promise<EditorService> => (await (await session).indexed()).editor;
+  const { callHierarchy } = connection.languages;
+  const isNested = client.textDocument?.documentSymbol?.hierarchicalDocumentSymbolSupport ?? false;
+  const canResolve = client.workspace?.symbol?.resolveSupport?.properties.includes('location.range') ?? false;
+
+  connection.onHover(async (params) => (await editor()).hover(params, documents.get(params.textDocument.uri)));
+  connection.onCodeLens(async ({ textDocument }) => (await editor()).lenses(textDocument.uri));
+  connection.onCodeAction(async (params) => (await editor()).quickFixes(params));
+  connection.onCompletion(async ({ textDocument, position }) => {
+    const document = documents.get(textDocument.uri);
+    return document ? (await editor()).completions(document, position) : [];
+  });
+  connection.onDefinition(async (params) => (await editor()).definitions(params));
+  connection.onReferences(async (params) => (await indexed()).references(params));
+  connection.onDocumentSymbol(async ({ textDocument }) => (await editor()).outline(textDocument.uri, { isNested }));
+  connection.onWorkspaceSymbol(async ({ query }) => (await editor()).symbols(query, { canResolve }));
+  connection.onWorkspaceSymbolResolve(async (symbol) => (await editor()).resolveSymbol(symbol));
+  callHierarchy.onPrepare(async (params) => {
+    const items = (await editor()).prepareCalls(params);
+    return items.length > 0 ? items : null;
+  });
+  callHierarchy.onIncomingCalls(async ({ item }) => (await indexed()).incomingCalls(item.uri));
+  callHierarchy.onOutgoingCalls(async ({ item }) => (await editor()).outgoingCalls(item.uri));
+  connection.workspace.textDocumentContent.on(async ({ uri }) => {
+    const file = pathOf(uri);
+    const text = file && (await editor()).workspace.textOf(file);
+    return text === undefined ? null : { text };
+  });
+}
+
+export function answerOwnRequests(connection: Connection, session: Promise<Session>): void {
+  const on = <Params, Result>(
+    type: RequestType<Params, Result, void>,
+    answer: (params: Params, session: Session) => Result | Promise<Result>,
+  ): void =>
+    void connection.onRequest(type.method, async (params: Params) => {
+      try {
+        return await answer(params, await session);
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        const message = `${error.message} ${listed(error.candidates, LISTED_CANDIDATES)}`.trim();
+        throw new ResponseError(LSPErrorCodes.RequestFailed, message);
+      }
+    });
+
+  const onceIndexed: typeof on = (type, answer) =>
+    on(type, async (params, opened) => answer(params, await opened.indexed()));
+
+  on(ChildrenRequest, ({ parent }, { editor }) => editor.children(parent));
+  on(FixRequest, (params, { editor }) => {
+    const edit = editor.editForFix(params);
+    if (edit) return edit;
+    throw new ResponseError(ErrorCodes.InvalidRequest, `Mend the YAML in ${nameOf(pathOf(params.uri) ?? '')} first.`);
+  });
+  on(CatalogRequest, async (params, { editor, indexer }) => {
+    await editor.useCatalog(params);
+    await indexer.run();
+    return editor.comparison();
+  });
+  on(NamespaceFaultRequest, ({ namespace }, { editor }) => editor.faultOfNamespace(namespace) ?? null);
+
+  on(GraphStartRequest, (subject, { editor }) => editor.pictures.start(subject));
+  on(PictureRequest, (params, { editor }) => editor.pictures.picture(params));
+  on(GraphSearchRequest, (params, { editor }) => editor.pictures.search(params));
+  on(GraphSourceRequest, (params, { editor }) => editor.setGraphSource(params));
+  on(LocateRequest, (place, { editor }) => editor.locate(place));
+  on(OwnJobsRequest, ({ jobs }, { editor }) => withEdgesByLevel(editor.graphOf(jobs)));
+
+  onceIndexed(TraceStartsRequest, (params, { editor }) => editor.traceStarts(params));
+  on(TagsRequest, (_, { editor }) => editor.tags());
+  onceIndexed(TraceRequest, async (question, { service, editor }) => {
+    const answer = await service.trace(question);
+    return { ...editor.traceResults(answer), answer };
+  });
+  onceIndexed(ChangesRequest, async ({ revision }, { service, editor }) => {
+    const changes = await service.changesSince(revision ?? 'HEAD');
+    return { ...editor.changeResults(changes), changes };
+  });
+  on(FormatRequest, (params) =>
+    'answer' in params ? formatTrace(params.answer, params.format) : formatChanges(params.changes, params.format),
+  );
+  onceIndexed(ReportRequest, ({ file, uris }, { service }) => service.report(file, { paths: pathsOf(uris) }));
+  onceIndexed(EventsRequest, async ({ uris, nest, target, withoutGit }, { service }) => {
+    const { units, jobs, warnings, skipped } = await service.events({
+      paths: pathsOf(uris),
+      nest: nest || undefined,
+      target,
+      withoutGit,
+    });
+    return { events: [...units()].flat(), jobCount: jobs.length, warnings, skipped: skipped() };
+  });
+  on(KitRequest, async ({ folder }, { editor }) => {
+    // From the files as they are saved, which is what Studio builds, and whatever context the editor shows.
+    const saved = new LineageService({ ...editor.workspace.options, context: undefined, isForEditor: true });
+    return saved.kit(folder).finally(() => saved.close());
+  });
+}
+
+function pathsOf(uris: string[] | undefined): string[] | undefined {
+  return uris?.flatMap((uri) => pathOf(uri) ?? []);
+}
+
+/** The form in which `OwnJobsRequest` was released. */
+function withEdgesByLevel({ datasets, jobs }: LineageGraph): object {
+  const lists: Record<EdgeLevel, object[]> = { columns: [], rows: [], datasets: [] };
+  for (const edge of jobs.flatMap(({ edges }) => edges)) {
+    const { job, kind, conditional, masking, influences: kinds, component, expression, place, gaps } = edge;
+    const explanation = { component, expression, place, gaps };
+    const details = {
+      columns: { kind, conditional, masking, ...explanation },
+      rows: { kinds, ...explanation },
+      datasets: {},
+    };
+    lists[levelOf(edge)].push({ source: edge.source.id, target: edge.target.id, job, ...details[levelOf(edge)] });
+  }
+  const { columns: columnEdges, rows: rowEdges, datasets: tableEdges } = lists;
+  return { datasets, jobs: jobs.map((job) => ({ ...job, edges: undefined })), columnEdges, rowEdges, tableEdges };
+}

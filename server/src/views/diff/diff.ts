@@ -1,0 +1,158 @@
+import type { ChangeKind, Difference } from '../../model/changes';
+import { append, distinct } from '../../model/collections';
+import { identityKey } from '../../model/dataset';
+import {
+  DYNAMIC_COLUMN,
+  nodeOf,
+  type GraphColumn,
+  type GraphDataset,
+  type GraphJob,
+  type GraphNode,
+} from '../../model/graph';
+import type { JobLineage } from '../../model/job-lineage';
+import { datasetNamer } from '../../model/names';
+import type { Place } from '../../model/place';
+import { buildGraph } from '../graph/build';
+import { GraphIndex } from '../graph/graph-index';
+import { traceGraph } from '../graph/trace';
+import { differences, FactFinder, type Facts } from './job-facts';
+import { Signatures } from './signatures';
+
+/** What changed in the lineage between two states of the same jobs. */
+export interface LineageDiff {
+  jobs: JobChange[];
+  datasets: DatasetChange[];
+  breaks: Break[];
+  affected: AffectedJob[];
+}
+
+export interface JobChange {
+  job: GraphJob;
+  change: ChangeKind;
+  differences: Difference[];
+}
+
+/** A dataset or column is there for as long as any job names it. */
+export interface DatasetChange {
+  dataset: GraphDataset;
+  change: ChangeKind;
+  addedColumns: string[];
+  removedColumns: string[];
+}
+
+/** A column that no job writes any longer, though another job still reads it. */
+export interface Break {
+  dataset: GraphDataset;
+  column: string;
+  formerWriters: GraphJob[];
+  readers: { job: GraphJob; place?: Place }[];
+}
+
+export interface AffectedJob {
+  job: GraphJob;
+  /** The changed jobs that lie upstream of it. */
+  causes: GraphJob[];
+  /** The datasets through which a change reaches it. */
+  through: GraphDataset[];
+}
+
+/** `isWanted` narrows the jobs whose changes count. What they break or affect may lie in any job. */
+export function diffLineage(
+  oldJobs: JobLineage[],
+  newJobs: JobLineage[],
+  isWanted: (job: JobLineage) => boolean = () => true,
+): LineageDiff {
+  const [before, after] = [new GraphIndex(buildGraph(oldJobs)), new GraphIndex(buildGraph(newJobs))];
+  const wanted = new Set([...newJobs, ...oldJobs].filter(isWanted).map(({ job }) => identityKey(job)));
+  const signatures = new Signatures();
+  const finder = new FactFinder(signatures, datasetNamer([...before.graph.datasets, ...after.graph.datasets]));
+  const [oldFacts, newFacts] = [oldJobs, newJobs].map((jobs) => {
+    signatures.enter(jobs);
+    return new Map(jobs.map((lineage) => [identityKey(lineage.job), finder.of(lineage)]));
+  }) as [Map<string, Facts>, Map<string, Facts>];
+
+  const jobs = [...wanted].sort().flatMap((id): JobChange[] => {
+    const [old, current] = [oldFacts.get(id), newFacts.get(id)];
+    const found = differences(old ?? new Map(), current ?? new Map());
+    if (!current) return [{ job: { ...before.job(id), place: undefined }, change: 'removed', differences: found }];
+    return old && found.length === 0
+      ? []
+      : [{ job: after.job(id), change: old ? 'changed' : 'added', differences: found }];
+  });
+  const touched = new Set(jobs.flatMap((each) => each.differences.flatMap(({ dataset }) => dataset?.key ?? [])));
+  return {
+    jobs,
+    datasets: [...touched].sort().flatMap((key) => datasetChange(before.datasets.get(key), after.datasets.get(key))),
+    breaks: [...touched].sort().flatMap((key) => breaksIn(key, before, after)),
+    affected: affectedBy(jobs, after),
+  };
+}
+
+function datasetChange(old: GraphDataset | undefined, current: GraphDataset | undefined): DatasetChange[] {
+  const onlyIn = (own?: GraphDataset, other?: GraphDataset): string[] => {
+    const others = new Set(other?.columns.map(({ id }) => id));
+    return (own?.columns ?? []).filter(({ id }) => !others.has(id)).map(({ name }) => name);
+  };
+  const [addedColumns, removedColumns] = [onlyIn(current, old), onlyIn(old, current)];
+  if (old && current && addedColumns.length + removedColumns.length === 0) return [];
+  const change = !old ? 'added' : !current ? 'removed' : 'changed';
+  return [{ dataset: (current ?? old) as GraphDataset, change, addedColumns, removedColumns }];
+}
+
+function breaksIn(key: string, before: GraphIndex, after: GraphIndex): Break[] {
+  const dataset = after.datasets.get(key);
+  return (dataset?.columns ?? []).flatMap((column): Break[] => {
+    if (!dataset || writersOf(after, dataset, column).length > 0) return [];
+    const formerWriters = writersOf(before, dataset, column);
+    const isOther = (reader: GraphJob): boolean => formerWriters.some(({ id }) => id !== reader.id);
+    const readers = after
+      .readersOf(key)
+      .filter(({ job, read }) => read.columns.includes(column.id) && isOther(job))
+      .map(({ job, read }) => ({ job, place: read.place ?? job.place }));
+    return readers.length > 0 ? [{ dataset, column: column.name, formerWriters, readers }] : [];
+  });
+}
+
+/** A job also writes a column inside a `*`, or by copying a file. A reader's `*` is met by any writer. */
+function writersOf(index: GraphIndex, dataset: GraphDataset, column: GraphColumn): GraphJob[] {
+  const copies = index.edges('datasets', dataset.key, 'upstream').filter((edge) => edge.isCopy);
+  const writers =
+    column.name === DYNAMIC_COLUMN
+      ? index.writersOf(dataset.key)
+      : [column.id, nodeOf(dataset, DYNAMIC_COLUMN).id].flatMap((id) => index.writersOfColumn(id));
+  return distinct([...writers.map(({ job }) => job), ...copies.map(({ job }) => index.job(job))], ({ id }) => id);
+}
+
+function affectedBy(changes: JobChange[], after: GraphIndex): AffectedJob[] {
+  const reached = new Map<string, { cause: GraphJob; dataset: string }[]>();
+  for (const { job: cause, differences: found } of changes) {
+    const starts = found.flatMap((difference) => changedNode(difference, after));
+    for (const { edges, readers, dataset } of traceGraph(after, starts, {
+      direction: 'downstream',
+      rows: true,
+    }).stops.values()) {
+      for (const id of new Set([...edges.map((edge) => edge.job), ...readers])) {
+        if (id !== cause.id) append(reached, id, { cause, dataset });
+      }
+    }
+  }
+  return [...reached]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([id, ways]) => ({
+      job: after.job(id),
+      causes: [...new Set(ways.map(({ cause }) => cause))],
+      through: [...new Set(ways.map(({ dataset }) => after.dataset(dataset)))],
+    }));
+}
+
+function changedNode({ subject, change, dataset, column, aspects }: Difference, after: GraphIndex): GraphNode[] {
+  const current = dataset && after.datasets.get(dataset.key);
+  if (!current || subject === 'input') return [];
+  // Where an output has columns, a new source shows in those that it feeds, and only their readers are affected.
+  const isToldByColumns =
+    subject === 'output' &&
+    change === 'changed' &&
+    aspects.every(({ aspect }) => aspect === 'sources') &&
+    after.writersOf(current.key).every(({ write }) => write.columns.length > 0);
+  return isToldByColumns ? [] : [nodeOf(current, column)];
+}

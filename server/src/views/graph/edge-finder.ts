@@ -1,0 +1,106 @@
+import type { Gap, GapReason } from '../../model/gap';
+import { DYNAMIC_COLUMN, nodeOf, type Direction, type Edge, type GraphNode } from '../../model/graph';
+import type { GraphIndex } from './graph-index';
+
+/** Finds what lies one job away from a node. */
+export class EdgeFinder {
+  constructor(
+    private readonly index: GraphIndex,
+    private readonly direction: Direction,
+  ) {}
+
+  /** From a column to columns. */
+  values(node: GraphNode): Edge[] {
+    if (node.column === undefined) return [];
+    const own = this.index.edges('columns', node.id, this.direction);
+    const dynamic = node.column === DYNAMIC_COLUMN ? this.fromDynamic(node) : this.throughDynamic(node);
+    return [...own, ...dynamic, ...this.throughCopies(node)];
+  }
+
+  /** From a column to the rows that it decides, or back. */
+  influences(node: GraphNode): Edge[] {
+    const { index, direction } = this;
+    if (direction === 'upstream') return index.edges('rows', node.id, direction);
+    if (node.column === undefined) return [];
+    const others = node.column === DYNAMIC_COLUMN ? this.columnsBehindDynamic(node) : [this.dynamicOf(node).id];
+    const edges = [node.id, ...others].flatMap((id) => index.edges('rows', id, direction));
+    return edges.map((edge) => ({ ...edge, source: node }));
+  }
+
+  /** From a dataset to datasets. */
+  tables(node: GraphNode): Edge[] {
+    if (node.column !== undefined) return [];
+    return this.index.edges('datasets', node.id, this.direction);
+  }
+
+  /** A named column travels inside a `*`, unless the job writes it by name. */
+  private throughDynamic(node: GraphNode): Edge[] {
+    return this.index.edges('columns', this.dynamicOf(node).id, this.direction).flatMap((edge) => {
+      const keepsNames = edge.kind === 'identity' && [edge.source, edge.target].every(isDynamic);
+      const named = keepsNames ? this.named(edge, node) : this.startingAt(node, edge);
+      const isCovered = isDynamic(edge.target) && !isDynamic(named.target) && this.writes(edge.job, named.target.id);
+      return isCovered
+        ? []
+        : [supposed(named, 'dynamic-schema', `${node.column} is taken to be among the columns of *.`)];
+    });
+  }
+
+  /** A `*` may be any of the columns that other jobs name. */
+  private fromDynamic(node: GraphNode): Edge[] {
+    return this.columnsBehindDynamic(node).flatMap((id) => {
+      const message = `${this.index.column(id).column.name} is taken to be among the columns of *.`;
+      const edges = this.index.edges('columns', id, this.direction);
+      return edges.map((edge) => supposed(this.startingAt(node, edge), 'dynamic-schema', message));
+    });
+  }
+
+  private columnsBehindDynamic(node: GraphNode): string[] {
+    const writers = this.direction === 'downstream' ? this.index.writersOfColumn(node.id) : [];
+    const isNamedByAll = (id: string): boolean =>
+      writers.length > 0 && writers.every(({ job }) => this.writes(job.id, id));
+    const ids = this.index.dataset(node.dataset).columns.map(({ id }) => id);
+    return ids.filter((id) => id !== node.id && !isNamedByAll(id));
+  }
+
+  /** A file that is copied, moved or packed keeps its columns. */
+  private throughCopies(node: GraphNode): Edge[] {
+    const copies = this.index.edges('datasets', node.dataset, this.direction).filter((edge) => edge.isCopy);
+    const message = 'The file is handed on as a whole, so its columns are taken to keep their names.';
+    return copies.map((edge) => supposed(this.named({ ...edge, kind: 'identity' }, node), 'copied-file', message));
+  }
+
+  private named(edge: Edge, { column = '' }: GraphNode): Edge {
+    const at = ({ dataset: key }: GraphNode): GraphNode => {
+      const dataset = this.index.dataset(key);
+      return nodeOf(dataset, this.index.columnNamed(dataset, column)?.name ?? column);
+    };
+    return { ...edge, source: at(edge.source), target: at(edge.target) };
+  }
+
+  private startingAt(node: GraphNode, edge: Edge): Edge {
+    return this.direction === 'upstream' ? { ...edge, target: node } : { ...edge, source: node };
+  }
+
+  private writes(job: string, column: string): boolean {
+    return this.index.writersOfColumn(column).some((writer) => writer.job.id === job);
+  }
+
+  private dynamicOf(node: GraphNode): GraphNode {
+    return nodeOf(this.index.dataset(node.dataset), DYNAMIC_COLUMN);
+  }
+}
+
+function isDynamic(node: GraphNode): boolean {
+  return node.column === DYNAMIC_COLUMN;
+}
+
+function supposed(edge: Edge, reason: GapReason, message: string): Edge {
+  const gap: Gap = {
+    status: 'assumed',
+    reason,
+    message,
+    component: edge.gaps[0]?.component ?? edge.component ?? '',
+    place: edge.gaps[0]?.place ?? edge.place,
+  };
+  return { ...edge, gaps: [...edge.gaps, gap] };
+}

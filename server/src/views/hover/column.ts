@@ -1,0 +1,75 @@
+import { groupsOf } from '../../model/collections';
+import { explainColumn, upstreamSteps } from '../../model/explanation';
+import type { ComponentLineage, FlowLineage, JobLineage } from '../../model/job-lineage';
+import type { ColumnOrigins } from '../../model/origins';
+import type { Step } from '../../model/step';
+import { dotted } from '../../model/text';
+import { coverage, describeKind } from '../../model/wording';
+import type { Links } from '../editor/links';
+import type { ColumnAt } from '../navigation/cursor';
+import { destinations, originsOfAll, sourcePlaces, type Destination } from '../navigation/steps';
+import { codeBlock, inline, paragraphs, section, table, text, type Section } from './markdown';
+import { pathSection } from './path';
+import { datasetName, gapSections, rowsSection } from './sections';
+
+/** Gaps come first, then the two ends, then the way between them. */
+export function columnHover(lineage: JobLineage, { component, flow, column }: ColumnAt, links: Links): string {
+  const traced = originsOfAll(column.steps);
+  const steps = upstreamSteps(column.steps);
+  const own = column.steps.filter((step) => step.component === component.name);
+  const made = flow.role === 'written' ? explainColumn({ ...traced, steps: column.steps }) : undefined;
+  const expression = made?.expression ?? own.find((step) => step.expression && !step.source)?.expression;
+  const maker = lineage.components.find(({ name }) => name === made?.component);
+  const isSql = made?.expression ? !!maker?.queries.length : component.queries.length > 0 && flow.role === 'output';
+  const status = traced.gaps.length > 0 ? `⚠ **${traced.status}**` : traced.status;
+  return paragraphs(
+    dotted(`**${text(`${flow.name}.${column.name}`)}**`, text(column.type), text(component.name), status),
+    expression && codeBlock(isSql ? 'sql' : 'java', expression),
+    table(
+      ...gapSections(traced.gaps, links),
+      sourcesSection(traced, steps, links),
+      destinationsSection(destinations(lineage, column.steps), links),
+      pathSection(steps, made?.expression ? steps : own, lineage.job.name, links),
+      rowsSection(flow.influences, links),
+    ),
+  );
+}
+
+/** For a mapper's table. */
+export function flowHover(component: ComponentLineage, flow: FlowLineage, links: Links): string {
+  const traces = flow.columns.map((column) => originsOfAll(column.steps));
+  const origins = traces.flatMap((each) => each.origins);
+  const gaps = traces.flatMap((each) => each.gaps);
+  const datasets = groupsOf(origins, ({ dataset }) => dataset.key);
+  return paragraphs(
+    dotted(`**${text(flow.name)}**`, text(component.name), coverage(traces)),
+    table(
+      ...gapSections(gaps, links),
+      section('From', datasets, 8, ([{ dataset }]) => datasetName(dataset)),
+      rowsSection(flow.influences, links),
+    ),
+  );
+}
+
+function sourcesSection({ status, origins }: ColumnOrigins, steps: Step[], links: Links): Section {
+  if (status === 'constant') return { heading: 'From', lines: ['no source column'] };
+  const placeOf = sourcePlaces(steps);
+  const valuesFirst = origins.toSorted((a, b) => Number(!a.kind) - Number(!b.kind));
+  const groups = groupsOf(valuesFirst, (origin) => `${origin.dataset.key}\n${describeKind(origin)}`);
+  return section('From', groups, 8, (group) => {
+    const columns = inline(group, 6, (origin) => links.to(placeOf(origin), origin.column));
+    return `${columns} in ${datasetName(group[0].dataset)} · *${describeKind(group[0])}*`;
+  });
+}
+
+function destinationsSection(reached: Destination[], links: Links): Section {
+  if (reached.length === 0) return { heading: 'To', lines: ["none of this job's outputs; other jobs are not shown"] };
+  const { heading, lines } = section('To', reached, 5, ({ output, columns, decidesRows }) => {
+    const targets = inline(columns, 6, ({ column, isCondition }) => {
+      return links.to(column.steps[0]?.place, column.name) + (isCondition ? ' *(condition)*' : '');
+    });
+    if (!targets) return `the choice of rows in ${datasetName(output.dataset)}`;
+    return dotted(`${targets} in ${datasetName(output.dataset)}`, decidesRows && '*also shapes its rows*');
+  });
+  return { heading, lines: [...lines, '*other jobs are not shown; “Trace downstream” lists them*'] };
+}

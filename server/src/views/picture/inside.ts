@@ -1,0 +1,161 @@
+import { distinct, groupBy } from '../../model/collections';
+import { movesRows, type ComponentLineage, type LinkSummary } from '../../model/job-lineage';
+import { shortName } from '../../model/names';
+import { originsOf } from '../../model/origins';
+import type { Card, CardIcon, Match, Picture, Row, Wire } from '../../model/picture';
+import { dotted } from '../../model/text';
+import { cardId, portKey, type Port, type View } from '../../model/view';
+import type { Canvas, CanvasColumn, ColumnLink } from './canvas';
+import {
+  columnDetails,
+  columnLinkDetails,
+  componentDetails,
+  labelOf,
+  LINK_NAMES,
+  linkDetails,
+  placeOf,
+} from './canvas-details';
+import { componentId, findColumns, litLinks, portOf } from './canvas-path';
+import { DATASET_ROWS, doubtOf, foldRows } from './details';
+import { bestMatches } from './search';
+import { wire } from './wires';
+
+/** A job's components where Studio shows them, with the selected column's path lit. */
+export function pictureInside(canvas: Canvas, view: View): Picture {
+  const { job } = canvas.lineage;
+  const starts = view.selected ? findColumns(canvas, view.selected) : [];
+  const [start] = starts;
+  const columnLinks = starts.flatMap((each) => litLinks(canvas, each, view));
+  const onValuePath = new Set([...starts, ...columnLinks.flatMap(({ from, to }) => (to ? [from, to] : []))]);
+  const onPath = [...onValuePath, ...columnLinks.map(({ from }) => from)];
+  const lit = new Map(onPath.map((column) => [column, { onlyDecides: !onValuePath.has(column) }]));
+  const litComponents = new Set([...onPath, ...columnLinks].map(({ component }) => component));
+  const cards = canvas.components.map((component) => ({
+    ...componentCard(canvas, component, lit, view),
+    isLit: litComponents.has(component),
+  }));
+  const sameEnds = groupBy(columnLinks, (columnLink) => endsOf(columnLink).map(portKey).join('\n'));
+  const wires = [
+    ...canvas.links.map((link) => linkWire(canvas, link)),
+    ...[...sameEnds.values()].map((each) => columnLinkWire(canvas, each)),
+  ];
+  return {
+    title: job.name,
+    cards,
+    wires: distinct(wires, ({ id }) => id),
+    subjobs: canvas
+      .subjobs()
+      .map((names) => ({ title: subjobTitle(canvas, names), cards: names.map((name) => componentId({ name })) })),
+    selected: start && portOf(start),
+    details: start && columnDetails(starts),
+    notice: cards.length === 0 ? `${job.name} has no active component.` : undefined,
+  };
+}
+
+export function searchInside(canvas: Canvas, text: string): Match[] {
+  const components = canvas.components.map((component): Match => {
+    const datasets = canvas.datasetsOf(component).map(shortName);
+    return {
+      card: componentId(component),
+      icon: iconOf(canvas, component),
+      label: component.name,
+      description: dotted(component.label, ...datasets),
+    };
+  });
+  const columns = [...canvas.columns.values()].flat().map((each): Match => ({
+    ...portOf(each),
+    icon: 'column',
+    label: each.column.name,
+    description: dotted(each.component.name, labelOf(each)),
+  }));
+  return bestMatches([...components, ...columns], text);
+}
+
+function componentCard(
+  canvas: Canvas,
+  component: ComponentLineage,
+  lit: Map<CanvasColumn, Pick<Row, 'onlyDecides'>>,
+  view: View,
+): Card {
+  const id = componentId(component);
+  const columns = canvas.columns.get(component) ?? [];
+  const hasSeveralFlows = columns.some(({ flow }) => flow !== columns[0]?.flow);
+  const rows = columns.map((each): Row => ({
+    id: each.id,
+    label: hasSeveralFlows ? labelOf(each) : each.column.name,
+    isLit: lit.has(each),
+    ...lit.get(each),
+    doubt: doubtOf(each.column.steps.flatMap((step) => originsOf(step).gaps)),
+    place: placeOf(each),
+  }));
+  const [dataset, ...others] = canvas.datasetsOf(component).map(shortName);
+  const child = canvas.lineage.calls.find((call) => call.component === component.name)?.child;
+  const title =
+    component.label ?? child?.name ?? (dataset && (others.length > 0 ? `${dataset} +${others.length}` : dataset));
+  // Without a path, what the job writes is what one most likely wants to select.
+  const room = lit.size === 0 && component.writes.length > 0 ? DATASET_ROWS / 2 : 0;
+  const isUnfolded = view.unfolded.includes(id);
+  return {
+    id,
+    kind: 'component',
+    icon: child ? 'job' : iconOf(canvas, component),
+    title: title ?? component.name,
+    subtitle: title ? component.name : component.type,
+    ...foldRows(rows, room, isUnfolded),
+    isUnfolded,
+    doubt: doubtOf(canvas.membersOf(component).flatMap(({ gaps }) => gaps)),
+    position: component.position,
+    opens: child && cardId('job', child),
+    details: componentDetails(canvas, component),
+  };
+}
+
+function linkWire(canvas: Canvas, link: LinkSummary): Wire {
+  const isRows = movesRows(link);
+  return wire(
+    { card: componentId({ name: link.source }) },
+    { card: componentId({ name: link.target }) },
+    {
+      style: isRows ? 'value' : 'order',
+      label: isRows ? link.label : LINK_NAMES[link.kind],
+      details: linkDetails(canvas, link),
+    },
+  );
+}
+
+function columnLinkWire(canvas: Canvas, columnLinks: ColumnLink[]): Wire {
+  const [columnLink] = columnLinks as [ColumnLink];
+  const gapsOf = (column?: CanvasColumn): ReturnType<typeof originsOf>['gaps'] =>
+    column?.column.steps.flatMap((step) => originsOf(step).gaps) ?? [];
+  const inherited = new Set(gapsOf(columnLink.from));
+  return wire(...endsOf(columnLink), {
+    style: columnLink.carriesValue ? 'value' : 'influence',
+    isLit: true,
+    doubt: doubtOf(
+      gapsOf(columnLink.to).filter(
+        (gap) => !inherited.has(gap) && canvas.ownerOf(gap.component) === columnLink.component,
+      ),
+    ),
+    details: columnLinkDetails(canvas, columnLinks),
+  });
+}
+
+function endsOf({ from, to, component }: ColumnLink): [Port, Port] {
+  return [portOf(from), to ? portOf(to) : { card: componentId(component) }];
+}
+
+/** Studio knows a subjob by the component that starts it. */
+function subjobTitle({ links }: Canvas, names: string[]): string {
+  const feeds = (name: string): LinkSummary[] =>
+    links.filter((link) => link.target === name && (link.kind === 'main' || link.kind === 'table'));
+  const lookups = new Set(links.filter(({ kind }) => kind === 'lookup').map(({ source }) => source));
+  for (const name of lookups) for (const { source } of feeds(name)) lookups.add(source);
+  return names.length > 1
+    ? `Subjob ${names.find((name) => !lookups.has(name) && feeds(name).length === 0) ?? names[0]}`
+    : '';
+}
+
+function iconOf(canvas: Canvas, component: ComponentLineage): CardIcon {
+  if (component.jobletFile) return 'joblet';
+  return canvas.datasetsOf(component)[0]?.kind ?? (/Map$/.test(component.type) ? 'mapper' : 'component');
+}

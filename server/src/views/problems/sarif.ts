@@ -1,0 +1,57 @@
+import path, { type PlatformPath } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { version } from '../../../../package.json';
+import { helpOf } from '../../checks/problem-help';
+import type { SourceRange } from '../../model/place';
+import { DEFAULT_SEVERITY, type Finding, type Severity } from '../../model/problem';
+
+const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', information: 'note' };
+
+export function sarifLog(findings: Finding[]): object {
+  const rules = [...new Set(findings.map((finding) => finding.code))].sort().map((code) => {
+    const markdown = helpOf(code)?.markdown;
+    const help = markdown && { text: markdown, markdown };
+    return { id: code, help, defaultConfiguration: { level: LEVELS[DEFAULT_SEVERITY[code]] } };
+  });
+  return {
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [
+      {
+        tool: { driver: { name: 'talend-lineage', version, rules } },
+        columnKind: 'utf16CodeUnits',
+        results: findings.map(result),
+      },
+    ],
+  };
+}
+
+function result(finding: Finding): object {
+  return {
+    ruleId: finding.code,
+    level: LEVELS[finding.severity],
+    message: plainMessage(finding.message),
+    partialFingerprints: finding.fingerprint && { 'talendLineage/v1': finding.fingerprint },
+    baselineState: finding.isNew === undefined ? undefined : finding.isNew ? 'new' : 'unchanged',
+    locations: [{ physicalLocation: physicalLocation(finding) }],
+    relatedLocations: finding.related.map((each, id) => {
+      return { id, message: plainMessage(each.message), physicalLocation: physicalLocation(each) };
+    }),
+  };
+}
+
+/** SARIF reads `[text](target)` in a message as a link, and messages quote job files. */
+function plainMessage(text: string): object {
+  return { text: text.replace(/\\*[[\]]/g, (run) => run.replace(/./g, '\\$&')) };
+}
+
+function physicalLocation({ file, line, column, endLine, endColumn }: SourceRange): object {
+  const uri = shownUri(file);
+  return { artifactLocation: { uri }, region: { startLine: line, startColumn: column, endLine, endColumn } };
+}
+
+/** A shown path as a URI, which is relative if the path is. */
+export function shownUri(file: string, platform: PlatformPath = path): string {
+  if (!platform.isAbsolute(file)) return file.split('/').map(encodeURIComponent).join('/');
+  return pathToFileURL(platform.normalize(file), { windows: platform.sep !== '/' }).href;
+}

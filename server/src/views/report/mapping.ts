@@ -1,0 +1,130 @@
+import type { Clause, Explanation } from '../../model/explanation';
+import { statusOf } from '../../model/gap';
+import type { ColumnWrite, GraphDataset, GraphJob, JobWrite } from '../../model/graph';
+import type { Table } from '../../model/report-page';
+import { oneLine } from '../../model/text';
+import { clauseName, describeKind } from '../../model/wording';
+import type { PlacedColumn } from '../graph/graph-index';
+import { gapsBeside } from '../graph/trace-gaps';
+import { tableOf, type ReportScope } from './scope';
+
+/** One source of one written column. Without columns: one source of a dataset that is written as a whole. */
+export interface MappingRow {
+  job: GraphJob;
+  write: JobWrite;
+  target: { dataset: GraphDataset; column?: string; id?: string; type?: string };
+  source?: { dataset: GraphDataset; column?: string; id?: string; type?: string };
+  kind: string;
+  status: string;
+  explanation: Explanation;
+}
+
+export function mappingRows(scope: ReportScope): MappingRow[] {
+  const { index } = scope;
+  return index.graph.jobs.flatMap((job) =>
+    job.writes.flatMap((write) => {
+      const rows = write.columns.flatMap((column) => columnRows(scope, job, write, column));
+      const named = new Set([
+        ...rows.map(({ source }) => source?.dataset.key),
+        ...write.clauses.flatMap(({ columns }) => columns.map((id) => index.column(id).dataset.key)),
+      ]);
+      // A statement that could not be followed may feed the same table as a flow that could.
+      const others = wholeRows(scope, job, write, named);
+      return [...rows, ...others.filter(({ source, status }) => rows.length === 0 || source || status === 'unknown')];
+    }),
+  );
+}
+
+export function mappingTable(scope: ReportScope, rows: MappingRow[]): Table {
+  const clauses = new Map(
+    [...new Set(rows.map(({ write }) => write))].map((write) => [write, describeClauses(scope, write)]),
+  );
+  const tagsOf = ({ source, target }: MappingRow): string[] =>
+    [source?.id, target.id].flatMap((id = '') => scope.tagged.get(id)?.tags ?? []);
+  return tableOf('Mapping', 'A row for each source of each column that a job writes.', rows, [
+    ['Target dataset', ({ target }) => target.dataset.name],
+    ['Target column', ({ target }) => target.column],
+    ['Target type', ({ target }) => target.type],
+    ['Source dataset', ({ source }) => source?.dataset.name],
+    ['Source column', ({ source }) => source?.column],
+    ['Source type', ({ source }) => source?.type],
+    ['Kind', ({ kind }) => kind],
+    ['Expression', ({ explanation }) => explanation.expression, 'code'],
+    ['Status', ({ status }) => status, 'status'],
+    ['Job', ({ job }) => scope.jobName(job)],
+    ['Component', ({ explanation }) => explanation.component],
+    ['Notes', ({ explanation }) => describeGaps(explanation), 'prose'],
+    ['Tags', (row) => [...new Set(tagsOf(row))].join(', ')],
+    ['Joins and filters', ({ write }) => clauses.get(write), 'folded'],
+    ['Target system', ({ target }) => target.dataset.namespace],
+    ['Source system', ({ source }) => source?.dataset.namespace],
+    ['Project', ({ job }) => job.project],
+    ['Location', ({ explanation }) => scope.where(explanation.place)],
+  ]);
+}
+
+export function clauseTable(scope: ReportScope): Table {
+  const rows = scope.index.graph.jobs.flatMap((job) =>
+    job.writes.flatMap((write) => write.clauses.map((clause) => ({ job, write, clause }))),
+  );
+  return tableOf('Joins and filters', 'What decides which rows arrive in each target, or their order.', rows, [
+    ['Target dataset', ({ write }) => scope.datasetName(write.dataset)],
+    ['Kind', ({ clause }) => clauseName(clause)],
+    ['Expression', ({ clause }) => clause.expression, 'code'],
+    ['Source columns', ({ clause }) => clause.columns.map((id) => scope.columnName(id)).join('\n'), 'prose'],
+    ['Status', ({ clause }) => statusOf(clause.gaps), 'status'],
+    ['Job', ({ job }) => scope.jobName(job)],
+    ['Component', ({ clause }) => clause.component],
+    ['Notes', ({ clause }) => describeGaps(clause), 'prose'],
+    ['Location', ({ clause }) => scope.where(clause.place)],
+  ]);
+}
+
+function columnRows({ index }: ReportScope, job: GraphJob, write: JobWrite, column: ColumnWrite): MappingRow[] {
+  const written = endOf(index.column(column.column));
+  const row = { job, write, target: { ...written, type: column.type ?? written.type }, status: column.status };
+  const edges = index.edges('columns', column.column, 'upstream').filter((edge) => edge.job === job.id);
+  if (edges.length === 0) return [{ ...row, kind: column.status === 'unknown' ? '' : 'constant', explanation: column }];
+
+  return edges.map((edge) => ({
+    ...row,
+    source: endOf(index.column(edge.source.id)),
+    kind: describeKind(edge),
+    explanation: edge,
+  }));
+}
+
+function wholeRows(
+  { index }: ReportScope,
+  job: GraphJob,
+  write: JobWrite,
+  named: Set<string | undefined>,
+): MappingRow[] {
+  const gaps = gapsBeside(job, write);
+  const explanation = { component: write.components.join(', '), place: write.place, gaps };
+  const row = { job, write, target: { dataset: index.dataset(write.dataset) }, status: statusOf(gaps), explanation };
+  const edges = index
+    .edges('datasets', write.dataset, 'upstream')
+    .filter((edge) => edge.job === job.id && (write.columns.length === 0 || !named.has(edge.source.id)));
+  const action = write.lifecycle && write.lifecycle !== 'OVERWRITE' ? ` (${write.lifecycle.toLowerCase()})` : '';
+  if (edges.length === 0) return [{ ...row, kind: `no columns${action}` }];
+  return edges.map((edge) => ({
+    ...row,
+    source: { dataset: index.dataset(edge.source.id) },
+    kind: edge.isCopy ? 'whole file' : `no columns${action}`,
+  }));
+}
+
+function endOf({ dataset, column }: PlacedColumn): MappingRow['target'] {
+  return { dataset, column: column.name, id: column.id, type: column.type };
+}
+
+function describeClauses(scope: ReportScope, { clauses }: JobWrite): string {
+  const describe = ({ expression, columns, ...clause }: Clause): string =>
+    `${clauseName(clause)}: ${expression?.replaceAll('\n', ', ') ?? columns.map((id) => scope.index.column(id).column.name).join(', ')}`;
+  return oneLine([...new Set(clauses.map(describe))].join('; '));
+}
+
+function describeGaps({ gaps }: Explanation): string {
+  return [...new Set(gaps.map(({ component, message }) => `${component}: ${oneLine(message)}`))].join(' ');
+}
