@@ -7,6 +7,8 @@ export default defineConfig({
     exclude: ['test/editor/**', 'test/routine/**', 'test/marquez/**', 'test/corpus/**', 'test/release/**'],
     // Loading the Java parser costs more than most test files do.
     isolate: false,
+    // Vitest would leave one core free, which on two cores runs one file at a time.
+    maxWorkers: '100%',
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },
