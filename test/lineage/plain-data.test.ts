@@ -101,6 +101,29 @@ test('queries, dynamic columns, gaps, problems and shared connections survive cl
   expect(edges(Dynamic!.lineage)).toContain('out.c <- f(t.b)');
 });
 
+test('the rows that a caller lists reach its child through a clone', async () => {
+  const { Child } = await survivesCloning(
+    projectOf({
+      Parent: job()
+        .node('tFixedFlowInput_1', { USE_INTABLE: true, INTABLE: [{ path: '"/a"' }, { path: '"/b"' }] }, 'path')
+        .node('tRunJob_1', calling({ path: 'row1.path' }))
+        .flow('tFixedFlowInput_1', 'row1', 'tRunJob_1'),
+      Child: from(
+        'tFileInputRaw',
+        { FILENAME: '(String) globalMap.get("paths.path")' },
+        'x',
+        reading('a').context({ path: '' }),
+      )
+        .map('tMap_1', { inputs: [{ name: 'row1' }], outputs: [{ name: 'paths', entries: { path: 'context.path' } }] })
+        .node('tFlowToIterate_1')
+        .flow('tFileInputDelimited_1', 'row1', 'tMap_1')
+        .flow('tMap_1', 'paths', 'tFlowToIterate_1')
+        .trigger('tFlowToIterate_1', 'ITERATE', 'tFileInputRaw_1'),
+    }),
+  );
+  expect(datasets(Child!.lineage)).toEqual(['< file /a', '< file /b', '< file /in', '> file /out']);
+});
+
 test('a chain of 2,000 steps survives cloning, also on its way to a child', async () => {
   const CODE = `String text = input_row.a; ${'text = text.trim();'.repeat(2000)} output_row.a = text;`;
   const { Child } = await survivesCloning(

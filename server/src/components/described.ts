@@ -4,47 +4,45 @@ import { DATABASES, familyNamed } from '../naming/databases';
 import { nameFile } from '../naming/paths';
 import { nameInNamespace } from '../naming/services';
 import { nameTable, tableNameOf } from '../naming/tables';
+import type { ComponentContext } from './context/index';
 import { connectionOf } from './database/connection';
 import { bindRows } from './database/input';
 import { Query } from './database/query';
 import type { ComponentDescription } from './host';
-import { passOn } from './passing';
-import { readRecords, writeRecords } from './records';
-import { describeRun } from './rows/generators';
-import type { Site } from './site';
 
 /** A project's own component, as its configuration describes it. */
-export function describedComponent(site: Site, description: ComponentDescription): void {
-  if (description.role === 'none') return describeRun(site);
-  if (description.role === 'pass-through') return passOn(site);
-  const connection = (): Connection => describedConnection(site, description.connection ?? 'CONNECTION');
+export function describedComponent(context: ComponentContext, description: ComponentDescription): void {
+  const { settings, flows, datasets } = context;
+  if (description.role === 'none' || description.role === 'pass-through') return flows.passOn();
+  const connection = (): Connection => describedConnection(context, description.connection ?? 'CONNECTION');
   if (description.query) {
-    const query = new Query(site, connection(), site.settings.text(description.query));
+    const query = new Query(context, connection(), settings.text(description.query));
     query.record();
-    return description.role === 'reader' ? bindRows(site, query) : passOn(site);
+    return description.role === 'reader' ? bindRows(context, query) : flows.passOn();
   }
-  const dataset = datasetOf(site, description, connection);
+  const dataset = datasetOf(context, description, connection);
   const nameOf = description.table ? (column: { physicalName: string }): string => column.physicalName : undefined;
-  if (description.role === 'reader') readRecords(site, dataset, { nameOf });
-  else writeRecords(site, dataset, { nameOf });
+  if (description.role === 'reader') datasets.readRecords(dataset, { nameOf });
+  else datasets.writeRecords(dataset, { nameOf });
 }
 
 function datasetOf(
-  site: Site,
+  { settings, naming }: ComponentContext,
   { file, table, namespace, name }: ComponentDescription,
   connection: () => Connection,
 ): Dataset {
-  if (table) return nameTable(site, connection(), tableNameOf(site.part(table)));
-  if (namespace) return nameInNamespace(site, namespace, 'table', site.part(name ?? ''));
-  return nameFile(site, site.part(file ?? 'FILENAME'));
+  if (table) return nameTable(naming, connection(), tableNameOf(settings.part(table)));
+  if (namespace) return nameInNamespace(naming, namespace, 'table', settings.part(name ?? ''));
+  return nameFile(naming, settings.part(file ?? 'FILENAME'));
 }
 
-/** The connection component that it names, else its own HOST, PORT and DBNAME in the database that TYPE names. */
-function describedConnection(site: Site, setting: string): Connection {
+/** Uses the connection component that `setting` names, or else the component's own HOST, PORT, DBNAME and TYPE. */
+function describedConnection(context: ComponentContext, setting: string): Connection {
+  const { walk, settings } = context;
   const node =
-    site.settings.value('USE_EXISTING_CONNECTION') === 'false' ? undefined : site.find(site.settings.value(setting));
-  const opened = node && site.run.siteOf(node).connection;
-  const type = site.settings.value('TYPE').toLowerCase();
+    settings.value('USE_EXISTING_CONNECTION') === 'false' ? undefined : context.find(settings.value(setting));
+  const opened = node && walk.contextOf(node).session.connection;
+  const type = settings.value('TYPE').toLowerCase();
   const family = DATABASES.find(({ components }) => components.some((prefix) => type.startsWith(prefix.toLowerCase())));
-  return opened ?? connectionOf(site, family ?? familyNamed('jdbc'));
+  return opened ?? connectionOf(context, family ?? familyNamed('jdbc'));
 }

@@ -1,9 +1,10 @@
-import { either } from '../java/choose';
-import { valueOfStep, withoutFileText, type Piece, type Value } from '../java/value';
+import type { Piece, Value } from '../java/value';
 import type { Dataset } from '../model/dataset';
+import type { PlacedText } from '../model/place';
 import type { Influence, Step, Use } from '../model/step';
 import type { Column } from '../talend/item';
 
+/** A column of a flow, with the step that gave it its value. */
 export interface Field {
   column: Column;
   step: Step;
@@ -31,9 +32,10 @@ export class Flow implements Rows {
     this.sources = rows.sources;
   }
 
-  field(name: string): Field | undefined {
+  /** By its name, or by a setting that holds its name. */
+  field(name: string | PlacedText | undefined): Field | undefined {
     this.byName ??= new Map(this.fields.map((field) => [field.column.name, field]));
-    return this.byName.get(name);
+    return this.byName.get(typeof name === 'string' ? name : (name?.text ?? ''));
   }
 }
 
@@ -49,29 +51,21 @@ export function rejecting(influences: Influence[]): Influence[] {
 export function combineRows(parts: Partial<Rows>[]): Rows {
   const [only, another] = parts.filter(({ influences, sources }) => influences?.length || sources?.length);
   if (!another) return { influences: only?.influences ?? [], sources: only?.sources ?? [] };
-  return {
-    influences: [...new Set(parts.flatMap((part) => part.influences ?? []))],
-    sources: [
-      ...new Map(parts.flatMap((part) => part.sources ?? []).map((dataset) => [dataset.key, dataset])).values(),
-    ],
-  };
+  const sources = new Map(parts.flatMap((part) => part.sources ?? []).map((dataset) => [dataset.key, dataset]));
+  return { influences: [...new Set(parts.flatMap((part) => part.influences ?? []))], sources: [...sources.values()] };
 }
 
-export function use(field: { step: Step } | undefined, kind: Use['kind'] = 'identity', masking?: boolean): Use[] {
-  return field ? [{ step: field.step, kind, masking }] : [];
+/** Reads a column, as a list that is empty if the column is missing. */
+export function use(
+  field: { step: Step } | undefined,
+  kind: Use['kind'] = 'identity',
+  { masking = false } = {},
+): Use[] {
+  if (!field) return [];
+  return [masking ? { step: field.step, kind, masking } : { step: field.step, kind }];
 }
 
-/** The text of a column that the job spells out, row by row. It can name a table or fill a context variable. */
-export const literalRows = new WeakMap<Step, Value[]>();
-
-/** What Java reads from a column. */
-export function valueOfColumn(step: Step, row?: number): Value {
-  const literals = literalRows.get(step);
-  if (!literals?.length) return valueOfStep(step);
-  return throughStep(literals[row ?? -1] ?? literals.reduce(either), step);
-}
-
-/** The same text, with the step as its origin. Of several holes, each keeps its own. */
+/** The same text, now coming from this step. If the text has several holes, each keeps its own columns. */
 export function throughStep(value: Value, step: Step): Value {
   const uses: Use[] = [{ step, kind: 'identity' }];
   const isOneHole = value.pieces.length === 1 && value.pieces[0]?.kind === 'hole';
@@ -79,11 +73,4 @@ export function throughStep(value: Value, step: Step): Value {
     ? value.pieces.map((piece): Piece => (piece.kind === 'hole' ? { ...piece, uses } : piece))
     : value.pieces;
   return { pieces, uses, type: value.type };
-}
-
-/** Remembers a column's text if the job spells it out. */
-export function spelledOut(value: Value): Value | undefined {
-  return value.type !== 'null' && value.pieces.some((piece) => piece.kind === 'text' || piece.reason === 'empty')
-    ? withoutFileText(value)
-    : undefined;
 }

@@ -3,16 +3,16 @@ import type { Component, Link, Schema } from '../talend/item';
 
 /** A job's active components and links, with its joblets expanded in place. */
 export interface JobGraph {
-  nodes: Map<string, Node>;
+  nodes: Map<string, JobNode>;
 }
 
-export interface Node {
-  /** With the prefix of its scope. */
+export interface JobNode {
+  /** Inside a joblet, it starts with the name of the joblet's use. */
   name: string;
   component: Component;
   scope: Scope;
-  incoming: Edge[];
-  outgoing: Edge[];
+  incoming: JobLink[];
+  outgoing: JobLink[];
   /** A joblet's use or port, or a deactivated component that passes its rows on. */
   role?: 'joblet' | 'port' | 'bypassed';
   jobletFile?: string;
@@ -20,23 +20,23 @@ export interface Node {
   refusal?: string;
 }
 
-export interface Edge {
+export interface JobLink {
   link: Link;
   kind: LinkKind;
-  source: Node;
-  target: Node;
+  source: JobNode;
+  target: JobNode;
 }
 
-/** The job itself, or one use of a joblet. Names of components and rows are looked up from the inside out. */
+/** The job itself, or one use of a joblet. A name is looked up in the joblet first, and then outwards. */
 export interface Scope {
   prefix: string;
   parent?: Scope;
   /** Row links by label. */
-  rows: Map<string, Edge>;
+  rows: Map<string, JobLink>;
 }
 
-export function carriesRows(edge: Edge): boolean {
-  return edge.kind === 'main' || edge.kind === 'lookup';
+export function carriesRows({ kind }: { kind: LinkKind }): boolean {
+  return kind === 'main' || kind === 'lookup';
 }
 
 export function lookUp<T>(scope: Scope | undefined, find: (scope: Scope) => T | undefined): T | undefined {
@@ -49,8 +49,8 @@ export function mainSchema({ schemas }: Component): Schema | undefined {
   return filled('MAIN') ?? filled('FLOW') ?? schemas.find((each) => each.connector !== 'REJECT');
 }
 
-/** A link's `metaname` often names the main schema even on another port, and can dangle. */
-export function schemaOfEdge({ link, source }: Edge): Schema | undefined {
+/** A link's `metaname` is not enough to find its schema: on a reject link it often names the main one, or none. */
+export function schemaOfLink({ link, source }: JobLink): Schema | undefined {
   const { schemas } = source.component;
   const ofPort = link.connector === 'FLOW' ? [] : schemas.filter((each) => each.connector === link.connector);
   const named = (ofPort.length > 0 ? ofPort : schemas).filter((each) => each.name === link.schemaName);

@@ -1,12 +1,13 @@
 import type { Dataset } from '../model/dataset';
 import type { JobIdentity, KnownColumns } from '../model/job-lineage';
 import type { Place } from '../model/place';
+import type { Problem } from '../model/problem';
 import type { NamingRules } from '../naming/rules';
 import type { ContextGroupItem, JobItem } from '../talend/item';
 
 /**
- * Everything outside a job's own file that its analysis may ask for. The index records each question, misses
- * included, and so knows which jobs a change invalidates. One host serves one job, within its project.
+ * Everything outside a job's own file that its analysis may ask for. The index records each question and its answer,
+ * and so knows which jobs a change concerns. One host serves one job.
  */
 export interface AnalysisHost {
   /** The context that the user chose, if any. */
@@ -19,8 +20,11 @@ export interface AnalysisHost {
   contextGroup(id: string): { name: string; group: ContextGroupItem } | undefined;
   /** A value of the project's implicit context settings, such as `IMPLICIT_TCONTEXTLOAD_FILE`. */
   projectSetting(name: string): string | undefined;
-  /** By its path inside the workspace, else by its name in a context folder. The path has forward slashes. */
-  contextFile(path: string): TextFile | undefined;
+  /**
+   * Looks up a file by its path in the workspace, else by its name in a context folder. The path has forward slashes. A
+   * file that is there and cannot be read gives its problem.
+   */
+  contextFile(path: string): TextFile | { problem: Problem } | undefined;
   /** Values from `contextReplacement.txt`, then from the configuration. Later ones win. */
   manualValues(job: string, context: string): ManualValue[];
   overrides(job: string): ExpressionOverride[];

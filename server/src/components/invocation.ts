@@ -20,9 +20,11 @@ export interface Invocation {
   values: Map<string, Value>;
   /** The shared connections that are open, by name. */
   connections: Map<string, Connection>;
+  /** The caller's `JobWalk.literalRows`, for the steps that the values use. */
+  literalRows: [Step, Value[]][];
 }
 
-/** Equal for two invocations that give the same result in a job with these variables. */
+/** A key that is equal for two invocations if they give the same lineage in a job with these variables. */
 export function invocationKey(
   { context, values, connections }: Invocation,
   variables: Iterable<string> = values.keys(),
@@ -47,7 +49,7 @@ const valueKeys = new WeakMap<Value, string>();
 function valueKey(value: Value): string {
   const known = valueKeys.get(value);
   if (known !== undefined) return known;
-  // Two empty variables are two problems, so their places count.
+  // Two empty values that come from different variables are two problems, so their places are part of the key.
   const causes = value.pieces.map((piece) =>
     piece.kind === 'hole' && piece.reason === 'empty' && piece.variable ? placeKey(piece.variable.place) : '',
   );

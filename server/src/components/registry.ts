@@ -1,26 +1,26 @@
+import { passOn } from './context/flows';
+import type { ComponentContext, Handler } from './context/index';
 import { loadContext } from './control/context-load';
-import { databaseHandler } from './database';
-import { TEMPLATES } from './database/templates';
-import { describedComponent } from './described';
-import { FILES } from './stores/files';
-import { describeRun, GENERATORS } from './rows/generators';
-import { HADOOP } from './stores/hadoop';
-import { hierarchicalMapper } from './rows/hierarchical-mapper';
-import { HTTP } from './stores/http';
 import { ITERATION } from './control/iteration';
 import { JAVA_CODE } from './control/java-code';
-import { KEPT_ROWS } from './rows/kept-rows';
+import { runJob } from './control/run-job';
+import { databaseHandler } from './database/index';
+import { TEMPLATES } from './database/templates';
+import { describedComponent } from './described';
+import { BUFFERS } from './rows/buffers';
+import { GENERATORS } from './rows/generators';
+import { hierarchicalMapper } from './rows/hierarchical-mapper';
 import { MAPPERS } from './rows/mapper';
-import { MONGODB } from './stores/mongodb';
-import { passByPosition, passOn } from './passing';
 import { QUALITY } from './rows/quality';
 import { RESHAPING } from './rows/reshaping';
-import { runJob } from './control/run-job';
+import { TRANSFORMS } from './rows/transforms';
+import { FILES } from './stores/files';
+import { HADOOP } from './stores/hadoop';
+import { HTTP } from './stores/http';
+import { MONGODB } from './stores/mongodb';
 import { SALESFORCE } from './stores/salesforce';
 import { SERVICES } from './stores/services';
-import type { Handler, Site } from './site';
 import { TRANSFERS } from './stores/transfers';
-import { TRANSFORMS } from './rows/transforms';
 import { opaqueProgram, unknownComponent } from './unknown';
 
 /** Orchestration, messages, and listing, testing or deleting files: none of it reads or writes a dataset. */
@@ -34,15 +34,19 @@ const WITHOUT_DATA = `
   tSalesforceConnection tMomConnection tDataStewardshipTaskDelete tWaitForSqlData tDropboxConnection tGoogleDriveConnection
   tGoogleDriveList tJobLog tJobFailure tLog4J tLog4JCatch tInitLog4J`;
 
-/** Every supported component but the databases', which `databaseHandler` derives from the table of stores. */
+/** Their rows tell of the run, or of a file's properties. They read no dataset. */
+const DESCRIBING_THE_RUN = `tLogCatcher tStatCatcher tAssertCatcher tFlowMeterCatcher tContextDump tFileProperties
+  tFileCompare tDTDValidator tXSDValidator`;
+
+/** Every supported component except those of databases, which `databaseHandler` finds by their names. */
 export const COMPONENT_GROUPS: Record<string, Record<string, Handler>> = {
   Mappers: { ...MAPPERS, tHMap: hierarchicalMapper },
   'Row transforms': TRANSFORMS,
   Reshaping: RESHAPING,
   'Data quality': QUALITY,
   Java: JAVA_CODE,
-  'Generated rows': GENERATORS,
-  'Rows in memory': KEPT_ROWS,
+  'Generated rows': { ...GENERATORS, ...allOf(DESCRIBING_THE_RUN, passOn) },
+  'Rows in memory': BUFFERS,
   Iteration: ITERATION,
   'Jobs and contexts': { tRunJob: runJob, tContextLoad: loadContext },
   Files: FILES,
@@ -51,18 +55,12 @@ export const COMPONENT_GROUPS: Record<string, Record<string, Handler>> = {
   'SQL templates': TEMPLATES,
   'Other stores': { ...SALESFORCE, ...MONGODB, ...SERVICES },
   Hadoop: HADOOP,
-  'Commands and scripts': Object.fromEntries(
-    ['tSystem', 'tSSH', 'tGroovy', 'tGroovyFile', 'tPigCode', 'tMongoDBRow'].map((type) => [type, opaqueProgram]),
-  ),
+  'Commands and scripts': allOf('tSystem tSSH tGroovy tGroovyFile tPigCode tMongoDBRow', opaqueProgram),
   'No data': {
-    ...Object.fromEntries(
-      WITHOUT_DATA.trim()
-        .split(/\s+/)
-        .map((type) => [type, describeRun]),
-    ),
-    tFileExist(site) {
-      site.world.publishPaths({ FILENAME: site.part('FILE_NAME') });
-      describeRun(site);
+    ...allOf(WITHOUT_DATA, passOn),
+    tFileExist({ settings, flows, java }) {
+      java.publishPaths({ FILENAME: settings.part('FILE_NAME') });
+      flows.passOn();
     },
   },
 };
@@ -77,29 +75,26 @@ export function builtInHandler(type: string): Handler | undefined {
 }
 
 /** Follows one component. A user's description of it wins over what we know. */
-export function followComponent(site: Site): void {
-  const { role, component } = site.node;
+export function followComponent(context: ComponentContext): void {
+  const { node, walk, flows } = context;
+  const { role, component } = node;
   if (role === 'joblet') return;
-  if (role === 'bypassed') return passOn(site);
-  if (role === 'port') return passPort(site);
-  const description = site.run.host.describedComponent(component.type);
-  if (description) describedComponent(site, description);
-  else (builtInHandler(component.type) ?? unknownComponent)(site);
+  if (role === 'bypassed') return flows.passOn();
+  if (role === 'port') return passPort(context);
+  const description = walk.host.describedComponent(component.type);
+  if (description) describedComponent(context, description);
+  else (builtInHandler(component.type) ?? unknownComponent)(context);
 }
 
 /** Rows cross a joblet's border by name, or by position where the names differ. */
-function passPort(site: Site): void {
-  const { main, columns } = site;
-  if (columns.some(({ name }) => main.field(name)) || main.fields.length === 0) return passOn(site);
-  passByPosition(
-    site,
-    [main],
-    [
-      site.gap(
-        'assumed',
-        'missing-column',
-        "The joblet's port and its link name their columns differently, so they are assumed to match by position.",
-      ),
-    ],
-  );
+function passPort({ flows, report }: ComponentContext): void {
+  const { main, columns } = flows;
+  if (columns.some(({ name }) => main.field(name)) || main.fields.length === 0) return flows.passOn();
+  const message =
+    "The joblet's port and its link name their columns differently, so they are assumed to match by position.";
+  flows.passByPosition([main], [report.assumed('missing-column', message)]);
+}
+
+function allOf(types: string, handler: Handler): Record<string, Handler> {
+  return Object.fromEntries((types.match(/\w+/g) ?? []).map((type) => [type, handler]));
 }

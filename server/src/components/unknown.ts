@@ -1,45 +1,74 @@
-import type { Gap } from '../model/gap';
+import { setEntry, type Fix } from '../model/fix';
+import type { Gap, GapReason } from '../model/gap';
+import type { Problem } from '../model/problem';
+import type { ComponentContext } from './context/index';
 import { combineRows, use } from './flow';
-import type { Site } from './site';
-import { undescribedComponent } from './undescribed';
 
-/** Columns that keep their name are assumed to pass unchanged. Of any other, nothing is known. */
-export function unknownComponent(site: Site): void {
-  const { type } = site.component;
-  if (site.node.refusal) return passUnseen(site, 'limit', `The joblet ${type} ${site.node.refusal}`);
-  if (site.settings.value('FAMILY') === 'Joblets') {
+/** In a component that we do not know, columns that keep their name are assumed to pass. The rest are unknown. */
+export function unknownComponent(context: ComponentContext): void {
+  const { component, node, walk, settings, report } = context;
+  const { type } = component;
+  if (node.refusal) return passOnWithGaps(context, 'limit', `The joblet ${type} ${node.refusal}`);
+  if (settings.value('FAMILY') === 'Joblets') {
     const message = `The joblet ${type} is not in the project or in one that it refers to. Add it to the workspace.`;
-    const { place } = site.component;
-    const related = [{ message: `Used in ${site.job}`, place }];
-    site.report({ code: 'missing-joblet', message, place, cause: `${site.run.job.projectRoot} ${type}`, related });
-    return passUnseen(site, 'missing-joblet', `The joblet ${type} was not found`);
+    const { place } = component;
+    const related = [{ message: `Used in ${walk.job.name}`, place }];
+    report.problem({ code: 'missing-joblet', message, place, cause: `${walk.job.projectRoot} ${type}`, related });
+    return passOnWithGaps(context, 'missing-joblet', `The joblet ${type} was not found`);
   }
-  const isTalends = /^t[A-Z]/.test(type) || site.settings.has('TACOKIT_COMPONENT_ID');
-  if (isTalends) return passUnseen(site, 'unknown-component', `${type} is not supported`);
-  site.report(undescribedComponent(site));
-  passUnseen(site, 'custom-component', `${type} is a custom component that talend-lineage.yaml does not describe`);
+  const isTalends = /^t[A-Z]/.test(type) || settings.has('TACOKIT_COMPONENT_ID');
+  if (isTalends) return passOnWithGaps(context, 'unknown-component', `${type} is not supported`);
+  report.problem(undescribedComponent(context));
+  const cause = `${type} is a custom component that talend-lineage.yaml does not describe`;
+  passOnWithGaps(context, 'custom-component', cause);
 }
 
-/** Runs a program that is not part of the job. */
-export function opaqueProgram(site: Site): void {
-  passUnseen(site, 'opaque-code', `${site.component.type} runs a command or a script that is not followed`);
+/** The handler of a component such as tSystem, which runs a program that is not part of the job. */
+export function opaqueProgram(context: ComponentContext): void {
+  passOnWithGaps(context, 'opaque-code', `${context.component.type} runs a command or a script that is not followed`);
 }
 
-export function passUnseen(site: Site, reason: Gap['reason'], cause: string): void {
-  const flows = site.inputs.map((edge) => site.run.flowOf(edge));
+/** Sends on the flow of a component that we cannot follow. `cause` starts each message: "tFoo is not supported". */
+export function passOnWithGaps({ flows, steps, report }: ComponentContext, reason: GapReason, cause: string): void {
+  const { incoming } = flows;
   let assumed: Gap | undefined;
   let unknown: Gap | undefined;
   const unknownGap = (): Gap =>
-    (unknown ??= site.gap('unknown', reason, `${cause}, so what it reads, computes or writes is not known.`));
-  site.produce(combineRows(flows), (column, label) => {
-    const uses = use(flows.map((flow) => flow.field(column.name)).find(Boolean));
-    if (uses.length === 0) return site.step(label, [], { place: column.place, gaps: [unknownGap()] });
-    assumed ??= site.gap(
-      'assumed',
-      reason,
-      `${cause}; columns that keep their name are assumed to pass through it unchanged.`,
-    );
-    return site.step(label, uses, { place: column.place, gaps: [assumed] });
+    (unknown ??= report.unknown(reason, `${cause}, so what it reads, computes or writes is not known.`));
+  const assumption = `${cause}; columns that keep their name are assumed to pass through it unchanged.`;
+  flows.send(combineRows(incoming), ({ name, place }, label) => {
+    const uses = use(incoming.map((flow) => flow.field(name)).find(Boolean));
+    const gap = uses.length > 0 ? (assumed ??= report.assumed(reason, assumption)) : unknownGap();
+    return steps.make(label, uses, { place, gaps: [gap] });
   });
-  if (!assumed || site.outputs.length === 0) unknownGap();
+  if (!assumed || flows.outputs.length === 0) unknownGap();
+}
+
+/** The settings in which components usually say what they read or write. */
+const USUAL_SETTINGS = [
+  { field: 'query', setting: 'QUERY', noun: 'the tables in' },
+  { field: 'table', setting: 'TABLE', noun: 'the table in' },
+  { field: 'file', setting: 'FILENAME', noun: 'the file in' },
+];
+
+/** One problem for each type of custom component. Its fixes are the descriptions that fit its links and settings. */
+function undescribedComponent({ component, walk, settings, flows }: ComponentContext): Problem {
+  const { type, place } = component;
+  const describe = (summary: string, description: Record<string, string>): Fix =>
+    setEntry(`Describe ${type}: it ${summary}`, 'components', type, description);
+  const [takesRows, givesRows] = [flows.inputs.length > 0, flows.outputs.length > 0];
+  const [role, verb] = takesRows ? ['writer', 'writes'] : ['reader', 'reads'];
+  const usable = USUAL_SETTINGS.filter(({ setting }) => (takesRows || givesRows) && settings.has(setting));
+  return {
+    code: 'custom-component',
+    message: `${type} is a custom component, so what it reads and writes is not known. Describe it under components in talend-lineage.yaml.`,
+    place,
+    cause: type,
+    related: [{ message: `Used in ${walk.job.name}`, place }],
+    fixes: [
+      ...usable.map(({ field, setting, noun }) => describe(`${verb} ${noun} ${setting}`, { role, [field]: setting })),
+      ...(takesRows ? [describe('passes its columns on', { role: 'pass-through' })] : []),
+      describe('touches no data', { role: 'none' }),
+    ],
+  };
 }

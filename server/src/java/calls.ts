@@ -8,10 +8,7 @@ import { exchangeState, routineEffects, routineResult, stateFromElsewhere } from
 import { isNamed, type Call, type Expression, type ExpressionUse, type RoutineEffects } from './syntax';
 import { asCondition, derivedFrom, hole, NULL, readsData, render, textOf, transformed, type Value } from './value';
 
-/**
- * A call's result is made from its target and its arguments. Its text is computed if we know the method, as for
- * `dir.trim()`.
- */
+/** A call's result is made from its target and arguments. Its text is computed for known methods, such as `trim`. */
 export function evaluateCall(evaluator: Evaluator, call: Call, usage: ExpressionUse): Value {
   const { target, name } = call;
   if (isNamed(target, 'context')) return callContext(evaluator, call, evaluator.evaluateAll(call.arguments));
@@ -61,8 +58,7 @@ function callOnClass(evaluator: Evaluator, call: Call, className: string, { isSt
   const result = resultOf(computed, values, name, className);
   const effects = evaluator.routine ? undefined : routineEffects(evaluator, className, name);
   if (isStatement) fillArguments(evaluator, call, values, effects);
-  // `Util.clean(row1.a)` is taken to work on its argument. `Util.nextId()` gets no data, so its result may come from
-  // anywhere.
+  // `Util.clean(row1.a)` works on its argument. `Util.nextId()` gets no data, so its result may come from anywhere.
   const isUnexplained = !isStatement && !isDropped && !values.some(readsData);
   if (!effects) {
     const isForeign =
@@ -106,9 +102,7 @@ function changesTarget(
   return mayKeep && values.some(({ uses }) => uses.length > 0);
 }
 
-/**
- * A call such as `Util.fill(list, row1.a);` may put its other arguments into a list, map, array or builder among them.
- */
+/** `Util.fill(list, row1.a);` may put its other arguments into a list, map, array or builder among them. */
 function fillArguments(evaluator: Evaluator, call: Call, values: Value[], effects: RoutineEffects | undefined): void {
   if (effects?.changesArguments === false) return;
   for (const [index, argument] of call.arguments.entries()) {
@@ -132,7 +126,7 @@ function holderOf(target: Expression): Expression {
 }
 
 /** A call such as `globalMap.put("key", row1.a)` or `globalMap.get("key")`. */
-export function callGlobalMap(evaluator: Evaluator, call: Call, [key, value, ...more]: Value[]): Value {
+function callGlobalMap(evaluator: Evaluator, call: Call, [key, value, ...more]: Value[]): Value {
   if (!key) return hole('runtime');
   const { store, job } = evaluator;
   const name = render(key.pieces);
@@ -165,7 +159,7 @@ export function callGlobalMap(evaluator: Evaluator, call: Call, [key, value, ...
 }
 
 /** A call such as `context.getProperty("host")` or `context.getHost()`. */
-export function callContext(evaluator: Evaluator, call: Call, values: Value[]): Value {
+function callContext(evaluator: Evaluator, call: Call, values: Value[]): Value {
   const { store, job } = evaluator;
   const [key, value] = values;
   const place = evaluator.placeOf(call);

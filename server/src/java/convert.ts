@@ -268,9 +268,7 @@ export function parts(node: Node | null): Node[] {
   return node?.namedChildren.filter((child) => !IS_NO_VALUE.test(child.type)) ?? [];
 }
 
-/**
- * A literal such as `1.5`, spelt as Java prints it. Outside this range Java writes an exponent, which we leave unknown.
- */
+/** A literal such as `1.5`, as Java prints it. Outside this range Java writes an exponent, which we leave unknown. */
 function floatingPoint(number: number, span: Span): Expression {
   if (number !== 0 && (number < 1e-3 || number >= 1e7)) return opaque(span);
   return numberLiteral(Number.isInteger(number) ? number.toFixed(1) : String(number), span);

@@ -100,9 +100,7 @@ export class Evaluator {
     return expressions.map((expression) => this.evaluate(expression));
   }
 
-  /**
-   * Notes which object a local variable holds from here on, so that after `b = a; b.add(x);` the list `a` has `x` too.
-   */
+  /** Notes which object a local holds from here on, so that after `b = a; b.add(x);` the list `a` has `x` too. */
   bind(name: string, value: Expression | undefined): void {
     if (value?.kind === 'cast') return this.bind(name, value.operand);
     const isKeptElsewhere = value && (value.kind === 'name' || globalKeyOf(value));
@@ -224,10 +222,7 @@ function wholeOf(part: Expression): Expression | undefined {
   return owner.kind === 'name' || owner.kind === 'field' || globalKeyOf(owner) ? owner : wholeOf(owner);
 }
 
-/**
- * The object that changes whenever this value does: `root` for `root.addElement("a")`, `text` for `new
- * PrintWriter(text)`.
- */
+/** The object that changes with this value: `root` for `root.addElement("a")`, `text` for `new PrintWriter(text)`. */
 function containerOf(value: Expression): Expression | undefined {
   if (value.kind === 'new') return /(?:Writer|OutputStream)$/.test(value.type) ? value.arguments[0] : undefined;
   const isPart =

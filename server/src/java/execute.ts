@@ -8,10 +8,7 @@ import type { Evaluator } from './evaluator';
 import { ROWS_LABEL, type Expression, type ExpressionUse, type Statement } from './syntax';
 import { asCondition, derivedFrom, hole, NULL, truthOf, type Value } from './value';
 
-/**
- * A lambda's value is made from whatever its body returns. `given` is the value of its parameters. The body may never
- * run.
- */
+/** A lambda's value is made from what its body returns, if that runs. `given` is the value of its parameters. */
 export function runLambda(
   evaluator: Evaluator,
   { parameters, body }: Expression & { kind: 'lambda' },
@@ -27,10 +24,7 @@ export function runLambda(
   return derivedFrom(executor.results);
 }
 
-/**
- * Joins a component's start, main and end code as Studio does, since a brace that opens in the first may close in the
- * last.
- */
+/** Joins the start, main and end code as Studio does, since a brace may open in the first and close in the last. */
 export function aroundRows(start: PlacedText | undefined, main: PlacedText, end: PlacedText | undefined): PlacedText {
   const opening = `${start?.text ?? ''}\n${ROWS_LABEL}:{`;
   const closing = '\n}';
@@ -136,9 +130,7 @@ export class Executor {
     }
   }
 
-  /**
-   * Follows a loop's body twice, so that in `out.a = last; last = row1.a;` the second round sees what the first stored.
-   */
+  /** Follows the body twice, so that in `out.a = last; last = row1.a;` the second round sees what the first stored. */
   private repeat(kind: 'loop' | 'rows', body: Statement): void {
     const { store } = this.evaluator;
     this.loops.push(kind);

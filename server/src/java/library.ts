@@ -1,9 +1,6 @@
 import { flatten, HOLE, known, mapText, slice, text, textOf, transformed, trim, type Piece, type Value } from './value';
 
-/**
- * The methods of the JDK and of Talend that names and queries are built with. They compute text only; the caller adds
- * the columns.
- */
+/** The methods that names and queries are built with. They compute only the text; the caller adds the columns. */
 
 export type Computed = Pick<Value, 'pieces' | 'type'> | undefined;
 type Method = (target: Value, ...values: Value[]) => Computed;

@@ -40,10 +40,7 @@ const CLASSES = new Set([JDK, TALEND, LIBRARIES].join(' ').split(/\s+/));
 const FETCHES = /^(?:get|fetch|read|load|find|look|query|select|list|search|retrieve|exec|run|call)/i;
 const INVENTS = /^(?:make|generate)|random|uuid|md5|hash|current(?:date|time)|^now$/i;
 
-/**
- * Whether a method whose code we do not have may bring in data, as `Crm.findOwner(id)` may and `Ids.randomKey()` does
- * not.
- */
+/** Whether a method without source code may bring in data. `Crm.findOwner(id)` may; `Ids.randomKey()` does not. */
 export function mayFetch(className: string, { name, arguments: given }: Call): boolean {
   return !isPlatformClass(className) && !INVENTS.test(name) && (given.length === 0 || FETCHES.test(name));
 }

@@ -12,10 +12,7 @@ export class ObjectAliases {
   /** After `outer.add(inner)`, this has `outer` under `inner`. */
   private readonly nestings = new Map<string, Map<string, Expression>>();
 
-  /**
-   * Notes an assignment to a local. `source` is the value's code. `alias` is set if the object has another name, as in
-   * `b = a`.
-   */
+  /** Notes an assignment. `source` is the value's code, and `alias` is the object's other name, as `a` in `b = a`. */
   bind(name: string, source: string, alias: Expression | undefined): void {
     const isMutable = CREATES_MUTABLE.test(source) || MAKES_MUTABLE.test(source) || this.isMutable(alias);
     if (isMutable) this.created.add(name);

@@ -200,9 +200,7 @@ export function mapText(pieces: Piece[], change: (text: string) => string): Piec
   );
 }
 
-/**
- * Turns each `*` of a file mask into a hole, so that Java such as `name.substring(4)` is not computed on `sales_*.csv`.
- */
+/** Turns each `*` of a file mask into a hole, so that `name.substring(4)` is not computed on `sales_*.csv`. */
 export function withWildcards(pieces: Piece[]): Piece[] {
   return pieces.flatMap((piece): Piece[] => {
     if (piece.kind === 'hole') return [piece];

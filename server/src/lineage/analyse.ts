@@ -11,20 +11,17 @@ import { mergeProblems, type Problem } from '../model/problem';
 import { findContext, type JobItem } from '../talend/item';
 import { summariseComponents, summariseLinks } from './component-summary';
 import { summariseDatasets } from './dataset-summary';
+import { JobWalker } from './job-walker';
 import type { Pausable } from './pausable';
-import { Resolver } from './resolve';
 import { summariseVariables } from './variable-summary';
 import type { Walk } from './walk';
 
 /** If a job is called in more ways than this, the rest are merged into one, with holes where their values differ. */
-export const MAX_INVOCATIONS = 1000;
+const MAX_INVOCATIONS = 1000;
 
 export interface AnalysedJob {
   lineage: JobLineage;
-  /**
-   * Its calls with the values that they pass, from which its child jobs are analysed. Plain data, but not free of
-   * secrets.
-   */
+  /** Its calls, with the values that its children are analysed with. They are plain data, but not redacted. */
   childCalls: ChildCall[];
 }
 
@@ -36,7 +33,7 @@ export function* analyseJob(
   host: AnalysisHost,
 ): Pausable<AnalysedJob> {
   try {
-    const resolver = new Resolver(job, item, host);
+    const resolver = new JobWalker(job, item, host);
     const calls = invocations.length > 0 ? distinctInvocations(resolver, invocations) : [undefined];
     const walks: Walk[] = [];
     for (const invocation of calls) walks.push(yield* resolver.resolve(invocation));
@@ -105,7 +102,7 @@ function* summarise(
   return { lineage, childCalls: calls };
 }
 
-function distinctInvocations(resolver: Resolver, invocations: Invocation[]): Invocation[] {
+function distinctInvocations(resolver: JobWalker, invocations: Invocation[]): Invocation[] {
   const all = distinct(invocations, (invocation) => {
     const { name, variables } = resolver.contextFor(invocation);
     const taken = variables.filter(({ isSecret }) => !isSecret).map((variable) => variable.name);
@@ -118,10 +115,10 @@ function distinctInvocations(resolver: Resolver, invocations: Invocation[]): Inv
 function mergeInvocations(a: Invocation, b: Invocation): Invocation {
   const values = new Map<string, Value>(b.values);
   for (const [name, value] of a.values) values.set(name, either(value, b.values.get(name) ?? value));
-  return { ...a, values };
+  return { ...a, values, literalRows: [...a.literalRows, ...b.literalRows] };
 }
 
-function contextFallback(item: JobItem, resolver: Resolver, invocation: Invocation | undefined): Problem[] {
+function contextFallback(item: JobItem, resolver: JobWalker, invocation: Invocation | undefined): Problem[] {
   const wanted = resolver.wantedContext(invocation);
   const { name, variables } = resolver.contextFor(invocation);
   if (findContext(item.contexts, wanted) || wanted === item.defaultContext || variables.length === 0) return [];

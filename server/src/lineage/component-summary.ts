@@ -1,5 +1,6 @@
-import type { JobGraph, Node } from '../components/graph';
-import type { ShownFlow, Site } from '../components/site';
+import type { ShownFlow } from '../components/context/flows';
+import type { ComponentContext } from '../components/context/index';
+import type { JobGraph, JobNode } from '../components/graph';
 import { compact } from '../model/collections';
 import { columnKey, type Dataset } from '../model/dataset';
 import type { Gap } from '../model/gap';
@@ -13,26 +14,18 @@ import { redact } from '../talend/secrets';
 import type { Pausable } from './pausable';
 import type { Walk } from './walk';
 
-/**
- * What the editor shows of each component. One that ran several times, in a loop or for several callers, gets the
- * union.
- */
+/** What the editor shows of each component, united over all rounds of its loops and all of the job's callers. */
 export function* summariseComponents(walks: Walk[], gaps: Gap[]): Pausable<ComponentLineage[]> {
   const summaries = new Map([...(walks[0]?.graph.nodes.values() ?? [])].map((node) => [node.name, emptySummary(node)]));
   for (const { visits, findings } of walks) {
-    for (const site of visits) yield addVisit(summaries.get(site.name) as ComponentLineage, site);
+    for (const context of visits) yield addVisit(summaries.get(context.name) as ComponentLineage, context);
     for (const { component, dataset } of findings.reads) addDataset(summaries.get(component)?.reads, dataset);
     for (const { component, dataset } of findings.writes) addDataset(summaries.get(component)?.writes, dataset);
   }
   for (const gap of gaps) summaries.get(gap.component)?.gaps.push(gap);
   for (const summary of summaries.values()) {
-    const { reads, writes, queries, flows } = summary;
-    Object.assign(summary, {
-      reads: compact(reads),
-      writes: compact(writes),
-      queries: compact(queries),
-      flows: compact(flows),
-    });
+    [summary.reads, summary.writes] = [compact(summary.reads), compact(summary.writes)];
+    [summary.queries, summary.flows] = [compact(summary.queries), compact(summary.flows)];
   }
   return [...summaries.values()];
 }
@@ -51,7 +44,7 @@ export function summariseLinks(graph: JobGraph | undefined): LinkSummary[] {
 
 const MAX_SHOWN_VARIANTS = 20;
 
-function emptySummary({ name, component, scope, jobletFile }: Node): ComponentLineage {
+function emptySummary({ name, component, scope, jobletFile }: JobNode): ComponentLineage {
   const { type, place, extent, position, settings } = component;
   const label = settings
     .value('LABEL')
@@ -59,56 +52,40 @@ function emptySummary({ name, component, scope, jobletFile }: Node): ComponentLi
     .trim();
   const joblet = scope.prefix.slice(0, -1) || undefined;
   const shown = label && !/__\w+__/.test(label) ? redact(label) : undefined;
-  return {
-    name,
-    type,
-    label: shown,
-    joblet,
-    jobletFile,
-    place,
-    extent,
-    position,
-    reads: [],
-    writes: [],
-    queries: [],
-    flows: [],
-    gaps: [],
-  };
+  const nothingYet = { reads: [], writes: [], queries: [], flows: [], gaps: [] };
+  return { name, type, label: shown, joblet, jobletFile, place, extent, position, ...nothingYet };
 }
 
-function addVisit(summary: ComponentLineage, site: Site): void {
-  summary.usesConnection ??= site.usesConnection;
-  if (site.connection && !summary.connection) {
+function addVisit(summary: ComponentLineage, context: ComponentContext): void {
+  const { flows, datasets, naming, session } = context;
+  summary.usesConnection ??= session.usesConnection;
+  if (session.connection && !summary.connection) {
     // A fault in the settings is reported by the components that use the connection, if any does.
-    const silent = withoutReports(site);
+    const silent = withoutReports(naming);
     summary.connection = {
-      namespace: connectionNamespace(silent, site.connection),
-      database: describeDatabase(site.connection),
+      namespace: connectionNamespace(silent, session.connection),
+      database: describeDatabase(session.connection),
     };
   }
-  for (const query of site.queries) {
+  for (const query of datasets.queries) {
     if (summary.queries.length < MAX_SHOWN_VARIANTS && !summary.queries.some(({ text }) => text === query.text))
       summary.queries.push(query);
   }
   const isFirstVisit = summary.flows.length === 0;
-  site.shown.forEach((shown, index) => {
+  flows.shown.forEach((shown, index) => {
     const earlier = isFirstVisit ? undefined : summary.flows[index];
     if (earlier) addVariant(earlier, shown);
     else summary.flows.push(summariseFlow(shown));
   });
-  if (isFirstVisit) addUnusedSchemas(summary.flows, site);
+  if (isFirstVisit) addUnusedSchemas(summary.flows, context);
 }
 
 function summariseFlow({ name, role, place, flow, places }: ShownFlow): FlowLineage {
   const columns = flow.fields.map(({ column, step }): FlowColumn => {
     // The columns of a tMap's input table are declared upstream, and have their place there.
-    const own = [role === 'input' ? undefined : column.place, places?.get(column.name)];
-    return {
-      name: column.name,
-      type: column.type,
-      places: compact(own.filter((each) => each !== undefined)),
-      steps: [step],
-    };
+    const declared = role === 'input' ? undefined : column.place;
+    const own = [declared, places?.get(column.name)].filter((each) => each !== undefined);
+    return { name: column.name, type: column.type, places: compact(own), steps: [step] };
   });
   return { name, role, place, columns, influences: flow.influences };
 }
@@ -126,17 +103,15 @@ function outcomeOf(step: Step): string {
   return status + origins.map(columnKey).join();
 }
 
-/**
- * A schema that no link uses, such as a reject's, repeats the main one. A hover on its columns shows their namesakes.
- */
-function addUnusedSchemas(flows: FlowLineage[], site: Site): void {
+/** A schema that no link uses, such as a reject's, repeats the main one, so its columns show their namesakes. */
+function addUnusedSchemas(flows: FlowLineage[], { component }: ComponentContext): void {
   const [main] = flows;
-  if (!main || site.component.data || site.component.schemas.length < 2) return;
+  if (!main || component.data || component.schemas.length < 2) return;
   const columns = new Map(main.columns.map((column) => [column.name, column]));
   const placed = new Set(
     flows.flatMap((flow) => flow.columns.flatMap(({ places }) => places.map(({ start }) => start))),
   );
-  for (const { name, place } of site.component.schemas.flatMap((schema) => schema.columns)) {
+  for (const { name, place } of component.schemas.flatMap((schema) => schema.columns)) {
     const column = columns.get(name);
     if (column && !placed.has(place.start)) column.places = column.places.concat(place);
   }

@@ -1,10 +1,11 @@
-import type { Write, WrittenColumn } from '../components/access';
-import type { Findings } from '../components/run';
+import type { DatasetWrite, WrittenColumn } from '../components/context/datasets';
+import type { Findings } from '../components/job-walk';
 import { append } from '../model/collections';
 import { columnKey, type ColumnRef, type Dataset, type DatasetColumn, type Lifecycle } from '../model/dataset';
 import type { InputDataset, JobLineage, KnownColumns, OutputColumn, OutputDataset } from '../model/job-lineage';
 import { originsOf, rowOrigins } from '../model/origins';
 import type { Step } from '../model/step';
+import { compareText } from '../model/text';
 import { inCase } from '../naming/rules';
 
 /** Unites what a job's components read and write, dataset by dataset. */
@@ -15,7 +16,7 @@ export function summariseDatasets(findings: Findings[]): Pick<JobLineage, 'input
     inputs.add(dataset, component);
     for (const column of columns) inputs.addColumn(dataset, column);
   }
-  const writes = new Map<string, Write[]>();
+  const writes = new Map<string, DatasetWrite[]>();
   for (const write of findings.flatMap((each) => each.writes)) append(writes, write.dataset.key, write);
   const outputs = [...writes.values()].map((each) => summariseOutput(each, spellings));
 
@@ -25,12 +26,12 @@ export function summariseDatasets(findings: Findings[]): Pick<JobLineage, 'input
   for (const { dataset, column } of [...reached, ...dependencies]) inputs.addColumn(dataset, { name: column });
   for (const dataset of outputs.flatMap((output) => output.sources)) inputs.add(dataset);
 
-  const all = { inputs: sorted(inputs.all()), outputs: sorted(outputs) };
+  const all = { inputs: inputs.all().sort(byDataset), outputs: outputs.sort(byDataset) };
   return { ...all, knownColumns: knownColumnsOf([...all.outputs, ...all.inputs], findings) };
 }
 
-function summariseOutput(writes: Write[], spellings: Spellings): OutputDataset {
-  const dataset = spellings.dataset((writes[0] as Write).dataset);
+function summariseOutput(writes: DatasetWrite[], spellings: Spellings): OutputDataset {
+  const dataset = spellings.dataset((writes[0] as DatasetWrite).dataset);
   const byColumn = new Map<string, WrittenColumn[]>();
   for (const column of writes.flatMap((write) => write.columns))
     append(byColumn, columnKey({ dataset, column: column.name }), column);
@@ -48,7 +49,7 @@ function summariseOutput(writes: Write[], spellings: Spellings): OutputDataset {
     components,
     influences,
     rows,
-    sources: [...sources].sort(byIdentity),
+    sources: [...sources].sort((a, b) => compareText(a.key, b.key)),
     lifecycle: lifecycleOf(writes),
   };
 }
@@ -73,7 +74,7 @@ function summariseColumn(dataset: Dataset, written: WrittenColumn[], spellings: 
 }
 
 /** A table that is emptied or dropped and then filled is overwritten. One that is dropped last is gone. */
-function lifecycleOf(writes: Write[]): Lifecycle | undefined {
+function lifecycleOf(writes: DatasetWrite[]): Lifecycle | undefined {
   const changes = writes.flatMap(({ lifecycle }) => lifecycle ?? []);
   const last = writes.at(-1)?.lifecycle;
   if (last === 'DROP' || (last === 'TRUNCATE' && writes.every(({ columns }) => columns.length === 0))) return last;
@@ -147,10 +148,6 @@ class Inputs {
   }
 }
 
-function sorted<T extends { dataset: Dataset }>(values: T[]): T[] {
-  return values.sort((a, b) => byIdentity(a.dataset, b.dataset));
-}
-
-function byIdentity(a: Dataset, b: Dataset): number {
-  return a.key < b.key ? -1 : Number(a.key > b.key);
+function byDataset(a: { dataset: Dataset }, b: { dataset: Dataset }): number {
+  return compareText(a.dataset.key, b.dataset.key);
 }

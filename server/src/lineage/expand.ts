@@ -1,9 +1,9 @@
-import { carriesRows, type Edge, type JobGraph, type Node, type Scope } from '../components/graph';
+import { carriesRows, type JobLink, type JobGraph, type JobNode, type Scope } from '../components/graph';
 import type { AnalysisHost } from '../components/host';
 import { builtInHandler } from '../components/registry';
 import type { Component, Context, JobItem, Link } from '../talend/item';
 
-export const MAX_JOBLET_DEPTH = 20;
+const MAX_JOBLET_DEPTH = 20;
 const MAX_NODES = 20_000;
 
 export interface ExpandedJob extends JobGraph {
@@ -19,14 +19,14 @@ export function expandJob(item: JobItem, host: AnalysisHost): ExpandedJob {
   return job;
 }
 
-function addItem(job: ExpandedJob, item: JobItem, scope: Scope, host: AnalysisHost, open: string[]): Node[] {
-  const own = new Map<string, Node>();
-  const insides = new Map<Node, Node[]>();
+function addItem(job: ExpandedJob, item: JobItem, scope: Scope, host: AnalysisHost, open: string[]): JobNode[] {
+  const own = new Map<string, JobNode>();
+  const insides = new Map<JobNode, JobNode[]>();
   for (const component of item.components) {
     const isOff = component.settings.value('ACTIVATE') === 'false';
     if (isOff && !component.settings.isOn('DUMMY')) continue;
     const role = isOff ? 'bypassed' : component.port && 'port';
-    const node: Node = { name: scope.prefix + component.name, component, scope, incoming: [], outgoing: [], role };
+    const node: JobNode = { name: scope.prefix + component.name, component, scope, incoming: [], outgoing: [], role };
     own.set(component.name, node);
     job.nodes.set(node.name, node);
     const joblet = role ? undefined : jobletOf(component, host);
@@ -36,19 +36,14 @@ function addItem(job: ExpandedJob, item: JobItem, scope: Scope, host: AnalysisHo
     node.role = 'joblet';
     node.jobletFile = joblet.file;
     job.jobletContexts.push(joblet);
-    insides.set(
-      node,
-      addItem(job, joblet, { prefix: `${node.name}_`, parent: scope, rows: new Map() }, host, [...open, joblet.file]),
-    );
+    const inner: Scope = { prefix: `${node.name}_`, parent: scope, rows: new Map() };
+    insides.set(node, addItem(job, joblet, inner, host, [...open, joblet.file]));
   }
   for (const link of item.links) {
     const [source, target] = [own.get(link.source), own.get(link.target)];
     if (!link.isActive || !source || !target) continue;
-    const edge = connect(
-      link,
-      outputPort(insides.get(source), link) ?? source,
-      inputPort(insides.get(target), target, link) ?? target,
-    );
+    const from = outputPort(insides.get(source), link) ?? source;
+    const edge = connect(link, from, inputPort(insides.get(target), target, link) ?? target);
     if (carriesRows(edge)) scope.rows.set(link.label, edge);
   }
   for (const [use, inside] of insides) startInside(use, inside);
@@ -66,17 +61,14 @@ function jobletOf({ type, settings }: Component, host: AnalysisHost): JobItem | 
   return mayBeJoblet ? host.joblet(type, settings.value('PROCESS_TYPE_VERSION') || 'Latest') : undefined;
 }
 
-function outputPort(inside: Node[] | undefined, link: Link): Node | undefined {
-  const isRows = link.kind === 'main' || link.kind === 'lookup';
+function outputPort(inside: JobNode[] | undefined, link: Link): JobNode | undefined {
+  const isRows = carriesRows(link);
   const ports = inside?.filter(({ component }) => component.port === (isRows ? 'output' : 'trigger-output')) ?? [];
   return ports.find(({ component }) => component.name === link.connector) ?? (isRows ? ports[0] : undefined);
 }
 
-function inputPort(inside: Node[] | undefined, use: Node, link: Link): Node | undefined {
-  const ports =
-    link.kind === 'main' || link.kind === 'lookup'
-      ? (inside?.filter(({ component }) => component.port === 'input') ?? [])
-      : [];
+function inputPort(inside: JobNode[] | undefined, use: JobNode, link: Link): JobNode | undefined {
+  const ports = inside?.filter(({ component }) => component.port === 'input' && carriesRows(link)) ?? [];
   const named = ports.find(
     ({ component }) => use.component.settings.value(`${component.name}:CONNECTION`) === link.label,
   );
@@ -84,7 +76,7 @@ function inputPort(inside: Node[] | undefined, use: Node, link: Link): Node | un
 }
 
 /** Links a triggered joblet to the subjobs inside it, so that they run before the triggers that leave the joblet. */
-function startInside(use: Node, inside: Node[]): void {
+function startInside(use: JobNode, inside: JobNode[]): void {
   const starts = inside.filter(
     ({ incoming, component }) =>
       incoming.length === 0 && component.port !== 'input' && !/^t(?:Pre|Post)job$|Catcher$/.test(component.type),
@@ -107,14 +99,10 @@ function startInside(use: Node, inside: Node[]): void {
   for (const start of starts) connect(link, use, start);
 }
 
-function connect(link: Link, source: Node, target: Node): Edge {
+function connect(link: Link, source: JobNode, target: JobNode): JobLink {
   // Rows enter a joblet's port as a main flow. The link inside the joblet says whether they are a lookup.
-  const edge = {
-    link,
-    kind: link.kind === 'lookup' && target.role === 'port' ? 'main' : link.kind,
-    source,
-    target,
-  } as const;
+  const kind = link.kind === 'lookup' && target.role === 'port' ? 'main' : link.kind;
+  const edge: JobLink = { link, kind, source, target };
   source.outgoing.push(edge);
   target.incoming.push(edge);
   return edge;

@@ -1,16 +1,16 @@
-import { carriesRows, type Edge, type Node } from '../components/graph';
+import { carriesRows, type JobLink, type JobNode } from '../components/graph';
 
 /** Components that are linked by rows or ELT tables, and so run as one. */
 export interface Subjob {
   /** Each comes after the components that feed it. */
-  nodes: Node[];
+  nodes: JobNode[];
   /** The triggers and iterations that start it. */
-  starters: Edge[];
+  starters: JobLink[];
 }
 
 /** In the order in which a job starts them: tPrejob first, catchers and tPostjob last. */
-export function findSubjobs(nodes: Iterable<Node>): Map<Node, Subjob> {
-  const subjobs = new Map<Node, Subjob>();
+export function findSubjobs(nodes: Iterable<JobNode>): Map<JobNode, Subjob> {
+  const subjobs = new Map<JobNode, Subjob>();
   for (const first of [...nodes].sort((a, b) => rank(a) - rank(b))) {
     if (subjobs.has(first)) continue;
     const members = new Set([first]);
@@ -25,17 +25,17 @@ export function findSubjobs(nodes: Iterable<Node>): Map<Node, Subjob> {
   return subjobs;
 }
 
-export function joinsSubjob(edge: Edge): boolean {
+export function joinsSubjob(edge: JobLink): boolean {
   return carriesRows(edge) || edge.kind === 'table';
 }
 
-function rank({ component: { type } }: Node): number {
+function rank({ component: { type } }: JobNode): number {
   return type === 'tPrejob' ? 0 : type === 'tPostjob' ? 3 : type.endsWith('Catcher') ? 2 : 1;
 }
 
 /** Puts each component after those that feed it. Lookups come last, because the walk follows them on demand. */
-function inFlowOrder(members: Set<Node>): Node[] {
-  const feeds = (edge: Edge): boolean => joinsSubjob(edge) && edge.kind !== 'lookup';
+function inFlowOrder(members: Set<JobNode>): JobNode[] {
+  const feeds = (edge: JobLink): boolean => joinsSubjob(edge) && edge.kind !== 'lookup';
   const lookups = new Set([...members].filter((node) => node.outgoing.some(({ kind }) => kind === 'lookup')));
   for (const node of lookups) for (const edge of node.incoming.filter(joinsSubjob)) lookups.add(edge.source);
   const waiting = new Map([...members].map((node) => [node, node.incoming.filter(feeds).length]));

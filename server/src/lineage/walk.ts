@@ -1,56 +1,59 @@
-import type { Write } from '../components/access';
-import { ContextVariables } from '../components/contexts';
+import { ContextVariables } from '../components/context-variables';
+import type { DatasetWrite } from '../components/context/datasets';
+import { ComponentContext } from '../components/context/index';
 import { loadImplicitContext } from '../components/control/context-load';
 import { Flow } from '../components/flow';
-import type { Edge, Node } from '../components/graph';
+import type { JobLink, JobNode } from '../components/graph';
 import type { AnalysisHost } from '../components/host';
 import type { Invocation } from '../components/invocation';
+import type { Findings, JobWalk, WalkMemory } from '../components/job-walk';
 import { followComponent } from '../components/registry';
 import { isReloadedLookup } from '../components/rows/mapper';
-import type { Findings, JobRun, RunMemory } from '../components/run';
-import { Site } from '../components/site';
-import { passUnseen } from '../components/unknown';
+import { passOnWithGaps } from '../components/unknown';
 import { either } from '../java/choose';
 import { isColumnKey, keys, VariableStore } from '../java/environment';
 import { truthOf, type Value } from '../java/value';
 import type { JobIdentity } from '../model/job-lineage';
 import type { Influence } from '../model/step';
 import type { Connection } from '../naming/connection';
-import type { Component, Context, JobItem } from '../talend/item';
+import type { Context, JobItem } from '../talend/item';
 import type { ExpandedJob } from './expand';
 import type { Pausable } from './pausable';
 import { findSubjobs, joinsSubjob, type Subjob } from './subjobs';
 
-export interface WalkInput {
-  job: JobIdentity;
-  item: JobItem;
-  host: AnalysisHost;
-  graph: ExpandedJob;
+interface WalkInput extends Pick<
+  Walk,
+  'job' | 'item' | 'host' | 'graph' | 'rowsFromChild' | 'literalRows' | 'fileLayouts'
+> {
   context: Context;
   invocation?: Invocation;
-  rowsFromChild: JobRun['rowsFromChild'];
 }
 
-/**
- * An iteration over a literal list is followed once for each value. Past these limits it is followed once, with holes.
- */
+/** An iteration over a literal list is followed for each value, but past these limits only once, with holes. */
 const MAX_ROUNDS = 500;
 const MAX_VISITS = 20_000;
 
 /** Follows a job in the order in which it would run, so that each setting sees the variables of its moment. */
-export class Walk implements JobRun {
+export class Walk implements JobWalk {
   readonly job: JobIdentity;
   readonly item: JobItem;
   readonly host: AnalysisHost;
   readonly graph: ExpandedJob;
   readonly variables: ContextVariables;
-  readonly rowsFromChild: JobRun['rowsFromChild'];
+  readonly rowsFromChild: JobWalk['rowsFromChild'];
+  readonly literalRows: JobWalk['literalRows'];
+  readonly fileLayouts: JobWalk['fileLayouts'];
   store = new VariableStore();
   iterationInfluences: Influence[] = [];
   isIterating = false;
-  readonly memory: RunMemory = { kept: new Map(), globals: new Map(), missed: new Set() };
+  readonly memory: WalkMemory = {
+    bufferedRows: new Map(),
+    globals: new Map(),
+    readTooEarly: new Set(),
+    assignedInFlow: new Set(),
+  };
   readonly sharedConnections: Map<string, Connection>;
-  readonly temporaryTables = new Map<string, Write[]>();
+  readonly temporaryTables = new Map<string, DatasetWrite[]>();
   readonly findings: Findings = {
     reads: [],
     writes: [],
@@ -63,18 +66,19 @@ export class Walk implements JobRun {
     loadedTables: new Set(),
   };
   /** One entry for each time that a component was followed. */
-  readonly visits: Site[] = [];
+  readonly visits: ComponentContext[] = [];
 
-  private readonly subjobs: Map<Node, Subjob>;
-  private readonly latest = new Map<Node, Site>();
-  private readonly followed = new Set<Node>();
+  private readonly subjobs: Map<JobNode, Subjob>;
+  private readonly latest = new Map<JobNode, ComponentContext>();
+  private readonly followed = new Set<JobNode>();
   private started = new Set<Subjob>();
 
   constructor(
     input: WalkInput,
-    readonly foresight?: RunMemory,
+    readonly firstPass?: WalkMemory,
   ) {
     ({ job: this.job, item: this.item, host: this.host, graph: this.graph, rowsFromChild: this.rowsFromChild } = input);
+    ({ literalRows: this.literalRows, fileLayouts: this.fileLayouts } = input);
     this.variables = new ContextVariables(input.context, input.host);
     this.variables.initialise(this.store, input.job, input.invocation);
     this.sharedConnections = new Map(input.invocation?.connections);
@@ -82,7 +86,7 @@ export class Walk implements JobRun {
   }
 
   *run(): Pausable<this> {
-    loadImplicitContext(new Site(this, this.jobAsNode()));
+    loadImplicitContext(new ComponentContext(this, this.jobAsNode()));
     const all = new Set(this.subjobs.values());
     // Subjobs that only trigger each other never run, but their lineage is still the job's design.
     for (const subjob of [...[...all].filter(({ starters }) => starters.length === 0), ...all])
@@ -90,18 +94,18 @@ export class Walk implements JobRun {
     return this;
   }
 
-  flowOf(edge: Edge): Flow {
+  flowOf(edge: JobLink): Flow {
     this.follow(edge.source);
-    return this.publishedFlow(edge) ?? Flow.EMPTY;
+    return this.sentFlow(edge) ?? Flow.EMPTY;
   }
 
-  publishedFlow(edge: Edge): Flow | undefined {
-    return this.latest.get(edge.source)?.published.get(edge);
+  sentFlow(edge: JobLink): Flow | undefined {
+    return this.latest.get(edge.source)?.flows.sent.get(edge);
   }
 
-  siteOf(node: Node): Site {
+  contextOf(node: JobNode): ComponentContext {
     if (!this.latest.has(node) && node.component.type.endsWith('Connection')) this.follow(node);
-    return this.latest.get(node) ?? new Site(this, node);
+    return this.latest.get(node) ?? new ComponentContext(this, node);
   }
 
   private *runSubjob(subjob: Subjob | undefined): Pausable<void> {
@@ -151,7 +155,7 @@ export class Walk implements JobRun {
    * Follows a Run if or an error trigger. What a Run if assigns holds if its condition is true, and may hold if that is
    * not known. After an error the job does not go on, so that branch only fills variables that are otherwise unset.
    */
-  private *runBranch(edge: Edge, subjob: Subjob | undefined): Pausable<void> {
+  private *runBranch(edge: JobLink, subjob: Subjob | undefined): Pausable<void> {
     const { store } = this;
     const truth = edge.kind === 'if' ? this.truthOfCondition(edge) : false;
     const taken = (this.store = store.fork());
@@ -162,38 +166,34 @@ export class Walk implements JobRun {
     );
   }
 
-  private truthOfCondition({ source, link }: Edge): boolean | undefined {
+  private truthOfCondition({ source, link }: JobLink): boolean | undefined {
     const { gaps } = this.findings;
     const count = gaps.length;
-    const truth = truthOf(this.siteOf(source).evaluate(link.condition));
+    const truth = truthOf(this.contextOf(source).java.evaluate(link.condition));
     // A condition feeds no column, so what is unknown in it is no gap in the lineage.
     gaps.length = count;
     return truth;
   }
 
-  private follow(node: Node): void {
+  private follow(node: JobNode): void {
     if (this.followed.has(node)) return;
     this.followed.add(node);
-    const site = new Site(this, node);
-    for (const edge of site.inputs) if (edge.kind === 'main') this.follow(edge.source);
-    this.latest.set(node, site);
-    this.visits.push(site);
+    const context = new ComponentContext(this, node);
+    for (const edge of context.flows.inputs) if (edge.kind === 'main') this.follow(edge.source);
+    this.latest.set(node, context);
+    this.visits.push(context);
     const { store } = this;
     const own = (this.store = store.fork());
     try {
-      followComponent(site);
+      followComponent(context);
     } catch (error) {
-      passUnseen(
-        site,
-        'internal-error',
-        `${node.component.type} could not be analysed (${error instanceof Error ? error.name : 'error'})`,
-      );
+      const cause = error instanceof Error ? error.name : 'error';
+      passOnWithGaps(context, 'internal-error', `${node.component.type} could not be analysed (${cause})`);
     }
     this.store = store;
-    // Assignments such as `row1.a = x` are dropped here, because the flows that the component sent on already hold
-    // them.
+    // Assignments such as `row1.a = x` are dropped, because the flows that were sent on already hold them.
     for (const [key, value] of own.changes) if (!isColumnKey(key)) store.set(key, value);
-    this.setGlobals(mergeRounds(site.iteration?.rounds ?? []));
+    this.setGlobals(mergeRounds(context.iteration?.rounds ?? []));
   }
 
   private setGlobals(values: Map<string, Value>): void {
@@ -203,22 +203,15 @@ export class Walk implements JobRun {
     }
   }
 
-  private jobAsNode(): Node {
+  private jobAsNode(): JobNode {
     const { place, settings } = this.item;
-    const component: Component = {
-      name: this.job.name,
-      type: 'job',
-      place,
-      extent: place,
-      position: { x: 0, y: 0 },
-      settings,
-      schemas: [],
-    };
+    const position = { x: 0, y: 0 };
+    const component = { name: this.job.name, type: 'job', place, extent: place, position, settings, schemas: [] };
     return { name: 'implicit context load', component, scope: this.graph.scope, incoming: [], outgoing: [] };
   }
 }
 
-function triggerRank({ kind }: Edge): number {
+function triggerRank({ kind }: JobLink): number {
   return ['iterate', 'ok', 'subjob-ok', 'error'].indexOf(kind === 'if' ? 'ok' : kind);
 }
 

@@ -121,10 +121,7 @@ export function option(options: NamePart[] | undefined, names: string): NamePart
 const SERVER_URL =
   /^(?:(?:[a-z]+:)*\/\/)?(?:https?:\/\/)?(?:[^?;]*@)?(?<host>[^/?;]*)(?:\/(?<path>[^?;:]*))?(?<options>[^]*)/di;
 
-/**
- * An account named `org-account` is complete. A locator such as `xy12345` gets its region and cloud, as in other tools'
- * lineage.
- */
+/** `org-account` is a complete name. A locator such as `xy12345` gets its region and cloud, as other tools do it. */
 function snowflakeAccount({ host, region }: Connection, namer: DatasetNamer): string {
   const account =
     split(host, /^(?:\w+:\/\/)*(?<name>[^/?:]*?)(?:\.privatelink)?(?:\.snowflakecomputing\.com)?(?:[/?:]|$)/di)?.name ??
@@ -139,10 +136,7 @@ function snowflakeAccount({ host, region }: Connection, namer: DatasetNamer): st
   return rest.length === 0 ? `${name}.us-west-1.aws` : `${name}.aws`;
 }
 
-/**
- * An Athena URL gives either `AwsRegion=eu-west-1` or the service's host with a port. The name has the host without a
- * port.
- */
+/** An Athena URL gives `AwsRegion=eu-west-1`, or a host with a port. The namespace has the host without a port. */
 function athenaHost(address: NamePart, host: NamePart): NamePart {
   const region = option([address], 'AwsRegion|Region');
   if (!region) return split(host, /^(?<name>[^:]*)/d)?.name ?? host;

@@ -10,10 +10,7 @@ export interface Address {
 }
 
 export interface Likeness {
-  /**
-   * `spelling` is another scheme, another case or an omitted default port. With `other-host`, nothing suggests one
-   * server.
-   */
+  /** `spelling` is another scheme, case or omitted default port. With `other-host`, nothing suggests one server. */
   kind: 'spelling' | 'port' | 'short-host' | 'misspelt-host' | 'unknown-host' | 'other-host';
   /** Completes "They differ in …". */
   reason: string;
@@ -59,10 +56,7 @@ export function compareNamespaces(first: string, second: string): Likeness | und
   return { kind: 'other-host', reason };
 }
 
-/**
- * Whether one letter is dropped, added or swapped, as in a typo. `server1` and `server2`, or `server` and `serverb`,
- * are a series.
- */
+/** Whether one letter is dropped, added or swapped, as in a typo. `server1` and `server2` are no typo. */
 function isSlip(short: string, long: string): boolean {
   if (short.length < 6 || short.replace(/\D/g, '') !== long.replace(/\D/g, '')) return false;
   if (long.length === short.length + 1) return distance(short, long) === 1 && !long.startsWith(short);

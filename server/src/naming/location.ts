@@ -23,10 +23,7 @@ export function joinLocation({ namespace, name: folder }: Identity, rest: string
   return { namespace, name: hasKeys(namespace) ? name.replace(/^\//, '') : name };
 }
 
-/**
- * `/b.csv` for the folder `/a` and the path `/a/b.csv`. Undefined if the path lies elsewhere. Windows paths ignore
- * case.
- */
+/** `/b.csv` for the folder `/a` and the path `/a/b.csv`, if the path lies there. Windows paths ignore case. */
 export function pathBelow(folder: string, path: string): string | undefined {
   const start = path.slice(0, folder.length);
   const isSame = start === folder || (hasDrive(folder) && start.toLowerCase() === folder.toLowerCase());

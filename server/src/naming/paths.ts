@@ -6,9 +6,7 @@ import { causeOf, isBlank, joinPath, lastSegment, split, withPieces, type NamePa
 import { DatasetNamer, withoutReports, type NamingContext } from './namer';
 import { statedFolder, statedServer } from './stated-names';
 
-/**
- * Names the file at a path. It is local unless the path says otherwise, as `s3://bucket/key` and `\\server\share` do.
- */
+/** Names a file. It is local unless its path says otherwise, as `s3://bucket/key` and `\\server\share` do. */
 export function nameFile(naming: NamingContext, path: NamePart): Dataset {
   const stated = statedFolder(naming, path);
   if (!stated) return nameFileAsWritten(naming, path);

@@ -115,8 +115,7 @@ export class RunAssembler {
 
   private start(row: StatsRow, startTime: number, { isPidReused = false }): Run {
     const { pid, fatherPid, project, job, jobId, version, context } = row;
-    // The `begin` and the `end` give the same id, even when read apart. A pid set with `--pid` repeats, so it needs the
-    // time too.
+    // `begin` and `end` give the same id, even when read apart. A pid set with `--pid` repeats, so the time counts too.
     const when = isPidReused || !isRandom(pid) ? row.wall - (row.time - startTime) : '';
     const id = uuidV5(Buffer.from([project, job, pid, row.systemPid, when].join('\n')), ID_NAMESPACE);
     const run: Run = {

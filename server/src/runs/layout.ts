@@ -73,10 +73,7 @@ export class LogLayout {
     return this.table !== 'logs' || this.headLines > 0 || /^-?\d+$/.test(this.field(fields, 'code'));
   }
 
-  /**
-   * Whether a line is no row: it is empty, repeats the header, or is something like `-----` or `(2 rows)` from a SQL
-   * client.
-   */
+  /** Whether a line is empty, repeats the header, or is something like `-----` or `(2 rows)` from a SQL client. */
   isFiller(row: string): boolean {
     return (
       /^[\s;,|+"\cZ-]*$|^sep=.$|^\(\d+ rows?(?: affected)?\)$/.test(row) || (!DATE.test(row) && !!findHeader([row]))

@@ -46,9 +46,7 @@ export class LogFile {
     this.size = fstatSync(this.descriptor).size;
   }
 
-  /**
-   * A hash of the bytes before an offset. It tells whether this is the file that was read up to there, even if renamed.
-   */
+  /** A hash of the bytes before an offset. It recognises the file that was read up to there, even if renamed. */
   fingerprint(offset: number): string {
     const start = Math.max(0, offset - FINGERPRINT_BYTES);
     const bytes = readBytes(this.descriptor, start, offset - start);

@@ -58,9 +58,7 @@ export class TimeZone {
     }
   }
 
-  /**
-   * The instants that a time stands for. There are two, the earlier first, if the clocks went back and showed it twice.
-   */
+  /** There are two instants, the earlier first, if the clocks went back and showed this time twice. */
   instantsOf({ wall, offset }: Moment): [number, number?] {
     if (offset !== undefined) return [wall - offset];
     const day = Math.floor(wall / DAY);

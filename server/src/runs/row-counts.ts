@@ -12,10 +12,7 @@ const KEEPS_ROWS = /^t(?:FlowMeter|LogRow|Replicate|SortRow|ExternalSortRow|Filt
 /** A row that reaches a tDBRow or a tRESTClient is not a row written. */
 const WRITES_ROWS = /Output|SCD$/;
 
-/**
- * How many rows a run read from and wrote to each dataset. A dataset is left out unless every component that uses it
- * was metered.
- */
+/** The rows that a run read and wrote, for each dataset of which every reader or writer was metered. */
 export function rowCounts(lineage: JobLineage, meters: Meter[]): RowCounts {
   const counts: RowCounts = { read: new Map(), written: new Map() };
   if (meters.length === 0) return counts;

@@ -12,10 +12,7 @@ export function unescapeJava(text: string): string {
   });
 }
 
-/**
- * Maps an offset in a literal's unescaped text back to the code, where `\"` takes two characters. The literal begins at
- * `start`.
- */
+/** Maps an offset in the text of the literal at `start` back to the code, where `\"` takes two characters. */
 export function escapedOffset(code: string, start: number, offset: number): number {
   let position = start + offset;
   JAVA_ESCAPE.lastIndex = start;

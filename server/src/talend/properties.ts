@@ -21,9 +21,7 @@ export interface PropertiesResult {
   fault?: XmlFault;
 }
 
-/**
- * Reads an item's `.properties` file. It builds no XML tree, because a whole project's are read before the first hover.
- */
+/** Builds no XML tree, because a whole project's `.properties` files are read before the first hover. */
 export function readProperties(file: string, text: string): PropertiesResult {
   const fault = findDamage(file, text);
   const property = findTag(file, text, /<((?:\w+:)?Property)\s/);

@@ -149,7 +149,7 @@ function readLink(element: XmlElement): Link {
   };
 }
 
-export function readContext(element: XmlElement): Context {
+function readContext(element: XmlElement): Context {
   return { name: element.value('name') ?? '', variables: element.all('contextParameter').map(readVariable) };
 }
 
@@ -171,9 +171,7 @@ function readVariable(element: XmlElement): ContextVariable {
   };
 }
 
-/**
- * A context value is text, not Java. Studio strips one pair of quotes, and reads escapes such as `\n` only inside them.
- */
+/** A context value is not Java. Studio strips one pair of quotes, and reads escapes such as `\n` only inside them. */
 function storedValue(text: string): string {
   const quoted = /^(["'])([^]*)\1$/.exec(text);
   if (quoted) return unescapeJava(quoted[2] ?? '');

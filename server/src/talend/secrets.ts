@@ -5,9 +5,7 @@ export const REDACTED = '•••';
 const SECRET_WORD =
   /pass(?:word|wd|wort|phrase|code)|pwd|motdepasse|contrasen|secret(?!ar)|credential|(?:api|access|private|account|auth|license|licence|encryption|signing|shared|consumer|client|subscription|app)key|authorization|bearer/;
 const SECRET_PART = /^(?:pass|pw|psw|pswd|mdp|senha|clave|token|sas|sig|signature|pat|jwt)$/;
-/**
- * A name such as `password_file` or `token_url` holds no secret but a location, and dataset names are built from it.
- */
+/** `password_file` and `token_url` hold no secret but a location, from which dataset names are built. */
 const POINTER_PART =
   /^(?:file|filename|path|dir|directory|folder|url|uri|endpoint|table|host|server|port|schema|database|bucket|type|column)$/;
 

@@ -208,11 +208,8 @@ function offsetOfLine(text: string, line: number): number {
 const ESCAPE = /&(?:#x[\da-fA-F]{1,6}|#\d{1,7}|quot|amp|lt|gt|apos);|\r\n?/g;
 const NAMED = new Map(Object.entries({ quot: '"', amp: '&', lt: '<', gt: '>', apos: "'" }));
 
-/**
- * An attribute's decoded value, which can tell where each of its characters stands in the file, in spite of `&quot;`
- * and the like.
- */
-export class AttributeText implements PlacedText {
+/** An attribute's decoded value. It can tell where each character stands in the file, in spite of `&quot;`. */
+class AttributeText implements PlacedText {
   readonly text: string;
 
   constructor(
@@ -242,7 +239,7 @@ export class AttributeText implements PlacedText {
   }
 }
 
-export function decodeAttribute(raw: string): string {
+function decodeAttribute(raw: string): string {
   if (!raw.includes('&') && !raw.includes('\r')) return detached(raw);
   let [text, copied] = ['', 0];
   forEachEscape(raw, (start, end, decoded) => {

@@ -1,41 +1,39 @@
-import { hole, render, text, withWildcards, type Piece, type Value } from '../../java/value';
-import { firstSet, isBlank, joinPath, split, withPieces, type NamePart } from '../../naming/name-part';
+import { hole, mapText, render, text, withWildcards, type Value } from '../../java/value';
+import type { Step } from '../../model/step';
+import { isBlank, joinPath, split, withPieces, type NamePart } from '../../naming/name-part';
 import { isSecretName } from '../../talend/secrets';
-import { literalRows, throughStep, valueOfColumn } from '../flow';
-import { cells } from '../passing';
-import { describeRun } from '../rows/generators';
-import type { Handler, Site } from '../site';
+import type { ComponentContext, Handler } from '../context/index';
+import { throughStep, use } from '../flow';
 
 /** Components that run a subjob several times, and the globals that they set for each round. */
 export const ITERATION: Record<string, Handler> = {
   tFlowToIterate: flowToIterate,
-  tForeach: (site) =>
-    iterate(
-      site,
-      cells(site, 'VALUES', 'VALUE').map((code) => ({ CURRENT_VALUE: site.evaluate(code) })),
-    ),
-  tFileList: (site) => listFiles(site, site.part('DIRECTORY')),
-  tFTPFileList: (site) => listFiles(site, site.part('REMOTEDIR')),
+  tForeach(context) {
+    const { settings, java } = context;
+    const rounds = settings.cells('VALUES', 'VALUE').map((code) => ({ CURRENT_VALUE: java.evaluate(code) }));
+    iterate(context, rounds);
+  },
+  tFileList: (context) => listFiles(context, context.settings.part('DIRECTORY')),
+  tFTPFileList: (context) => listFiles(context, context.settings.part('REMOTEDIR')),
   tS3List: listObjects,
   tGSList: listObjects,
-  tWaitForFile(site) {
-    const path = valueOf(joinPath(site.part('DIRECTORY'), masked(site.part('FILEMASK'))));
-    iterate(site, [{ CREATED_FILE: path, PRESENT_FILE: path, UPDATED_FILE: path, FILENAME: path }]);
-    describeRun(site);
+  tWaitForFile(context) {
+    const { settings, flows } = context;
+    const path = valueOf(joinPath(settings.part('DIRECTORY'), masked(settings.part('FILEMASK'))));
+    iterate(context, [{ CREATED_FILE: path, PRESENT_FILE: path, UPDATED_FILE: path, FILENAME: path }]);
+    flows.passOn();
   },
-  tCreateTemporaryFile(site) {
-    const name = [...(site.settings.isOn('USE_PREFIX') ? site.part('PREFIX').pieces : []), ...hole('runtime').pieces];
-    const folder = site.settings.isOn('USE_DEFAULT_DIR') ? hole('runtime').pieces : site.part('DIRECTORY').pieces;
-    site.world.publishPaths({ FILEPATH: withPieces(site.part('DIRECTORY'), [...folder, ...text('/'), ...name]) });
+  tCreateTemporaryFile({ settings, java }) {
+    const name = [...(settings.isOn('USE_PREFIX') ? settings.part('PREFIX').pieces : []), ...hole('runtime').pieces];
+    const folder = settings.isOn('USE_DEFAULT_DIR') ? hole('runtime').pieces : settings.part('DIRECTORY').pieces;
+    java.publishPaths({ FILEPATH: withPieces(settings.part('DIRECTORY'), [...folder, ...text('/'), ...name]) });
   },
 };
 
 /** A file mask, or `*` where there is none. */
-export function masked(mask: NamePart, isPattern = false): NamePart {
-  // Of a regular expression, the usual `.*` and `\.` still read well as a mask.
-  const pieces = isPattern
-    ? mask.pieces.map((piece): Piece => (piece.kind === 'text' ? { ...piece, text: asMask(piece.text) } : piece))
-    : mask.pieces;
+export function masked(mask: NamePart, { isRegex = false } = {}): NamePart {
+  // A regular expression such as `sales_.*\.csv` becomes the mask `sales_*.csv`.
+  const pieces = isRegex ? mapText(mask.pieces, asMask) : mask.pieces;
   return withPieces(mask, withWildcards(isBlank(mask) ? text('*') : pieces));
 }
 
@@ -46,38 +44,36 @@ function asMask(pattern: string): string {
     .replace(/\\(.)/g, '$1');
 }
 
-function flowToIterate(site: Site): void {
-  const { main, settings, node } = site;
-  const row = node.scope.prefix + (site.inputs[0]?.link.label ?? '');
+function flowToIterate(context: ComponentContext): void {
+  const { node, walk, settings, flows, steps, java } = context;
+  const { main } = flows;
+  const row = node.scope.prefix + (flows.inputs[0]?.link.label ?? '');
   const globals =
     settings.value('DEFAULT_MAP') === 'false'
       ? settings.table('MAP').map(({ KEY: key, VALUE: column }) => ({
-          key: render(site.evaluate(key).pieces),
-          field: main.field(column?.text ?? ''),
+          key: render(java.evaluate(key).pieces),
+          field: main.field(column),
         }))
       : main.fields.map((field) => ({ key: `${row}.${field.column.name}`, field }));
-  const steps = globals.flatMap(({ key, field }) =>
-    field ? [site.step(key, [{ step: field.step, kind: 'identity' }])] : [],
-  );
-  // Rows that the job spells out are followed one by one, unless something filters them.
-  const count = main.influences.some(({ kind }) => kind !== 'sort')
-    ? 1
-    : Math.max(1, ...steps.map((step) => literalRows.get(step)?.length ?? 1));
-  const rounds = Array.from({ length: count }, (_, index) => {
-    const values = steps.map((step) =>
-      isSecretName(step.label) ? throughStep(hole('secret'), step) : valueOfColumn(step, count > 1 ? index : undefined),
-    );
-    return new Map(steps.map((step, position) => [step.label, values[position] as Value]));
-  });
-  site.iteration = { rounds, influences: main.influences.filter(({ kind }) => kind === 'filter' || kind === 'join') };
-  describeRun(site);
+  const entries = globals.flatMap(({ key, field }) => (field ? [steps.make(key, use(field))] : []));
+  // Rows that the job lists, as in a tFixedFlowInput, are followed one by one, unless something filters them.
+  const isFiltered = main.influences.some(({ kind }) => kind !== 'sort');
+  const count = isFiltered ? 1 : Math.max(1, ...entries.map((step) => walk.literalRows.get(step)?.length ?? 1));
+  const valueIn = (round: number, step: Step): Value =>
+    isSecretName(step.label) ? throughStep(hole('secret'), step) : steps.valueOf(step, count > 1 ? round : undefined);
+  context.iteration = {
+    rounds: Array.from({ length: count }, (_, at) => new Map(entries.map((step) => [step.label, valueIn(at, step)]))),
+    influences: main.influences.filter(({ kind }) => kind === 'filter' || kind === 'join'),
+  };
+  flows.passOn();
 }
 
-function listFiles(site: Site, folder: NamePart): void {
-  const isPattern = site.settings.value('GLOBEXPRESSIONS') === 'false';
-  const masks = cells(site, 'FILES', 'FILEMASK').map((code) => site.partOf(code));
+function listFiles(context: ComponentContext, folder: NamePart): void {
+  const { settings } = context;
+  const isRegex = settings.value('GLOBEXPRESSIONS') === 'false';
+  const masks = settings.cells('FILES', 'FILEMASK').map((code) => settings.partOf(code));
   const rounds = (masks.length > 0 ? masks : [withPieces(folder, '')]).map((each) => {
-    const mask = masked(each, isPattern);
+    const mask = masked(each, { isRegex });
     const extension = split(mask, /\.(?<extension>[^.]*)$/d)?.extension;
     return {
       CURRENT_FILE: valueOf(mask),
@@ -86,26 +82,27 @@ function listFiles(site: Site, folder: NamePart): void {
       CURRENT_FILEEXTENSION: extension ? valueOf(extension) : hole('runtime'),
     };
   });
-  iterate(site, rounds);
+  iterate(context, rounds);
 }
 
-function listObjects(site: Site): void {
-  const listsAll = site.settings.isOn('LISTALL') || site.settings.value('LIST_IN_BUCKET_LIST') === 'false';
-  const rounds = site.settings.table(listsAll ? '' : 'BUCKETS').map((row) => {
-    const prefix = firstSet(site.partOf(row.OBJECT_PREFIX))?.pieces ?? [];
+function listObjects(context: ComponentContext): void {
+  const { settings, java } = context;
+  const listsAll = settings.isOn('LISTALL') || settings.value('LIST_IN_BUCKET_LIST') === 'false';
+  const rounds = settings.table(listsAll ? '' : 'BUCKETS').map((row) => {
+    const prefix = settings.partOf(row.OBJECT_PREFIX).pieces;
     return {
-      CURRENT_BUCKET: site.evaluate(row.BUCKET_NAME),
+      CURRENT_BUCKET: java.evaluate(row.BUCKET_NAME),
       CURRENT_KEY: { pieces: withWildcards([...prefix, ...text('*')]), uses: [] },
     };
   });
-  iterate(site, rounds);
+  iterate(context, rounds);
 }
 
-function iterate(site: Site, rounds: Record<string, Value>[]): void {
+function iterate(context: ComponentContext, rounds: Record<string, Value>[]): void {
   const prefixed = rounds.map(
-    (round) => new Map(Object.entries(round).map(([key, value]) => [`${site.name}_${key}`, value])),
+    (round) => new Map(Object.entries(round).map(([key, value]) => [`${context.name}_${key}`, value])),
   );
-  site.iteration = { rounds: prefixed, influences: [] };
+  context.iteration = { rounds: prefixed, influences: [] };
 }
 
 function valueOf({ pieces }: NamePart): Value {

@@ -2,74 +2,77 @@ import { render, textOf } from '../../java/value';
 import { connectionFromUrl, option, oracleAddress, type Connection } from '../../naming/connection';
 import type { DatabaseFamily } from '../../naming/databases';
 import { firstSet, isBlank, withPieces, type NamePart } from '../../naming/name-part';
-import { connectionSite } from '../existing-connection';
-import type { Site } from '../site';
+import type { ComponentContext } from '../context/index';
+import { connectionOwner } from '../context/session';
 
 /** Where a database component connects. `family` is undefined for JDBC components, whose URL says it. */
-export function connectionOf(site: Site, family: DatabaseFamily | undefined, setting?: string): Connection {
-  const owner = connectionSite(site, setting);
-  const opened = owner.connection ?? ownConnection(owner, family);
-  const connection = owner.current ? { ...opened, current: owner.current } : opened;
-  if (site.hasLostConnection) return { ...connection, host: site.partOf(undefined), hasNoHost: true };
+export function connectionOf(
+  context: ComponentContext,
+  family: DatabaseFamily | undefined,
+  setting?: string,
+): Connection {
+  const { settings, session } = context;
+  const owner = connectionOwner(context, setting);
+  const opened = owner.session.connection ?? ownConnection(owner, family);
+  const connection = owner.session.current ? { ...opened, current: owner.session.current } : opened;
+  if (session.hasLostConnection) return { ...connection, host: settings.partOf(undefined), hasNoHost: true };
   // Cassandra's connection is to the cluster, and each component names its keyspace.
-  if (site.settings.has('KEY_SPACE'))
-    return { ...connection, database: firstSet(site.part('KEY_SPACE'), connection.database) };
-  const hasOwnSchema = site.settings.isOn('USE_ALTERNATE_SCHEMA') && owner !== site;
-  return hasOwnSchema ? { ...connection, schema: site.part('ALTERNATE_SCHEMA') } : connection;
+  if (settings.has('KEY_SPACE'))
+    return { ...connection, database: firstSet(settings.part('KEY_SPACE'), connection.database) };
+  const hasOwnSchema = settings.isOn('USE_ALTERNATE_SCHEMA') && owner !== context;
+  return hasOwnSchema ? { ...connection, schema: settings.part('ALTERNATE_SCHEMA') } : connection;
 }
 
-/** The first connection of a shared name wins, so a caller's overrides the child's own settings. */
-export function openConnection(site: Site, family: DatabaseFamily | undefined): void {
-  const { settings, run } = site;
-  const isShared = settings.isOn('USE_SHARED_CONNECTION') || settings.isOn('shareConnection');
-  const name = isShared ? render(site.part('SHARED_CONNECTION_NAME', 'sharedConnectionName').pieces) : undefined;
-  site.sharedName = name;
-  const own = ownConnection(site, family);
-  const shared = name === undefined ? undefined : run.sharedConnections.get(name);
-  // Writers still put this component's own schema before their table.
-  site.connection = shared ? { ...shared, schema: firstSet(own.schema, shared.schema) } : own;
-  if (name !== undefined && !shared) run.sharedConnections.set(name, own);
+/** The first connection to open under a shared name wins. So a child uses its caller's, not its own settings. */
+export function openConnection(context: ComponentContext, family: DatabaseFamily | undefined): void {
+  const { walk, settings, session } = context;
+  const isShared = settings.isOn('USE_SHARED_CONNECTION', 'shareConnection');
+  const name = isShared ? render(settings.part('SHARED_CONNECTION_NAME', 'sharedConnectionName').pieces) : undefined;
+  session.sharedName = name;
+  const own = ownConnection(context, family);
+  const shared = name === undefined ? undefined : walk.sharedConnections.get(name);
+  // Output components still put this component's own schema before their table's name.
+  session.connection = shared ? { ...shared, schema: firstSet(own.schema, shared.schema) } : own;
+  if (name !== undefined && !shared) walk.sharedConnections.set(name, own);
 }
 
-function ownConnection(site: Site, family: DatabaseFamily | undefined): Connection {
-  const { settings } = site;
-  const user = site.part('USER', 'connection.userPassword.userId');
-  if (!family)
-    return connectionFromUrl(site.part('connection.jdbcUrl', 'URL', 'configuration.dataSet.dataStore.jdbcUrl'), user);
-  if (family.system === 'snowflake') return snowflakeConnection(site, family);
-  if (family.system === 'bigquery')
-    return {
-      family,
-      host: site.part('PROJECT_ID'),
-      database: site.part('PROJECT_ID'),
-      schema: site.part('DATASET'),
-    };
-  const storage = site.find(settings.value('HIVE_STORAGE_CONFIGURATION'));
-  const address = storage ? site.run.siteOf(storage) : site;
+const JDBC_URL = ['connection.jdbcUrl', 'URL', 'configuration.dataSet.dataStore.jdbcUrl'];
+
+function ownConnection(context: ComponentContext, family: DatabaseFamily | undefined): Connection {
+  const { walk, settings } = context;
+  const user = settings.part('USER', 'connection.userPassword.userId');
+  if (!family) return connectionFromUrl(settings.part(...JDBC_URL), user);
+  if (family.system === 'snowflake') return snowflakeConnection(context, family);
+  if (family.system === 'bigquery') {
+    const project = settings.part('PROJECT_ID');
+    return { family, host: project, database: project, schema: settings.part('DATASET') };
+  }
+  const storage = context.find(settings.value('HIVE_STORAGE_CONFIGURATION'));
+  const address = storage ? walk.contextOf(storage) : context;
   const common = {
     family,
-    host: address.part('HOST', 'SERVER'),
-    port: address.part('PORT'),
-    database: site.part('HIVE_DATABASE_NAME', 'DBNAME', 'KEY_SPACE', 'DATABASE'),
-    schema: site.part('TABLESCHEMA', 'DB_SCHEMA', 'SCHEMA_DB'),
+    host: address.settings.part('HOST', 'SERVER'),
+    port: address.settings.part('PORT'),
+    database: settings.part('HIVE_DATABASE_NAME', 'DBNAME', 'KEY_SPACE', 'DATABASE'),
+    schema: settings.part('TABLESCHEMA', 'DB_SCHEMA', 'SCHEMA_DB'),
     user,
-    options: [site.part('PROPERTIES')],
+    options: [settings.part('PROPERTIES')],
   };
   return family.system === 'oracle'
-    ? { ...common, ...oracleVariant(site, family), user, schema: common.schema }
+    ? { ...common, ...oracleVariant(context, family), user, schema: common.schema }
     : common;
 }
 
 /** Each kind of Oracle connection has its own setting, and the others keep stale values. */
-function oracleVariant(site: Site, family: DatabaseFamily): Partial<Connection> {
+function oracleVariant({ settings }: ComponentContext, family: DatabaseFamily): Partial<Connection> {
   const none = { port: undefined, database: undefined };
-  switch (site.settings.value('CONNECTION_TYPE')) {
+  switch (settings.value('CONNECTION_TYPE')) {
     case 'ORACLE_RAC':
-      return { ...none, ...oracleAddress(family, site.part('RAC_URL')) };
+      return { ...none, ...oracleAddress(family, settings.part('RAC_URL')) };
     case 'ORACLE_OCI':
-      return { ...none, ...oracleAddress(family, site.part('LOCAL_SERVICE_NAME')) };
+      return { ...none, ...oracleAddress(family, settings.part('LOCAL_SERVICE_NAME')) };
     case 'ORACLE_WALLET':
-      return { ...none, ...connectionFromUrl(site.part('JDBC_URL')), family };
+      return { ...none, ...connectionFromUrl(settings.part('JDBC_URL')), family };
     default:
       return {};
   }
@@ -81,20 +84,14 @@ const SNOWFLAKE_REGIONS: Record<string, string | undefined> = {
   AZURE_WEST_EUROPE: 'west-europe.azure',
 };
 
-function snowflakeConnection(site: Site, family: DatabaseFamily): Connection {
-  const prefix = site.settings.has('connection.account') ? 'connection.' : '';
-  const part = (name: string): NamePart => site.part(prefix + name);
+function snowflakeConnection({ settings }: ComponentContext, family: DatabaseFamily): Connection {
+  const prefix = settings.has('connection.account') ? 'connection.' : '';
+  const part = (name: string): NamePart => settings.part(prefix + name);
   const account = part('account');
-  const listed = site.settings.value(`${prefix}region`);
-  const region = site.settings.isOn(`${prefix}useCustomRegion`)
-    ? part('customRegionID')
-    : firstSet(
-        part('regionID'),
-        withPieces(
-          account,
-          SNOWFLAKE_REGIONS[listed] ?? listed.replace(/^AWS_/, '').toLowerCase().replaceAll('_', '-'),
-        ),
-      );
+  const listed = settings.value(`${prefix}region`);
+  const listedId = SNOWFLAKE_REGIONS[listed] ?? listed.replace(/^AWS_/, '').toLowerCase().replaceAll('_', '-');
+  const isCustom = settings.isOn(`${prefix}useCustomRegion`);
+  const region = isCustom ? part('customRegionID') : firstSet(part('regionID'), withPieces(account, listedId));
   // The account is sometimes a whole URL, with the database among its parameters.
   const options = textOf({ pieces: account.pieces, uses: [] })?.includes('?') ? [account] : [];
   const pick = (name: string, parameter: string): NamePart | undefined =>

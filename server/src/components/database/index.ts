@@ -1,7 +1,7 @@
 import type { Connection } from '../../naming/connection';
 import { DATABASES, type DatabaseFamily } from '../../naming/databases';
-import { describeRun } from '../rows/generators';
-import type { Handler, Site } from '../site';
+import { passOn } from '../context/flows';
+import type { ComponentContext, Handler } from '../context/index';
 import { loadBulkFile, unload, writeBulkFile } from './bulk';
 import { connectionOf, openConnection } from './connection';
 import { writeEltTable } from './elt';
@@ -10,14 +10,14 @@ import { writeDatabase } from './output';
 import { callProcedure, runStatement } from './row';
 import { writeDimension } from './scd';
 
-type Role = (site: Site, family: DatabaseFamily | undefined) => void;
+type Role = (context: ComponentContext, family: DatabaseFamily | undefined) => void;
 
 const connected =
-  (handler: (site: Site, connection: Connection) => void): Role =>
-  (site, family) =>
-    handler(site, connectionOf(site, family));
+  (handler: (context: ComponentContext, connection: Connection) => void): Role =>
+  (context, family) =>
+    handler(context, connectionOf(context, family));
 
-/** What each family's components do, by the end of their names. */
+/** What a database component does, by the end of its name: `Input` for tMysqlInput. */
 export const DATABASE_ROLES: Record<string, Role> = {
   Connection: openConnection,
   Input: connected(readDatabase),
@@ -31,12 +31,12 @@ export const DATABASE_ROLES: Record<string, Role> = {
   // The staging file of the combined component is no dataset.
   OutputBulkExec: connected(writeDatabase),
   Unload: connected(unload),
-  TableList: describeRun,
-  ColumnList: describeRun,
-  LastInsertId: describeRun,
-  Commit: describeRun,
-  Rollback: describeRun,
-  Close: describeRun,
+  TableList: passOn,
+  ColumnList: passOn,
+  LastInsertId: passOn,
+  Commit: passOn,
+  Rollback: passOn,
+  Close: passOn,
 };
 
 const ALIASES: Record<string, string | undefined> = {
@@ -57,7 +57,7 @@ export function databaseHandler(type: string): Handler | undefined {
   for (const { prefix, family } of elt ? [...families, { prefix: '', family: undefined }] : families) {
     const suffix = rest.startsWith(prefix) ? rest.slice(prefix.length) : '';
     const role = elt ? ELT_ROLES.get(suffix) : Object.hasOwn(DATABASE_ROLES, suffix) && DATABASE_ROLES[suffix];
-    if (role) return (site) => role(site, family);
+    if (role) return (context) => role(context, family);
   }
   return undefined;
 }

@@ -1,4 +1,3 @@
-import { text } from '../../java/value';
 import type { Gap } from '../../model/gap';
 import { originsOf } from '../../model/origins';
 import type { Step } from '../../model/step';
@@ -6,59 +5,49 @@ import type { Connection } from '../../naming/connection';
 import { isBlank } from '../../naming/name-part';
 import type { SqlColumn, SqlRows, SqlStar } from '../../sql/model';
 import type { Column } from '../../talend/item';
-import { fieldOf } from '../access';
-import { combineRows, use } from '../flow';
-import { influenceOfAll, isErrorColumn } from '../passing';
-import { isStray } from '../records';
-import type { Site } from '../site';
+import { datasetColumnOf } from '../context/datasets';
+import { isErrorColumn } from '../context/flows';
+import type { ComponentContext } from '../context/index';
+import { combineRows, Flow, use, type Field } from '../flow';
 import { Query, type QueryCode } from './query';
+import { sql } from './sql-text';
 import { resultAsOne } from './whole-result';
 
-/** Only the query runs: an input's TABLE setting is a leftover. */
-export function readDatabase(site: Site, connection: Connection): void {
-  if (isStray(site)) return;
-  const query = new Query(
-    site,
-    connection,
-    wholeTableQuery(site) ??
-      site.settings.text('sql') ??
-      site.settings.text('query') ??
-      site.settings.text('SQL_QUERY') ??
-      site.settings.text('QUERY'),
-  );
+/** An input component runs only its query, so its TABLE setting is ignored. */
+export function readDatabase(context: ComponentContext, connection: Connection): void {
+  const { settings, flows } = context;
+  if (flows.isUnlinked) return;
+  const code = wholeTableQuery(context) ?? settings.text('sql', 'query', 'SQL_QUERY', 'QUERY');
+  const query = new Query(context, connection, code);
   query.record();
-  bindRows(site, query);
+  bindRows(context, query);
 }
 
-/** Schema column n takes select item n. A star, or a dynamic column, absorbs whatever lies between the others. */
-export function bindRows(site: Site, query: Query): void {
+/**
+ * Fills the schema's columns from the select list by position. In `select a, t.*, z` the star takes the columns between
+ * the first and the last, and a Dynamic column takes items in the same way.
+ */
+export function bindRows(context: ComponentContext, query: Query): void {
+  const { flows, steps } = context;
   const { result } = query.analysis;
-  const columns = site.columns;
-  const steps = new Map<string, Step>();
-  const label = site.outputs[0]?.link.label ?? site.name;
-  const unknown = result ? [] : gapsOfNoResult(query);
-  columns.forEach((column, index) => {
-    const name = `${label}.${column.name}`;
+  const row = flows.outputs[0]?.link.label ?? context.name;
+  const gaps = result ? [] : gapsOfNoResult(query);
+  const fields = flows.columns.map((column, index, columns): Field => {
+    const label = `${row}.${column.name}`;
     const step = result
-      ? boundStep(query, result, columns, index, name)
-      : site.step(name, [], { place: query.place, gaps: unknown });
-    steps.set(column.name, step);
-    describeSource(site, column, step);
+      ? boundStep(query, result, columns, index, label)
+      : steps.make(label, [], { place: query.place, gaps });
+    describeSource(context, column, step);
+    return { column, step };
   });
-  const distinct = result?.distinctStar
-    ? influenceOfAll(
-        site,
-        'group',
-        [...steps.values()].map((step) => ({ step })),
-      )
-    : [];
-  const rows = combineRows([query.rowsOf(), { influences: distinct }, site.main]);
-  site.produce(
-    rows,
-    (column, name) =>
-      steps.get(column.name) ??
-      site.step(name, isErrorColumn(column) ? [] : use(site.main.field(column.name)), { place: column.place }),
-  );
+  const distinct = result?.distinctStar ? steps.influenceOfAll('group', fields) : [];
+  const bound = new Flow(fields, combineRows([query.rowsOf(), { influences: distinct }, flows.main]));
+  flows.send(bound, (column, label) => {
+    const { name, place } = column;
+    return (
+      bound.field(name)?.step ?? steps.make(label, isErrorColumn(column) ? [] : use(flows.main.field(name)), { place })
+    );
+  });
 }
 
 function boundStep(query: Query, { items }: SqlRows, columns: Column[], index: number, label: string): Step {
@@ -67,16 +56,14 @@ function boundStep(query: Query, { items }: SqlRows, columns: Column[], index: n
   const firstStar = items.findIndex(({ kind }) => kind === 'star');
   const lastStar = items.findLastIndex(({ kind }) => kind === 'star');
   const fromEnd = items.length - (columns.length - index);
-  if (index === dynamic)
-    return resultAsOne(
-      query,
-      label,
-      items.slice(firstStar < 0 ? index : Math.min(index, firstStar), Math.max(fromEnd, lastStar) + 1),
-    );
+  if (index === dynamic) {
+    const start = firstStar < 0 ? index : Math.min(index, firstStar);
+    return resultAsOne(query, label, items.slice(start, Math.max(fromEnd, lastStar) + 1));
+  }
 
   const firstOpen = items.findIndex(isOpen);
   if (firstStar < 0 && dynamic < 0 && firstOpen >= 0 && index > firstOpen && columns.length > items.length) {
-    // A list that is built at run time fills every column up to the items behind it.
+    // In `"select a, " + context.columns + ", z"`, the hole fills every column between those of `a` and `z`.
     const item = items[fromEnd > items.findLastIndex(isOpen) ? fromEnd : firstOpen];
     if (item?.kind === 'column') return query.step(label, item);
   }
@@ -87,7 +74,7 @@ function boundStep(query: Query, { items }: SqlRows, columns: Column[], index: n
       ? items[fromEnd]
       : afterStar(items, lastStar, fromEnd, column, columns.length);
   if (item?.kind === 'column') return query.step(label, item);
-  if (firstStar < 0) return query.site.step(label, [], { place: column.place });
+  if (firstStar < 0) return query.context.steps.make(label, [], { place: column.place });
   return starStep(query, items.slice(firstStar, lastStar + 1), column, label);
 }
 
@@ -95,7 +82,7 @@ function isOpen(item: SqlColumn | SqlStar): boolean {
   return item.kind === 'column' && item.isOpen === true;
 }
 
-/** Items after a star are the schema's last columns. Their own names say so best. */
+/** In `select t.*, z`, the items after the star fill the schema's last columns, or else those of their name. */
 function afterStar(
   items: SqlRows['items'],
   lastStar: number,
@@ -113,7 +100,7 @@ function afterStar(
 
 function starStep(query: Query, items: SqlRows['items'], column: Column, label: string): Step {
   const stars = items.filter((item) => item.kind === 'star');
-  // The stored name is spelt as this database's writer would spell it, so that the two meet.
+  // The name is spelt as this database's output component would spell it, so that a reader and a writer agree.
   const quoted = query.connection.family.writersQuote === true || !/^\w+$/.test(column.physicalName);
   const name = { text: column.physicalName, quoted };
   const values = stars.map((star) => star.column(name));
@@ -127,46 +114,35 @@ function starStep(query: Query, items: SqlRows['items'], column: Column, label: 
   if (owners[0] && owners.length === 1)
     return query.step(label, { ...owners[0].column(name), span: undefined }, column.place);
   const message = `The query selects * from several tables, and does not say which of them has ${column.physicalName}.`;
-  return query.site.step(label, [], {
-    place: column.place,
-    gaps: [query.site.gap('unknown', 'ambiguous-column', message, column.place)],
-  });
+  const gaps = [query.context.report.unknown('ambiguous-column', message, column.place)];
+  return query.context.steps.make(label, [], { place: column.place, gaps });
 }
 
-/** A column that is read as it is tells its type. */
-function describeSource(site: Site, column: Column, step: Step): void {
+/** If a schema column is a table's column unchanged, its type and comment describe that table's column. */
+function describeSource({ datasets }: ComponentContext, column: Column, step: Step): void {
   const [origin, another] = originsOf(step).origins;
   if (origin?.kind !== 'identity' || another || column.type === 'Dynamic' || !step.source) return;
-  site.read(origin.dataset, [fieldOf(column, origin.dataset, origin.column)]);
+  datasets.read(origin.dataset, [datasetColumnOf(column, origin.dataset, origin.column)]);
 }
 
 function gapsOfNoResult(query: Query): Gap[] {
   const unknown = query.gaps.filter(({ status }) => status === 'unknown');
-  return unknown.length > 0
-    ? unknown
-    : [
-        query.site.gap(
-          'unknown',
-          'unsupported-sql',
-          'The query has no select list that its columns could come from.',
-          query.place,
-        ),
-      ];
+  const message = 'The query has no select list that its columns could come from.';
+  return unknown.length > 0 ? unknown : [query.context.report.unknown('unsupported-sql', message, query.place)];
 }
 
-/** Snowflake, Spark's Hive reader and Cassandra's without CQL name a table, and write the query themselves. */
-function wholeTableQuery(site: Site): QueryCode | undefined {
-  const { settings } = site;
+/** The query that Snowflake's, Hive's and Cassandra's inputs generate when they are given only a table. */
+function wholeTableQuery({ settings, flows }: ComponentContext): QueryCode | undefined {
   const isSnowflake = settings.has('manualQuery') && !settings.isOn('manualQuery');
   const isFamily = settings.has('COLUMN_FAMILY') && !settings.has('QUERY');
   if (!isSnowflake && !isFamily && settings.value('INPUT_SOURCE') !== 'HIVE_TABLE') return undefined;
-  const table = site.part('table.tableName', 'HIVE_TABLE_NAME', 'COLUMN_FAMILY');
-  const condition = site.part('condition');
+  const table = settings.part('table.tableName', 'HIVE_TABLE_NAME', 'COLUMN_FAMILY');
+  const condition = settings.part('condition');
   const quote = isSnowflake && settings.value('convertColumnsAndTableToUppercase') === 'false' ? '"' : '';
-  const list = site.columns.map(({ physicalName, type }) =>
+  const list = flows.columns.map(({ physicalName, type }) =>
     type === 'Dynamic' ? '*' : /^\w+$/.test(physicalName) ? quote + physicalName + quote : `"${physicalName}"`,
   );
-  const where = isBlank(condition) ? [] : [...text(' where '), ...condition.pieces];
-  const pieces = [...text(`select ${list.join(', ') || '*'} from ${quote}`), ...table.pieces, ...text(quote), ...where];
-  return { value: { pieces, uses: [] }, place: table.place };
+  const where = isBlank(condition) ? '' : sql(' where ', condition.pieces);
+  const pieces = sql(`select ${list.join(', ') || '*'} from ${quote}`, table.pieces, quote, where);
+  return { pieces, place: table.place };
 }

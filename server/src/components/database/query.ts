@@ -1,4 +1,4 @@
-import { holdsData, render, type Hole, type Piece, type Value } from '../../java/value';
+import { holdsData, render, type Hole, type Piece } from '../../java/value';
 import type { Dataset } from '../../model/dataset';
 import type { Gap } from '../../model/gap';
 import type { KnownColumns } from '../../model/job-lineage';
@@ -6,11 +6,13 @@ import type { Place, PlacedText } from '../../model/place';
 import type { Influence, Step, Use } from '../../model/step';
 import type { Connection, Identifier } from '../../naming/connection';
 import { folded, nameTable } from '../../naming/tables';
+import { analyseSql } from '../../sql/analyse';
 import { holeMarker, splitAtHoles } from '../../sql/holes';
 import type {
   SqlAnalysis,
   SqlGap,
   SqlIdentifier,
+  SqlOptions,
   SqlRows,
   SqlSource,
   SqlSpan,
@@ -18,17 +20,15 @@ import type {
   SqlValue,
 } from '../../sql/model';
 import { escapedOffset } from '../../talend/escapes';
-import { connectionSite } from '../existing-connection';
+import type { ComponentContext } from '../context/index';
+import { connectionOwner } from '../context/session';
 import { combineRows, use, type Rows } from '../flow';
-import type { Site } from '../site';
-import { sourceStep } from '../source-step';
-import { analyseWithLoadedTables } from './loaded-tables';
 import { fileNamed, recordUnload, recordWrite } from './sql-writes';
 
-/** Java as it is stored, or SQL that was put together from other settings. */
-export type QueryCode = PlacedText | { value: Value; place: Place };
+/** A query's Java as it is stored, or SQL that we put together from other settings. */
+export type QueryCode = PlacedText | { pieces: Piece[]; place: Place };
 
-/** A component's SQL: its Java evaluated, the result analysed, and the answer put in terms of steps and datasets. */
+/** A component's SQL. This evaluates its Java, has the SQL analysed, and turns the answer into steps and datasets. */
 export class Query {
   readonly analysis: SqlAnalysis;
   readonly place: Place;
@@ -42,12 +42,12 @@ export class Query {
   private readonly sources = new Map<string, Step>();
 
   constructor(
-    readonly site: Site,
+    readonly context: ComponentContext,
     readonly connection: Connection,
     code: QueryCode | undefined,
   ) {
-    this.place = code?.place ?? site.component.place;
-    this.pieces = (code && 'value' in code ? code.value : site.evaluate(code)).pieces;
+    this.place = code?.place ?? context.component.place;
+    this.pieces = (code && 'pieces' in code ? code : context.java.evaluate(code)).pieces;
     this.text = this.pieces
       .map((piece) => (piece.kind === 'text' ? piece.text : holeMarker(this.indexOf(piece))))
       .join('');
@@ -59,37 +59,35 @@ export class Query {
       .map((gap) => this.gap(gap));
   }
 
-  /** The rows that it returns. Without any, its tables are all that is known of them. */
+  /** The rows that it returns. If it has no result that we understand, these rows have only its tables. */
   get result(): SqlRows {
     return this.analysis.result ?? { items: [], influences: [], reads: this.analysis.reads };
   }
 
   /** Records what the statements read and write. `rows` is the flow that makes them run, if one does. */
   record(rows: Partial<Rows> = {}): void {
-    const { site, analysis } = this;
-    site.showQuery(this.pieces, this.connection.family.dialect, this.place);
-    for (const hole of this.holes.keys()) site.dependOn(hole.uses);
-    for (const table of analysis.reads) site.read(this.dataset(table));
+    const { context, analysis } = this;
+    context.datasets.showQuery(this.pieces, this.connection.family.dialect, this.place);
+    for (const hole of this.holes.keys()) context.naming.dependOn(hole.uses);
+    for (const table of analysis.reads) context.datasets.read(this.dataset(table));
     for (const write of analysis.writes) recordWrite(this, write, rows);
     for (const unload of analysis.unloads ?? []) recordUnload(this, unload, fileNamed(this, unload.toFile));
     const { owner } = this;
     if (!owner) return;
     if (analysis.current) this.makeCurrent(analysis.current, owner);
-    for (const [name, value] of analysis.variables ?? [])
-      (owner.sqlVariables ??= new Map()).set(name, {
-        kind: 'hole',
-        reason: 'runtime',
-        uses: use({ step: this.step(name, value) }),
-      });
+    for (const [name, value] of analysis.variables ?? []) {
+      const uses = use({ step: this.step(name, value) });
+      (owner.session.sqlVariables ??= new Map()).set(name, { kind: 'hole', reason: 'runtime', uses });
+    }
   }
 
   dataset(table: SqlTable): Dataset {
     const key = JSON.stringify(table.parts);
     const identifiers = table.parts.map((each) => this.identifier(each));
-    const part = { pieces: [], place: this.place, component: this.site.name };
-    const dataset = this.datasets.get(key) ?? nameTable(this.site, this.connection, { identifiers, part });
+    const part = { pieces: [], place: this.place, component: this.context.name };
+    const dataset = this.datasets.get(key) ?? nameTable(this.context.naming, this.connection, { identifiers, part });
     this.datasets.set(key, dataset);
-    const { temporaryTables } = this.site.run;
+    const { temporaryTables } = this.context.walk;
     if (table.temporary && !temporaryTables.has(dataset.key)) temporaryTables.set(dataset.key, []);
     return dataset;
   }
@@ -106,15 +104,10 @@ export class Query {
     };
     const [only, another] = value.uses;
     if (only?.source.kind === 'column' && only.kind === 'identity' && !another) {
-      return sourceStep(
-        this.site,
-        label,
-        this.dataset(only.source.table),
-        this.columnName(only.source.column),
-        details,
-      );
+      const { table, column } = only.source;
+      return this.context.datasets.readColumn(label, this.dataset(table), this.columnName(column), details);
     }
-    // A hole that names a column chooses the value, and is not the value.
+    // In `"select " + row1.column + " from t"`, the spliced column chooses the value and is not the value.
     const namesColumn = value.gaps.some(({ reason }) => reason === 'sql-hole');
     const uses = value.uses.flatMap(({ source, kind, masking }): Use[] =>
       this.stepsOf(source).map((step) => ({
@@ -123,7 +116,7 @@ export class Query {
         masking,
       })),
     );
-    return this.site.step(label, uses, details);
+    return this.context.steps.make(label, uses, details);
   }
 
   readsData({ uses }: SqlValue): boolean {
@@ -139,44 +132,46 @@ export class Query {
     }));
     const read = reads.map((table): Partial<Rows>[] => {
       const dataset = this.dataset(table);
-      return this.site.run.temporaryTables.get(dataset.key) ?? [{ sources: [dataset] }];
+      return this.context.walk.temporaryTables.get(dataset.key) ?? [{ sources: [dataset] }];
     });
     return combineRows([{ influences: own }, ...read.flat()]);
   }
 
   gap({ status, reason, message }: SqlGap, span?: SqlSpan): Gap {
-    return this.site.gap(status, reason, render(this.piecesOf(message)), (span && this.placeOf(span)) ?? this.place);
+    const place = (span && this.placeOf(span)) ?? this.place;
+    return this.context.report.gap(status, reason, render(this.piecesOf(message)), place);
   }
 
   /** The connection component whose session the statements run in. */
-  private get owner(): Site | undefined {
-    const owner = this.site.usesConnection ? connectionSite(this.site) : undefined;
-    return owner === this.site ? undefined : owner;
+  private get owner(): ComponentContext | undefined {
+    const owner = this.context.session.usesConnection ? connectionOwner(this.context) : undefined;
+    return owner === this.context ? undefined : owner;
   }
 
   private holeOfVariable(name: string): number | undefined {
-    const hole = this.owner?.sqlVariables?.get(name);
+    const hole = this.owner?.session.sqlVariables?.get(name);
     if (!hole) return undefined;
     this.holeList = undefined;
     return this.indexOf(hole);
   }
 
-  private makeCurrent({ database, schema }: NonNullable<SqlAnalysis['current']>, owner: Site): void {
-    owner.current = {
+  private makeCurrent({ database, schema }: NonNullable<SqlAnalysis['current']>, owner: ComponentContext): void {
+    owner.session.current = {
       database: database ? this.identifier(database) : this.connection.current?.database,
       schema: schema.map((each) => this.identifier(each)),
     };
-    const { sharedName, current, run } = owner;
+    const { walk } = owner;
+    const { sharedName, current } = owner.session;
     if (sharedName === undefined) return;
-    const shared = run.sharedConnections.get(sharedName);
-    if (shared) run.sharedConnections.set(sharedName, { ...shared, current });
+    const shared = walk.sharedConnections.get(sharedName);
+    if (shared) walk.sharedConnections.set(sharedName, { ...shared, current });
   }
 
   private identifier({ text, quoted }: SqlIdentifier): Identifier {
     return { pieces: this.piecesOf(text), isQuoted: quoted };
   }
 
-  /** One variable is one hole, so that a table named by it twice is one table. */
+  /** A hole keeps its number, so that `context.table` is the same table wherever the statement names it. */
   private indexOf(hole: Hole): number {
     const index = this.holes.get(hole) ?? this.holes.size;
     this.holes.set(hole, index);
@@ -195,28 +190,28 @@ export class Query {
   }
 
   private stepOf(source: SqlSource): Step | undefined {
-    const { site, place } = this;
+    const { context, place } = this;
     if (source.kind === 'column') {
       const column = this.columnName(source.column);
-      return sourceStep(site, column, this.dataset(source.table), column, { place });
+      return context.datasets.readColumn(column, this.dataset(source.table), column, { place });
     }
     const uses = source.kind === 'hole' ? (this.holeAt(source.index)?.uses ?? []) : this.parameter(source.index);
     return uses.length > 0
-      ? site.step(source.kind === 'hole' ? 'value in the query' : `parameter ${source.index}`, uses, { place })
+      ? context.steps.make(source.kind === 'hole' ? 'value in the query' : `parameter ${source.index}`, uses, { place })
       : undefined;
   }
 
   private parameter(index: number): Use[] {
-    const { settings } = this.site;
+    const { settings } = this.context;
     const rows = [...settings.table('SET_PREPAREDSTATEMENT_PARAMETERS'), ...settings.table('preparedStatementTable')];
     const row = rows.find(
       (each) => Number((each.PARAMETER_INDEX ?? each.indexs ?? each.indexes)?.text.replaceAll('"', '')) === index,
     );
-    return this.site.evaluate(row?.PARAMETER_VALUE ?? row?.values).uses;
+    return this.context.java.evaluate(row?.PARAMETER_VALUE ?? row?.values).uses;
   }
 
   knownColumns(table: SqlTable): KnownColumns | undefined {
-    const { temporaryTables, findings, host } = this.site.run;
+    const { temporaryTables, findings, host } = this.context.walk;
     const dataset = this.dataset(table);
     const names = temporaryTables.get(dataset.key)?.flatMap(({ columns }) => columns.map(({ name }) => name));
     return findings.declaredColumns.get(dataset.key) ?? (names ? { names, complete: false } : host.columnsOf(dataset));
@@ -228,15 +223,13 @@ export class Query {
     );
   }
 
-  /** Where a range of the SQL starts in the job's file, if it stands in a literal of this component. */
+  /** The place of a range of the SQL in the job's file, if it starts in a Java literal of this component. */
   private placeOf({ start, end }: SqlSpan): Place | undefined {
     let offset = 0;
     for (const piece of this.pieces) {
       const length = piece.kind === 'text' ? piece.text.length : holeMarker(this.indexOf(piece)).length;
-      if (start < offset + length)
-        return piece.kind === 'text'
-          ? placeInLiteral(piece, start - offset, Math.min(length, end - offset))
-          : undefined;
+      const [from, to] = [start - offset, Math.min(length, end - offset)];
+      if (from < length) return piece.kind === 'text' ? placeInLiteral(piece, from, to) : undefined;
       offset += length;
     }
     return undefined;
@@ -247,4 +240,44 @@ function placeInLiteral({ literal }: Piece & { kind: 'text' }, start: number, en
   if (!literal) return undefined;
   const { code } = literal;
   return code.placeOf(escapedOffset(code.text, literal.start, start), escapedOffset(code.text, literal.start, end));
+}
+
+/**
+ * Analyses a query. In `select a from t, u` the column could be either table's. If another job loads `u` and writes no
+ * `a` there, the column is taken from `t`, and marked as assumed.
+ */
+function analyseWithLoadedTables(
+  text: string,
+  options: Omit<SqlOptions, 'columnsOf'>,
+  columnsOf: (table: SqlTable) => KnownColumns | undefined,
+): SqlAnalysis {
+  const strict = analyseSql(text, { ...options, columnsOf });
+  const { result } = strict;
+  if (!result?.items.some((item) => item.kind === 'column' && isAmbiguous(item))) return strict;
+  const supposed = analyseSql(text, {
+    ...options,
+    columnsOf(table) {
+      const known = columnsOf(table);
+      return known?.isLoaded ? { ...known, complete: true } : known;
+    },
+  }).result;
+  if (supposed?.items.length !== result.items.length) return strict;
+  const items = result.items.map((item, index) => {
+    const settled = supposed.items[index];
+    const isSettled =
+      item.kind === 'column' && isAmbiguous(item) && settled?.kind === 'column' && settled.gaps.length === 0;
+    return isSettled ? { ...settled, gaps: [ASSUMPTION] } : item;
+  });
+  return { ...strict, result: { ...result, items } };
+}
+
+const ASSUMPTION: SqlGap = {
+  status: 'assumed',
+  reason: 'ambiguous-column',
+  message:
+    'A column is not qualified with its table. The jobs that load the other tables write no such column, so it is taken from the remaining one.',
+};
+
+function isAmbiguous({ gaps }: SqlValue): boolean {
+  return gaps.some(({ reason }) => reason === 'ambiguous-column');
 }

@@ -1,46 +1,36 @@
 import { render } from '../../java/value';
-import type { Gap } from '../../model/gap';
 import type { Connection } from '../../naming/connection';
-import { cells, passOn } from '../passing';
-import type { Site } from '../site';
+import type { ComponentContext } from '../context/index';
+import { use } from '../flow';
 import { bindRows } from './input';
 import { Query } from './query';
 import { resultAsOne } from './whole-result';
 
 /** Runs any SQL, once or for each incoming row. */
-export function runStatement(site: Site, connection: Connection): void {
-  const { settings } = site;
-  const query = new Query(site, connection, settings.text('sql') ?? settings.text('query') ?? settings.text('QUERY'));
-  query.record(site.main);
+export function runStatement(context: ComponentContext, connection: Connection): void {
+  const { settings, flows } = context;
+  const query = new Query(context, connection, settings.text('sql', 'query', 'QUERY'));
+  query.record(flows.main);
   const { result } = query.analysis;
-  // Snowflake's component alone sends a result on as rows; the others can put it into one column.
-  if (result && settings.has('query') && site.outputs.length > 0) return bindRows(site, query);
-  const isKept = settings.isOn('PROPAGATE_RECORD_SET') || settings.isOn('propagateQueryResultSet');
-  const holder = isKept ? settings.value('RECORD_SET_COLUMN') || settings.value('useColumn') : undefined;
-  passOn(site, result && isKept ? query.rowsOf(result).influences : [], ({ name }) => {
+  // Only tSnowflakeRow sends a result on as rows. The others can put it into one column, for a tParseRecordSet.
+  if (result && settings.has('query') && flows.outputs.length > 0) return bindRows(context, query);
+  const isKept = settings.isOn('PROPAGATE_RECORD_SET', 'propagateQueryResultSet');
+  const holder = isKept ? settings.value('RECORD_SET_COLUMN', 'useColumn') : undefined;
+  flows.passOn(result && isKept ? query.rowsOf(result).influences : [], ({ name }) => {
     if (name !== holder) return undefined;
-    return result
-      ? { uses: [{ step: resultAsOne(query, name, result.items), kind: 'identity' }] }
-      : { uses: [], gaps: query.gaps };
+    return result ? { uses: use({ step: resultAsOne(query, name, result.items) }) } : { uses: [], gaps: query.gaps };
   });
 }
 
-/** What a procedure reads and writes is in the database, out of sight. */
-export function callProcedure(site: Site): void {
-  const { settings } = site;
-  const name = site.part('SP_NAME', 'spName');
-  const gap: Gap = site.gap(
-    'unknown',
-    'procedure',
-    `The stored procedure ${render(name.pieces)} is not followed: the tables that it reads and writes are not known.`,
-    name.place,
-  );
-  const types = cells(site, 'SP_ARGS', 'TYPE');
-  const returned = cells(site, 'SP_ARGS', 'COLUMN')
-    .filter((_, index) => types[index]?.text !== 'IN')
-    .map((cell) => cell?.text);
+/** A procedure's code is in the database, so what it reads, writes and returns is a gap. */
+export function callProcedure({ settings, flows, report }: ComponentContext): void {
+  const name = settings.part('SP_NAME', 'spName');
+  const message = `The stored procedure ${render(name.pieces)} is not followed: the tables that it reads and writes are not known.`;
+  const gap = report.unknown('procedure', message, name.place);
+  const types = settings.texts('SP_ARGS', 'TYPE');
+  const returned = settings.texts('SP_ARGS', 'COLUMN').filter((_, index) => types[index] !== 'IN');
   if (settings.isOn('IS_FUNCTION')) returned.push(settings.value('RETURN'));
-  passOn(site, [], (column, incoming) =>
+  flows.passOn([], (column, incoming) =>
     incoming && !returned.includes(column.name) ? undefined : { uses: [], gaps: [gap] },
   );
 }

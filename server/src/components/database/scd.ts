@@ -1,20 +1,19 @@
 import type { Connection } from '../../naming/connection';
-import type { WrittenColumn } from '../access';
+import type { WrittenColumn } from '../context/datasets';
+import type { ComponentContext } from '../context/index';
 import { use } from '../flow';
-import { cells } from '../passing';
-import { writeRecords } from '../records';
-import type { Site } from '../site';
 import { targetOf } from './output';
 
-/** A slowly changing dimension. Its look-up of its own table does not make that an input. */
-export function writeDimension(site: Site, connection: Connection): void {
-  if (site.inputs.length === 0) return;
-  const { settings, main } = site;
-  const { dataset, spell, nameOf, lifecycle } = targetOf(site, connection);
+/** Writes a slowly changing dimension. The component also looks up its own table, which does not count as an input. */
+export function writeDimension(context: ComponentContext, connection: Connection): void {
+  const { settings, flows, steps, datasets } = context;
+  if (flows.inputs.length === 0) return;
+  const { main } = flows;
+  const { dataset, spell, nameOf, lifecycle } = targetOf(context, connection);
   const level = (name: string, cell = 'NAME'): string[] =>
-    settings.isOn(`USE_${name}`) ? cells(site, `${name}_FIELDS`, cell).map((each) => each?.text ?? '') : [];
+    settings.isOn(`USE_${name}`) ? settings.texts(`${name}_FIELDS`, cell) : [];
   const copied = new Set([
-    ...cells(site, 'SOURCE_KEYS', 'NAME').map((each) => each?.text),
+    ...settings.cells('SOURCE_KEYS', 'NAME').map((each) => each?.text),
     ...level('L0'),
     ...level('L1'),
     ...level('L2'),
@@ -22,9 +21,9 @@ export function writeDimension(site: Site, connection: Connection): void {
   ]);
 
   const kept = (name: string, from?: string): WrittenColumn[] => {
-    const column = site.columns.find((each) => each.name === name);
+    const column = flows.columns.find((each) => each.name === name);
     const physical = column ? nameOf(column) : spell(name);
-    const step = site.step(physical, use(from ? main.field(from) : undefined), { place: column?.place });
+    const step = steps.make(physical, use(from ? main.field(from) : undefined), { place: column?.place });
     return name && !copied.has(name) ? [{ name: physical, type: column?.databaseType || column?.type, step }] : [];
   };
   const fromInput = (choice: string, field: string): string | undefined =>
@@ -41,11 +40,11 @@ export function writeDimension(site: Site, connection: Connection): void {
   const previous = level('L3', 'PREV_VALUE').flatMap((name, index) => kept(name, current[index]));
   const columns = main.fields
     .filter(({ column }) => copied.has(column.name))
-    .map(({ column }) => site.columns.find(({ name }) => name === column.name) ?? column);
+    .map(({ column }) => flows.columns.find(({ name }) => name === column.name) ?? column);
   const extra = [
     ...kept(settings.value('SURROGATE_KEY'), fromInput('SK_CREATION', 'SK_INPUT_FIELD')),
     ...history,
     ...previous,
   ];
-  writeRecords(site, dataset, { columns, extra, nameOf, lifecycle });
+  datasets.writeRecords(dataset, { columns, extra, nameOf, lifecycle });
 }

@@ -1,9 +1,8 @@
 import { text, type Piece } from '../../java/value';
 import { textAt, type Place } from '../../model/place';
-import type { Site } from '../site';
-import type { QueryCode } from './query';
+import type { ComponentContext } from '../context/index';
 
-/** Puts SQL together from settings, for components that generate theirs. */
+/** A piece of the SQL that we put together for components that generate theirs. */
 
 export type Fragment = string | Piece[];
 
@@ -19,16 +18,12 @@ export function clause(keyword: string, fragments: Fragment[], separator: string
   return fragments.length > 0 ? sql(` ${keyword} `, list(fragments, separator)) : [];
 }
 
-export function asQuery(pieces: Piece[], place: Place): QueryCode {
-  return { value: { pieces, uses: [] }, place };
-}
-
 const EMBEDDED_JAVA = /"\s*\+\s*(.+?)\s*\+\s*"|(\bcontext\.\w+|\(\(\w+\)\s*globalMap\.get\("[^"]*"\)\))/;
 
-/** An ELT map's SQL ends up inside a Java string, so Java can be spliced into it. */
-export function withEmbeddedJava(site: Site, code: string, place: Place): Piece[] {
+/** An ELT map's SQL is pasted into a Java string, so it can hold Java: `a > " + context.limit + "`. */
+export function withEmbeddedJava({ java }: ComponentContext, code: string, place: Place): Piece[] {
   return code.split(EMBEDDED_JAVA).flatMap((part: string | undefined, index) => {
     if (!part) return [];
-    return index % 3 === 0 ? text(part.replaceAll('\\"', '"')) : site.evaluate(textAt(part, place)).pieces;
+    return index % 3 === 0 ? text(part.replaceAll('\\"', '"')) : java.evaluate(textAt(part, place)).pieces;
   });
 }

@@ -1,17 +1,16 @@
 import type { Step } from '../../model/step';
 import type { SqlColumn, SqlRows, SqlStar } from '../../sql/model';
-import { bundle, dynamicSource } from '../dynamic-columns';
 import { use } from '../flow';
 import type { Query } from './query';
 
-/** A select list as one value, whose members are its items: a dynamic column, a record set or an unloaded file. */
+/** A select list as one value whose members are its items, for a Dynamic column, a record set or an unloaded file. */
 export function resultAsOne(query: Query, label: string, items: SqlRows['items']): Step {
-  const { site, place, analysis } = query;
+  const { context, place, analysis } = query;
   const [first] = items;
   const [table] = analysis.reads;
   const isBuiltList = first?.kind === 'column' && first.gaps.some(({ reason }) => reason === 'sql-hole');
   if (isBuiltList && items.length === 1 && table && analysis.reads.length === 1)
-    return dynamicSource(site, query.dataset(table), label, place);
+    return context.datasets.readDynamicColumn(query.dataset(table), label, place);
 
   const members = new Map<string, Step>();
   const unnamed: Step[] = [];
@@ -30,37 +29,29 @@ export function resultAsOne(query: Query, label: string, items: SqlRows['items']
       if (member) members.set(name, member);
     }
   });
-  const rest =
-    unnamed.length > 1
-      ? site.step(
-          '*',
-          unnamed.map((step) => ({ step, kind: 'identity' })),
-          { place },
-        )
-      : unnamed[0];
+  const uses = unnamed.flatMap((step) => use({ step }));
+  const rest = unnamed.length > 1 ? context.steps.make('*', uses, { place }) : unnamed[0];
   if (rest && members.size === 0) return rest;
-  return bundle(site, label, place, rest ? members.set('*', rest) : members);
+  return context.steps.bundle(label, place, rest ? members.set('*', rest) : members);
 }
 
 function unnamedItem(query: Query, item: SqlColumn): Step {
-  const { site } = query;
+  const { context } = query;
   const step = query.step('*', item);
   const message = 'A select item has no name of its own, so * stands for it. Give it an alias.';
-  return site.step('*', use({ step }), {
-    place: step.place,
-    gaps: [site.gap('assumed', 'dynamic-schema', message, step.place)],
-  });
+  const gaps = [context.report.assumed('dynamic-schema', message, step.place)];
+  return context.steps.make('*', use({ step }), { place: step.place, gaps });
 }
 
 function starSteps(query: Query, star: SqlStar, label: string): Step[] {
   const value = star.column({ text: '*', quoted: true });
-  // A result that could not be read is a star too, but nothing says that it copies the columns of its tables.
+  // A query that could not be read also gives a star, but nothing says that it copies the columns of its tables.
   const isUnread = value.gaps.some(({ status, reason }) => status === 'unknown' && reason !== 'ambiguous-column');
   if (isUnread || star.tables.length === 0) return [query.step(label, value)];
-  return star.tables.map((table) => dynamicSource(query.site, query.dataset(table), label, query.place));
+  return star.tables.map((table) => query.context.datasets.readDynamicColumn(query.dataset(table), label, query.place));
 }
 
-/** What a star makes of a column that its tables are known to have. `owners` are the tables' columns of that name. */
+/** One known column under a star, as in `select * from (…)`. `owners` are the tables' columns of that name. */
 function starMember(query: Query, star: SqlStar, name: string, owners: Step[]): Step | undefined {
   const identifier = { text: name, quoted: true };
   if (star.leavesOut(identifier)) return undefined;

@@ -1,59 +1,62 @@
 import type { Influence, Use } from '../../model/step';
+import { isErrorColumn } from '../context/flows';
+import type { ComponentContext, Handler } from '../context/index';
 import { combineRows, use, type Field } from '../flow';
-import { cells, influenceOf, isErrorColumn, passOn, rowsByColumn } from '../passing';
-import type { Handler, Site } from '../site';
 
 /** Data quality components: they keep the flow, and add or replace a few columns. */
 export const QUALITY: Record<string, Handler> = {
-  tAddCRCRow: (site) =>
-    addColumns(
-      site,
-      cells(site, 'IMPLICATION', 'SCHEMA_COLUMN', 'USE_IN_CRC').flatMap((cell) =>
-        use(site.main.field(cell?.text ?? ''), 'transformation', true),
-      ),
-    ),
-  tAddLocationFromIP: (site) => addColumns(site, use(own(site, 'INPUT_COLUMN'), 'transformation')),
-  tStandardizePhoneNumber(site) {
-    const country = site.settings.isOn('COUNTRY_CUSTOME') ? undefined : own(site, 'COUNTRY_CODE');
-    addColumns(site, [...use(own(site, 'PHONE_NUMBER'), 'transformation'), ...use(country, 'transformation')]);
+  tAddCRCRow(context) {
+    const checked = context.settings.texts('IMPLICATION', 'SCHEMA_COLUMN', 'USE_IN_CRC');
+    const uses = checked.flatMap((name) => use(context.flows.main.field(name), 'transformation', { masking: true }));
+    addColumns(context, uses);
   },
-  tDataMasking(site) {
-    const masked = rowsByColumn(site, 'MODIF_TABLE', 'INPUT_COLUMN');
-    // With the original rows sent on as well, nothing is hidden.
-    const hides = !site.settings.isOn('OUTPUT_ORIGINAL');
-    passOn(site, [], ({ name }, incoming) =>
-      masked.has(name)
-        ? { uses: use(incoming, 'transformation', hides), expression: masked.get(name)?.[0]?.FUNCTION?.text }
-        : undefined,
-    );
+  tAddLocationFromIP: (context) => addColumns(context, use(mainField(context, 'INPUT_COLUMN'), 'transformation')),
+  tStandardizePhoneNumber(context) {
+    const country = context.settings.isOn('COUNTRY_CUSTOME') ? undefined : mainField(context, 'COUNTRY_CODE');
+    addColumns(context, [
+      ...use(mainField(context, 'PHONE_NUMBER'), 'transformation'),
+      ...use(country, 'transformation'),
+    ]);
   },
-  tReplaceList(site) {
-    const replaced = new Set(cells(site, 'COLUMN_OPTIONS', 'SCHEMA_COLUMN', 'REPLACE').map((cell) => cell?.text));
+  tDataMasking({ settings, flows }) {
+    const masked = settings.rowsBy('MODIF_TABLE', 'INPUT_COLUMN');
+    // If the original rows are sent on as well, nothing is hidden.
+    const masking = !settings.isOn('OUTPUT_ORIGINAL');
+    flows.passOn([], ({ name }, incoming) => {
+      const rule = masked.get(name)?.[0];
+      return rule && { uses: use(incoming, 'transformation', { masking }), expression: rule.FUNCTION?.text };
+    });
+  },
+  tReplaceList(context) {
+    const replaced = new Set(context.settings.texts('COLUMN_OPTIONS', 'SCHEMA_COLUMN', 'REPLACE'));
     const lookedUp = [
-      ...use(other(site, 'LOOKUP_REPLACEMENT_COLUMN'), 'transformation'),
-      ...use(other(site, 'LOOKUP_SEARCH_COLUMN'), 'conditional'),
+      ...use(lookupField(context, 'LOOKUP_REPLACEMENT_COLUMN'), 'transformation'),
+      ...use(lookupField(context, 'LOOKUP_SEARCH_COLUMN'), 'conditional'),
     ];
-    withLookup(site, [], (name, incoming) =>
+    withLookup(context, [], (name, incoming) =>
       replaced.has(name)
         ? [...use(incoming, 'transformation'), ...use(incoming, 'conditional'), ...lookedUp]
         : use(incoming),
     );
   },
-  tIntervalMatch(site) {
-    const keys = [own(site, 'MAIN_COLUMN'), other(site, 'LOOKUP_MIN'), other(site, 'LOOKUP_MAX')].flatMap((field) =>
-      use(field),
-    );
-    withLookup(site, site.influence('join', keys), (_, incoming) => use(incoming ?? other(site, 'LOOKUP_COLUMN')));
+  tIntervalMatch(context) {
+    const keys = [
+      mainField(context, 'MAIN_COLUMN'),
+      lookupField(context, 'LOOKUP_MIN'),
+      lookupField(context, 'LOOKUP_MAX'),
+    ];
+    const join = context.steps.influenceOfAll('join', keys);
+    withLookup(context, join, (_, incoming) => use(incoming ?? lookupField(context, 'LOOKUP_COLUMN')));
   },
-  tFuzzyMatch(site) {
-    const [word, candidate] = [own(site, 'MATCH'), other(site, 'LOOKUP_COLUMN')];
+  tFuzzyMatch(context) {
+    const [word, candidate] = [mainField(context, 'MATCH'), lookupField(context, 'LOOKUP_COLUMN')];
     const distance = [...use(word, 'transformation'), ...use(candidate, 'transformation')];
-    withLookup(site, site.influence('join', [...use(word), ...use(candidate)]), (name, incoming) =>
+    withLookup(context, context.steps.influenceOfAll('join', [word, candidate]), (name, incoming) =>
       incoming ? use(incoming) : name === 'MATCHING' ? use(candidate, 'transformation') : distance,
     );
   },
-  tMatchGroup(site) {
-    const rules = site.component.data?.all('ruleMatchers').flatMap((matcher) => matcher.all('joinkeys')) ?? [];
+  tMatchGroup({ component, settings, flows }) {
+    const rules = component.data?.all('ruleMatchers').flatMap((matcher) => matcher.all('joinkeys')) ?? [];
     const matched = rules.map((rule) =>
       rule
         .all('columnMap')
@@ -62,41 +65,41 @@ export const QUALITY: Record<string, Handler> = {
     );
     const keys = [
       ...matched,
-      ...cells(site, 'JOIN_KEY', 'INPUT_COLUMN'),
-      ...cells(site, 'BLOCKING_DEFINITION', 'INPUT_COLUMN'),
+      ...settings.cells('JOIN_KEY', 'INPUT_COLUMN'),
+      ...settings.cells('BLOCKING_DEFINITION', 'INPUT_COLUMN'),
     ];
-    const uses = keys.flatMap((cell) => use(site.main.field(cell?.text ?? ''), 'transformation'));
-    passOn(site, influenceOf(site, 'group', keys), (_, incoming) => (incoming ? undefined : { uses }));
+    const uses = keys.flatMap((cell) => use(flows.main.field(cell), 'transformation'));
+    flows.passOn(flows.influenceOf('group', keys), (_, incoming) => (incoming ? undefined : { uses }));
   },
-  tRuleSurvivorship(site) {
-    // The rows pass, and each group gains one row whose values the rules pick from its others.
-    const rules = site.settings.table('OPERATIONS');
+  tRuleSurvivorship({ settings, flows }) {
+    // All rows pass, and each group gains a survivor row, whose values the rules pick from the group.
+    const rules = settings.table('OPERATIONS');
     const picked = new Set(rules.map((rule) => (rule.OUTPUT_COLUMN ?? rule.INPUT_COLUMN)?.text));
-    const tested = rules.flatMap((rule) => use(site.main.field(rule.INPUT_COLUMN?.text ?? ''), 'conditional'));
-    passOn(site, influenceOf(site, 'group', [site.settings.text('GRP_ID')]), ({ name }, incoming) =>
+    const tested = rules.flatMap((rule) => use(flows.main.field(rule.INPUT_COLUMN), 'conditional'));
+    flows.passOn(flows.influenceOf('group', [settings.text('GRP_ID')]), ({ name }, incoming) =>
       incoming && !picked.has(name) ? undefined : { uses: incoming ? use(incoming, 'aggregation') : tested },
     );
   },
 };
 
-function addColumns(site: Site, uses: Use[]): void {
-  passOn(site, [], (column, incoming) => (incoming || isErrorColumn(column) ? undefined : { uses }));
+function addColumns({ flows }: ComponentContext, uses: Use[]): void {
+  flows.passOn([], (column, incoming) => (incoming || isErrorColumn(column) ? undefined : { uses }));
 }
 
 function withLookup(
-  site: Site,
+  { flows, steps }: ComponentContext,
   influences: Influence[],
   usesOf: (name: string, incoming: Field | undefined) => Use[],
 ): void {
-  site.produce(combineRows([site.main, site.lookup, { influences }]), ({ name, place }, label) =>
-    site.step(label, usesOf(name, site.main.field(name)), { place }),
+  flows.send(combineRows([flows.main, flows.lookup, { influences }]), ({ name, place }, label) =>
+    steps.make(label, usesOf(name, flows.main.field(name)), { place }),
   );
 }
 
-function own(site: Site, setting: string): Field | undefined {
-  return site.main.field(site.settings.value(setting));
+function mainField({ settings, flows }: ComponentContext, setting: string): Field | undefined {
+  return flows.main.field(settings.value(setting));
 }
 
-function other(site: Site, setting: string): Field | undefined {
-  return site.lookup.field(site.settings.value(setting).replace(/^\w+\./, ''));
+function lookupField({ settings, flows }: ComponentContext, setting: string): Field | undefined {
+  return flows.lookup.field(settings.value(setting).replace(/^\w+\./, ''));
 }

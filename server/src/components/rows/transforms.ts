@@ -2,9 +2,9 @@ import { keys } from '../../java/environment';
 import { valueOfStep } from '../../java/value';
 import type { PlacedText } from '../../model/place';
 import type { Influence, Use } from '../../model/step';
+import { passOn, rowsAfter } from '../context/flows';
+import type { ComponentContext, Handler } from '../context/index';
 import { inManner, use } from '../flow';
-import { cells, influenceOf, influenceOfAll, passByPosition, passOn, rowsAfter, rowsByColumn } from '../passing';
-import type { Handler, Site } from '../site';
 
 /** Components that filter, order, join or edit rows, and keep their shape. */
 export const TRANSFORMS: Record<string, Handler> = {
@@ -15,17 +15,13 @@ export const TRANSFORMS: Record<string, Handler> = {
   tDummyRow: passOn,
   tFlowMeter: passOn,
   tMemorizeRows: memorize,
-  tReplicate: (site) => passByPosition(site, [site.main]),
-  tUnite: (site) =>
-    passByPosition(
-      site,
-      site.inputs.map((edge) => site.run.flowOf(edge)),
-    ),
+  tReplicate: ({ flows }) => flows.passByPosition([flows.main]),
+  tUnite: ({ flows }) => flows.passByPosition(flows.incoming),
   tFilterRow: filterRows,
   tSortRow: sortRows,
   tExternalSortRow: sortRows,
-  tUniqRow: (site) =>
-    passOn(site, influenceOf(site, 'group', cells(site, 'UNIQUE_KEY', 'SCHEMA_COLUMN', 'KEY_ATTRIBUTE'))),
+  tUniqRow: ({ settings, flows }) =>
+    flows.passOn(flows.influenceOf('group', settings.cells('UNIQUE_KEY', 'SCHEMA_COLUMN', 'KEY_ATTRIBUTE'))),
   tSchemaComplianceCheck: checkCompliance,
   tAggregateRow: aggregate,
   tAggregateSortedRow: aggregate,
@@ -34,56 +30,53 @@ export const TRANSFORMS: Record<string, Handler> = {
   tReplace: replace,
 };
 
-function filterRows(site: Site): void {
-  const { settings, main } = site;
+function filterRows(context: ComponentContext): void {
+  const { settings, flows, steps } = context;
+  const { main } = flows;
   const conditions = settings
     .table('CONDITIONS')
     .flatMap(({ INPUT_COLUMN: column, OPERATOR: operator, RVALUE: value }) => {
-      const uses = [...use(main.field(column?.text ?? '')), ...inputRowUses(site, value)];
-      return site.influence('filter', uses, {
-        place: column?.place,
-        expression: [column, operator, value].map((cell) => cell?.text).join(' '),
-      });
+      const uses = [...use(main.field(column)), ...inputRowUses(context, value)];
+      const expression = [column, operator, value].map((cell) => cell?.text).join(' ');
+      return steps.influence('filter', uses, { place: column?.place, expression });
     });
   const code = settings.isOn('USE_ADVANCED') ? settings.text('ADVANCED_COND') : undefined;
   const expression = code?.text.replace(/^\s*\/\/.*$/gm, '');
-  passOn(site, [
-    ...conditions,
-    ...site.influence('filter', inputRowUses(site, code), { place: code?.place, expression }),
-  ]);
+  const advanced = steps.influence('filter', inputRowUses(context, code), { place: code?.place, expression });
+  flows.passOn([...conditions, ...advanced]);
 }
 
-function inputRowUses(site: Site, code: PlacedText | undefined): Use[] {
-  site.world.runsForEachRow = true;
-  site.world.aliases.set('input_row', site.inputs[0]?.link.label ?? '');
-  return site.evaluate(code).uses;
+function inputRowUses({ flows, java }: ComponentContext, code: PlacedText | undefined): Use[] {
+  java.runsForEachRow = true;
+  java.aliases.set('input_row', flows.inputs[0]?.link.label ?? '');
+  return java.evaluate(code).uses;
 }
 
-function sortRows(site: Site): void {
-  passOn(site, influenceOf(site, 'sort', cells(site, 'CRITERIA', 'COLNAME')));
+function sortRows({ settings, flows }: ComponentContext): void {
+  flows.passOn(flows.influenceOf('sort', settings.cells('CRITERIA', 'COLNAME')));
 }
 
-/** Java reads the remembered rows from arrays named after the columns, which are also in `globalMap`. */
-function memorize(site: Site): void {
-  for (const { column, step } of site.main.fields) {
-    site.run.store.set(keys.local(`${column.name}_${site.component.name}`), valueOfStep(step));
-    site.world.setGlobal(`${site.name}_${column.name}`, valueOfStep(step));
+/** Java reads tMemorizeRows' rows from arrays such as `name_tMemorizeRows_1[1]`, which are also in `globalMap`. */
+function memorize({ name, component, walk, flows, java }: ComponentContext): void {
+  for (const { column, step } of flows.main.fields) {
+    walk.store.set(keys.local(`${column.name}_${component.name}`), valueOfStep(step));
+    java.setGlobal(`${name}_${column.name}`, valueOfStep(step));
   }
-  passOn(site);
+  flows.passOn();
 }
 
-function checkCompliance(site: Site): void {
-  passOn(site, influenceOfAll(site, 'filter', site.main.fields));
+function checkCompliance({ flows, steps }: ComponentContext): void {
+  flows.passOn(steps.influenceOfAll('filter', flows.main.fields));
 }
 
-export function aggregate(site: Site, groupTable = 'GROUPBYS'): void {
-  const { main } = site;
-  const groups = site.settings.table(groupTable);
-  const operations = rowsByColumn(site, 'OPERATIONS', 'OUTPUT_COLUMN');
-  passOn(site, influenceOf(site, 'group', cells(site, groupTable, 'INPUT_COLUMN')), (column) => {
+export function aggregate({ settings, flows }: ComponentContext, groupTable = 'GROUPBYS'): void {
+  const { main } = flows;
+  const groups = settings.table(groupTable);
+  const operations = settings.rowsBy('OPERATIONS', 'OUTPUT_COLUMN');
+  flows.passOn(flows.influenceOf('group', settings.cells(groupTable, 'INPUT_COLUMN')), (column) => {
     const { INPUT_COLUMN: input, FUNCTION: operation } = operations.get(column.name)?.[0] ?? {};
     if (input && operation) {
-      const uses = use(main.field(input.text), 'aggregation', /count|distinct/i.test(operation.text));
+      const uses = use(main.field(input.text), 'aggregation', { masking: /count|distinct/i.test(operation.text) });
       return { uses, place: input.place, expression: `${operation.text}(${input.text})` };
     }
     const key = groups.find((row) => (row.OUTPUT_COLUMN ?? row.INPUT_COLUMN)?.text === column.name)?.INPUT_COLUMN;
@@ -91,45 +84,41 @@ export function aggregate(site: Site, groupTable = 'GROUPBYS'): void {
   });
 }
 
-function join(site: Site): void {
-  const { main, lookup, settings } = site;
+function join({ settings, flows, steps }: ComponentContext): void {
+  const { main, lookup } = flows;
   const lookupField = (cell: PlacedText | undefined): Use[] =>
     use(lookup.field(cell?.text.replace(/^\w+\./, '') ?? ''));
   const influences = settings.table('JOIN_KEY').flatMap(({ INPUT_COLUMN: own, LOOKUP_COLUMN: other }): Influence[] => {
     const expression = `${own?.text ?? ''} = ${other?.text ?? ''}`;
-    return site.influence('join', [...use(main.field(own?.text ?? '')), ...lookupField(other)], {
-      place: own?.place,
-      expression,
-    });
+    const uses = [...use(main.field(own)), ...lookupField(other)];
+    return steps.influence('join', uses, { place: own?.place, expression });
   });
-  const mapped = rowsByColumn(site, settings.isOn('USE_LOOKUP_COLS') ? 'LOOKUP_COLS' : '', 'OUTPUT_COLUMN');
+  const mapped = settings.rowsBy(settings.isOn('USE_LOOKUP_COLS') ? 'LOOKUP_COLS' : '', 'OUTPUT_COLUMN');
   const manner = settings.isOn('USE_INNER_JOIN') ? 'inner' : 'left outer';
-  site.produce(rowsAfter([main, lookup], inManner(manner, influences)), (column, label, index, schema) => {
+  flows.send(rowsAfter([main, lookup], inManner(manner, influences)), (column, label, index, schema) => {
     const cell = mapped.get(column.name)?.[0]?.LOOKUP_COLUMN;
     const uses = cell && schema.connector !== 'REJECT' ? lookupField(cell) : use(main.fields[index]);
-    return site.step(label, uses, { place: column.place });
+    return steps.make(label, uses, { place: column.place });
   });
 }
 
-/** Either every column is cast by name, or the listed pairs are and the other columns stay null. */
-function convertTypes(site: Site): void {
-  const pairs = rowsByColumn(site, 'MANUALTABLE', 'OUTPUT_COLUMN');
-  passOn(site, [], (column, incoming) => {
+/** "Auto Cast" converts every column by name. Without it, the listed pairs are converted and the rest stay null. */
+function convertTypes({ settings, flows }: ComponentContext): void {
+  const pairs = settings.rowsBy('MANUALTABLE', 'OUTPUT_COLUMN');
+  flows.passOn([], (column, incoming) => {
     const listed = pairs.get(column.name)?.[0]?.INPUT_COLUMN;
-    const from = site.settings.isOn('AUTOCAST') ? incoming : listed && site.main.field(listed.text);
+    const from = settings.isOn('AUTOCAST') ? incoming : listed && flows.main.field(listed.text);
     if (!from || from.column.type === column.type) return { uses: use(from) };
-    return {
-      uses: use(from, 'transformation'),
-      expression: `${from.column.name}: ${from.column.type} to ${column.type}`,
-    };
+    const expression = `${from.column.name}: ${from.column.type} to ${column.type}`;
+    return { uses: use(from, 'transformation'), expression };
   });
 }
 
-function replace(site: Site): void {
-  const { settings } = site;
-  const simple = rowsByColumn(site, settings.value('SIMPLE_MODE') === 'false' ? '' : 'SUBSTITUTIONS', 'INPUT_COLUMN');
-  const advanced = rowsByColumn(site, settings.isOn('ADVANCED_MODE') ? 'ADVANCED_SUBST' : '', 'INPUT_COLUMN');
-  passOn(site, [], (column, incoming) => {
+function replace(context: ComponentContext): void {
+  const { settings, flows } = context;
+  const simple = settings.rowsBy(settings.value('SIMPLE_MODE') === 'false' ? '' : 'SUBSTITUTIONS', 'INPUT_COLUMN');
+  const advanced = settings.rowsBy(settings.isOn('ADVANCED_MODE') ? 'ADVANCED_SUBST' : '', 'INPUT_COLUMN');
+  flows.passOn([], (column, incoming) => {
     const rules = [...(simple.get(column.name) ?? []), ...(advanced.get(column.name) ?? [])];
     if (rules.length === 0) return undefined;
     const operands = rules.map((rule) => [
@@ -139,7 +128,7 @@ function replace(site: Site): void {
     const others = operands
       .flat()
       .flatMap((cell) =>
-        cell && site.main.field(cell.text) ? use(site.main.field(cell.text)) : inputRowUses(site, cell),
+        cell && flows.main.field(cell.text) ? use(flows.main.field(cell.text)) : inputRowUses(context, cell),
       );
     return {
       uses: [...use(incoming), ...others].map((each) =>

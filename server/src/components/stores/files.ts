@@ -2,46 +2,14 @@ import { text, textOf, withWildcards } from '../../java/value';
 import type { Dataset, Lifecycle } from '../../model/dataset';
 import { joinPath, split, withPieces, type NamePart } from '../../naming/name-part';
 import { nameFile, nameHadoopFile } from '../../naming/paths';
-import { connectionSite } from '../existing-connection';
+import type { ComponentContext, Handler } from '../context/index';
+import { connectionOwner } from '../context/session';
 import { use } from '../flow';
-import { cells, influenceOf } from '../passing';
-import { isStray, readRecords, writeRecords } from '../records';
 import { treeColumns } from '../rows/reshaping';
-import type { Handler, Site } from '../site';
 
-const READ_FORMATS = [
-  'Delimited',
-  'Excel',
-  'Positional',
-  'Raw',
-  'FullRow',
-  'Regex',
-  'XML',
-  'JSON',
-  'Properties',
-  'LDIF',
-  'ARFF',
-  'Mail',
-  'Parquet',
-  'MSDelimited',
-  'MSPositional',
-  'MSXML',
-];
-const WRITTEN_FORMATS = [
-  'Delimited',
-  'Excel',
-  'Positional',
-  'Raw',
-  'XML',
-  'JSON',
-  'Properties',
-  'LDIF',
-  'ARFF',
-  'Parquet',
-  'MSDelimited',
-  'MSPositional',
-  'MSXML',
-];
+const WRITTEN_FORMATS =
+  'Delimited Excel Positional Raw XML JSON Properties LDIF ARFF Parquet MSDelimited MSPositional MSXML'.split(' ');
+const READ_FORMATS = [...WRITTEN_FORMATS, 'FullRow', 'Regex', 'Mail'];
 
 /** Readers and writers of files. A file's columns are its schema's labels, and a sheet is no dataset of its own. */
 export const FILES: Record<string, Handler> = {
@@ -52,101 +20,91 @@ export const FILES: Record<string, Handler> = {
   tHDFSOutput: writeFile,
   tAdvancedFileOutputXML: writeFile,
   tPivotToColumnsDelimited: writePivot,
-  tFileRowCount: (site) => site.read(fileOf(site)),
+  tFileRowCount: (context) => context.datasets.read(fileOf(context)),
 };
 
-export interface TextFileLayout {
-  path: NamePart;
-  /** Absent for a properties file. */
-  separator?: string;
-  headerLines: number;
-  columns: string[];
-}
-
-/** How each reader splits its file, in case the rows end up in a tContextLoad, here or in a caller. */
-export const textFileLayouts = new WeakMap<Dataset, TextFileLayout>();
-
-export function hadoopFile(site: Site, path: NamePart): Dataset {
-  const storage = site.settings.isOn('DEFINE_STORAGE_CONFIGURATION')
-    ? site.find(site.settings.value('STORAGE_CONFIGURATION'))
+export function hadoopFile(context: ComponentContext, path: NamePart): Dataset {
+  const { walk, settings, naming } = context;
+  const storage = settings.isOn('DEFINE_STORAGE_CONFIGURATION')
+    ? context.find(settings.value('STORAGE_CONFIGURATION'))
     : undefined;
-  const owner = storage ? site.run.siteOf(storage) : connectionSite(site);
+  const owner = storage ? walk.contextOf(storage) : connectionOwner(context);
   return owner.settings.has('FS_DEFAULT_NAME')
-    ? nameHadoopFile(site, owner.part('FS_DEFAULT_NAME'), path)
-    : nameFile(site, path);
+    ? nameHadoopFile(naming, owner.settings.part('FS_DEFAULT_NAME'), path)
+    : nameFile(naming, path);
 }
 
-function readFile(site: Site): void {
-  if (isStray(site)) return;
-  const dataset = fileOf(site);
-  readRecords(site, dataset);
-  const { type } = site.component;
+function readFile(context: ComponentContext): void {
+  const { component, walk, settings, flows, datasets } = context;
+  if (flows.isUnlinked) return;
+  const dataset = fileOf(context);
+  datasets.readRecords(dataset);
+  const { type } = component;
   if (type !== 'tFileInputDelimited' && type !== 'tFileInputProperties') return;
-  const setting = (name: string): string | undefined => textOf(site.evaluate(site.settings.text(name)));
-  textFileLayouts.set(dataset, {
-    path: site.part('FILENAME'),
+  const setting = (name: string): string | undefined => textOf(settings.evaluate(name));
+  walk.fileLayouts.set(dataset, {
+    path: settings.part('FILENAME'),
     separator: type === 'tFileInputDelimited' ? setting('FIELDSEPARATOR') || ';' : undefined,
     headerLines: Number(setting('HEADER')) || 0,
-    columns: site.columns.map(({ name }) => name),
+    columns: flows.columns.map(({ name }) => name),
   });
 }
 
-function writeFile(site: Site): void {
-  if (site.inputs.length === 0) return;
-  const { settings, component } = site;
-  const appends =
-    ['APPEND', 'APPEND_FILE', 'MERGE'].some((name) => settings.isOn(name)) ||
-    settings.value('FILE_ACTION') === 'APPEND';
-  const dataset = component.type === 'tFileOutputDelimited' ? delimitedFile(site, appends) : fileOf(site);
+function writeFile(context: ComponentContext): void {
+  const { component, settings, flows, datasets } = context;
+  if (flows.inputs.length === 0) return;
+  const appends = settings.isOn('APPEND', 'APPEND_FILE', 'MERGE') || settings.value('FILE_ACTION') === 'APPEND';
+  const dataset = component.type === 'tFileOutputDelimited' ? delimitedFile(context, { appends }) : fileOf(context);
   const lifecycle: Lifecycle | undefined = appends ? undefined : 'OVERWRITE';
   if (component.type.startsWith('tFileOutputMS')) {
-    for (const flow of site.inputs.map((edge) => site.run.flowOf(edge))) {
-      writeRecords(site, dataset, { flow, columns: flow.fields.map(({ column }) => column), lifecycle });
+    for (const flow of flows.incoming) {
+      datasets.writeRecords(dataset, { flow, columns: flow.fields.map(({ column }) => column), lifecycle });
     }
     return;
   }
-  const linked = component.type === 'tAdvancedFileOutputXML' ? treeColumns(site) : undefined;
-  writeRecords(site, dataset, { columns: linked && site.columns.filter(({ name }) => linked.has(name)), lifecycle });
+  const linked = component.type === 'tAdvancedFileOutputXML' ? treeColumns(context) : undefined;
+  const columns = linked && flows.columns.filter(({ name }) => linked.has(name));
+  datasets.writeRecords(dataset, { columns, lifecycle });
 }
 
-/** Splitting numbers the files before their extension, and compressing replaces the extension. */
-function delimitedFile(site: Site, appends: boolean): Dataset {
-  const { settings } = site;
-  if (settings.isOn('USESTREAM')) return fileOf(site);
-  const path = site.part('FILENAME');
-  site.world.publishPaths({ FILE_NAME: path });
+/** Splitting `out.csv` gives `out0.csv`, `out1.csv` and so on. Compressing it gives `out.zip`. */
+function delimitedFile(context: ComponentContext, { appends = false }): Dataset {
+  const { settings, naming, java } = context;
+  if (settings.isOn('USESTREAM')) return fileOf(context);
+  const path = settings.part('FILENAME');
+  java.publishPaths({ FILE_NAME: path });
   const isSplit = settings.isOn('SPLIT');
-  if (!isSplit && (appends || !settings.isOn('COMPRESS'))) return fileOf(site);
+  if (!isSplit && (appends || !settings.isOn('COMPRESS'))) return fileOf(context);
   const { stem = path, extension } = split(path, /^(?<stem>[^]*)(?<extension>\.[^./\\]*)$/d) ?? {};
   const ending = isSplit ? [...withWildcards(text('*')), ...(extension?.pieces ?? [])] : text('.zip');
-  return nameFile(site, withPieces(path, [...stem.pieces, ...ending]));
+  return nameFile(naming, withPieces(path, [...stem.pieces, ...ending]));
 }
 
 /** The pivoted columns are named by the data, so one `*` stands for them. */
-function writePivot(site: Site): void {
-  const { main, settings } = site;
-  const keys = cells(site, 'GROUPBYS', 'INPUT_COLUMN');
+function writePivot(context: ComponentContext): void {
+  const { settings, flows, steps, datasets, report } = context;
+  const { main } = flows;
+  const keys = settings.cells('GROUPBYS', 'INPUT_COLUMN');
   const uses = [
     ...use(main.field(settings.value('AGGREGATION_COLUMN')), 'aggregation'),
     ...use(main.field(settings.value('PIVOT_COLUMN')), 'conditional'),
   ];
-  const gaps = [
-    site.gap('assumed', 'dynamic-schema', 'The pivoted columns are named by the data, so * stands for all of them.'),
-  ];
-  writeRecords(site, fileOf(site), {
-    columns: site.columns.filter(({ name }) => keys.some((key) => key?.text === name)),
-    extra: [{ name: '*', step: site.step('*', uses, { gaps }) }],
-    influences: influenceOf(site, 'group', keys),
+  const message = 'The pivoted columns are named by the data, so * stands for all of them.';
+  const gaps = [report.assumed('dynamic-schema', message)];
+  datasets.writeRecords(fileOf(context), {
+    columns: flows.columns.filter(({ name }) => keys.some((key) => key?.text === name)),
+    extra: [{ name: '*', step: steps.make('*', uses, { gaps }) }],
+    influences: flows.influenceOf('group', keys),
     lifecycle: 'OVERWRITE',
   });
 }
 
-function fileOf(site: Site): Dataset {
-  const { settings } = site;
-  if (settings.isOn('USEURL')) return nameFile(site, site.part('URLPATH'));
-  if (!settings.isOn('USESTREAM')) return hadoopFile(site, site.part('FILENAME', 'FILE_NAME'));
-  const stream = site.part('STREAMNAME');
-  // A stream that leads to no file must not be taken for another unknown file of the job.
+function fileOf(context: ComponentContext): Dataset {
+  const { settings, naming } = context;
+  if (settings.isOn('USEURL')) return nameFile(naming, settings.part('URLPATH'));
+  if (!settings.isOn('USESTREAM')) return hadoopFile(context, settings.part('FILENAME', 'FILE_NAME'));
+  const stream = settings.part('STREAMNAME');
+  // A stream whose file we cannot tell is named after its component, so that two such streams are not one dataset.
   const isNameless = stream.pieces.every(({ kind }) => kind === 'hole');
-  return nameFile(site, isNameless ? joinPath(withPieces(stream, site.name), stream) : stream);
+  return nameFile(naming, isNameless ? joinPath(withPieces(stream, context.name), stream) : stream);
 }

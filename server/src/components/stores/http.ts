@@ -3,98 +3,101 @@ import type { Dataset } from '../../model/dataset';
 import { isBlank, joinPath, lastSegment, split, withPieces, type NamePart } from '../../naming/name-part';
 import { nameEndpoint, nameFile } from '../../naming/paths';
 import { nameInNamespace } from '../../naming/services';
+import type { ComponentContext, Handler } from '../context/index';
 import { use } from '../flow';
-import { readRecords, writeRecords } from '../records';
-import type { Handler, Site } from '../site';
-import { kitPart, transfer } from './transfers';
 
 /** HTTP clients and the services that a job offers. An endpoint is a dataset, and a GET is an input only. */
 export const HTTP: Record<string, Handler> = {
-  tRESTClient: (site) => call(site, joinPath(site.part('URL'), site.part('PATH')), site.settings.value('METHOD')),
-  tREST: (site) => call(site, site.part('URL'), site.settings.value('METHOD')),
-  HTTPClient: (site) =>
-    call(
-      site,
-      joinPath(kitPart(site, 'dataset.datastore.base'), kitPart(site, 'dataset.resource')),
-      site.settings.value('configuration.dataset.methodType'),
-    ),
-  tHttpRequest(site) {
-    const url = site.part('URI');
-    const method = site.settings.value('METHOD_CHOSED');
-    const posted = site.part('POST_PARAMS_FROM_FILE');
-    if (method === 'POST' && !isBlank(posted)) transfer(site, nameFile(site, posted), nameEndpoint(site, url));
-    if (site.settings.isOn('OUT_TO_FILE'))
-      transfer(site, nameEndpoint(site, url), nameFile(site, site.part('OUT_FILE_NAME')));
-    call(site, url, method);
+  tRESTClient(context) {
+    const { settings } = context;
+    call(context, joinPath(settings.part('URL'), settings.part('PATH')), settings.value('METHOD'));
   },
-  tESBConsumer: (site) => call(site, site.part('ESB_ENDPOINT'), 'POST'),
-  tSOAP: (site) => call(site, site.part('ENDPOINT'), 'POST'),
-  tWebServiceInput: (site) => call(site, site.part('ENDPOINT'), 'GET'),
-  tRSSInput: (site) => call(site, site.part('RSS'), 'GET'),
+  tREST: (context) => call(context, context.settings.part('URL'), context.settings.value('METHOD')),
+  HTTPClient(context) {
+    const { settings } = context;
+    const base = settings.configurationPart('dataset.datastore.base');
+    const resource = settings.configurationPart('dataset.resource');
+    call(context, joinPath(base, resource), settings.value('configuration.dataset.methodType'));
+  },
+  tHttpRequest(context) {
+    const { settings, datasets, naming } = context;
+    const url = settings.part('URI');
+    const method = settings.value('METHOD_CHOSED');
+    const posted = settings.part('POST_PARAMS_FROM_FILE');
+    if (method === 'POST' && !isBlank(posted)) datasets.copy(nameFile(naming, posted), nameEndpoint(naming, url));
+    if (settings.isOn('OUT_TO_FILE'))
+      datasets.copy(nameEndpoint(naming, url), nameFile(naming, settings.part('OUT_FILE_NAME')));
+    call(context, url, method);
+  },
+  tESBConsumer: (context) => call(context, context.settings.part('ESB_ENDPOINT'), 'POST'),
+  tSOAP: (context) => call(context, context.settings.part('ENDPOINT'), 'POST'),
+  tWebServiceInput: (context) => call(context, context.settings.part('ENDPOINT'), 'GET'),
+  tRSSInput: (context) => call(context, context.settings.part('RSS'), 'GET'),
   tFileFetch: fetchFile,
-  tRESTRequest: (site) => readRecords(site, servedEndpoint(site)),
-  tESBProviderRequest: (site) => readRecords(site, servedEndpoint(site)),
-  tRESTResponse: (site) => respond(site, 'tRESTRequest'),
-  tESBProviderResponse: (site) => respond(site, 'tESBProviderRequest'),
+  tRESTRequest: (context) => context.datasets.readRecords(servedEndpoint(context)),
+  tESBProviderRequest: (context) => context.datasets.readRecords(servedEndpoint(context)),
+  tRESTResponse: (context) => respond(context, 'tRESTRequest'),
+  tESBProviderResponse: (context) => respond(context, 'tESBProviderRequest'),
 };
 
-function call(site: Site, url: NamePart, method: string): void {
-  const endpoint = nameEndpoint(site, url);
+function call(context: ComponentContext, url: NamePart, method: string): void {
+  const { component, settings, flows, steps, datasets, naming, java } = context;
+  const endpoint = nameEndpoint(naming, url);
   const isRead = !method || /GET|HEAD/i.test(method);
   if (!isRead) {
-    const sent = site.main.fields.filter(({ column }) => /^(?:body|string|payload)$/i.test(column.name));
-    const body = site.settings.text('BODY') ?? site.settings.text('SOAPMESSAGE');
+    const sent = flows.main.fields.filter(({ column }) => /^(?:body|string|payload)$/i.test(column.name));
+    const body = settings.text('BODY') ?? settings.text('SOAPMESSAGE');
     const extra =
       body && !/^(?:"")?$/.test(body.text.trim())
-        ? [{ name: 'body', type: 'String', step: site.step('body', site.evaluate(body).uses, { place: body.place }) }]
+        ? [{ name: 'body', type: 'String', step: steps.make('body', java.evaluate(body).uses, { place: body.place }) }]
         : [];
-    const { influences, sources } = site.main;
+    const { influences, sources } = flows.main;
     const columns = sent.map((field) => ({
       name: field.column.name,
       type: field.column.type,
-      step: site.step(field.column.name, use(field), { place: site.component.place }),
+      step: steps.make(field.column.name, use(field), { place: component.place }),
     }));
-    site.write(endpoint, { columns: extra.length > 0 ? extra : columns, influences, sources });
+    datasets.write(endpoint, { columns: extra.length > 0 ? extra : columns, influences, sources });
   }
-  if (isRead || site.outputs.length > 0) readRecords(site, endpoint, { influences: site.main.influences });
-  // The one way in which a request's row reaches its response.
-  if (site.settings.isOn('USE_BUSINESS_CORRELATION')) {
-    site.world.setGlobal(`${site.name}_CORRELATION_ID`, site.evaluate(site.settings.text('CORRELATION_VALUE')));
+  if (isRead || flows.outputs.length > 0) datasets.readRecords(endpoint, { influences: flows.main.influences });
+  // The correlation id is the only value of the request's row that the job can read along with the response.
+  if (settings.isOn('USE_BUSINESS_CORRELATION')) {
+    java.setGlobal(`${context.name}_CORRELATION_ID`, settings.evaluate('CORRELATION_VALUE'));
   }
 }
 
-function fetchFile(site: Site): void {
-  const { settings } = site;
+function fetchFile({ settings, datasets, naming, java }: ComponentContext): void {
   const protocol = settings.value('PROTO');
-  const given = site.part(protocol === 'smb' ? 'SMB_URI' : 'URI');
+  const given = settings.part(protocol === 'smb' ? 'SMB_URI' : 'URI');
   const url = flatten(given.pieces).includes('://')
     ? given
     : withPieces(given, [...text(`${protocol || 'http'}://`), ...given.pieces]);
-  const source = nameFile(site, url);
+  const source = nameFile(naming, url);
   if (settings.isOn('USE_CACHE')) {
-    // No file is written: a reader takes the stream, and so reads the URL.
-    site.read(source);
-    site.world.publishPaths({ INPUT_STREAM: url });
+    // With "Use cache" no file is written. A later component reads the stream, and so the URL.
+    datasets.read(source);
+    java.publishPaths({ INPUT_STREAM: url });
     return;
   }
-  const name = site.part('FILENAME');
+  const name = settings.part('FILENAME');
   const path = split(url, /^(?<path>[^?#]*)/d)?.path ?? url;
-  transfer(site, source, nameFile(site, joinPath(site.part('DIRECTORY'), isBlank(name) ? lastSegment(path) : name)));
+  const target = joinPath(settings.part('DIRECTORY'), isBlank(name) ? lastSegment(path) : name);
+  datasets.copy(source, nameFile(naming, target));
 }
 
-/** The address is often relative, or binds every interface: only the runtime knows its host. */
-function servedEndpoint(site: Site): Dataset {
-  const stored = site.settings.text('ENDPOINT_URI');
+/** The endpoint that the job serves. Its host is not known if the address is `/orders` or `http://0.0.0.0:8088`. */
+function servedEndpoint({ walk, settings, naming }: ComponentContext): Dataset {
+  const stored = settings.text('ENDPOINT_URI');
   const address = stored
-    ? withPieces(site.partOf(undefined), stored.text.replaceAll('"', ''))
-    : site.part('REST_ENDPOINT');
+    ? withPieces(settings.partOf(undefined), stored.text.replaceAll('"', ''))
+    : settings.part('REST_ENDPOINT');
   const { host, path = address } = split(address, /^(?:\w+:\/\/(?<host>[^/]*))?(?<path>[^?]*)/d) ?? {};
-  if (host && !flatten(host.pieces).startsWith('0.0.0.0')) return nameEndpoint(site, address);
-  const namespace = `http://unresolved.${site.project}.${site.job}`.toLowerCase().replace(/[^\w.:/-]/g, '_');
-  return nameInNamespace(site, namespace, 'endpoint', withPieces(path, isBlank(path) ? '/' : path.pieces));
+  if (host && !flatten(host.pieces).startsWith('0.0.0.0')) return nameEndpoint(naming, address);
+  const namespace = `http://unresolved.${walk.job.project}.${walk.job.name}`.toLowerCase().replace(/[^\w.:/-]/g, '_');
+  return nameInNamespace(naming, namespace, 'endpoint', withPieces(path, isBlank(path) ? '/' : path.pieces));
 }
 
-function respond(site: Site, requestType: string): void {
-  const request = [...site.run.graph.nodes.values()].find(({ component }) => component.type === requestType);
-  if (request && site.inputs.length > 0) writeRecords(site, servedEndpoint(site.run.siteOf(request)));
+function respond({ walk, flows, datasets }: ComponentContext, requestType: string): void {
+  const request = [...walk.graph.nodes.values()].find(({ component }) => component.type === requestType);
+  if (request && flows.inputs.length > 0) datasets.writeRecords(servedEndpoint(walk.contextOf(request)));
 }

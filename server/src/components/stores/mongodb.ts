@@ -4,13 +4,10 @@ import type { Influence } from '../../model/step';
 import { withPieces } from '../../naming/name-part';
 import { nameInService } from '../../naming/services';
 import type { Column } from '../../talend/item';
-import { connectionSite } from '../existing-connection';
+import type { ComponentContext, Handler } from '../context/index';
+import { connectionOwner } from '../context/session';
 import { use } from '../flow';
-import { influenceOfAll, rowsByColumn } from '../passing';
-import { isStray, readRecords, writeRecords } from '../records';
-import type { Handler, Site } from '../site';
-import { sourceStep } from '../source-step';
-import { passUnseen } from '../unknown';
+import { passOnWithGaps } from '../unknown';
 
 export const MONGODB: Record<string, Handler> = {
   tMongoDBInput: readCollection,
@@ -19,61 +16,60 @@ export const MONGODB: Record<string, Handler> = {
   tCosmosDBOutput: writeCollection,
 };
 
-function readCollection(site: Site): void {
-  if (isStray(site)) return;
-  const dataset = collectionOf(site);
-  if (site.settings.value('QUERY_TYPE') === 'AGGREGATION_QUERY') {
-    site.read(dataset);
-    return passUnseen(site, 'opaque-code', 'An aggregation pipeline is not followed');
+function readCollection(context: ComponentContext): void {
+  const { settings, flows, steps, datasets, java } = context;
+  if (flows.isUnlinked) return;
+  const dataset = collectionOf(context);
+  if (settings.value('QUERY_TYPE') === 'AGGREGATION_QUERY') {
+    datasets.read(dataset);
+    return passOnWithGaps(context, 'opaque-code', 'An aggregation pipeline is not followed');
   }
-  const query = site.evaluate(site.settings.text('QUERY'));
+  const query = settings.evaluate('QUERY');
   const withoutValues = render(query.pieces).replace(/:\s*(?:'[^']*'|"[^"]*")/g, ':0');
   const filtered = [...withoutValues.matchAll(/[{,]\s*['"]?([\p{L}_][\p{L}\w.]*)['"]?\s*:/gu)].map(
     ([, name = '']) => name,
   );
-  const sorted = site.settings.table('SORT').map((row) => render(site.evaluate(row.COLNAME).pieces));
+  const sorted = settings.table('SORT').map((row) => render(java.evaluate(row.COLNAME).pieces));
   const influence = (kind: 'filter' | 'sort', names: string[]): Influence[] =>
-    site.influence(kind, [
-      ...names.flatMap((name) => use({ step: sourceStep(site, name, dataset, name) })),
+    steps.influence(kind, [
+      ...names.flatMap((name) => use({ step: datasets.readColumn(name, dataset, name) })),
       ...(kind === 'filter' ? query.uses : []),
     ]);
-  readRecords(site, dataset, {
-    nameOf: fieldNames(site),
+  datasets.readRecords(dataset, {
+    nameOf: fieldNames(context),
     influences: [...influence('filter', filtered), ...influence('sort', sorted)],
   });
 }
 
-function writeCollection(site: Site): void {
-  if (site.inputs.length === 0) return;
-  const action = site.settings.value('DATA_ACTION');
-  const keys = /^(?:UPDATE|SET|DELETE)$/.test(action) ? site.columns.filter(({ isKey }) => isKey) : [];
-  writeRecords(site, collectionOf(site), {
-    columns: action === 'DELETE' ? [] : site.columns.filter((column) => !keys.includes(column)),
-    nameOf: fieldNames(site),
-    influences: influenceOfAll(
-      site,
-      'filter',
-      keys.flatMap(({ name }) => site.main.field(name) ?? []),
-    ),
-    lifecycle: site.settings.isOn('DROP_COLLECTION_CREATE') ? 'OVERWRITE' : undefined,
+function writeCollection(context: ComponentContext): void {
+  const { settings, flows, steps, datasets } = context;
+  if (flows.inputs.length === 0) return;
+  const action = settings.value('DATA_ACTION');
+  const keys = /^(?:UPDATE|SET|DELETE)$/.test(action) ? flows.columns.filter(({ isKey }) => isKey) : [];
+  const keyFields = keys.map(({ name }) => flows.main.field(name));
+  datasets.writeRecords(collectionOf(context), {
+    columns: action === 'DELETE' ? [] : flows.columns.filter((column) => !keys.includes(column)),
+    nameOf: fieldNames(context),
+    influences: steps.influenceOfAll('filter', keyFields),
+    lifecycle: settings.isOn('DROP_COLLECTION_CREATE') ? 'OVERWRITE' : undefined,
   });
 }
 
 /** A field is named by its path in the document. */
-function fieldNames(site: Site): (column: Column) => string {
-  const mapping = rowsByColumn(site, 'MAPPING', 'SCHEMA_COLUMN');
+function fieldNames({ settings, java }: ComponentContext): (column: Column) => string {
+  const mapping = settings.rowsBy('MAPPING', 'SCHEMA_COLUMN');
   return (column) =>
-    [render(site.evaluate(mapping.get(column.name)?.[0]?.PARENT_NODE_PATH).pieces), column.physicalName]
+    [render(java.evaluate(mapping.get(column.name)?.[0]?.PARENT_NODE_PATH).pieces), column.physicalName]
       .filter(Boolean)
       .join('.');
 }
 
-function collectionOf(site: Site): Dataset {
-  const owner = connectionSite(site);
+function collectionOf(context: ComponentContext): Dataset {
+  const owner = connectionOwner(context);
   const member = owner.settings.isOn('USE_REPLICA_SET') ? owner.settings.table('REPLICA_SET')[0] : undefined;
-  const address = member ? owner.partOf(member.REPLICA_HOST) : owner.part('HOST');
-  const port = member ? owner.partOf(member.REPLICA_PORT) : owner.part('PORT');
-  const collection = site.part('COLLECTION');
-  const name = withPieces(collection, [...owner.part('DATABASE').pieces, ...text('.'), ...collection.pieces]);
-  return nameInService(site, { system: 'mongodb', kind: 'table', address, port, defaultPort: 27017 }, name);
+  const address = member ? owner.settings.partOf(member.REPLICA_HOST) : owner.settings.part('HOST');
+  const port = member ? owner.settings.partOf(member.REPLICA_PORT) : owner.settings.part('PORT');
+  const collection = context.settings.part('COLLECTION');
+  const name = withPieces(collection, [...owner.settings.part('DATABASE').pieces, ...text('.'), ...collection.pieces]);
+  return nameInService(context.naming, { system: 'mongodb', kind: 'table', address, port, defaultPort: 27017 }, name);
 }

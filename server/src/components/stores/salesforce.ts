@@ -1,16 +1,13 @@
 import { flatten, HOLE } from '../../java/value';
 import type { Dataset } from '../../model/dataset';
-import type { Influence, InfluenceKind } from '../../model/step';
+import type { Influence, Use } from '../../model/step';
 import { split, type NamePart } from '../../naming/name-part';
-import { nameInService } from '../../naming/services';
-import { connectionSite } from '../existing-connection';
+import { nameInService, type Service } from '../../naming/services';
+import type { ComponentContext, Handler } from '../context/index';
+import { connectionOwner } from '../context/session';
 import { use } from '../flow';
-import { influenceOfAll } from '../passing';
-import { isStray, readRecords, writeRecords } from '../records';
-import type { Handler, Site } from '../site';
-import { sourceStep } from '../source-step';
 
-/** Salesforce binds by name, so of a query only its object and its conditions matter. */
+/** Salesforce fills the schema's columns by name, so of a query we need only its object and its conditions. */
 export const SALESFORCE: Record<string, Handler> = {
   tSalesforceInput: readObject,
   tSalesforceGetUpdated: readObject,
@@ -18,78 +15,65 @@ export const SALESFORCE: Record<string, Handler> = {
   tSalesforceOutputBulkExec: writeObject,
 };
 
-function readObject(site: Site): void {
-  if (isStray(site)) return;
-  const isManual = site.settings.isOn('manualQuery') || site.settings.isOn('MANUAL_INPUT_QUERY');
-  const query = isManual ? site.part('query', 'QUERY') : site.part('condition', 'CONDITION');
+function readObject(context: ComponentContext): void {
+  const { settings, flows, datasets } = context;
+  if (flows.isUnlinked) return;
+  const isManual = settings.isOn('manualQuery', 'MANUAL_INPUT_QUERY');
+  const query = isManual ? settings.part('query', 'QUERY') : settings.part('condition', 'CONDITION');
   const soql = isManual
     ? split(query, /^select\s(?:[^()]|\([^()]*\))*?\sfrom\s+(?<object>\S+)(?<clauses>[^]*)/di)
     : { clauses: query };
-  const dataset = objectOf(site, soql?.object ?? moduleOf(site));
-  if (isManual) site.showQuery(query.pieces, 'soql', query.place);
-  readRecords(site, dataset, { influences: soql?.clauses ? conditionsOf(site, dataset, soql.clauses) : [] });
+  const dataset = objectOf(context, soql?.object ?? moduleOf(context));
+  if (isManual) datasets.showQuery(query.pieces, 'soql', query.place);
+  datasets.readRecords(dataset, { influences: soql?.clauses ? conditionsOf(context, dataset, soql.clauses) : [] });
 }
 
-function conditionsOf(site: Site, dataset: Dataset, clauses: NamePart): Influence[] {
-  const text = flatten(clauses.pieces).replace(/'(?:[^'\\]|\\.)*'|\(\s*select\s[^()]*\)/gi, HOLE);
-  const influence = (kind: InfluenceKind, names: string[]): Influence[] =>
-    site.influence(
-      kind,
-      names.flatMap((name) => use({ step: sourceStep(site, name, dataset, name, { place: clauses.place }) })),
-      { place: clauses.place },
-    );
-  const compared = [
+function conditionsOf({ steps, datasets }: ComponentContext, dataset: Dataset, clauses: NamePart): Influence[] {
+  const { pieces, place } = clauses;
+  const text = flatten(pieces).replace(/'(?:[^'\\]|\\.)*'|\(\s*select\s[^()]*\)/gi, HOLE);
+  const read = (name = ''): Use[] => use({ step: datasets.readColumn(name, dataset, name, { place }) });
+  const comparisons = [
     ...text.matchAll(/([A-Za-z][\w.]*)\)?\s*(?:[=<>!]|\s(?:not\s+in|in|like|includes|excludes)\b)/gi),
-  ].map(([, name = '']) => name);
-  const ordered =
-    /\border\s+by\s(.*?)(?:\blimit\b|$)/is
-      .exec(text)?.[1]
-      ?.split(',')
-      .map((key) => key.trim().split(/\s/)[0] ?? '') ?? [];
-  const spliced = site.influence(
-    'filter',
-    clauses.pieces.flatMap((piece) => (piece.kind === 'hole' ? piece.uses : [])),
-    { place: clauses.place },
-  );
-  return [...influence('filter', compared), ...influence('sort', ordered), ...spliced];
+  ];
+  const compared = comparisons.flatMap(([, name]) => read(name));
+  const sortKeys = /\border\s+by\s(.*?)(?:\blimit\b|$)/is.exec(text)?.[1]?.split(',') ?? [];
+  const ordered = sortKeys.flatMap((key) => read(key.trim().split(/\s/)[0]));
+  const spliced = pieces.flatMap((piece) => (piece.kind === 'hole' ? piece.uses : []));
+  return [
+    ...steps.influence('filter', compared, { place }),
+    ...steps.influence('sort', ordered, { place }),
+    ...steps.influence('filter', spliced, { place }),
+  ];
 }
 
-function writeObject(site: Site): void {
-  if (site.inputs.length === 0) return;
-  const action = (site.settings.value('outputAction') || site.settings.value('ACTION')).toUpperCase();
+function writeObject(context: ComponentContext): void {
+  const { settings, flows, steps, datasets } = context;
+  if (flows.inputs.length === 0) return;
+  const action = settings.value('outputAction', 'ACTION').toUpperCase();
   const keys = /^(?:UPDATE|DELETE)$/.test(action)
-    ? site.main.fields.filter(({ column }) => column.name.toLowerCase() === 'id')
+    ? flows.main.fields.filter(({ column }) => column.name.toLowerCase() === 'id')
     : [];
-  const columns = site.columns.filter(
+  const columns = flows.columns.filter(
     ({ name }) => action !== 'DELETE' && !keys.some(({ column }) => column.name === name),
   );
-  writeRecords(site, objectOf(site, moduleOf(site)), {
-    columns: columns.filter(({ name }) => site.main.field(name)),
-    influences: influenceOfAll(site, 'filter', keys),
+  datasets.writeRecords(objectOf(context, moduleOf(context)), {
+    columns: columns.filter(({ name }) => flows.main.field(name)),
+    influences: steps.influenceOfAll('filter', keys),
   });
 }
 
 /** The object's name is stored with or without quotes. */
-function moduleOf(site: Site): NamePart {
-  const isCustom = site.settings.value('MODULENAME') === 'CustomModule';
-  const code =
-    site.settings.text('module.moduleName') ?? site.settings.text(isCustom ? 'CUSTOM_MODULE_NAME' : 'MODULENAME');
-  return code && /^\w+$/.test(code.text)
-    ? { pieces: [{ kind: 'text', text: code.text }], place: code.place, component: site.name }
-    : site.partOf(code);
+function moduleOf({ settings }: ComponentContext): NamePart {
+  const isCustom = settings.value('MODULENAME') === 'CustomModule';
+  const code = settings.text('module.moduleName', isCustom ? 'CUSTOM_MODULE_NAME' : 'MODULENAME');
+  return code && /^\w+$/.test(code.text) ? settings.plainPart(code) : settings.partOf(code);
 }
 
-function objectOf(site: Site, name: NamePart): Dataset {
-  const address = connectionSite(site).part('connection.endpoint', 'endpoint', 'ENDPOINT');
-  const dataset = nameInService(site, { system: 'salesforce', kind: 'table', address, ignoresCase: 'all' }, name);
+function objectOf(context: ComponentContext, name: NamePart): Dataset {
+  const address = connectionOwner(context).settings.part('connection.endpoint', 'endpoint', 'ENDPOINT');
+  const service: Service = { system: 'salesforce', kind: 'table', address, ignoresCase: 'all' };
+  const dataset = nameInService(context.naming, service, name);
   const isSharedLogin = /\/\/(?:login|test|www)\.salesforce\.com$/.test(dataset.namespace);
-  return isSharedLogin
-    ? {
-        ...dataset,
-        notes: [
-          ...dataset.notes,
-          'Every Salesforce org logs in at this host, so the name does not say which org it is.',
-        ],
-      }
-    : dataset;
+  const note = 'Every Salesforce org logs in at this host, so the name does not say which org it is.';
+  return isSharedLogin ? { ...dataset, notes: [...dataset.notes, note] } : dataset;
 }

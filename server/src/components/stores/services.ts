@@ -1,85 +1,53 @@
 import type { Dataset } from '../../model/dataset';
 import { firstSet } from '../../naming/name-part';
 import { nameInService } from '../../naming/services';
-import { connectionSite } from '../existing-connection';
-import { isStray, readRecords, writeRecords } from '../records';
-import type { Handler, Site } from '../site';
+import { readerOf, writerOf } from '../context/datasets';
+import type { ComponentContext, Handler } from '../context/index';
+import { connectionOwner } from '../context/session';
 
-type Locate = (site: Site) => Dataset;
+/** Topics, queues and tables whose records are simply the component's schema. */
+export const SERVICES: Record<string, Handler> = {
+  tKafkaInput: readerOf(kafkaTopic),
+  tKafkaOutput: writerOf(kafkaTopic),
+  tMomInput: readerOf(messageQueue),
+  tMomOutput: writerOf(messageQueue),
+  tHBaseInput: readerOf(hbaseTable),
+  tHBaseOutput: writerOf(hbaseTable),
+  tDataStewardshipTaskInput: readerOf(campaign),
+  tDataStewardshipTaskOutput: writerOf(campaign),
+  tDatasetInput: readerOf(preparedDataset),
+  tDatasetOutput: writerOf(preparedDataset),
+};
 
-/** Stores whose records are simply the component's schema: a row says where the dataset is. */
-const STORES: { readers: string[]; writers: string[]; locate: Locate }[] = [
-  {
-    readers: ['tKafkaInput'],
-    writers: ['tKafkaOutput'],
-    locate: (site) =>
-      nameInService(
-        site,
-        { system: 'kafka', kind: 'topic', address: connectionSite(site).part('BROKER_LIST'), defaultPort: 9092 },
-        site.part('KAFKA_TOPIC'),
-      ),
-  },
-  {
-    readers: ['tMomInput'],
-    writers: ['tMomOutput'],
-    locate(site) {
-      const owner = connectionSite(site);
-      const queue = firstSet(site.part('QUEUE'), site.part('FROM', 'TO')) ?? site.part('QUEUE');
-      const system = owner.settings.value('SERVER') === 'WebSphere' ? 'ibmmq' : 'jms';
-      return nameInService(
-        site,
-        { system, kind: 'topic', address: owner.part('SERVERADDRESS'), port: owner.part('SERVERPORT') },
-        queue,
-      );
-    },
-  },
-  {
-    readers: ['tHBaseInput'],
-    writers: ['tHBaseOutput'],
-    locate(site) {
-      const owner = connectionSite(site);
-      return nameInService(
-        site,
-        {
-          system: 'hbase',
-          kind: 'table',
-          address: owner.part('ZOOKEEPER_QUORUM'),
-          port: owner.part('ZOOKEEPER_CLIENT_PORT'),
-        },
-        site.part('TABLE'),
-      );
-    },
-  },
-  {
-    readers: ['tDataStewardshipTaskInput'],
-    writers: ['tDataStewardshipTaskOutput'],
-    locate: (site) =>
-      nameInService(
-        site,
-        { system: 'datastewardship', kind: 'table', address: site.part('connection.url') },
-        site.part('campaignName'),
-      ),
-  },
-  {
-    readers: ['tDatasetInput'],
-    writers: ['tDatasetOutput'],
-    locate(site) {
-      const name =
-        firstSet(site.part('dataSetName'), site.part('dataSetNameForCreateMode')) ?? site.part('dataSetName');
-      return nameInService(site, { system: 'datapreparation', kind: 'table', address: site.part('url') }, name);
-    },
-  },
-];
+function kafkaTopic(context: ComponentContext): Dataset {
+  const address = connectionOwner(context).settings.part('BROKER_LIST');
+  const topic = context.settings.part('KAFKA_TOPIC');
+  return nameInService(context.naming, { system: 'kafka', kind: 'topic', address, defaultPort: 9092 }, topic);
+}
 
-export const SERVICES: Record<string, Handler> = Object.fromEntries(
-  STORES.flatMap(({ readers, writers, locate }) => [
-    ...readers.map((type): [string, Handler] => [
-      type,
-      (site) => (isStray(site) ? undefined : readRecords(site, locate(site))),
-    ]),
-    ...writers.map((type): [string, Handler] => [
-      type,
-      (site) => (site.inputs.length === 0 ? undefined : writeRecords(site, locate(site))),
-    ]),
-  ]),
-);
+function messageQueue(context: ComponentContext): Dataset {
+  const { settings, naming } = context;
+  const server = connectionOwner(context).settings;
+  const queue = firstSet(settings.part('QUEUE'), settings.part('FROM', 'TO')) ?? settings.part('QUEUE');
+  const system = server.value('SERVER') === 'WebSphere' ? 'ibmmq' : 'jms';
+  const [address, port] = [server.part('SERVERADDRESS'), server.part('SERVERPORT')];
+  return nameInService(naming, { system, kind: 'topic', address, port }, queue);
+}
+
+function hbaseTable(context: ComponentContext): Dataset {
+  const { settings, naming } = context;
+  const server = connectionOwner(context).settings;
+  const [address, port] = [server.part('ZOOKEEPER_QUORUM'), server.part('ZOOKEEPER_CLIENT_PORT')];
+  return nameInService(naming, { system: 'hbase', kind: 'table', address, port }, settings.part('TABLE'));
+}
+
+function campaign({ settings, naming }: ComponentContext): Dataset {
+  const address = settings.part('connection.url');
+  return nameInService(naming, { system: 'datastewardship', kind: 'table', address }, settings.part('campaignName'));
+}
+
+function preparedDataset({ settings, naming }: ComponentContext): Dataset {
+  const existing = settings.part('dataSetName');
+  const name = firstSet(existing, settings.part('dataSetNameForCreateMode')) ?? existing;
+  return nameInService(naming, { system: 'datapreparation', kind: 'table', address: settings.part('url') }, name);
+}

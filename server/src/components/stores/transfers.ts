@@ -1,204 +1,174 @@
 import type { Dataset } from '../../model/dataset';
 import { isBlank, joinPath, lastSegment, split, withPieces, type NamePart } from '../../naming/name-part';
 import { nameAzureBlob, nameFile, nameObject, nameRemoteFile } from '../../naming/paths';
+import type { ComponentContext, Handler } from '../context/index';
+import { connectionOwner } from '../context/session';
 import { masked } from '../control/iteration';
-import { connectionSite } from '../existing-connection';
-import { passOn } from '../passing';
-import type { Handler, Site } from '../site';
 import { hadoopFile } from './files';
 
-type Store = (path: NamePart) => Dataset;
+/** A disk, a server or a bucket. It names the file at a path there. */
+type Storage = (context: ComponentContext, path: NamePart) => Dataset;
 
-/**
- * Copies of whole files. They have no columns, and join a job's readers and writers by the path alone.
- */
+export const s3Bucket = bucket('s3');
+
+/** Components that copy whole files. A copy has no columns: it meets readers and writers by its paths alone. */
 export const TRANSFERS: Record<string, Handler> = {
   tFileCopy: copyFile,
-  tFileArchive(site) {
-    const isFolder = site.settings.value('ARCHIVE_FORMAT') !== 'gzip';
-    const masks = site.settings.isOn('ALL_FILES')
-      ? []
-      : site.settings.table('MASK').map((row) => site.partOf(row.FILEMASK));
-    const folder = site.part('SOURCE');
+  tFileArchive({ settings, datasets, naming, java }) {
+    const isFolder = settings.value('ARCHIVE_FORMAT') !== 'gzip';
+    const masks = settings.isOn('ALL_FILES') ? [] : settings.table('MASK').map((row) => settings.partOf(row.FILEMASK));
+    const folder = settings.part('SOURCE');
     const sources = isFolder
       ? (masks.length > 0 ? masks : [blank(folder)]).map((mask) => joinPath(folder, masked(mask)))
-      : [site.part('SOURCE_FILE')];
-    const target = site.part('TARGET');
-    for (const source of sources) transfer(site, nameFile(site, source), nameFile(site, target));
-    site.world.publishPaths({ ARCHIVE_FILEPATH: target, ARCHIVE_FILENAME: lastSegment(target) });
+      : [settings.part('SOURCE_FILE')];
+    const target = settings.part('TARGET');
+    for (const source of sources) datasets.copy(nameFile(naming, source), nameFile(naming, target));
+    java.publishPaths({ ARCHIVE_FILEPATH: target, ARCHIVE_FILENAME: lastSegment(target) });
   },
-  tFileUnarchive(site) {
-    const files = allIn(site.part('DIRECTORY'));
-    transfer(site, nameFile(site, site.part('ZIPFILE')), nameFile(site, files));
-    site.world.publishPaths({ CURRENT_FILEPATH: files, CURRENT_FILE: lastSegment(files) });
+  tFileUnarchive({ settings, datasets, naming, java }) {
+    const files = allIn(settings.part('DIRECTORY'));
+    datasets.copy(nameFile(naming, settings.part('ZIPFILE')), nameFile(naming, files));
+    java.publishPaths({ CURRENT_FILEPATH: files, CURRENT_FILE: lastSegment(files) });
   },
-  tXSLT(site) {
-    const target = site.part('OUTPUT_FILE');
-    transfer(site, nameFile(site, site.part('XML_FILE')), nameFile(site, target));
-    site.world.publishPaths({ OUTPUT_FILEPATH: target });
+  tXSLT({ settings, datasets, naming, java }) {
+    const target = settings.part('OUTPUT_FILE');
+    datasets.copy(nameFile(naming, settings.part('XML_FILE')), nameFile(naming, target));
+    java.publishPaths({ OUTPUT_FILEPATH: target });
   },
 
-  tS3Put: (site) => transfer(site, nameFile(site, site.part('FILE')), bucket(site, 's3')(site.part('KEY'))),
-  tS3Get: (site) => transfer(site, bucket(site, 's3')(site.part('KEY')), nameFile(site, site.part('FILE'))),
-  tS3Copy: (site) =>
-    transfer(
-      site,
-      bucket(site, 's3', 'FROM_BUCKET')(site.part('FROM_KEY')),
-      bucket(site, 's3', 'TO_BUCKET')(site.part('TO_KEY')),
-    ),
-  S3Put: (site) =>
-    transfer(
-      site,
-      nameFile(site, kitPart(site, 'file')),
-      nameObject(site, 's3', kitPart(site, 'bucket'), kitPart(site, 'key')),
-    ),
-  S3Get: (site) =>
-    transfer(
-      site,
-      nameObject(site, 's3', kitPart(site, 'bucket'), kitPart(site, 'key')),
-      nameFile(site, kitPart(site, 'file')),
-    ),
+  tS3Put: copying(localDisk, 'FILE', s3Bucket, 'KEY'),
+  tS3Get: copying(s3Bucket, 'KEY', localDisk, 'FILE'),
+  tS3Copy: copying(bucket('s3', 'FROM_BUCKET'), 'FROM_KEY', bucket('s3', 'TO_BUCKET'), 'TO_KEY'),
+  S3Put: (context) => context.datasets.copy(configuredFile(context), configuredObject(context)),
+  S3Get: (context) => context.datasets.copy(configuredObject(context), configuredFile(context)),
 
-  tGSPut: (site) =>
-    transferFiles(
-      site,
-      local(site),
-      site.part('LOCALDIR'),
-      bucket(site, 'gs'),
-      site.part('REMOTEDIR'),
-      site.settings.isOn('USE_FILES_LIST') ? 'FILES' : '',
-    ),
+  tGSPut: copyingFolder(localDisk, 'LOCALDIR', bucket('gs'), 'REMOTEDIR', { onlyIf: 'USE_FILES_LIST' }),
   tGSGet: getObjects,
-  tGSCopy(site) {
-    const key = site.part('SOURCE_OBJECTKEY');
-    // Talend's own spelling.
-    const isFolder = site.settings.isOn('IS_SOUCE_FOLDER');
+  tGSCopy(context) {
+    const { settings, datasets } = context;
+    const key = settings.part('SOURCE_OBJECTKEY');
+    // The typo is Talend's.
+    const isFolder = settings.isOn('IS_SOUCE_FOLDER');
     const source = isFolder ? allIn(key) : key;
-    const name = site.settings.isOn('RENAME') && !isFolder ? site.part('NEW_OBJECTKEY') : lastSegment(source);
-    transfer(
-      site,
-      bucket(site, 'gs', 'SOURCE_BUCKET')(source),
-      bucket(site, 'gs', 'TARGET_BUCKET')(joinPath(site.part('TARGET_FOLDER'), name)),
-    );
+    const name = settings.isOn('RENAME') && !isFolder ? settings.part('NEW_OBJECTKEY') : lastSegment(source);
+    const from = bucket('gs', 'SOURCE_BUCKET')(context, source);
+    datasets.copy(from, bucket('gs', 'TARGET_BUCKET')(context, joinPath(settings.part('TARGET_FOLDER'), name)));
   },
 
-  tAzureStoragePut: (site) =>
-    transferFiles(
-      site,
-      local(site),
-      site.part('localFolder'),
-      container(site),
-      site.part('remoteFolder'),
-      site.settings.isOn('useFileList') ? 'files' : '',
-    ),
-  tAzureStorageGet(site) {
-    for (const { prefix } of site.settings.table('remoteBlobsGet')) {
-      const blobs = startingWith(site.partOf(prefix));
-      const name = site.settings.value('keepRemoteDirStructure') === 'false' ? lastSegment(blobs) : blobs;
-      transfer(site, container(site)(blobs), nameFile(site, joinPath(site.part('localFolder'), name)));
+  tAzureStoragePut: copyingFolder(localDisk, 'localFolder', container, 'remoteFolder', {
+    table: 'files',
+    onlyIf: 'useFileList',
+  }),
+  tAzureStorageGet(context) {
+    const { settings, datasets, naming } = context;
+    for (const { prefix } of settings.table('remoteBlobsGet')) {
+      const blobs = startingWith(settings.partOf(prefix));
+      const name = settings.value('keepRemoteDirStructure') === 'false' ? lastSegment(blobs) : blobs;
+      datasets.copy(container(context, blobs), nameFile(naming, joinPath(settings.part('localFolder'), name)));
     }
   },
 
-  tFTPPut: (site) => transferFiles(site, local(site), site.part('LOCALDIR'), server(site), site.part('REMOTEDIR')),
-  tFTPGet: (site) => transferFiles(site, server(site), site.part('REMOTEDIR'), local(site), site.part('LOCALDIR')),
-  tHDFSPut: (site) =>
-    transferFiles(site, local(site), site.part('LOCALDIR'), (path) => hadoopFile(site, path), site.part('REMOTEDIR')),
-  tHDFSGet: (site) =>
-    transferFiles(site, (path) => hadoopFile(site, path), site.part('REMOTEDIR'), local(site), site.part('LOCALDIR')),
-  tSCPPut(site) {
-    for (const source of site.settings.table('FILELIST').map((row) => site.partOf(row.SOURCE))) {
-      transfer(site, nameFile(site, source), server(site)(joinPath(site.part('REMOTEDIR'), lastSegment(source))));
+  tFTPPut: copyingFolder(localDisk, 'LOCALDIR', server, 'REMOTEDIR'),
+  tFTPGet: copyingFolder(server, 'REMOTEDIR', localDisk, 'LOCALDIR'),
+  tHDFSPut: copyingFolder(localDisk, 'LOCALDIR', hadoopFile, 'REMOTEDIR'),
+  tHDFSGet: copyingFolder(hadoopFile, 'REMOTEDIR', localDisk, 'LOCALDIR'),
+  tSCPPut(context) {
+    const { settings, datasets, naming } = context;
+    for (const source of settings.table('FILELIST').map((row) => settings.partOf(row.SOURCE))) {
+      const from = nameFile(naming, source);
+      datasets.copy(from, server(context, joinPath(settings.part('REMOTEDIR'), lastSegment(source))));
     }
   },
-  tSCPGet(site) {
-    for (const row of site.settings.table('FILELIST'))
-      transfer(site, server(site)(site.partOf(row.SOURCE)), nameFile(site, site.partOf(row.DESTINATION)));
+  tSCPGet(context) {
+    const { settings, datasets, naming } = context;
+    for (const row of settings.table('FILELIST'))
+      datasets.copy(server(context, settings.partOf(row.SOURCE)), nameFile(naming, settings.partOf(row.DESTINATION)));
   },
 };
-
-export function transfer(site: Site, from: Dataset, to: Dataset): void {
-  site.read(from);
-  site.write(to, { sources: [from], influences: site.main.influences });
-  if (site.outputs.length > 0) passOn(site);
-}
-
-export function bucket(site: Site, scheme: 's3' | 'gs', setting = 'BUCKET'): Store {
-  return (key) => nameObject(site, scheme, site.part(setting), key);
-}
 
 export function startingWith(prefix: NamePart): NamePart {
   return withPieces(prefix, [...prefix.pieces, ...masked(blank(prefix)).pieces]);
 }
 
-function copyFile(site: Site): void {
-  const source = site.settings.isOn('ENABLE_COPY_DIRECTORY')
-    ? allIn(site.part('SOURCE_DERECTORY'))
-    : site.part('FILENAME');
-  const isRenamed = site.settings.isOn('RENAME') && !site.settings.isOn('ENABLE_COPY_DIRECTORY');
-  const folder = site.part('DESTINATION');
-  const name = isRenamed ? site.part('DESTINATION_RENAME') : lastSegment(source);
+function copyFile({ settings, datasets, naming, java }: ComponentContext): void {
+  const source = settings.isOn('ENABLE_COPY_DIRECTORY')
+    ? allIn(settings.part('SOURCE_DERECTORY'))
+    : settings.part('FILENAME');
+  const isRenamed = settings.isOn('RENAME') && !settings.isOn('ENABLE_COPY_DIRECTORY');
+  const folder = settings.part('DESTINATION');
+  const name = isRenamed ? settings.part('DESTINATION_RENAME') : lastSegment(source);
   const target = joinPath(folder, name);
-  transfer(site, nameFile(site, source), nameFile(site, target));
-  site.world.publishPaths({ DESTINATION_FILEPATH: target, DESTINATION_FILENAME: name, DESTINATION_DIRECTORY: folder });
+  datasets.copy(nameFile(naming, source), nameFile(naming, target));
+  java.publishPaths({ DESTINATION_FILEPATH: target, DESTINATION_FILENAME: name, DESTINATION_DIRECTORY: folder });
 }
 
-/** Each row of the table is a mask in one folder, and perhaps a new name in the other. */
-function transferFiles(
-  site: Site,
-  from: Store,
-  fromFolder: NamePart,
-  to: Store,
-  toFolder: NamePart,
-  table = 'FILES',
-): void {
-  const rows = site.settings.table(table);
-  for (const row of rows.length > 0 ? rows : [{}]) {
-    const mask = masked(site.partOf(row.FILEMASK ?? row.fileMask), site.settings.isOn('PERL5_REGEX'));
-    const renamed = site.partOf(row.NEWNAME ?? row.newName);
-    transfer(
-      site,
-      from(joinPath(fromFolder, mask)),
-      to(joinPath(toFolder, isBlank(renamed) ? lastSegment(mask) : renamed)),
-    );
-  }
+/** The handler of a component that copies one file. Two settings hold its paths. */
+function copying(from: Storage, fromPath: string, to: Storage, toPath: string): Handler {
+  return (context) => {
+    const { settings, datasets } = context;
+    datasets.copy(from(context, settings.part(fromPath)), to(context, settings.part(toPath)));
+  };
 }
 
-function getObjects(site: Site): void {
-  const byKey = site.settings.isOn('USE_KEYS_LIST');
-  if (!byKey && !site.settings.isOn('GETLIST')) {
-    site.gap('unknown', 'opaque-code', 'It fetches every bucket of the account, and the job does not name them.');
+/** The same for folders. Each row of `table` has a mask and perhaps a new name. `onlyIf` is the table's checkbox. */
+function copyingFolder(
+  from: Storage,
+  fromFolder: string,
+  to: Storage,
+  toFolder: string,
+  { table = 'FILES', onlyIf = '' } = {},
+): Handler {
+  return (context) => {
+    const { settings, datasets } = context;
+    const [source, target] = [settings.part(fromFolder), settings.part(toFolder)];
+    const rows = !onlyIf || settings.isOn(onlyIf) ? settings.table(table) : [];
+    for (const row of rows.length > 0 ? rows : [{}]) {
+      const mask = masked(settings.partOf(row.FILEMASK ?? row.fileMask), { isRegex: settings.isOn('PERL5_REGEX') });
+      const renamed = settings.partOf(row.NEWNAME ?? row.newName);
+      const name = isBlank(renamed) ? lastSegment(mask) : renamed;
+      datasets.copy(from(context, joinPath(source, mask)), to(context, joinPath(target, name)));
+    }
+  };
+}
+
+function getObjects({ settings, datasets, naming, report }: ComponentContext): void {
+  const byKey = settings.isOn('USE_KEYS_LIST');
+  if (!byKey && !settings.isOn('GETLIST')) {
+    report.unknown('opaque-code', 'It fetches every bucket of the account, and the job does not name them.');
     return;
   }
-  for (const row of site.settings.table(byKey ? 'KEYS' : 'BUCKETS')) {
-    const key = byKey ? site.partOf(row.KEY) : startingWith(site.partOf(row.OBJECT_PREFIX));
-    const renamed = site.partOf(row.NEW_NAME);
-    const target = joinPath(site.part('DIRECTORY'), isBlank(renamed) ? lastSegment(key) : renamed);
-    transfer(site, nameObject(site, 'gs', site.partOf(row.BUCKET_NAME), key), nameFile(site, target));
+  for (const row of settings.table(byKey ? 'KEYS' : 'BUCKETS')) {
+    const key = byKey ? settings.partOf(row.KEY) : startingWith(settings.partOf(row.OBJECT_PREFIX));
+    const renamed = settings.partOf(row.NEW_NAME);
+    const target = joinPath(settings.part('DIRECTORY'), isBlank(renamed) ? lastSegment(key) : renamed);
+    datasets.copy(nameObject(naming, 'gs', settings.partOf(row.BUCKET_NAME), key), nameFile(naming, target));
   }
 }
 
-function local(site: Site): Store {
-  return (path) => nameFile(site, path);
+function localDisk({ naming }: ComponentContext, path: NamePart): Dataset {
+  return nameFile(naming, path);
 }
 
-function server(site: Site): Store {
-  const host = connectionSite(site).part('HOST');
-  return (path) => nameRemoteFile(site, split(host, /^(?:s?ftps?:\/\/)?(?<host>[^/:]*)/d)?.host ?? host, path);
+function bucket(scheme: 's3' | 'gs', setting = 'BUCKET'): Storage {
+  return ({ settings, naming }, key) => nameObject(naming, scheme, settings.part(setting), key);
 }
 
-function container(site: Site): Store {
-  const account = connectionSite(site).part('connection.accountName', 'accountName');
-  return (path) => nameAzureBlob(site, 'wasbs', account, site.part('container'), path);
+function server(context: ComponentContext, path: NamePart): Dataset {
+  const host = connectionOwner(context).settings.part('HOST');
+  return nameRemoteFile(context.naming, split(host, /^(?:s?ftps?:\/\/)?(?<host>[^/:]*)/d)?.host ?? host, path);
 }
 
-/** The newest components store Java or bare text, with nothing to say which. */
-export function kitPart(site: Site, name: string): NamePart {
-  const setting = `configuration.${name}`;
-  const code = site.settings.text(setting);
-  const isJava = /"|\bcontext\.\w|globalMap/.test(code?.text ?? '');
-  return !code || isJava
-    ? site.part(setting)
-    : withPieces({ pieces: [], place: code.place, component: site.name }, code.text);
+function container(context: ComponentContext, path: NamePart): Dataset {
+  const account = connectionOwner(context).settings.part('connection.accountName', 'accountName');
+  return nameAzureBlob(context.naming, 'wasbs', account, context.settings.part('container'), path);
+}
+
+function configuredFile({ settings, naming }: ComponentContext): Dataset {
+  return nameFile(naming, settings.configurationPart('file'));
+}
+
+function configuredObject({ settings, naming }: ComponentContext): Dataset {
+  return nameObject(naming, 's3', settings.configurationPart('bucket'), settings.configurationPart('key'));
 }
 
 function allIn(folder: NamePart): NamePart {

@@ -7,12 +7,12 @@ import { isSecretName } from '../talend/secrets';
 import type { AnalysisHost } from './host';
 import type { Invocation } from './invocation';
 
-/** A job's context variables during one resolution. Their values live in the store, so that branches can differ. */
+/** A job's context variables. Their values are kept in the store, so that they can differ between branches. */
 export class ContextVariables {
   /** The values that each variable had when it was read. */
   readonly reads = new Map<string, Set<Value>>();
   readonly declared: Map<string, ContextVariable>;
-  /** The names of those that the configuration gives a value, declared or not. */
+  /** The variables that the configuration gives a value, whether or not the job declares them. */
   readonly manual = new Set<string>();
   private readonly undefinedOnes = new Map<string, Value>();
 
@@ -23,19 +23,18 @@ export class ContextVariables {
     this.declared = new Map(context.variables.map((variable) => [variable.name, variable]));
   }
 
-  get hasManualValues(): boolean {
-    return this.manual.size > 0;
-  }
-
-  /** Fills in the layers that do not depend on the job's own course: stored, passed and manual values. */
+  /** Sets the values that hold from the job's start: the stored ones, then the caller's, then the configuration's. */
   initialise(store: VariableStore, job: JobIdentity, invocation: Invocation | undefined): void {
     for (const variable of this.declared.values()) {
       const passed = variable.isSecret ? undefined : invocation?.values.get(variable.name);
       store.set(keys.context(variable.name), passed ?? this.stored(variable));
     }
     for (const { name, value, layer, place } of this.host.manualValues(job.name, this.context.name)) {
-      // A blank given by hand is meant: it is how users say that a prefix really is empty.
-      store.set(keys.context(name), this.fromText(name, value, { layer, place }, { name, place }, true));
+      // A blank in the configuration is no missing value: it is how users say that a prefix really is empty.
+      store.set(
+        keys.context(name),
+        this.fromText(name, value, { layer, place }, { name, place }, { isBlankMeant: true }),
+      );
       this.manual.add(name);
     }
   }
@@ -51,12 +50,12 @@ export class ContextVariables {
     return missing;
   }
 
-  /** Manual values win over whatever the job does. */
+  /** Follows `context.name = …`. The configuration's values win over whatever the job assigns. */
   assign(store: VariableStore, name: string, value: Value, setting: ValueSetting): void {
     if (!this.manual.has(name)) store.set(keys.context(name), this.asValueOf(name, value, setting));
   }
 
-  /** A line of a context file. Keys that the job does not declare never become variables. */
+  /** Takes a line of a context file. As in Talend, a key that the job does not declare is ignored. */
   load(store: VariableStore, name: string, text: string, setting: ValueSetting): void {
     if (!this.declared.has(name) || this.manual.has(name)) return;
     store.set(
@@ -65,7 +64,7 @@ export class ContextVariables {
     );
   }
 
-  /** Makes a computed value that of a variable, here or in a child. */
+  /** Labels a computed value as that of a context variable, of this job or of a child. */
   asValueOf(name: string, value: Value, setting: ValueSetting): Value {
     const variable = { name, place: setting.place };
     if (this.isSecret(name)) return { ...hole('secret', value.uses, variable), setting };
@@ -81,20 +80,16 @@ export class ContextVariables {
     return this.fromText(name, value, { layer: 'job', place }, origin);
   }
 
-  /** Many jobs copy one empty variable from a context group. That is one cause, and it is mended in the group. */
+  /** Many jobs copy one empty variable from a context group, so the problem points at the group. */
   private originOfEmpty({ name, groupId, valuePlace: place }: ContextVariable): VariableOrigin {
     const found = groupId === undefined ? undefined : this.host.contextGroup(groupId);
     const context = found && findContext(found.group.contexts, this.context.name);
     const original = context?.variables.find((variable) => variable.name === name);
     const where = `in context ${this.context.name}`;
     if (!found || !original) return { name, place, whereEmpty: where };
-    if (original.value)
-      return {
-        name,
-        place,
-        whereEmpty: `${where} of this job (the value in the group ${found.name} was not propagated to it)`,
-      };
-    return { name, place: original.valuePlace, whereEmpty: `${where} of the group ${found.name}` };
+    if (!original.value) return { name, place: original.valuePlace, whereEmpty: `${where} of the group ${found.name}` };
+    const whereEmpty = `${where} of this job (the value in the group ${found.name} was not propagated to it)`;
+    return { name, place, whereEmpty };
   }
 
   private fromText(
@@ -102,17 +97,13 @@ export class ContextVariables {
     text: string,
     setting: ValueSetting,
     variable: VariableOrigin,
-    isBlankMeant = false,
+    { isBlankMeant = false } = {},
   ): Value {
     if (this.isSecret(name)) return { ...hole('secret', [], variable), setting };
     if (!text) return { ...(isBlankMeant ? { pieces: [], uses: [] } : hole('empty', [], variable)), setting };
     const declared = this.declared.get(name)?.type ?? '';
-    const type =
-      declared === 'Boolean'
-        ? 'boolean'
-        : /^(?:Integer|Long|Short|Float|Double)$/.test(declared)
-          ? 'number'
-          : undefined;
+    const isNumber = /^(?:Integer|Long|Short|Float|Double)$/.test(declared);
+    const type = declared === 'Boolean' ? 'boolean' : isNumber ? 'number' : undefined;
     return {
       pieces: [{ kind: 'text', text: type === 'boolean' ? text.toLowerCase() : text, variable }],
       uses: [],

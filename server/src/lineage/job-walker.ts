@@ -1,17 +1,22 @@
 import type { Flow } from '../components/flow';
 import type { AnalysisHost } from '../components/host';
 import { invocationKey, type Invocation } from '../components/invocation';
-import { BUFFER } from '../components/run';
+import { BUFFER, type JobWalk } from '../components/job-walk';
 import type { JobIdentity } from '../model/job-lineage';
 import { findContext, type Context, type JobItem } from '../talend/item';
 import { expandJob, type ExpandedJob } from './expand';
 import { withoutPause, type Pausable } from './pausable';
 import { Walk } from './walk';
 
-export const MAX_CALL_DEPTH = 30;
+const MAX_CALL_DEPTH = 30;
+
+interface SharedWithChildren extends Pick<JobWalk, 'literalRows' | 'fileLayouts'> {
+  /** What `rowsFromChild` has found, by child and invocation. */
+  returnedRows: Map<string, Flow[] | string>;
+}
 
 /** Walks one job for each way that it is called, and the child jobs whose rows it takes. */
-export class Resolver {
+export class JobWalker {
   readonly graph: ExpandedJob;
 
   constructor(
@@ -20,7 +25,11 @@ export class Resolver {
     private readonly host: AnalysisHost,
     /** The files of the jobs that wait for this one's rows. */
     private readonly callers: string[] = [],
-    private readonly returnedRows = new Map<string, Flow[] | string>(),
+    private readonly shared: SharedWithChildren = {
+      returnedRows: new Map(),
+      literalRows: new Map(),
+      fileLayouts: new Map(),
+    },
   ) {
     this.graph = expandJob(item, host);
   }
@@ -39,16 +48,13 @@ export class Resolver {
       (joblet) =>
         (findContext(joblet.contexts, name) ?? findContext(joblet.contexts, joblet.defaultContext))?.variables ?? [],
     );
-    return {
-      name,
-      variables: [
-        ...new Map([...inherited, ...(own?.variables ?? [])].map((variable) => [variable.name, variable])).values(),
-      ],
-    };
+    const byName = new Map([...inherited, ...(own?.variables ?? [])].map((variable) => [variable.name, variable]));
+    return { name, variables: [...byName.values()] };
   }
 
   *resolve(invocation: Invocation | undefined): Pausable<Walk> {
-    const { job, item, host, graph } = this;
+    const { job, item, host, graph, rowsFromChild, shared } = this;
+    for (const [step, rows] of invocation?.literalRows ?? []) shared.literalRows.set(step, rows);
     const input = {
       job,
       item,
@@ -56,14 +62,16 @@ export class Resolver {
       graph,
       invocation,
       context: this.contextFor(invocation),
-      rowsFromChild: this.rowsFromChild,
+      rowsFromChild,
+      ...shared,
     };
     const first = yield* new Walk(input).run();
     // In a loop, or with subjobs in no stated order, a component can read a global or a tHashOutput that is filled
     // further on. The job is then walked again, with what the first pass found.
-    const { missed, globals, kept, hasUnsetGlobal } = first.memory;
-    const needsForesight = hasUnsetGlobal || [...missed].some((key) => globals.has(key) || kept.has(key));
-    return needsForesight ? yield* new Walk(input, first.memory).run() : first;
+    const { readTooEarly, globals, bufferedRows, hasUnsetGlobal } = first.memory;
+    const needsSecondPass =
+      hasUnsetGlobal || [...readTooEarly].some((key) => globals.has(key) || bufferedRows.has(key));
+    return needsSecondPass ? yield* new Walk(input, first.memory).run() : first;
   }
 
   private readonly rowsFromChild = (child: JobIdentity, invocation: Invocation): Flow[] | string => {
@@ -71,13 +79,13 @@ export class Resolver {
     if (callers.includes(child.file)) return `${child.name} calls itself`;
     if (callers.length > MAX_CALL_DEPTH) return `Rows are returned through more than ${MAX_CALL_DEPTH} jobs`;
     const key = child.file + invocationKey(invocation);
-    let rows = this.returnedRows.get(key);
+    let rows = this.shared.returnedRows.get(key);
     if (rows === undefined) {
       const opened = this.host.openJob(child);
-      const resolver = opened && new Resolver(child, opened.item, opened.host, callers, this.returnedRows);
+      const resolver = opened && new JobWalker(child, opened.item, opened.host, callers, this.shared);
       const walk = resolver && withoutPause(resolver.resolve(invocation));
-      rows = walk ? (walk.memory.kept.get(BUFFER) ?? []) : `${child.name} could not be read`;
-      this.returnedRows.set(key, rows);
+      rows = walk ? (walk.memory.bufferedRows.get(BUFFER) ?? []) : `${child.name} could not be read`;
+      this.shared.returnedRows.set(key, rows);
     }
     return rows;
   };

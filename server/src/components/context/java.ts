@@ -1,0 +1,206 @@
+import { either } from '../../java/choose';
+import { keys, type Assignment, type JavaEnvironment, type VariableStore } from '../../java/environment';
+import { evaluate } from '../../java/evaluator';
+import { derivedFrom, hole, known, NULL, readsData, textOf, valueOfStep, type Value } from '../../java/value';
+import type { Gap } from '../../model/gap';
+import { textAt, type Place, type PlacedText } from '../../model/place';
+import type { NamePart } from '../../naming/name-part';
+import { isSecretName, redactLiterals } from '../../talend/secrets';
+import { throughStep } from '../flow';
+import { lookUp, type JobNode } from '../graph';
+import type { ComponentContext } from './index';
+
+const RUN_TIME_FIELDS =
+  /^(?:pid|rootPid|fatherPid|fatherNode|startTime|endTime|end|errorCode|status|exception|currentComponent|isChildJob|log|resourceMap|globalMap|context|this|System|parent_part_launcher|resuming_\w+|\w+_t[A-Z]\w*_\d+)$/;
+
+/** The job as one component's Java sees it. */
+export class ComponentJava implements JavaEnvironment {
+  /** Names such as `input_row` and `Var`, with the rows that they stand for. */
+  readonly aliases = new Map<string, string>();
+  /** Output rows that the code hands to a method, which may fill them: `Util.fill(output_row);`. */
+  readonly escapedRows = new Set<string>();
+  /** Whether its code runs for each row, and so sees what later components stored for the previous row. */
+  runsForEachRow = false;
+  private overrider?: { find: JavaEnvironment['override'] };
+
+  constructor(private readonly context: ComponentContext) {}
+
+  evaluate(code: PlacedText | undefined): Value {
+    return code?.text.trim() ? evaluate(code, this.context.walk.store, this) : known('');
+  }
+
+  get override(): JavaEnvironment['override'] {
+    return (this.overrider ??= { find: overrideFinder(this.context) }).find;
+  }
+
+  rowNamed(name: string): string | undefined {
+    return this.aliases.get(name) ?? (lookUp(this.context.node.scope, (scope) => scope.rows.get(name)) && name);
+  }
+
+  column(row: string, name: string | undefined, place: Place): Value {
+    const { walk, node } = this.context;
+    const edge = lookUp(node.scope, (scope) => scope.rows.get(row));
+    if (edge ? edge.source === node : /^(?:in|out)put_row$/.test(row)) {
+      if (name === undefined) this.escapedRows.add(row);
+      return NULL;
+    }
+    if (!edge) return this.missingColumn(`${row} has no variable ${name}.`, place);
+    const flow = edge.target === node ? walk.flowOf(edge) : walk.sentFlow(edge);
+    if (flow && name === undefined) return derivedFrom(flow.fields.map(({ step }) => valueOfStep(step)));
+    const field = flow?.field(name ?? '');
+    if (field) return this.context.steps.valueOf(field.step);
+    const message = flow ? `The flow ${row} has no column ${name}.` : `The flow ${row} is read before it has rows.`;
+    return this.missingColumn(message, place);
+  }
+
+  jobField(name: string): Value | undefined {
+    const { job, variables } = this.context.walk;
+    if (name === 'jobName') return known(job.name);
+    if (name === 'projectName') return known(job.project);
+    if (name === 'jobVersion') return known(job.version);
+    if (name === 'contextStr') return known(variables.context.name);
+    return RUN_TIME_FIELDS.test(name) ? hole('runtime') : undefined;
+  }
+
+  readContext(store: VariableStore, name: string, place: Place): Value {
+    return this.withPreviousRow(keys.context(name), this.context.walk.variables.read(store, name, place));
+  }
+
+  writeContext(store: VariableStore, name: string, value: Value, assignment: Assignment): void {
+    const setting = { layer: 'java', place: assignment.place, from: this.context.name } as const;
+    const { variables } = this.context.walk;
+    const code = variables.isSecret(name) ? redactLiterals(assignment.code) : assignment.code;
+    variables.assign(store, name, this.record(`context.${name}`, value, { ...assignment, code }), setting);
+    this.noteForNextRow(keys.context(name), store.get(keys.context(name)) ?? NULL);
+  }
+
+  readGlobal(store: VariableStore, key: string, place: Place): Value {
+    const { walk, node } = this.context;
+    // Inside a joblet, Studio prefixes the names of components and rows, also within keys.
+    const stored = lookUp(node.scope, (scope) => store.get(keys.global(scope.prefix + key)));
+    if (stored) return this.withPreviousRow(keys.global(key), stored);
+    const later = walk.firstPass?.globals.get(key);
+    if (later) return later;
+    const owner = this.ownerOfGlobal(key);
+    const gap =
+      owner &&
+      walk.findings.gaps.find(
+        ({ component, reason }) => component === owner.name && /-component$|^opaque-code$/.test(reason),
+      );
+    if (gap && !/_(?:NB_LINE|EXIT_|ERROR_MESSAGE)/.test(key)) {
+      if (gap.status === 'unknown')
+        return valueOfStep(this.context.steps.make(`globalMap ${key}`, [], { place, gaps: [gap] }));
+      const message = `What ${owner.name} puts into "${key}" is not known.`;
+      return this.unknown({ ...gap, status: 'unknown', message, place });
+    }
+    walk.memory.readTooEarly.add(key);
+    // Components and the generated job set some keys themselves, such as `tFileInputDelimited_1_NB_LINE`.
+    if (owner || /^(?:t[A-Z]\w*_\d+|talend[A-Z][a-z]+_[A-Z]+|Implicit_Context|conn)_/.test(key)) return hole('runtime');
+    walk.memory.hasUnsetGlobal = true;
+    if (!walk.firstPass) return hole('runtime');
+    const message = `Nothing in the job sets "${key}" in globalMap.`;
+    return this.unknown({ status: 'unknown', reason: 'unset-global', message, place });
+  }
+
+  writeGlobal(store: VariableStore, key: string, value: Value, assignment: Assignment): void {
+    // A key such as `"total_" + row1.id` stands for many entries, so a write adds to what they hold.
+    const others = key.includes('*') ? store.get(keys.global(key)) : undefined;
+    const recorded = this.record(key, others ? either(value, others) : value, assignment);
+    this.setGlobal(key, recorded, store);
+    this.noteForNextRow(keys.global(key), recorded);
+  }
+
+  setGlobal(key: string, value: Value, store: VariableStore = this.context.walk.store): void {
+    store.set(keys.global(key), value);
+    this.context.walk.memory.globals.set(key, value);
+  }
+
+  /** Sets the `globalMap` entries in which a component publishes paths, such as `tFileCopy_1_DESTINATION_FILEPATH`. */
+  publishPaths(paths: Record<string, NamePart>): void {
+    for (const [key, { pieces }] of Object.entries(paths))
+      this.setGlobal(`${this.context.name}_${key}`, { pieces, uses: [] });
+  }
+
+  record(label: string, value: Value, { place, code }: Assignment): Value {
+    const step = this.context.steps.make(label, value.uses, { place, expression: code });
+    const isSecret = isSecretName(label.slice(label.lastIndexOf('.') + 1));
+    return throughStep(isSecret ? hole('secret') : value, step);
+  }
+
+  unknown({ status, reason, message, place }: Omit<Gap, 'component'>): Value {
+    const gaps = [this.context.report.gap(status, reason, message, place)];
+    return valueOfStep(this.context.steps.make('unknown value', [], { place, gaps }));
+  }
+
+  member({ uses: [whole, another] }: Value, name: Value): Value | undefined {
+    const text = name.type ? undefined : textOf(name);
+    if (!text || whole?.kind !== 'identity' || another) return undefined;
+    return hole('runtime', this.context.datasets.pickColumn(whole.step, text));
+  }
+
+  routine(className: string): PlacedText | undefined {
+    const source = this.context.walk.host.routine(className);
+    return source && textAt(source.text, { file: source.file, start: 0, end: 0 });
+  }
+
+  private missingColumn(message: string, place: Place): Value {
+    return this.unknown({ status: 'unknown', reason: 'missing-column', message, place });
+  }
+
+  /**
+   * A flow runs row by row, so a tMap that reads `globalMap.get("last")` sees what a tJavaRow further on stored for the
+   * previous row. The first pass notes the read and then that value, and the second pass adds the value here.
+   */
+  private withPreviousRow(key: string, stored: Value): Value {
+    if (!this.runsForEachRow) return stored;
+    const { memory, firstPass } = this.context.walk;
+    const id = this.keyInFlow(key);
+    if (memory.assignedInFlow.has(id)) return stored;
+    memory.readTooEarly.add(id);
+    const previous = firstPass?.globals.get(id);
+    return previous ? either(stored, previous) : stored;
+  }
+
+  private noteForNextRow(key: string, value: Value): void {
+    const { memory } = this.context.walk;
+    const id = this.keyInFlow(key);
+    memory.assignedInFlow.add(id);
+    if (memory.readTooEarly.has(id) && readsData(value))
+      memory.globals.set(id, either(memory.globals.get(id) ?? value, value));
+  }
+
+  /** A variable's key, qualified with the first component of this flow. */
+  private keyInFlow(key: string): string {
+    let first = this.context.node;
+    const upstream = new Set([first]);
+    for (first of upstream) upstream.add(first.incoming.find(({ kind }) => kind === 'main')?.source ?? first);
+    return `${first.name}\n${key}`;
+  }
+
+  /** The component that a key such as `tFileList_1_CURRENT_FILE` is named after. */
+  private ownerOfGlobal(key: string): JobNode | undefined {
+    return [...key.matchAll(/_\d+(?=_)/g)]
+      .map((found) => this.context.find(key.slice(0, found.index + found[0].length)))
+      .findLast(Boolean);
+  }
+}
+
+/** Finds the user's replacement for an expression of this component. Undefined if there is none to find. */
+function overrideFinder({ walk, name, component }: ComponentContext): JavaEnvironment['override'] {
+  const overrides = walk.host
+    .overrides(walk.job.name)
+    .filter((each) => ['', name, component.name].includes(each.component));
+  if (overrides.length === 0) return undefined;
+  const byExpression = new Map(overrides.map((each) => [comparable(each.expression), each]));
+  return (expression) => {
+    const found = byExpression.get(comparable(expression));
+    if (found) walk.findings.usedOverrides.add(found.place);
+    return found && textAt(found.replacement, found.place);
+  };
+}
+
+/** Makes two spellings of an expression equal: it drops white space, and the outer parentheses of `((String) x)`. */
+function comparable(code: string): string {
+  const compact = code.replace(/("(?:[^"\\]|\\.)*")|\s+/g, '$1').replace(/;$/, '');
+  return /^\(\(\w+\)[^]*\)$/.test(compact) ? compact.slice(1, -1) : compact;
+}
