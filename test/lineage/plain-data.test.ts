@@ -1,3 +1,4 @@
+import { cpSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { loadJavaParser } from '../../server/src/java/parser';
@@ -68,6 +69,17 @@ const calling = (values: Row) => ({
 test('the example survives cloning', async () => {
   const { LoadSales } = await survivesCloning(normalisePath(path.resolve('examples/RETAIL_DW')));
   expect(edges(LoadSales!.lineage).length).toBeGreaterThan(5);
+});
+
+test('two checkouts give the same lineage, with no path of the machine in it', async () => {
+  const [first, second] = ['one', 'deep/er'].map((parent) => {
+    const checkout = normalisePath(path.join(folderOf({}), parent, 'RETAIL_DW'));
+    cpSync('examples/RETAIL_DW', checkout, { recursive: true });
+    return checkout;
+  });
+  const lineage = await analysed(first!);
+  expect(lineage.LoadSales!.lineage.job.file).toMatch(/^RETAIL_DW\/process\//);
+  expect(sameData(lineage, await analysed(second!))).toBe(true);
 });
 
 test('queries, dynamic columns, gaps, problems and shared connections survive cloning', async () => {

@@ -59,7 +59,7 @@ describe('one problem, on its cause, which each of its fixes removes', () => {
     expect(fixes.length).toBeGreaterThan(0);
     for (const fix of fixes) {
       const yaml = editConfiguration('', withAnswer(fix, answer).changes)!;
-      workspace.filesChanged(write(workspace.projects()[0]!.root, configured(yaml)));
+      workspace.filesChanged(write(workspace.pathOf(workspace.projects()[0]!.root), configured(yaml)));
       await workspace.index();
       expect(codes(workspace), yaml).toEqual([]);
     }
@@ -116,7 +116,7 @@ test("a team's pattern is reported once for each dataset, and follows the file a
 
 test('after any edits, the problems are those of a fresh index', async () => {
   const { workspace } = await analyseAll({ A: job(), B: job(), C: job() });
-  const { root } = workspace.projects()[0]!;
+  const root = workspace.pathOf(workspace.projects()[0]!.root);
   const edit = fc.tuple(
     fc.constantFrom('A', 'B', 'C'),
     fc.constantFrom(reads, writes),

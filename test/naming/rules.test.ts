@@ -79,7 +79,10 @@ describe('the configuration', () => {
     const { workspace } = await analyseAll({ A: reads('one', 'a'), B: reads('two', 'b') }, configured(''));
     const before = workspace.analysisCount;
     workspace.filesChanged(
-      write(workspace.projects()[0]!.root, configured('namespaceAliases: { "postgres://one:5432": dw }')),
+      write(
+        workspace.pathOf(workspace.projects()[0]!.root),
+        configured('namespaceAliases: { "postgres://one:5432": dw }'),
+      ),
     );
     await workspace.index();
     expect(workspace.analysisCount - before).toBe(1);

@@ -13,7 +13,7 @@ function respell(archive: Buffer, from: string, to: string): Buffer {
 test('an export is read in place', async () => {
   const { workspace, folder } = await indexed({ 'a.ZIP': await zip(exported) }, { roots: ['a.ZIP'] });
   const file = `${folder}/a.ZIP/SHOP/process/Load_0.1.item`;
-  expect(workspace.jobs().map(({ job }) => job.file)).toEqual([file]);
+  expect(workspace.jobs().map(({ job }) => workspace.pathOf(job.file))).toEqual([file]);
   expect(workspace.textOf(file)).toBe(copying('/own').xml());
 });
 

@@ -37,11 +37,11 @@ describe('projects', () => {
       ...item('P/process/stage/File_0.3', undefined, { label: 'Load' }),
     });
     const identity = {
-      file: `${folder}/P/process/stage/File_0.3.item`,
+      file: workspace.fileOf(`${folder}/P/process/stage/File_0.3.item`),
       name: 'Load',
       namespace: 'talend://shop',
       project: 'SHOP',
-      projectRoot: `${folder}/P`,
+      projectRoot: workspace.fileOf(`${folder}/P`),
       folder: 'process/stage',
       id: '_Load',
       version: '0.3',
@@ -49,7 +49,7 @@ describe('projects', () => {
       author: 'etl@example.com',
       studioVersion: 'Studio-8.0.1',
     };
-    expect(workspace.projects()).toEqual([{ name: 'SHOP', root: `${folder}/P`, jobs: [identity] }]);
+    expect(workspace.projects()).toEqual([{ name: 'SHOP', root: identity.projectRoot, jobs: [identity] }]);
   });
 
   const skipped = ['tests', 'metadata', 'poms', 'target', 'temp', 'node_modules', 'code', 'routes'];
@@ -259,6 +259,6 @@ describe.skipIf(process.platform === 'win32')('symbolic links', () => {
     symlinkSync(`${folder}/real`, `${folder}/link`);
     const workspace = await open(folder, { roots: ['link'] });
     await workspace.index();
-    expect(workspace.jobs().map(({ job }) => job.file)).toEqual([`${folder}/link/P/process/A_0.1.item`]);
+    expect(workspace.jobs().map(({ job }) => job.file)).toEqual([`link/P/process/A_0.1.item`]);
   });
 });

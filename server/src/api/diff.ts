@@ -137,11 +137,12 @@ class ComparedStates {
     const side = await this.ofFolder(label, root);
     const [own, wanted] = [onlyProject(side), onlyProject(other)];
     const extension = /\.zip$/i.exec(root)?.[0] ?? '';
-    const isNamedByFolder = own?.root === normalisePath(root) && own.name + extension === nameOf(own.root);
+    const isNamedByFolder =
+      own?.root === side.workspace.fileOf(normalisePath(root)) && own.name + extension === nameOf(own.root);
     if (!wanted || !isNamedByFolder || own.name === wanted.name) return side;
     const copy = await this.newFolder(wanted.name.replace(/[\\/]|^\.+$/g, '_') + extension);
     await cp(await realpath(root), copy, { recursive: true, filter: (file) => path.basename(file) !== '.git' });
-    return this.side(label, await this.open([copy]), new Map([[normalisePath(copy), own.root]]));
+    return this.side(label, await this.open([copy]), new Map([[normalisePath(copy), normalisePath(root)]]));
   }
 
   async close(): Promise<void> {
@@ -152,8 +153,9 @@ class ComparedStates {
   /** A place in a copy is shown in the file that it was copied from. */
   private side(label: string, workspace: Workspace, originals: Map<string, string>): ComparedState {
     const locate = (place: Place): SourceRange => {
-      const [copy = '', original = ''] = [...originals].find(([folder]) => isWithin(place.file, folder)) ?? [];
-      return rangeIn(this.spell(original + place.file.slice(copy.length)), workspace.rangeOf(place));
+      const file = workspace.pathOf(place.file);
+      const [copy = '', original = ''] = [...originals].find(([folder]) => isWithin(file, folder)) ?? [];
+      return rangeIn(this.spell(original + file.slice(copy.length)), workspace.rangeOf(place));
     };
     return { label, workspace, locate, warnings: [] };
   }

@@ -79,7 +79,11 @@ export class EditorService {
 
   /** The folders whose changes matter, for an editor that watches in our place. */
   watchedAreas(): Pick<Scope, 'areas' | 'roots'> {
-    return resolveScope(this.workspace.options);
+    const { areas, roots } = resolveScope(this.workspace.options);
+    return {
+      areas: areas.map((area) => ({ ...area, folder: this.workspace.pathOf(area.folder) })),
+      roots: roots.map((root) => this.workspace.pathOf(root)),
+    };
   }
 
   problems(): ReportedProblem[] {
@@ -109,7 +113,7 @@ export class EditorService {
   }
 
   lenses(uri: string): CodeLens[] {
-    return inFile(uri, (file) => lenses(this.workspace, this.links, file, (job) => this.lastRuns.of(job)));
+    return this.inFile(uri, (file) => lenses(this.workspace, this.links, file, (job) => this.lastRuns.of(job)));
   }
 
   async children(parent: string | undefined): Promise<TreeNode[]> {
@@ -136,15 +140,15 @@ export class EditorService {
   }
 
   incomingCalls(uri: string): CallHierarchyIncomingCall[] {
-    return inFile(uri, (file) => incomingCalls(this.workspace, file));
+    return this.inFile(uri, (file) => incomingCalls(this.workspace, file));
   }
 
   outgoingCalls(uri: string): CallHierarchyOutgoingCall[] {
-    return inFile(uri, (file) => outgoingCalls(this.workspace, file));
+    return this.inFile(uri, (file) => outgoingCalls(this.workspace, file));
   }
 
   outline(uri: string, { isNested }: { isNested: boolean }): DocumentSymbol[] | SymbolInformation[] {
-    const symbols = inFile(uri, (file) => outline(this.workspace, file));
+    const symbols = this.inFile(uri, (file) => outline(this.workspace, file));
     return isNested ? symbols : flattened(symbols, uri);
   }
 
@@ -207,11 +211,11 @@ export class EditorService {
     const cursor = cursorAt(this.workspace, params);
     return cursor ? answer(cursor) : [];
   }
-}
 
-function inFile<T>(uri: string, answer: (file: string) => T[]): T[] {
-  const file = pathOf(uri);
-  return file ? answer(file) : [];
+  private inFile<T>(uri: string, answer: (file: string) => T[]): T[] {
+    const path = pathOf(uri);
+    return path ? answer(this.workspace.fileOf(path)) : [];
+  }
 }
 
 function isConfiguration(uri: string): boolean {

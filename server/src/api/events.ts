@@ -140,7 +140,7 @@ export function closeFolder(writer: ExportFolder, summary: ExportSummary, { tell
 
 function skippedFiles({ workspace, jobs }: SelectedJobs, { paths }: JobSelection): string[] {
   const skipped = new Map<string, string>();
-  for (const file of paths ?? []) {
+  for (const file of paths?.map((each) => workspace.fileOf(each)) ?? []) {
     if (!isItemName(file) || jobs.some(({ job }) => job.file === file)) continue;
     const view = workspace.view(file);
     const what =
@@ -152,7 +152,7 @@ function skippedFiles({ workspace, jobs }: SelectedJobs, { paths }: JobSelection
     skipped.set(file, `${nameOf(file)} is ${what}.`);
   }
   for (const { place, message } of unreadFiles(workspace)) {
-    if (liesIn(place.file, paths)) skipped.set(place.file, `${nameOf(place.file)}: ${message}`);
+    if (liesIn(workspace.pathOf(place.file), paths)) skipped.set(place.file, `${nameOf(place.file)}: ${message}`);
   }
   return [...skipped.values()];
 }

@@ -1,7 +1,7 @@
 /** What `require('talend-lineage')` gives. It is a promise to other programs, so it stays small. */
 import { identityOf, type Identity } from '../model/dataset';
 import type { AnyEvent } from '../model/event';
-import type { InputDataset } from '../model/job-lineage';
+import type { InputDataset, JobLineage } from '../model/job-lineage';
 import type { Finding } from '../model/problem';
 import type { EventRequest, JobSelection } from '../model/requests';
 import type { TraceAnswer, TraceQuestion } from '../model/trace';
@@ -40,11 +40,12 @@ export interface Lineage {
 export function openLineage(paths: string[], { context, configFile, contextFolders }: LineageOptions = {}): Lineage {
   const service = new LineageService({ roots: paths, context, configFile, contextFolders });
   const named = ({ dataset }: InputDataset): Identity => identityOf(dataset);
+  const summaryOf = async ({ job, inputs, outputs }: JobLineage): Promise<Job> => {
+    const file = await service.pathOf(job.file);
+    return { ...identityOf(job), file, inputs: inputs.map(named), outputs: outputs.map(named) };
+  };
   return {
-    jobs: async (selection) =>
-      (await service.jobs(selection)).map(({ job, inputs, outputs }) => {
-        return { ...identityOf(job), file: job.file, inputs: inputs.map(named), outputs: outputs.map(named) };
-      }),
+    jobs: async (selection) => Promise.all((await service.jobs(selection)).map(summaryOf)),
     trace: (question) => service.trace(question),
     problems: async () => (await service.check()).findings,
     events: async (request) => [...(await service.events(request)).units()].flat(),

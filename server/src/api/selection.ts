@@ -30,12 +30,12 @@ export function selectJobs(workspace: Workspace, { job, folder, tag, paths }: Jo
   const sets = [named, inFolders, tagged].flatMap((matching) => (matching ? [new Set(matching)] : []));
   const selected = all.filter((each) => sets.every((set) => set.has(each)));
   if (sets.length > 0 && selected.length === 0) throw new Refusal('No job matches all of --job, --folder and --tag.');
-  return selected.filter((each) => liesIn(each.job.file, paths));
+  return selected.filter((each) => liesIn(workspace.pathOf(each.job.file), paths));
 }
 
 /** Without paths, everything does. */
-export function liesIn(file: string, paths: string[] | undefined): boolean {
-  return !paths || paths.some((path) => isWithin(file, path));
+export function liesIn(path: string, paths: string[] | undefined): boolean {
+  return !paths || paths.some((each) => isWithin(path, each));
 }
 
 export function jobsNamed(jobs: JobLineage[], globs: string[]): JobLineage[] {

@@ -60,6 +60,11 @@ export class LineageService {
     return (await this.analyse(selection)).jobs;
   }
 
+  /** Where the file of a `Place` or of a job lies on this machine. */
+  async pathOf(file: string): Promise<string> {
+    return (await this.open()).pathOf(file);
+  }
+
   /** Whether an answer may lack jobs because of it. */
   async hasUnreadFiles(): Promise<boolean> {
     return (await this.open()).problems().some((problem) => isFileProblem(problem) && problem.severity === 'error');
@@ -92,7 +97,7 @@ export class LineageService {
     const { workspace, jobs } = await this.analyse(selection);
     if (jobs.length === 0) throw new Refusal('There is no current Talend job there, so no mapping was written.');
     const { mappingRows } = await writeReport(workspace, { file, roots: workspace.options.roots, jobs });
-    const unread = unreadFiles(workspace).filter(({ place }) => liesIn(place.file, selection.paths));
+    const unread = unreadFiles(workspace).filter(({ place }) => liesIn(workspace.pathOf(place.file), selection.paths));
     return { jobCount: jobs.length, mappingRows, unreadCount: unread.length };
   }
 
@@ -119,7 +124,7 @@ export class LineageService {
     const sidecars = await buildSidecars(workspace, jobs, (name) =>
       this.listener.progress(`Analysing jobs in ${name}`),
     );
-    return writeKit(folder, sidecars).catch((error: unknown) => {
+    return writeKit(folder, sidecars, (file) => workspace.pathOf(file)).catch((error: unknown) => {
       throw new Refusal(`Could not write to the folder "${folder}": ${messageOf(error)}`);
     });
   }
@@ -155,7 +160,8 @@ export class LineageService {
   private async select(selection: JobSelection): Promise<SelectedJobs> {
     const [workspace, { listener }] = [await this.open(), this];
     await workspace.index(listener.progress('Analysing jobs'));
-    const locate = (place: Place): SourceRange => rangeIn(this.showPath(place.file), workspace.rangeOf(place));
+    const locate = (place: Place): SourceRange =>
+      rangeIn(this.showPath(workspace.pathOf(place.file)), workspace.rangeOf(place));
     const analysis: SelectedJobs = { workspace, jobs: [], locate, listener };
     if (this.options.isForEditor) return { ...analysis, jobs: selectJobs(workspace, selection) };
     if (workspace.jobs().length === 0) {

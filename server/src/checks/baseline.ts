@@ -16,8 +16,9 @@ export interface Fingerprint {
   where: string;
 }
 
-/** `roots` are the paths that were analysed. Users store the results: a change here needs a new baseline format. */
-export function fingerprinter(workspace: Workspace, roots: string[]): (problem: Problem) => Fingerprint {
+/** `paths` are those that were analysed. Users store the results: a change here needs a new baseline format. */
+export function fingerprinter(workspace: Workspace, paths: string[]): (problem: Problem) => Fingerprint {
+  const roots = paths.map((path) => workspace.fileOf(path));
   const projects = workspace.projects().toSorted((a, b) => b.root.length - a.root.length);
   // Without `talend.project` a project is named after its folder, which for a checkout may be anything.
   const stableName = ({ name, root }: ProjectSummary): string =>

@@ -13,7 +13,11 @@ const ARCHIVE = 'openlineage-kit.zip';
 const ARCHIVE_TIME = new Date(2020, 0, 1);
 
 /** Writes the archive for Studio, and beside it the routine's source and the sidecars, to be deployed with the jobs. */
-export async function writeKit(folder: string, sidecars: Map<string, PlacedSidecar>): Promise<KitResult> {
+export async function writeKit(
+  folder: string,
+  sidecars: Map<string, PlacedSidecar>,
+  pathOf: (file: string) => string,
+): Promise<KitResult> {
   const files: [name: string, text: string][] = [];
   const warnings: string[] = [];
   for (const [job, { name, namesake, sidecar }] of sidecars) {
@@ -21,7 +25,7 @@ export async function writeKit(folder: string, sidecars: Map<string, PlacedSidec
     files.push([`${own}/${name}`, `${JSON.stringify(sidecar, undefined, 2)}\n`]);
     if (!namesake) continue;
     warnings.push(
-      `${job} has the project and name of ${namesake.of}. Set its ol_sidecar_folder to ${own}, or it reports that job's lineage.`,
+      `${pathOf(job)} has the project and name of ${pathOf(namesake.of)}. Set its ol_sidecar_folder to ${own}, or it reports that job's lineage.`,
     );
   }
   const zip = new ZipFile();

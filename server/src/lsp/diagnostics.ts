@@ -26,7 +26,7 @@ export class Diagnostics {
     const byFile = groupsOf(this.editor.problems(), (problem) => problem.place.file);
     const gone = new Map(this.published);
     for (const problems of byFile) {
-      const { file } = problems[0].place;
+      const file = this.editor.workspace.pathOf(problems[0].place.file);
       gone.delete(file);
       if (!this.edited.has(file) && sameData(this.published.get(file)?.problems, problems)) continue;
       const uri = uriOf(file);

@@ -15,6 +15,7 @@ import { formatChanges, formatTrace } from '../api/formats';
 import { LineageService } from '../api/service';
 import { levelOf, type EdgeLevel, type LineageGraph } from '../model/graph';
 import { nameOf } from '../model/paths';
+import type { Place } from '../model/place';
 import { Refusal } from '../model/refusal';
 import { listed } from '../model/text';
 import {
@@ -134,11 +135,11 @@ export function answerOwnRequests(connection: Connection, session: Promise<Sessi
   on(NamespaceFaultRequest, ({ namespace }, { editor }) => editor.faultOfNamespace(namespace) ?? null);
 
   on(GraphStartRequest, (subject, { editor }) => editor.pictures.start(subject));
-  on(PictureRequest, (params, { editor }) => editor.pictures.picture(params));
+  on(PictureRequest, (params, { editor }) => withPaths(editor.pictures.picture(params), editor));
   on(GraphSearchRequest, (params, { editor }) => editor.pictures.search(params));
   on(GraphSourceRequest, (params, { editor }) => editor.setGraphSource(params));
   on(LocateRequest, (place, { editor }) => editor.locate(place));
-  on(OwnJobsRequest, ({ jobs }, { editor }) => withEdgesByLevel(editor.graphOf(jobs)));
+  on(OwnJobsRequest, ({ jobs }, { editor }) => withPaths(withEdgesByLevel(editor.graphOf(jobs)), editor));
 
   onceIndexed(TraceStartsRequest, (params, { editor }) => editor.traceStarts(params));
   on(TagsRequest, (_, { editor }) => editor.tags());
@@ -172,6 +173,13 @@ export function answerOwnRequests(connection: Connection, session: Promise<Sessi
 
 function pathsOf(uris: string[] | undefined): string[] | undefined {
   return uris?.flatMap((uri) => pathOf(uri) ?? []);
+}
+
+/** The protocol names the file of a place by its path on this machine. */
+function withPaths<Answer>(answer: Answer, { workspace }: EditorService): Answer {
+  const replace = (key: string, value: Place | undefined): unknown =>
+    key === 'place' && value ? { ...value, file: workspace.pathOf(value.file) } : value;
+  return JSON.parse(JSON.stringify(answer, replace)) as Answer;
 }
 
 /** The form in which `OwnJobsRequest` was released. */

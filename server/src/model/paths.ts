@@ -1,5 +1,8 @@
-/** The top of a file system is its own parent. */
+/** These take absolute paths, and paths from a workspace's base, which is `.`. All have forward slashes. */
+
+/** The top of a file system is its own parent, and so is the base. */
 export function parentOf(path: string): string {
+  if (!path.includes('/')) return '.';
   if (/^\/\/[^/]+\/[^/]+$/.test(path)) return path;
   const parent = path.slice(0, Math.max(0, path.lastIndexOf('/')));
   return parent === '' || /^\w:$/.test(parent) ? `${parent}/` : parent;
@@ -10,17 +13,18 @@ export function nameOf(path: string): string {
 }
 
 export function childOf(folder: string, name: string): string {
+  if (folder === '.') return name;
   return folder.endsWith('/') ? folder + name : `${folder}/${name}`;
 }
 
 /** True for the folder itself too. */
 export function isWithin(path: string, folder: string): boolean {
-  if (!path.startsWith(folder)) return false;
-  return path.length === folder.length || folder.endsWith('/') || path[folder.length] === '/';
+  if (!path.startsWith(folder)) return folder === '.';
+  return path.length === folder.length || folder === '.' || folder.endsWith('/') || path[folder.length] === '/';
 }
 
 export function relativeTo(folder: string, path: string): string {
-  return path.slice(folder.length).replace(/^\//, '');
+  return folder === '.' && path !== '.' ? path : path.slice(folder.length).replace(/^\//, '');
 }
 
 /** The path itself, then each folder above it. */
@@ -31,7 +35,7 @@ export function* upwardsFrom(path: string): Generator<string> {
 }
 
 export function depthOf(path: string): number {
-  return path.split('/').length;
+  return path === '.' ? 0 : path.split('/').length;
 }
 
 export function commonFolder(a: string, b: string): string {

@@ -1,6 +1,9 @@
 /** A range of a file's decoded text (no byte order mark), in UTF-16 offsets. */
 export interface Place {
-  /** Absolute, with forward slashes. An archive's entry is `<archive>.zip/<entry>`. */
+  /**
+   * From the folder that holds the workspace, so that it stays when the workspace moves: `shop/process/Load_0.1.item`.
+   * An archive's entry is `<archive>.zip/<entry>`. `Workspace.pathOf` gives the path on this machine.
+   */
   file: string;
   start: number;
   end: number;

@@ -33,7 +33,7 @@ export function eventOptionsOf(workspace: Workspace): Pick<EventSettings, 'kinds
     per,
     nest,
     configurationOf: (job) => workspace.configuration(job.file),
-    locationOf: (job) => git.locate(job.file),
+    locationOf: (job) => git.locate(workspace.pathOf(job.file)),
   };
 }
 

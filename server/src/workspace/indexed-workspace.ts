@@ -4,7 +4,6 @@ import type { Place, TextRange } from '../model/place';
 import type { ReportedProblem } from '../model/problem';
 import { sameData } from '../model/same-data';
 import { compareText } from '../model/text';
-import { normalisePath } from './files/disk';
 import { CONFIGURATION_FILE, isItemName } from './files/folder-names';
 import { isListed, resolveScope } from './files/scope';
 import { Watcher, type WatchListeners } from './files/watcher';
@@ -46,6 +45,14 @@ export class IndexedWorkspace implements Workspace {
     return this.projectSet.sources.tree.openArchives();
   }
 
+  fileOf(path: string): string {
+    return this.projectSet.sources.fileOf(path);
+  }
+
+  pathOf(file: string): string {
+    return this.projectSet.sources.pathOf(file);
+  }
+
   index(onProgress?: Progress): Promise<void> {
     return this.jobIndex.update(onProgress);
   }
@@ -68,7 +75,7 @@ export class IndexedWorkspace implements Workspace {
 
   configuration(file?: string): Configuration {
     const { settings, sources } = this.projectSet;
-    const path = file && normalisePath(file);
+    const path = file && this.fileOf(file);
     const isInside = path && sources.scope().projectAreas.some(({ folder }) => isWithin(path, folder));
     return isInside
       ? settings.configurationIn(sources.tree.folder(path) ? path : parentOf(path))
@@ -77,7 +84,7 @@ export class IndexedWorkspace implements Workspace {
 
   configurationFile(file: string): string | undefined {
     const { settings, sources } = this.projectSet;
-    const path = normalisePath(file);
+    const path = this.fileOf(file);
     const area = sources.scope().projectAreas.find(({ folder }) => isWithin(path, folder));
     const created = area && !area.only ? childOf(area.folder, CONFIGURATION_FILE) : undefined;
     return settings.configurationFileIn(parentOf(path)) ?? created;
@@ -88,16 +95,16 @@ export class IndexedWorkspace implements Workspace {
   }
 
   view(file: string): FileView | undefined {
-    return isItemName(file) ? this.remember(`view ${file}`, () => this.createView(normalisePath(file))) : undefined;
+    return isItemName(file) ? this.remember(`view ${file}`, () => this.createView(this.fileOf(file))) : undefined;
   }
 
   resolve(file: string, circumstances: RunConditions): JobLineage | undefined {
-    return this.jobIndex.resolve(normalisePath(file), circumstances);
+    return this.jobIndex.resolve(this.fileOf(file), circumstances);
   }
 
   contextGroupFile(from: string, id: string): string | undefined {
     const { projects } = this.projectSet;
-    return projects.contextGroup(projects.rootOf(normalisePath(from)), id)?.file;
+    return projects.contextGroup(projects.rootOf(this.fileOf(from)), id)?.file;
   }
 
   problems(): ReportedProblem[] {
@@ -116,20 +123,20 @@ export class IndexedWorkspace implements Workspace {
   }
 
   rangeOf(place: Place): TextRange {
-    return this.projectSet.sources.rangeOf(place);
+    return this.projectSet.sources.rangeOf({ ...place, file: this.fileOf(place.file) });
   }
 
   textOf(file: string): string | undefined {
-    return this.projectSet.sources.read(normalisePath(file)).text;
+    return this.projectSet.sources.read(this.fileOf(file)).text;
   }
 
   filesChanged(paths: string[]): void {
-    this.projectSet.sources.tree.refresh(paths.map((path) => normalisePath(path)));
+    this.projectSet.sources.tree.refresh(paths.map((path) => this.fileOf(path)));
   }
 
   setOpenText(file: string, text: string | undefined): void {
     const { sources } = this.projectSet;
-    const path = normalisePath(file);
+    const path = this.fileOf(file);
     // The editor can know of a new file before the watcher does.
     if (text !== undefined && sources.tree.stampOf(path) === 0) sources.tree.refresh([path]);
     sources.setOpenText(path, text);

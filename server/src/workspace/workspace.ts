@@ -5,8 +5,15 @@ import type { ContextGroupItem } from '../talend/item';
 import type { RunConditions } from './index/job-record';
 import type { Configuration } from './settings/schema';
 
-/** The files and their index, as the service and its views see them. Paths are absolute, with forward slashes. */
+/**
+ * The files and their index, as the service and its views see them. It names a file as a `Place` does, and takes that
+ * name or the file's absolute path.
+ */
 export interface Workspace {
+  fileOf(path: string): string;
+  /** Absolute, with forward slashes. */
+  pathOf(file: string): string;
+
   /** Reads what `projects` needs, yielding to the event loop. Before the first index, `projects` alone would block. */
   prepareProjects(): Promise<void>;
   /** Brings every job up to date, yielding to the event loop between jobs. Calls may overlap. */

@@ -83,14 +83,16 @@ test('a joblet is one card in a job, and its own file shows what is in it', asyn
     'Upper_1[y] -> b.csv[y]',
     'a.csv[y] -> Upper_1[y]',
   ]);
-  const uri = uriOf(workspace.jobs()[0]!.components.find(({ jobletFile }) => jobletFile)!.jobletFile!);
+  const uri = uriOf(
+    workspace.pathOf(workspace.jobs()[0]!.components.find(({ jobletFile }) => jobletFile)!.jobletFile!),
+  );
   const view = { ...DEFAULT_VIEW, ...pictures.start({ uri }) };
   expect(titles(pictures.picture({ view, uri }))).toEqual(['Upper_1_INPUT_1', 'Upper_1_OUTPUT_1', 'Upper_1_tMap_1']);
 });
 
 test('the graph begins at what is under the cursor', async () => {
   const { pictures, workspace, job: id } = await drawing({ Load: load });
-  const path = workspace.jobs()[0]!.job.file;
+  const path = workspace.pathOf(workspace.jobs()[0]!.job.file);
   const startAt = (offset: number) =>
     pictures.start({ uri: uriOf(path), position: workspace.rangeOf({ file: path, start: offset, end: offset }).start });
   const text = workspace.textOf(path)!;

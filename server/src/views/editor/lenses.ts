@@ -8,7 +8,6 @@ import type { Place } from '../../model/place';
 import { count } from '../../model/text';
 import { coverage, describeDuration, jobCoverage } from '../../model/wording';
 import { SHOW_GRAPH } from '../../protocol/graph';
-import { uriOf } from '../../protocol/uris';
 import { ClientCommand } from '../../protocol/workspace';
 import type { Workspace } from '../../workspace/workspace';
 import { originsOfAll } from '../navigation/steps';
@@ -58,13 +57,18 @@ function jobLenses(view: JobView, file: string, links: Links): Lens[] {
     result.push(pickLens(place, jobCoverage(view.lineage), `Output columns of ${job.name}`, { kind: 'columns', file }));
   }
   if (links.hasClientCommands) {
-    result.push({ place, title: 'Show graph', command: SHOW_GRAPH, arguments: [{ uri: uriOf(file) }] });
+    result.push({ place, title: 'Show graph', command: SHOW_GRAPH, arguments: [{ uri: links.uriOf(file) }] });
   }
   const reason = whyNotEmitted(view);
   if (reason) {
     result.push(explainLens(place, `Not emitted: ${reason}`, links));
   } else if (links.hasClientCommands) {
-    result.push({ place, title: 'Emit lineage to Marquez', command: ClientCommand.emit, arguments: [uriOf(file)] });
+    result.push({
+      place,
+      title: 'Emit lineage to Marquez',
+      command: ClientCommand.emit,
+      arguments: [links.uriOf(file)],
+    });
   }
   if (view.isProvisional) result.push(explainLens(place, 'Provisional while indexing', links));
   return result;

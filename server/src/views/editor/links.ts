@@ -14,8 +14,12 @@ export class Links {
     readonly hasClientCommands: boolean,
   ) {}
 
+  uriOf(file: string): string {
+    return uriOf(this.workspace.pathOf(file));
+  }
+
   location(place: Place): Location {
-    return { uri: uriOf(place.file), range: this.workspace.rangeOf(place) };
+    return { uri: this.uriOf(place.file), range: this.workspace.rangeOf(place) };
   }
 
   /** A Markdown link that shows a place in the graph. Only our own client has one. */

@@ -22,7 +22,7 @@ export function quickFixes(
   all: ReportedProblem[],
   { textDocument, range, context }: CodeActionParams,
 ): CodeAction[] {
-  const file = pathOf(textDocument.uri);
+  const file = workspace.fileOf(pathOf(textDocument.uri) ?? '');
   const isAsked = ({ place }: ReportedProblem): boolean => {
     const own = place.file === file ? workspace.rangeOf(place) : undefined;
     return !!own && !isBefore(own.end, range.start) && !isBefore(range.end, own.start);
@@ -39,8 +39,8 @@ export function quickFixes(
   const distinct = new Map(offers.map((offer) => [offer.fix.title, offer]));
   return [...distinct.values()].flatMap(({ problem, fix, file: concerned }): CodeAction[] => {
     const target = workspace.configurationFile(concerned);
-    if (target === undefined || !uriOf(target).startsWith('file:')) return [];
-    const params: FixParams = { uri: uriOf(target), fix };
+    if (target === undefined || !links.uriOf(target).startsWith('file:')) return [];
+    const params: FixParams = { uri: links.uriOf(target), fix };
     const diagnostics = context.diagnostics.filter(({ code }) => code === problem.code);
     const action = { title: fix.title, kind: CodeActionKind.QuickFix, diagnostics };
     // Our own client asks for what is missing, and saves the file.
@@ -66,7 +66,7 @@ export function editFor(workspace: Workspace, file: string, fix: Fix): Workspace
   while (tail < shortest - start && before.at(-tail - 1) === after.at(-tail - 1)) tail++;
   while (tail > 0 && before.length > tail && before.at(-tail - 1) !== '\n') tail--;
 
-  const uri = uriOf(file);
+  const uri = uriOf(workspace.pathOf(file));
   const document = TextDocument.create(uri, 'yaml', 0, before);
   const range = { start: document.positionAt(start), end: document.positionAt(before.length - tail) };
   const edits = [{ range, newText: after.slice(start, after.length - tail) }];

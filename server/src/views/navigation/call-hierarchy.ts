@@ -19,15 +19,17 @@ export function prepareCalls(workspace: Workspace, cursor: Cursor): CallHierarch
   if (view?.kind !== 'job') return [];
   const component = componentAt(view.lineage, cursor);
   const children = view.lineage.calls.filter((call) => call.component === component?.name).map(({ child }) => child);
-  if (children.length > 0) return distinct(children, ({ file }) => file).map(itemOf);
-  return view.standing === 'joblet' ? [] : [itemOf(view.lineage.job)];
+  if (children.length > 0) return distinct(children, ({ file }) => file).map((child) => itemOf(workspace, child));
+  return view.standing === 'joblet' ? [] : [itemOf(workspace, view.lineage.job)];
 }
 
 /** The index must be current. */
 export function incomingCalls(workspace: Workspace, file: string): CallHierarchyIncomingCall[] {
   return workspace.jobs().flatMap((caller) => {
     const calls = caller.calls.filter(({ child }) => child.file === file);
-    return calls.length > 0 ? [{ from: itemOf(caller.job), fromRanges: rangesOf(workspace, caller, calls) }] : [];
+    return calls.length > 0
+      ? [{ from: itemOf(workspace, caller.job), fromRanges: rangesOf(workspace, caller, calls) }]
+      : [];
   });
 }
 
@@ -36,15 +38,22 @@ export function outgoingCalls(workspace: Workspace, file: string): CallHierarchy
   const view = workspace.view(file);
   if (view?.kind !== 'job') return [];
   return groupsOf(view.lineage.calls, ({ child }) => child.file).map((calls) => ({
-    to: itemOf(calls[0].child),
+    to: itemOf(workspace, calls[0].child),
     fromRanges: rangesOf(workspace, view.lineage, calls),
   }));
 }
 
-function itemOf({ file, name, version, project, folder }: JobIdentity): CallHierarchyItem {
+function itemOf(workspace: Workspace, { file, name, version, project, folder }: JobIdentity): CallHierarchyItem {
   const start = Range.create(0, 0, 0, 0);
   const detail = dotted(version, `${project}/${folder}`);
-  return { name, kind: SymbolKind.Module, detail, uri: uriOf(file), range: start, selectionRange: start };
+  return {
+    name,
+    kind: SymbolKind.Module,
+    detail,
+    uri: uriOf(workspace.pathOf(file)),
+    range: start,
+    selectionRange: start,
+  };
 }
 
 function rangesOf(workspace: Workspace, caller: JobLineage, calls: JobCall[]): Range[] {

@@ -32,7 +32,11 @@ export function cursorAt(
   const file = pathOf(params.textDocument.uri);
   const text = file && (document?.getText() ?? workspace.textOf(file));
   if (!file || !text) return undefined;
-  return { file, text, offset: (document ?? TextDocument.create('', '', 0, text)).offsetAt(params.position) };
+  return {
+    file: workspace.fileOf(file),
+    text,
+    offset: (document ?? TextDocument.create('', '', 0, text)).offsetAt(params.position),
+  };
 }
 
 export interface ColumnAt {

@@ -2,7 +2,6 @@ import { Range, SymbolKind, type WorkspaceSymbol } from 'vscode-languageserver';
 import { columnKey, type DatasetColumn } from '../../model/dataset';
 import type { JobIdentity } from '../../model/job-lineage';
 import { shortName, withNamespace } from '../../model/names';
-import { uriOf } from '../../protocol/uris';
 import type { Workspace } from '../../workspace/workspace';
 import type { Links } from '../editor/links';
 import { datasetsOf, mainPlace, type UsedDataset } from './dataset-uses';
@@ -110,7 +109,7 @@ export function workspaceSymbols(
   return search(workspace, query, { withJobs: true }).flatMap((match): WorkspaceSymbol[] => {
     if (match.job) {
       const { name, project, folder, file } = match.job;
-      const location = { uri: uriOf(file), range: Range.create(0, 0, 0, 0) };
+      const location = { uri: links.uriOf(file), range: Range.create(0, 0, 0, 0) };
       return [{ name, kind: SymbolKind.Module, containerName: `${project}/${folder}`, location }];
     }
     const { entry, column } = match;
@@ -118,7 +117,7 @@ export function workspaceSymbols(
     const place = mainPlace(entry, column);
     if (!place) return [];
     const where = canResolve
-      ? { location: { uri: uriOf(place.file) }, data: place }
+      ? { location: { uri: links.uriOf(place.file) }, data: place }
       : { location: links.location(place) };
     if (column === undefined) return [{ name, kind: SymbolKind.Struct, containerName: namespace, ...where }];
     const containerName = withNamespace(name, namespace);

@@ -150,7 +150,7 @@ export class Pictures {
   private opened(uri: string | undefined): { file: string; lineage: JobLineage } | undefined {
     const file = uri && pathOf(uri);
     const view = file ? this.workspace.view(file) : undefined;
-    return file && view?.kind === 'job' ? { file, lineage: view.lineage } : undefined;
+    return file && view?.kind === 'job' ? { file: this.workspace.fileOf(file), lineage: view.lineage } : undefined;
   }
 }
 

@@ -27,7 +27,7 @@ export class ReportScope {
     this.tagged = taggedColumns(this.index, ({ place }) => workspace.configuration(place?.file).columnTags ?? []);
     this.jobName = jobNamer(workspace.jobs().map(({ job }) => job));
     this.nameOfDataset = datasetNamer(this.index.graph.datasets);
-    const projects = workspace.projects().map(({ root }) => root);
+    const projects = workspace.projects().map(({ root }) => workspace.pathOf(root));
     const outermost = (root: string): string => projects.find((project) => isWithin(root, project)) ?? root;
     this.bases = roots.map(outermost).map((base) => (roots.length > 1 ? parentOf(base) : base));
   }
@@ -43,8 +43,9 @@ export class ReportScope {
 
   /** A report leaves the machine, so it holds no absolute path. */
   fileName(file: string): string {
-    const base = this.bases.find((each) => isWithin(file, each) && file !== each);
-    return base === undefined ? nameOf(file) : relativeTo(base, file);
+    const path = this.workspace.pathOf(file);
+    const base = this.bases.find((each) => isWithin(path, each) && path !== each);
+    return base === undefined ? nameOf(path) : relativeTo(base, path);
   }
 
   where(place: Place | undefined): string {

@@ -12,7 +12,6 @@ import type { ColumnOrigins } from '../../model/origins';
 import { startOf, type Place } from '../../model/place';
 import { dotted, listed } from '../../model/text';
 import { coverage, describeKind } from '../../model/wording';
-import { uriOf } from '../../protocol/uris';
 import type { TreeNode } from '../../protocol/workspace';
 import type { Links } from '../editor/links';
 import { originsOfAll, sourcePlaces, stepsBehindOutputs } from '../navigation/steps';
@@ -26,7 +25,7 @@ type Draft = Omit<TreeNode, 'id' | 'location' | 'children'> & {
 
 /** What lies under a job: its inputs and outputs, their columns, and each column's sources. */
 export function jobChildren(lineage: JobLineage, parent: JobPart, links: Links): TreeNode[] {
-  return drafts(lineage, parent).map(({ place, part, ...node }, index) => ({
+  return drafts(lineage, parent, links).map(({ place, part, ...node }, index) => ({
     ...node,
     id: part ? nodeId(part) : `${index} ${nodeId(parent)}`,
     location: place && links.location(place),
@@ -34,7 +33,7 @@ export function jobChildren(lineage: JobLineage, parent: JobPart, links: Links):
   }));
 }
 
-function drafts(lineage: JobLineage, parent: JobPart): Draft[] {
+function drafts(lineage: JobLineage, parent: JobPart, links: Links): Draft[] {
   const { file } = parent;
   const { inputs, outputs } = lineage;
   const calls = distinct(lineage.calls, ({ child }) => child.file);
@@ -51,7 +50,7 @@ function drafts(lineage: JobLineage, parent: JobPart): Draft[] {
         label: child.name,
         description: component,
         place: startOf(child.file),
-        uri: uriOf(child.file),
+        uri: links.uriOf(child.file),
       }));
     case 'inputs':
       return inputs.map((input) => datasetNode(lineage, 'input', input, file));

@@ -15,7 +15,7 @@ import { byLabel, nodeId, parseNodeId } from './node';
 export function children(workspace: Workspace, links: Links, parent: string | undefined): TreeNode[] {
   if (parent === undefined) {
     const projects = workspace.projects();
-    return projects.map((project) => projectNode(project, projects));
+    return projects.map((project) => projectNode(project, projects, workspace.pathOf(project.root)));
   }
   const node = parseNodeId(parent);
   if (node.kind === 'folder') {
@@ -27,7 +27,7 @@ export function children(workspace: Workspace, links: Links, parent: string | un
   return view?.kind === 'job' ? jobChildren(view.lineage, node, links) : [];
 }
 
-function projectNode(project: ProjectSummary, all: ProjectSummary[]): TreeNode {
+function projectNode(project: ProjectSummary, all: ProjectSummary[], path: string): TreeNode {
   const { name, root, jobs } = project;
   const hasNamesake = all.some((other) => other !== project && other.name === name);
   // Studio does not show the `process` folder either.
@@ -37,9 +37,9 @@ function projectNode(project: ProjectSummary, all: ProjectSummary[]): TreeNode {
     kind: 'project',
     label: name,
     description: dotted(count(jobs.length, 'job'), hasNamesake && nameOf(root)),
-    detail: root,
+    detail: path,
     children: all.length === 1 ? 'expanded' : 'collapsed',
-    uri: uriOf(root),
+    uri: uriOf(path),
   };
 }
 
@@ -55,15 +55,17 @@ function folderChildren(workspace: Workspace, { root, jobs }: ProjectSummary, fo
       label,
       description: count(inside.length, 'job'),
       children: 'collapsed',
-      uri: uriOf(`${root}/${prefix}${label}`),
+      uri: uriOf(workspace.pathOf(`${root}/${prefix}${label}`)),
     };
   });
   const indexed = new Map(workspace.jobs().map((lineage) => [lineage.job.file, lineage]));
-  const here = jobs.filter((job) => job.folder === folder).map((job) => jobNode(job, indexed.get(job.file)));
+  const here = jobs
+    .filter((job) => job.folder === folder)
+    .map((job) => jobNode(job, indexed.get(job.file), uriOf(workspace.pathOf(job.file))));
   return [...folders.sort(byLabel), ...here.sort(byLabel)];
 }
 
-function jobNode({ file, name, version }: JobIdentity, lineage: JobLineage | undefined): TreeNode {
+function jobNode({ file, name, version }: JobIdentity, lineage: JobLineage | undefined, uri: string): TreeNode {
   const start = { line: 0, character: 0 };
   return {
     id: nodeId({ kind: 'job', file }),
@@ -71,9 +73,9 @@ function jobNode({ file, name, version }: JobIdentity, lineage: JobLineage | und
     label: name,
     description: lineage && summaryOf(lineage),
     detail: dotted(`Version ${version}`, lineage && jobCoverage(lineage)),
-    location: { uri: uriOf(file), range: { start, end: start } },
+    location: { uri, range: { start, end: start } },
     children: 'collapsed',
-    uri: uriOf(file),
+    uri,
   };
 }
 

@@ -10,7 +10,7 @@ import {
   type Stats,
 } from 'node:fs';
 import nodePath, { type PlatformPath } from 'node:path';
-import { childOf, foldName, isWithin, nameOf, parentOf } from '../../model/paths';
+import { childOf, foldName, isWithin, nameOf, parentOf, relativeTo } from '../../model/paths';
 import { isArchiveName, isItemName, isSkippedFile, showsProject } from './folder-names';
 import { causeOf, checkSize, FileRefused, LIMITS } from './limits';
 import type { Scope } from './scope';
@@ -35,10 +35,18 @@ export class Disk {
     this.bounds = [...new Set([...whole, ...scope.named])];
   }
 
+  pathOf(file: string): string {
+    return pathFrom(this.scope.base, file);
+  }
+
+  realPathOf(file: string): string | undefined {
+    return realPathOf(this.pathOf(file));
+  }
+
   list(folder: string, only?: Set<string>): Listing {
     const listing: Listing = { files: [], folders: [], links: new Set(), refusals: new Map() };
     try {
-      for (const entry of readdirSync(folder, { withFileTypes: true })) {
+      for (const entry of readdirSync(this.pathOf(folder), { withFileTypes: true })) {
         const { name } = entry;
         if ((only && !only.has(name)) || isSkippedFile(name)) continue;
         if (entry.isDirectory()) listing.folders.push(name);
@@ -55,7 +63,7 @@ export class Disk {
   read(file: string, isLink: boolean, maxBytes?: number): { bytes: Buffer; signature: string } {
     if (isLink && !this.staysInside(file)) throw new FileRefused(LEADS_OUTSIDE);
     // The file may have become a link or a pipe since it was listed. Windows has neither flag.
-    const descriptor = openSync(file, constants.O_NONBLOCK | (isLink ? 0 : constants.O_NOFOLLOW));
+    const descriptor = openSync(this.pathOf(file), constants.O_NONBLOCK | (isLink ? 0 : constants.O_NOFOLLOW));
     try {
       const stats = fstatSync(descriptor);
       checkSize(stats.size, LIMITS.fileBytes);
@@ -71,13 +79,13 @@ export class Disk {
   }
 
   signature(file: string): string {
-    const stats = statsOf(file);
+    const stats = statsOf(this.pathOf(file));
     return stats ? signatureOf(stats) : '';
   }
 
   /** Whether a folder that was listed before is still there, and not now reached through a link. */
   isSameFolder(folder: string, realPath: string | undefined): boolean {
-    return realPathOf(folder) === realPath && statsOf(folder)?.isDirectory() === true;
+    return this.realPathOf(folder) === realPath && statsOf(this.pathOf(folder))?.isDirectory() === true;
   }
 
   leadsToNamed(path: string): boolean {
@@ -86,7 +94,7 @@ export class Disk {
 
   /** A link to a folder is followed only if the user named it: what it holds inside the scope is found anyway. */
   private addLink(path: string, name: string, listing: Listing): void {
-    const stats = statsOf(path);
+    const stats = statsOf(this.pathOf(path));
     if (stats?.isDirectory() && this.leadsToNamed(path)) {
       listing.folders.push(name);
     } else if (stats && !this.staysInside(path)) {
@@ -98,9 +106,9 @@ export class Disk {
   }
 
   private staysInside(path: string): boolean {
-    const target = realPathOf(path);
+    const target = this.realPathOf(path);
     return this.bounds.some((bound) => {
-      const realBound = isWithin(path, bound) ? realPathOf(bound) : undefined;
+      const realBound = isWithin(path, bound) ? this.realPathOf(bound) : undefined;
       return target !== undefined && realBound !== undefined && isWithin(target, realBound);
     });
   }
@@ -150,6 +158,19 @@ export function normalisePath(path: string, platform: PlatformPath = nodePath): 
     .replace(/^\/\/\?\/UNC\//i, '//')
     .replace(/^(?:[A-Z]:|\/\/[^/]+)/, (start) => start.toLowerCase())
     .replace(/^(\/\/.+)\/$/, '$1');
+}
+
+/** A path as a `Place` holds it. One that is so already stays, and so does one on another drive than the base. */
+export function fileFrom(base: string, path: string, platform: PlatformPath = nodePath): string {
+  if (!platform.isAbsolute(path)) return path;
+  const absolute = normalisePath(path, platform);
+  if (base === '') return absolute;
+  const relative = isWithin(absolute, base) ? relativeTo(base, absolute) : platform.relative(base, absolute);
+  return platform.isAbsolute(relative) ? absolute : relative.replaceAll(platform.sep, '/') || '.';
+}
+
+export function pathFrom(base: string, file: string, platform: PlatformPath = nodePath): string {
+  return normalisePath(platform.resolve(base, file), platform);
 }
 
 /** Relative where the file lies under the working folder. */

@@ -1,6 +1,6 @@
 import { childOf, foldName, nameOf, parentOf, upwardsFrom } from '../../model/paths';
 import { openArchive, type ArchiveContents } from './archive';
-import { Disk, realPathOf } from './disk';
+import { Disk } from './disk';
 import {
   isArchiveName,
   isSkippedFolder,
@@ -153,7 +153,7 @@ export class FileTree {
     const file = this.fileAt(path);
     if (file) {
       const { stamp } = Object.assign(file, { signature: this.disk.signature(path) });
-      const contents = await openArchive(path, this.scope.roots.includes(path));
+      const contents = await openArchive(this.disk.pathOf(path), this.scope.roots.includes(path));
       if (this.stampOf(path) !== stamp) return;
       this.mount(path, contents);
     }
@@ -184,7 +184,7 @@ export class FileTree {
   }
 
   private update(folder: Folder, isDeep: boolean): void {
-    if (folder.depth === 0 || this.disk.leadsToNamed(folder.path)) folder.realPath = realPathOf(folder.path);
+    if (folder.depth === 0 || this.disk.leadsToNamed(folder.path)) folder.realPath = this.disk.realPathOf(folder.path);
     const { files, folders, links, refusals } = this.disk.list(folder.path, folder.only);
     if (folder.depth >= LIMITS.folderDepth && folders.splice(0).length > 0) {
       refusals.set('', `its folders nest deeper than the limit of ${LIMITS.folderDepth}`);

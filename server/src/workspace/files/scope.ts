@@ -1,7 +1,7 @@
 import { readdirSync, statSync, type Dirent } from 'node:fs';
-import { childOf, isWithin, nameOf, parentOf, upwardsFrom } from '../../model/paths';
+import { childOf, commonFolder, isWithin, nameOf, parentOf, upwardsFrom } from '../../model/paths';
 import type { WorkspaceOptions } from '../workspace';
-import { normalisePath } from './disk';
+import { fileFrom, normalisePath } from './disk';
 import {
   isArchiveName,
   isItemName,
@@ -14,6 +14,8 @@ import {
 
 /** Everything that may be read. It follows from the user's options alone, never from a job or a configuration. */
 export interface Scope {
+  /** The one absolute path, of the folder that holds the workspace. The others lead from there. */
+  base: string;
   /** Only the jobs in these are listed. */
   roots: string[];
   contextFolders: string[];
@@ -44,14 +46,27 @@ export function resolveScope(options: WorkspaceOptions): Scope {
   const configFile = options.configFile ? normalisePath(options.configFile) : undefined;
   const projectParts = roots.flatMap(partsOfRoot);
   const otherParts = [...contextFolders.map((folder) => ({ folder })), ...(configFile ? [partOf(configFile)] : [])];
+  const [projectAreas, areas] = [toAreas(projectParts), toAreas([...projectParts, ...otherParts])];
+  const base = baseOf(projectAreas, areas);
+  const fileOf = (path: string): string => fileFrom(base, path);
+  const fromBase = (area: Area): Area => ({ ...area, folder: fileOf(area.folder) });
   return {
-    roots,
-    contextFolders,
-    configFile,
-    projectAreas: toAreas(projectParts),
-    areas: toAreas([...projectParts, ...otherParts]),
-    named: [...roots, ...contextFolders, ...(configFile ? [configFile] : [])],
+    base,
+    roots: roots.map(fileOf),
+    contextFolders: contextFolders.map(fileOf),
+    configFile: configFile && fileOf(configFile),
+    projectAreas: projectAreas.map(fromBase),
+    areas: areas.map(fromBase),
+    named: [...roots, ...contextFolders, ...(configFile ? [configFile] : [])].map(fileOf),
   };
+}
+
+/** Above the projects, whose folders' names matter, and above any area around them. Blank if they share no drive. */
+function baseOf(projectAreas: Area[], areas: Area[]): string {
+  const folders = projectAreas.map(({ folder }) => folder);
+  const shared = folders.reduce(commonFolder, folders[0] ?? '');
+  const around = areas.map(({ folder }) => folder).filter((folder) => isWithin(shared, folder));
+  return shared && parentOf(around.reduce(commonFolder, shared));
 }
 
 export function isListed(scope: Scope, file: string): boolean {

@@ -5,6 +5,7 @@ import type { Item } from '../../talend/item';
 import { readItem } from '../../talend/read-item';
 import type { Memos } from '../memo';
 import { decode, withoutByteOrderMark } from './decode';
+import { fileFrom, pathFrom } from './disk';
 import { problemOfFault, unreadable } from './file-problems';
 import { FileTree, nextStamp } from './file-tree';
 import { causeOf } from './limits';
@@ -53,7 +54,20 @@ export class Sources {
     return this.ask(`${folder}\n${path}`, () => this.tree.find(folder, path));
   }
 
+  /** See `Workspace.fileOf` and `pathOf`. */
+  fileOf(path: string): string {
+    return fileFrom(this.fileTree.scope.base, path);
+  }
+
+  pathOf(file: string): string {
+    return pathFrom(this.fileTree.scope.base, file);
+  }
+
   setScope(scope: Scope): void {
+    const texts = [...this.openTexts];
+    this.openTexts.clear();
+    for (const [file, open] of texts)
+      this.openTexts.set(fileFrom(scope.base, pathFrom(this.fileTree.scope.base, file)), open);
     this.fileTree = this.scan(scope);
     this.memos.advance();
   }

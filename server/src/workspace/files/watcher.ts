@@ -1,6 +1,6 @@
 import { watch, type FSWatcher } from 'chokidar';
 import { runInSlices } from '../index/pace';
-import { normalisePath } from './disk';
+import { fileFrom, pathFrom } from './disk';
 import type { FileTree } from './file-tree';
 
 /** Studio saves an item in several writes, and git changes many files: wait for a pause, but not for ever. */
@@ -32,11 +32,12 @@ export class Watcher {
     private readonly tree: FileTree,
     private readonly listeners: WatchListeners,
   ) {
+    const { base, areas } = tree.scope;
     this.watcher = watch(
-      tree.scope.areas.map((area) => area.folder),
+      areas.map((area) => pathFrom(base, area.folder)),
       {
         backend: this.isRecursive ? 'native-recursive' : 'native',
-        ignored: (path, stats) => tree.ignores(normalisePath(path), stats?.isDirectory() ?? false),
+        ignored: (path, stats) => tree.ignores(fileFrom(base, path), stats?.isDirectory() ?? false),
         ignoreInitial: true,
         // On Windows, a tree's handle fails with EPERM.
         ignorePermissionErrors: !this.isRecursive,
@@ -44,7 +45,7 @@ export class Watcher {
         atomic: false,
       },
     );
-    this.watcher.on('all', (_, path) => this.note(normalisePath(path)));
+    this.watcher.on('all', (_, path) => this.note(fileFrom(base, path)));
     this.watcher.on('error', (error) => this.fail(error as NodeJS.ErrnoException));
     this.ready = new Promise<void>((resolve) => {
       this.stopWaiting = resolve;

@@ -37,7 +37,7 @@ export class ContextFiles {
   /** Higher is better, and earlier numbers count first. */
   private rank(file: string, root: string, wanted: string[]): number[] | undefined {
     const { contextFolders, projectAreas } = this.sources.scope();
-    const own = segmentsOf(file);
+    const own = segmentsOf(this.sources.pathOf(file));
     const mismatch = own.findIndex((segment, at) => segment !== wanted[at]);
     const length = mismatch < 0 ? own.length : mismatch;
     const userFolder = contextFolders.findIndex((folder) => isWithin(file, folder));
