@@ -1,5 +1,5 @@
 # Marquez for trying talend-lineage: the API on http://localhost:5001, the web UI on http://localhost:3001.
-# It has no login, so it listens on this machine only. See docs/marquez.md.
+# It has no login, so it listens on this machine only. See docs/catalog.md.
 name: talend-lineage-marquez
 
 services:

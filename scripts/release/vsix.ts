@@ -10,20 +10,24 @@ const PAGE = 'out/extension-page.md';
 export async function writeVsix(packagePath: string): Promise<void> {
   const page = path.join(root, PAGE);
   mkdirSync(path.dirname(page), { recursive: true });
-  writeFileSync(page, standingAlone(readFileSync(path.join(root, 'README.md'), 'utf8')));
+  const readme = readFileSync(path.join(root, 'README.md'), 'utf8');
+  const baseUrl = process.env.README_BASE_URL;
+  writeFileSync(page, baseUrl ? readme : standingAlone(readme));
   await createVSIX({
     cwd: root,
     packagePath,
     readmePath: PAGE,
     dependencies: false,
     allowMissingRepository: true,
-    rewriteRelativeLinks: false,
+    rewriteRelativeLinks: !!baseUrl,
+    baseContentUrl: baseUrl,
+    baseImagesUrl: baseUrl,
   });
 }
 
 /**
- * An extension's page takes images and links from the web only, not from the files beside it or from `data:`, and no
- * public repository holds ours. Without this they would show as broken.
+ * An extension's page takes images and links from the web only, not from the files beside it or from `data:`. Where
+ * no address serves ours, they would show as broken.
  */
 function standingAlone(readme: string): string {
   return readme.replace(/!\[[^\]]*\]\([^):]+\)/g, '').replace(/\[([^\]]*)\]\([^#):][^):]*\)/g, '$1');

@@ -1,6 +1,6 @@
 const MEGABYTE = 1024 * 1024;
 
-/** Far above real use. docs/projects.md lists them. */
+/** Far above real use. docs/lineage.md lists them. */
 export const LIMITS = {
   fileBytes: 64 * MEGABYTE,
   /** Of an archive together with the archives inside it. */
