@@ -74,3 +74,15 @@ test('no secret reaches a trace, a diff or a report', async () => {
   expect(texts.filter((text) => text.includes('shop.public.users'))).toHaveLength(3);
   expect(texts.join().match(/secret_\w+/gi)).toBeNull();
 });
+
+test('no direction override reaches a terminal or a page', async () => {
+  const item = reading('tFileInputDelimited_1', { FILENAME: '"/in/a\u202Evsc.exe"' }).xml();
+  const folder = temporaryFolder({ 'shop/process/Load_0.1.item': item });
+  const printed = await run(folder, ['export', 'shop', '--print']);
+  const lines = await run(folder, ['export', 'shop', '--jsonl']);
+  await run(folder, ['report', 'shop', '--out', 'report.html']);
+
+  expect(printed.stdout).toContain('/in/a\\u202evsc.exe');
+  expect(JSON.parse(lines.stdout.split('\n')[0]!).inputs[0].name).toBe('/in/a\u202Evsc.exe');
+  expect(printed.stdout + lines.stdout + readFileSync(`${folder}/report.html`, 'utf8')).not.toContain('\u202E');
+});

@@ -169,6 +169,6 @@ function exitCode(isWhole: boolean): ExitCode {
 
 /** Waits for a slow reader, so that events do not pile up in memory. */
 function printParts([head, rest]: [string, Buffer]): Promise<unknown> {
-  process.stdout.write(head);
-  return new Promise((resolve) => process.stdout.write(rest, resolve));
+  print(head + rest.toString());
+  return new Promise((resolve) => process.stdout.write('', resolve));
 }

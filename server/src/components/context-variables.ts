@@ -4,7 +4,7 @@ import type { JobIdentity } from '../model/job-lineage';
 import type { Place } from '../model/place';
 import { findContext, type Context, type ContextVariable } from '../talend/item';
 import { isSecretName } from '../talend/secrets';
-import type { AnalysisHost } from './host';
+import type { AnalysisHost, SecretRules } from './host';
 import type { Invocation } from './invocation';
 
 /** A job's context variables. Their values are kept in the store, so that they can differ between branches. */
@@ -14,19 +14,21 @@ export class ContextVariables {
   readonly declared: Map<string, ContextVariable>;
   /** The variables that the configuration gives a value, whether or not the job declares them. */
   readonly manual = new Set<string>();
+  private readonly secrets: SecretRules;
   private readonly undefinedOnes = new Map<string, Value>();
 
   constructor(
     readonly context: Context,
     private readonly host: AnalysisHost,
   ) {
+    this.secrets = host.secrets();
     this.declared = new Map(context.variables.map((variable) => [variable.name, variable]));
   }
 
   /** Sets the values that hold from the job's start: the stored ones, then the caller's, then the configuration's. */
   initialise(store: VariableStore, job: JobIdentity, invocation: Invocation | undefined): void {
     for (const variable of this.declared.values()) {
-      const passed = variable.isSecret ? undefined : invocation?.values.get(variable.name);
+      const passed = this.isSecret(variable.name) ? undefined : invocation?.values.get(variable.name);
       store.set(keys.context(variable.name), passed ?? this.stored(variable));
     }
     for (const { name, value, layer, place } of this.host.manualValues(job.name, this.context.name)) {
@@ -113,6 +115,6 @@ export class ContextVariables {
   }
 
   isSecret(name: string): boolean {
-    return this.declared.get(name)?.isSecret ?? isSecretName(name);
+    return (this.declared.get(name)?.isSecret ?? isSecretName(name)) || this.secrets.isSecretVariable(name);
   }
 }

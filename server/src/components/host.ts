@@ -33,6 +33,7 @@ export interface AnalysisHost {
   /** A file of the project by its path from the project's root, ignoring case: `Maps/Jobs/Load/tHMap_1.xml`. */
   projectFile(path: string): TextFile | undefined;
   describedComponent(type: string): ComponentDescription | undefined;
+  secrets(): SecretRules;
   /** What the configuration says of the datasets in a namespace. */
   namingRules(namespace: string): NamingRules | undefined;
   /** What other jobs know of a dataset's columns. Asked only when the job alone leaves a question open. */
@@ -45,6 +46,12 @@ export interface JobReference {
   project?: string;
   label?: string;
   version: string;
+}
+
+/** What the configuration adds to the secrets that we know by ourselves. */
+export interface SecretRules {
+  isSecretVariable(name: string): boolean;
+  blankLiterals: boolean;
 }
 
 export interface TextFile {

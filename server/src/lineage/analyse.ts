@@ -9,6 +9,7 @@ import type { JobIdentity, JobLineage } from '../model/job-lineage';
 import { placeKey } from '../model/place';
 import { mergeProblems, type Problem } from '../model/problem';
 import { findContext, type JobItem } from '../talend/item';
+import { blankSecrets } from './blanking';
 import { summariseComponents, summariseLinks } from './component-summary';
 import { summariseDatasets } from './dataset-summary';
 import { JobWalker } from './job-walker';
@@ -38,7 +39,7 @@ export function* analyseJob(
     const walks: Walk[] = [];
     for (const invocation of calls) walks.push(yield* resolver.resolve(invocation));
     const fallbacks = calls.flatMap((invocation) => contextFallback(item, resolver, invocation));
-    return yield* summarise(job, item, walks, fallbacks, []);
+    return yield* summarise(job, item, host, walks, fallbacks, []);
   } catch (error) {
     const cause =
       error instanceof RangeError
@@ -46,13 +47,14 @@ export function* analyseJob(
         : `of an internal ${error instanceof Error ? error.name : 'error'}`;
     const message = `The job could not be analysed, because ${cause}.`;
     const gap: Gap = { status: 'unknown', reason: 'internal-error', message, component: job.name, place: item.place };
-    return yield* summarise(job, item, [], [{ code: 'unreadable-file', message, place: item.place }], [gap]);
+    return yield* summarise(job, item, host, [], [{ code: 'unreadable-file', message, place: item.place }], [gap]);
   }
 }
 
 function* summarise(
   job: JobIdentity,
   item: JobItem,
+  host: AnalysisHost,
   walks: Walk[],
   problems: Problem[],
   ownGaps: Gap[],
@@ -74,13 +76,12 @@ function* summarise(
     .filter(({ code }) => hasUseForValues || code !== 'context-not-loaded');
   const components = yield* summariseComponents(walks, gaps);
   const columnSets = [...components.flatMap(({ flows }) => flows), ...datasets.outputs];
+  const lastSteps = columnSets.flatMap(({ columns, influences }) => [
+    ...columns.flatMap(({ steps }) => steps),
+    ...influences.map(({ step }) => step),
+  ]);
   const lineage: JobLineage = {
-    cloneOrder: cloneOrderOf(
-      columnSets.flatMap(({ columns, influences }) => [
-        ...columns.flatMap(({ steps }) => steps),
-        ...influences.map(({ step }) => step),
-      ]),
-    ),
+    cloneOrder: cloneOrderOf(lastSteps),
     job,
     place: item.place,
     contexts: {
@@ -90,7 +91,7 @@ function* summarise(
     ...datasets,
     components,
     links: summariseLinks(walks[0]?.graph),
-    variables: summariseVariables(item, walks),
+    variables: summariseVariables(item, walks, host.secrets()),
     calls: calls.map(({ invocation, ...call }) => ({ ...call, context: invocation.context })),
     gaps,
     problems: mergeProblems([...problems, ...found]),
@@ -99,6 +100,8 @@ function* summarise(
       placeKey,
     ),
   };
+  const passedDown = calls.flatMap(({ invocation }) => [...invocation.values.values()].flatMap(({ uses }) => uses));
+  blankSecrets(lineage, [...lastSteps, ...passedDown.map(({ step }) => step)], host.secrets());
   return { lineage, childCalls: calls };
 }
 

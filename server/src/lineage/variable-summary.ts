@@ -1,3 +1,4 @@
+import type { SecretRules } from '../components/host';
 import { keys } from '../java/environment';
 import { render, type Value } from '../java/value';
 import { compact } from '../model/collections';
@@ -8,9 +9,10 @@ import type { Walk } from './walk';
 
 const MAX_SHOWN_VALUES = 20;
 
-export function summariseVariables(item: JobItem, walks: Walk[]): VariableSummary[] {
+export function summariseVariables(item: JobItem, walks: Walk[], rules: SecretRules): VariableSummary[] {
   const summaries = new Map<string, VariableSummary>();
-  const summaryOf = ({ name, type, isSecret }: ContextVariable): VariableSummary => {
+  const summaryOf = ({ name, type, ...variable }: ContextVariable): VariableSummary => {
+    const isSecret = variable.isSecret || rules.isSecretVariable(name);
     const summary = summaries.get(name) ?? { name, type, isSecret, stored: [], effective: [] };
     summaries.set(name, summary);
     return summary;
@@ -19,7 +21,7 @@ export function summariseVariables(item: JobItem, walks: Walk[]): VariableSummar
     for (const variable of context.variables) {
       summaryOf(variable).stored.push({
         context: context.name,
-        value: variable.isSecret ? REDACTED : redact(variable.value),
+        value: summaryOf(variable).isSecret ? REDACTED : redact(variable.value),
         place: variable.place,
       });
     }

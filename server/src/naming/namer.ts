@@ -112,7 +112,8 @@ export class DatasetNamer {
   checkCredentials(url: NamePart): void {
     const visible = flatten(url.pieces)
       .replace(/:\uE002+@/, '@')
-      .replace(/\/\uE002+@/, '@')
+      // A user's name alone is left out of lineage too, but is no fault. A longer one is a token.
+      .replace(/\/\/[^/:@]{1,15}@/, '//')
       .replaceAll(HOLE, '');
     if (redact(visible) === visible) return;
     const message =

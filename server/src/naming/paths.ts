@@ -20,14 +20,15 @@ export function nameFile(naming: NamingContext, path: NamePart): Dataset {
   return namer.dataset({ ...name, kind, system, physical }, last);
 }
 
+/** `user:key@` is dropped. About half of AWS's secret keys hold a slash. */
+const URL_PARTS =
+  /^(?<scheme>[a-z][a-z\d]+):\/\/(?:(?![a-z]:)[^/:@]*:(?![\d\uE002]+\/)[^]*@)?(?<authority>[^/]*)(?<rest>[^]*)/di;
+
 function nameFileAsWritten(naming: NamingContext, path: NamePart): Dataset {
-  const {
-    scheme,
-    authority = path,
-    rest = path,
-  } = split(path, /^(?<scheme>[a-z][a-z\d]+):\/\/(?<authority>[^/]*)(?<rest>[^]*)/di) ?? {};
+  const { scheme, authority = path, rest = path } = split(path, URL_PARTS) ?? {};
   const kind = flatten(scheme?.pieces ?? []).toLowerCase();
   if (/^https?$/.test(kind)) return nameEndpoint(naming, path);
+  if (kind) new DatasetNamer(naming).checkCredentials(path);
   if (/^(?:s3[an]?|gs)$/.test(kind)) return nameObject(naming, kind.slice(0, 2), authority, rest);
   if (kind === 'hdfs') return nameHadoopFile(naming, authority, rest);
   if (/^(?:abfs|wasb)s?$/.test(kind)) {
@@ -36,7 +37,6 @@ function nameFileAsWritten(naming: NamingContext, path: NamePart): Dataset {
     return nameAzureBlob(naming, kind.startsWith('abfs') ? 'abfss' : 'wasbs', account, container, rest);
   }
   if (kind && !isBlank(authority) && !/^[a-z]:$/i.test(flatten(authority.pieces))) {
-    new DatasetNamer(naming).checkCredentials(path);
     return nameRemoteFile(naming, split(authority, /^(?:.*@)?(?<host>[^:]*)/d)?.host ?? authority, rest);
   }
   const share =
@@ -90,11 +90,10 @@ export function nameEndpoint(naming: NamingContext, url: NamePart): Dataset {
     .replace(scheme === 'https' ? /:443$/ : /:80$/, '');
   const pieces = normalisePath([...text('/'), ...(parts?.path?.pieces ?? [])]);
   const namespace = `${scheme}://${authority}`;
+  // Whether a part of the path is a secret may show in the host, as in `hooks.slack.com`.
+  const name = redact(namespace + namer.text(url, pieces)).replace(/^\w+:\/\/[^/]*/, '');
   // The whole path counts as the name's last part, because `/api/orders/*` already says which service it is.
-  return namer.dataset(
-    { namespace, name: redact(namer.text(url, pieces)), kind: 'endpoint', system: 'http' },
-    withPieces(url, pieces),
-  );
+  return namer.dataset({ namespace, name, kind: 'endpoint', system: 'http' }, withPieces(url, pieces));
 }
 
 /** Forward slashes, none doubled or trailing, and no `.` segments. */

@@ -22,20 +22,21 @@ export function readItem(file: string, text: string): ItemResult {
   if (fault) return { fault };
   const tops = root.name === 'XMI' ? root.children : [root];
   const job = tops.find((top) => top.name === 'ProcessType' || top.name === 'JobletProcess');
-  if (job) return { item: readJob(file, job) };
+  if (job) return { item: readJob(file, job, passwordVariables(text)) };
   const contexts = tops.filter((top) => top.name === 'ContextType');
-  if (contexts.length > 0) return { item: { kind: 'context-group', file, contexts: contexts.map(readContext) } };
+  if (contexts.length > 0)
+    return { item: { kind: 'context-group', file, contexts: contexts.map((each) => readContext(each)) } };
   const message = `it is no Talend job, joblet or context group (its root element is ${root.name.slice(0, 60)})`;
   return { fault: { kind: 'not-talend', message, place: root.startTag } };
 }
 
-function readJob(file: string, root: XmlElement): JobItem {
+function readJob(file: string, root: XmlElement, passwords: Set<string>): JobItem {
   return {
     kind: root.name === 'JobletProcess' ? 'joblet' : 'job',
     file,
     place: root.startTag,
     defaultContext: root.value('defaultContext') ?? 'Default',
-    contexts: root.all('context').map(readContext),
+    contexts: root.all('context').map((each) => readContext(each, passwords)),
     settings: new Settings(root.first('parameters')),
     components: [...root.all('node'), ...root.all('jobletNodes')].map(readComponent),
     links: root.all('connection').map(readLink),
@@ -149,14 +150,24 @@ function readLink(element: XmlElement): Link {
   };
 }
 
-function readContext(element: XmlElement): Context {
-  return { name: element.value('name') ?? '', variables: element.all('contextParameter').map(readVariable) };
+/** The variables that password fields use and nothing else does. One that also names a schema has to stay readable. */
+function passwordVariables(text: string): Set<string> {
+  const fields = text.match(/<elementParameter\s[^<]*?\bfield\s*=\s*["']PASSWORD["'][^<]*/g)?.join() ?? '';
+  const usesIn = (xml: string, reference: string): number => xml.split(new RegExp(`${reference}\\b`)).length;
+  const references = [...new Set(fields.match(/\bcontext\.\w+/g))];
+  const unnamed = references.filter((each) => !isSecretName(each) && usesIn(text, each) === usesIn(fields, each));
+  return new Set(unnamed.map((each) => each.slice('context.'.length)));
 }
 
-function readVariable(element: XmlElement): ContextVariable {
+function readContext(element: XmlElement, passwords?: Set<string>): Context {
+  const variables = element.all('contextParameter').map((each) => readVariable(each, passwords));
+  return { name: element.value('name') ?? '', variables };
+}
+
+function readVariable(element: XmlElement, passwords?: Set<string>): ContextVariable {
   const name = element.value('name') ?? '';
   const type = (element.value('type') ?? 'id_String').replace(/^id_/, '');
-  const isSecret = type === 'Password' || isSecretName(name);
+  const isSecret = type === 'Password' || isSecretName(name) || !!passwords?.has(name);
   const stored = element.text('value');
   const groupId = element.value('repositoryContextId');
   const place = element.startTag;
@@ -171,9 +182,9 @@ function readVariable(element: XmlElement): ContextVariable {
   };
 }
 
-/** A context value is not Java. Studio strips one pair of quotes, and reads escapes such as `\n` only inside them. */
+/** A context value is not Java. Studio strips one pair of quotes, and inside them reads `\n` but not `\2024`. */
 function storedValue(text: string): string {
   const quoted = /^(["'])([^]*)\1$/.exec(text);
-  if (quoted) return unescapeJava(quoted[2] ?? '');
+  if (quoted) return (quoted[2] ?? '').replace(/\\[nbfrt"'\\]/g, unescapeJava);
   return text === 'null' ? '' : text;
 }

@@ -1,95 +1,90 @@
 import { memoized } from './memoized';
+import { secretLiterals } from './secret-literals';
+import { secretSpans, type Span } from './secret-patterns';
+import { innerText, readingsOf, UNKNOWN_TEXT, type InnerText, type Token } from './tokens';
+
+export { isSecretName } from './secret-names';
 
 export const REDACTED = '•••';
 
-const SECRET_WORD =
-  /pass(?:word|wd|wort|phrase|code)|pwd|motdepasse|contrasen|secret(?!ar)|credential|(?:api|access|private|account|auth|license|licence|encryption|signing|shared|consumer|client|subscription|app)key|authorization|bearer/;
-const SECRET_PART = /^(?:pass|pw|psw|pswd|mdp|senha|clave|token|sas|sig|signature|pat|jwt)$/;
-/** `password_file` and `token_url` hold no secret but a location, from which dataset names are built. */
-const POINTER_PART =
-  /^(?:file|filename|path|dir|directory|folder|url|uri|endpoint|table|host|server|port|schema|database|bucket|type|column)$/;
+/** Java holds SQL, which holds dynamic SQL, which holds a command line. */
+const MAX_NESTING = 5;
 
-/** Whether a variable, setting, column or URL parameter of this name holds a secret. */
-export const isSecretName: (name: string) => boolean = memoized(namesSecret);
+/** Makes Java, SQL, a URL or a message fit to show, by blanking out whatever stands where a secret would. */
+export const redact: (text: string) => string = memoized((text) => blank(text, secretsIn(text, 0)));
 
-function namesSecret(name: string): boolean {
-  const parts = name
-    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .split(/[^a-z]+/)
-    .filter(Boolean);
-  if (POINTER_PART.test(parts.at(-1) ?? '')) return false;
-  return (
-    SECRET_WORD.test(parts.join('')) ||
-    parts.some((part) => SECRET_PART.test(part)) ||
-    /(?:db|user|ftp|mail|smtp)pass$|token$/.test(parts.join(''))
-  );
-}
-
-const QUOTED = String.raw`\\"(?:(?!\\")[^])*\\"|'[^']*'|"[^"]*"`;
-const URL_USER =
-  /(:\/\/)[^\s/:"']{0,200}:(?!\d+[/?])[^\s"']{0,200}@(?![^\s@"'/]*@)|(:\/\/)[^\s/"'@:]{16,}@(?![\w-]+\.(?:dfs|blob)\.)/g;
-const ORACLE_USER = /(jdbc:oracle:\w+:|\bsqlplus\s+(?:-\w+\s+)*)[^\s/@"']+\/[^\s@"']+(?=@)/gi;
-const SQL_SECRET = new RegExp(
-  String.raw`\b(identified\s+(?:with\s+\w+\s+)?by\s+(?:password\s+|values\s+)?)(?:${QUOTED}|[^\s;"]+)|\b((?:password|credentials|secret_access_key|access_key_id|session_token|master_symmetric_key|secret)\s+)'[^']*'`,
-  'gi',
-);
-const AUTHORIZATION = /\b(Bearer|Basic)\s+[\w.~+/=-]{8,}/g;
-const CIPHER_CALL =
-  /\b((?:\w*(?:en|de)crypt\w*|pgp_sym_\w+|hmac\w*|\w*password\w*|getConnection)\s*\()((?:[^()]|\([^()]*\)){0,500})/gi;
-/** A name and what binds it to a value in SQL, Java, JSON or a URL: `password=`, `"pwd": `, `token.equals(`. */
-const NAMED_VALUE = new RegExp(
-  String.raw`(?<![\w-])([A-Za-z_][\w-]{0,80})((?:\\?["'\]\x60])?\s*(?:={1,2}|!=|<>|:|,(?<=["']\s*,)|\s(?:like|LIKE)\s|\.equals(?:IgnoreCase)?\()\s*)`,
-  'g',
-);
-const VALUE = new RegExp(
-  String.raw`'?"\s*\+\s*"(?:[^"\\]|\\.)*"|'"\s*\+|"\s*(?:\+|$|[),;])|N?(?:${QUOTED})|\{[^}]*\}|[^\s&;,"'\\)]+`,
-  'y',
-);
-
-/** Makes Java, SQL or a URL fit to show, by blanking out whatever stands where a secret would. */
-export const redact: (text: string) => string = memoized(blankSecrets);
-
-function blankSecrets(text: string): string {
-  const patterned = text
-    .replace(URL_USER, `://${REDACTED}@`)
-    .replace(ORACLE_USER, `$1${REDACTED}`)
-    .replace(SQL_SECRET, `$1$2${REDACTED}`)
-    .replace(AUTHORIZATION, `$1 ${REDACTED}`)
-    .replace(CIPHER_CALL, (_, call: string, rest: string) => call + redactLiterals(rest));
-  return redactNamedValues(patterned);
-}
-
-/** Blanks out every literal, for code that gives a secret: `context.password = "ab" + "cd"`. */
+/** Blanks out every string literal and comment, as for code that gives a secret: `context.password = "ab" + "cd"`. */
 export function redactLiterals(text: string): string {
-  return text.replace(/"(?:[^"\\]|\\.)+"|'[^']+'/g, (literal) => `${literal[0]}${REDACTED}${literal[0]}`);
+  const tokens = readingsOf(text).flatMap((reading) =>
+    reading.filter(({ kind }) => kind === 'literal' || kind === 'comment'),
+  );
+  return blank(text, [...tokens.map(spanOf), ...secretsIn(text, 0)]);
 }
 
-function redactNamedValues(text: string): string {
-  let result = '';
-  let copied = 0;
-  for (const match of text.matchAll(NAMED_VALUE)) {
-    const [binding, name = '', operator = ''] = match;
-    const start = match.index + binding.length;
-    const isUrlKey = /^(?:key|code|auth)$/i.test(name) && /[?&]/.test(text[match.index - 1] ?? '');
-    if (start < copied || !(isUrlKey || isSecretName(name))) continue;
-    VALUE.lastIndex = start;
-    const value = VALUE.exec(text)?.[0] ?? '';
-    const replacement = redactValue(value, operator);
-    if (replacement === value) continue;
-    result += text.slice(copied, start) + replacement;
-    copied = start + value.length;
+function secretsIn(text: string, depth: number): Span[] {
+  if (/^[\w.]*$/.test(text) && text.length < 20) return [];
+  const spans = secretSpans(text);
+  for (const tokens of readingsOf(text)) {
+    for (const token of secretLiterals(tokens)) spans.push(spanOf(token));
+    for (const inner of depth < MAX_NESTING ? innerTexts(tokens) : [])
+      for (const span of secretsIn(inner.text, depth + 1)) spans.push(...outerSpans(inner, span));
   }
-  return result + text.slice(copied);
+  // In `password = '" + context.pw + "'` and `password='context.pw'` no secret is written out.
+  return spans.filter((span) => !/^(?:\uE002*|context\.\w+)$/.test(text.slice(...span)));
 }
 
-function redactValue(value: string, operator: string): string {
-  // In `"password=" + "x"`, the first literal ends after the name, and the secret is in the next.
-  if (/^'?"\s*\+\s*"/.test(value)) return value.replace(/(\+\s*")[^]*"$/, `$1${REDACTED}"`);
-  if (/^'?"\s*(?:[+),;]|$)$/.test(value) || /^(?:""|''|)$/.test(value)) return value;
-  const quote = /^N?(\\"|["'])/.exec(value)?.[1];
-  if (quote) return `${quote}${REDACTED}${quote}`;
-  const isCode = /\s|==|,|\(/.test(operator) && !operator.includes(':');
-  const isReference = /^(?:null$|\?$|\(|context\.|globalMap\.|row\d*\.|input_row\.)/i.test(value);
-  return isCode || isReference ? value : REDACTED;
+/** The texts that literals make: `"a" + x + "b"` is one, and so is the command in `exec("mysql", "-p", "x")`. */
+function innerTexts(tokens: Token[]): InnerText[] {
+  const chains: (Token | undefined)[][] = [];
+  const texts: InnerText[] = [];
+  /** The chain that is open at each depth of brackets. */
+  const open: ((Token | undefined)[] | undefined)[] = [undefined];
+  for (const [at, token] of tokens.entries()) {
+    const chain = open.at(-1);
+    if (token.kind === 'comment') {
+      chains.push([token]);
+    } else if (token.kind === 'literal') {
+      const isJoined = chain && /^(?:\+|\|\|)$/.test(tokens[at - 1]?.text ?? '');
+      if (isJoined) chain.push(...(tokens[at - 2] === chain.at(-1) ? [token] : [undefined, token]));
+      else chains.push((open[open.length - 1] = [token]));
+    } else if (token.text === '(') {
+      open.push(undefined);
+    } else if (token.text === ')' && open.length > 1) {
+      open.pop();
+    } else if (/^[,;?:=]$/.test(token.text)) {
+      open[open.length - 1] = undefined;
+    }
+  }
+  const literals = tokens.filter(({ kind }) => kind === 'literal');
+  if (literals.length > 1 && literals.some(({ text }) => /^--?[a-z]/i.test(text)))
+    texts.push(
+      innerText(
+        literals.flatMap((literal) => [literal, undefined]),
+        ' ',
+      ),
+    );
+  return [...texts, ...chains.map((chain) => innerText(chain, UNKNOWN_TEXT))];
+}
+
+/** One span for each literal that a secret lies in. An escape takes two characters. */
+function outerSpans({ offsets }: InnerText, [start, end]: Span): Span[] {
+  const spans: Span[] = [];
+  for (let at = start; at < end; at++) {
+    const [offset = -1, next = -1] = [offsets[at], offsets[at + 1]];
+    if (offset >= 0) spans.push([offset, next === offset + 2 ? next : offset + 1]);
+  }
+  return spans;
+}
+
+function spanOf({ start, text }: Token): Span {
+  return [start, start + text.length];
+}
+
+function blank(text: string, spans: Span[]): string {
+  let [result, copied] = ['', -1];
+  for (const [start, end] of spans.filter(([from, to]) => to > from).sort(([a], [b]) => a - b)) {
+    if (start > copied) result += text.slice(Math.max(copied, 0), start) + REDACTED;
+    copied = Math.max(copied, end);
+  }
+  return result + text.slice(Math.max(copied, 0));
 }

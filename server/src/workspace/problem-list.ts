@@ -1,6 +1,7 @@
 import { groupBy } from '../model/collections';
 import { causeOf, isSaidAlready, mergeCause, severityOf, type Problem, type ReportedProblem } from '../model/problem';
 import { compareText } from '../model/text';
+import { redact } from '../talend/secrets';
 import type { Configuration } from './settings/schema';
 
 interface Entry {
@@ -24,7 +25,10 @@ export class ProblemList {
       if (severity === 'off' || isSaidAlready(first, byCause)) continue;
       const known = this.entries.get(cause);
       const isSame = known?.reported.severity === severity && areSame(known.parts, parts);
-      entries.set(cause, isSame ? known : { parts, reported: { ...mergeCause(parts), severity } });
+      entries.set(
+        cause,
+        isSame ? known : { parts, reported: { ...mergeCause(parts), message: redact(first.message), severity } },
+      );
     }
     this.entries = entries;
     return [...entries.values()].map(({ reported }) => reported).sort(byPlace);

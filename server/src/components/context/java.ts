@@ -5,7 +5,7 @@ import { derivedFrom, hole, known, NULL, readsData, textOf, valueOfStep, type Va
 import type { Gap } from '../../model/gap';
 import { textAt, type Place, type PlacedText } from '../../model/place';
 import type { NamePart } from '../../naming/name-part';
-import { isSecretName, redactLiterals } from '../../talend/secrets';
+import { redactLiterals } from '../../talend/secrets';
 import { throughStep } from '../flow';
 import { lookUp, type JobNode } from '../graph';
 import type { ComponentContext } from './index';
@@ -123,7 +123,7 @@ export class ComponentJava implements JavaEnvironment {
 
   record(label: string, value: Value, { place, code }: Assignment): Value {
     const step = this.context.steps.make(label, value.uses, { place, expression: code });
-    const isSecret = isSecretName(label.slice(label.lastIndexOf('.') + 1));
+    const isSecret = this.context.walk.variables.isSecret(label.slice(label.lastIndexOf('.') + 1));
     return throughStep(isSecret ? hole('secret') : value, step);
   }
 

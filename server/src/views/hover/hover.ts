@@ -1,6 +1,7 @@
 import type { Hover } from 'vscode-languageserver';
 import { writtenFirst, type JobLineage } from '../../model/job-lineage';
 import { contains, type Place } from '../../model/place';
+import { secretRules } from '../../workspace/settings/secrets';
 import type { Workspace } from '../../workspace/workspace';
 import type { Links } from '../editor/links';
 import { caveats } from '../editor/standing';
@@ -29,7 +30,9 @@ export function hover(workspace: Workspace, links: Links, cursor: Cursor): Hover
     notes = caveats(view, cursor.file);
   } else {
     const variable = view.group.contexts.flatMap((each) => each.variables).find(({ place }) => isAtCursor(place));
-    answer = variable && { markdown: groupVariableHover(view.name, view.group, variable, links) };
+    const rules = secretRules(workspace.configuration(cursor.file).secrets);
+    const shown = variable && { ...variable, isSecret: rules.isSecretVariable(variable.name) };
+    answer = shown && { markdown: groupVariableHover(view.name, view.group, shown, links) };
   }
   if (!answer) return null;
   return {

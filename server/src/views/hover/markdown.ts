@@ -1,3 +1,5 @@
+import { oneLine, withoutOverrides } from '../../model/text';
+
 /** Text from a job reaches Markdown only through these functions, and never at the start of a line. */
 
 const MAX_TEXT = 240;
@@ -17,7 +19,9 @@ export function code(value: string, limit = MAX_TEXT): string {
 }
 
 export function codeBlock(language: 'java' | 'sql', source: string): string {
-  const whole = source.trim().replace(/\s*[\r\n](?:[ \t]*[\r\n])*/g, '\n');
+  const whole = withoutOverrides(source)
+    .trim()
+    .replace(/\s*[\r\n](?:[ \t]*[\r\n])*/g, '\n');
   const shown = whole.slice(0, MAX_BLOCK.characters).split('\n').slice(0, MAX_BLOCK.lines).join('\n');
   const fence = '`'.repeat(Math.max(3, ...(shown.match(/`+/g) ?? []).map((run) => run.length + 1)));
   return `${fence}${language}\n${shown}${shown.length < whole.length ? '\n…' : ''}\n${fence}`;
@@ -52,9 +56,4 @@ export function table(...sections: Section[]): string {
 
 export function paragraphs(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join('\n\n');
-}
-
-function oneLine(value: string, limit: number): string {
-  const line = value.replace(/\s+/g, ' ').trim();
-  return line.length > limit ? `${line.slice(0, limit - 1).replace(/\p{Surrogate}$/u, '')}…` : line;
 }

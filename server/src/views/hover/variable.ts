@@ -35,14 +35,14 @@ export function variableHover(lineage: JobLineage, variable: VariableSummary, li
 export function groupVariableHover(
   groupName: string,
   group: ContextGroupItem,
-  { name, type }: ContextVariable,
+  { name, type, isSecret }: ContextVariable,
   links: Links,
 ): string {
   const title = dotted(`**context.${text(name)}**`, text(type), `context group ${text(groupName)}`);
   const definitions = group.contexts.flatMap((context) =>
     context.variables.filter((each) => each.name === name).map((each) => ({ ...each, context: context.name })),
   );
-  if (definitions.some((each) => each.isSecret)) return paragraphs(title, SECRET);
+  if (isSecret || definitions.some((each) => each.isSecret)) return paragraphs(title, SECRET);
   // A group's values are as they were read, and a URL among them may hold a password.
   const stored = definitions.map((each) => ({ ...each, value: redact(each.value) }));
   return paragraphs(title, table(storedSection(stored, [], links)));

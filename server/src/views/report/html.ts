@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Place } from '../../model/place';
 import { PAGE_DATA_ID, type PageData, type PageTable } from '../../model/report-page';
+import { withoutOverrides } from '../../model/text';
 import type { MappingRow } from './mapping';
 import type { Report } from './report';
 import type { ReportScope } from './scope';
@@ -73,7 +74,7 @@ function pageJson(data: PageData, scope: ReportScope): string {
   };
   const replace = (key: string, value: unknown): unknown =>
     key === 'spelling' ? undefined : key === 'place' && value ? shown(value as Place) : value;
-  return JSON.stringify(data, replace).replaceAll('<', '\\u003c');
+  return withoutOverrides(JSON.stringify(data, replace)).replaceAll('<', '\\u003c');
 }
 
 /** The build puts these beside the bundle. A browser hashes them with their line ends made plain. */
@@ -88,5 +89,5 @@ function hashOf(text: string): string {
 }
 
 function escaped(text: string): string {
-  return text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+  return withoutOverrides(text).replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }

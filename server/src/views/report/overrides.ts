@@ -8,6 +8,7 @@ import { isSecretName, redact, redactLiterals } from '../../talend/secrets';
 import { CONFIGURATION_FILE } from '../../workspace/files/folder-names';
 import { matches } from '../../workspace/settings/patterns';
 import { readOverrides } from '../../workspace/settings/read-overrides';
+import { secretRules } from '../../workspace/settings/secrets';
 import { tableOf, type ReportScope } from './scope';
 
 /** Something that a person stated, in place of what a job says. */
@@ -71,9 +72,11 @@ function expressionFinder(scope: ReportScope): (place: Place) => ManualOverride 
   const byPlace = new Map(all.map((override) => [placeKey(override.place), override]));
   return (place) => {
     const { expression = '', replacement = '' } = byPlace.get(placeKey(place)) ?? {};
-    const isSecret = expression.split(/[^\w]+/).some(isSecretName);
-    const value = isSecret ? redactLiterals(replacement) : redact(replacement);
-    return { kind: 'expression', what: redact(expression), value, location: scope.where(place) };
+    const rules = secretRules(scope.workspace.configuration(place.file).secrets);
+    const isSecret = expression.split(/[^\w]+/).some((name) => isSecretName(name) || rules.isSecretVariable(name));
+    const fit = rules.blankLiterals ? redactLiterals : redact;
+    const value = isSecret ? redactLiterals(replacement) : fit(replacement);
+    return { kind: 'expression', what: fit(expression), value, location: scope.where(place) };
   };
 }
 

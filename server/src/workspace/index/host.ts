@@ -1,6 +1,7 @@
 import type { AnalysisHost, TextFile } from '../../components/host';
 import type { JobIdentity } from '../../model/job-lineage';
 import type { ProjectSet } from '../project-set';
+import { secretRules } from '../settings/secrets';
 
 /**
  * Each question is remembered with its answer, so a job depends on that answer alone: an edit to the configuration or
@@ -58,6 +59,7 @@ function projectHost(projectSet: ProjectSet, root: string): Omit<AnalysisHost, '
             .find(Boolean),
         ),
       ),
+    secrets: () => secretRules(ask(['secrets'], () => settings.configurationIn(root).secrets)),
     namingRules: (namespace) => ask(['naming', namespace], () => settings.namingRules(root, namespace)),
     describedComponent: (type) => ask(['component', type], () => settings.describedComponent(root, type)),
   };

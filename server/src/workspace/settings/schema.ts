@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { DEFAULT_SEVERITY, type ProblemCode } from '../../model/problem';
 import { eventsSchema, tagFormatSchema, tagsSchema } from './event-schema';
 import { namespace, namingKeys } from './naming-schema';
+import { secretsSchema } from './secrets';
 
 const name = z.string().min(1);
 const setting = (description: string): z.ZodOptional<z.ZodString> => name.describe(description).optional();
@@ -56,6 +57,7 @@ export const configurationSchema = z
       .describe("The project's own components, by type or by a pattern such as iLog*."),
     ...namingKeys,
     columnTags: z.array(columnTagRule).describe('Tags on columns, which "trace --tag" follows downstream.'),
+    secrets: secretsSchema,
     events: eventsSchema,
     tags: tagsSchema,
     tagFormat: tagFormatSchema,

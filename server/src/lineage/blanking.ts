@@ -1,0 +1,41 @@
+import type { SecretRules } from '../components/host';
+import { upstreamSteps } from '../model/explanation';
+import type { JobLineage } from '../model/job-lineage';
+import { originsOf } from '../model/origins';
+import type { Step } from '../model/step';
+import { takesSecrets } from '../talend/secret-names';
+import { isSecretName, redact, redactLiterals } from '../talend/secrets';
+
+/**
+ * Each expression and query was blanked when it was kept. This is the last look at a job's lineage, for what only the
+ * whole shows and what the configuration asks. It changes the lineage in place.
+ */
+export function blankSecrets(lineage: JobLineage, lastSteps: Step[], rules: SecretRules): void {
+  const steps = upstreamSteps(lastSteps).filter(({ job }) => job === lineage.job.name);
+  const blanked = new Set(rules.blankLiterals ? steps : []);
+  // From the outputs back: in `String k = "x"; out.a = encrypt(row1.a, k);` the constant `k` is a key.
+  const handlers = new Set<Step>();
+  for (const step of steps.toReversed()) {
+    const name = step.label.slice(step.label.lastIndexOf('.') + 1);
+    if (rules.isSecretVariable(name)) blanked.add(step);
+    if (!handlers.has(step) && !blanked.has(step) && !isSecretName(name) && !callsWithSecret(step)) continue;
+    for (const { step: used, kind } of step.uses) {
+      if (kind === 'conditional' || originsOf(used).status !== 'constant') continue;
+      handlers.add(used);
+      blanked.add(used);
+    }
+  }
+  for (const step of blanked) step.expression &&= redactLiterals(step.expression);
+
+  const fit = rules.blankLiterals ? redactLiterals : redact;
+  for (const problem of lineage.problems) problem.message = fit(problem.message);
+  if (!rules.blankLiterals) return;
+  const queries = lineage.components.flatMap((component) => component.queries);
+  for (const query of queries) query.text = redactLiterals(query.text);
+  for (const gap of [...lineage.gaps, ...steps.flatMap(({ gaps }) => gaps ?? [])]) gap.message = fit(gap.message);
+}
+
+function callsWithSecret({ expression, uses }: Step): boolean {
+  const callees = uses.length > 0 ? expression?.match(/\b\w+(?=\s*\()/g) : undefined;
+  return callees?.some(takesSecrets) ?? false;
+}
