@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { layOut } from '../../client/src/graph/renderer/layout';
 import { openWorkspace } from '../../server/src/api/open-workspace';
 import { columnKey } from '../../server/src/model/dataset';
+import { originsOf } from '../../server/src/model/origins';
 import type { Picture } from '../../server/src/model/picture';
 import { cardId, DEFAULT_VIEW, portKey } from '../../server/src/model/view';
 import { canvasOf } from '../../server/src/views/picture/canvas';
@@ -37,11 +38,11 @@ test.each(projects.map(({ name }) => name))(
     for (const lineage of workspace.jobs()) {
       const canvas = canvasOf(lineage);
       const columns = [...canvas.columns.values()].flat();
-      const originsOf = (each: (typeof columns)[number]) =>
+      const sourcesOf = (each: (typeof columns)[number]) =>
         each.column.steps.flatMap((step) => originsOf(step).origins);
       const [widest] = columns
         .filter(({ flow }) => flow.role === 'written')
-        .sort((a, b) => originsOf(b).length - originsOf(a).length);
+        .sort((a, b) => sourcesOf(b).length - sourcesOf(a).length);
       const view = { ...DEFAULT_VIEW, focus: cardId('job', lineage.job), selected: widest && portOf(widest) };
       const inside = pictures.picture({ view: { ...view, inside: true } });
       const own = [...faultsOf(inside), ...faultsOf(pictures.picture({ view }))];

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { openWorkspace } from '../../server/src/api/open-workspace';
 import { append } from '../../server/src/model/collections';
-import { farEnd, nodeOf, type Direction, type GraphNode } from '../../server/src/model/graph';
+import { farEnd, nodeOf, type Direction, type Edge, type GraphNode } from '../../server/src/model/graph';
 import { fullName } from '../../server/src/model/names';
 import { buildEvents } from '../../server/src/openlineage/events';
 import { storableName } from '../../server/src/openlineage/limits';
@@ -97,14 +97,15 @@ describe.each(projects.map(({ name }) => name))('%s', (project) => {
         return [namespace, storableName(name), ...(column === undefined ? [] : [storableName(column)])].join(' ');
       };
 
+      const keyOf = ({ job, source, target }: Edge) => [job, source.id, target.id].join('\n');
+      const ofJobs = new Set(index.graph.jobs.flatMap(({ edges }) => edges.map(keyOf)));
       for (const [id, { stops }] of traceAll(columns, direction)) {
         const inEvents = new Set([exported(stops.get(id)!)]);
         for (const each of inEvents) for (const next of links.get(each) ?? []) inEvents.add(next);
         const certain = new Set([id]);
         for (const each of certain) {
           for (const edge of stops.get(each)!.edges) {
-            if (edge.source.id === edge.edge.source && edge.target.id === edge.edge.target)
-              certain.add(farEnd(edge, direction).id);
+            if (ofJobs.has(keyOf(edge))) certain.add(farEnd(edge, direction).id);
             else expect(edge.gaps).not.toEqual([]);
           }
         }
@@ -114,7 +115,7 @@ describe.each(projects.map(({ name }) => name))('%s', (project) => {
       const finder = new EdgeFinder(index, direction);
       const decided = [...datasets, ...columns]
         .flatMap((node) => finder.influences(node))
-        .filter((edge) => edge.source.id === edge.edge.source);
+        .filter((edge) => ofJobs.has(keyOf(edge)));
       const found = new Set(decided.map((edge) => `${exported(edge.source)} ${exported(edge.target)}`));
       expect([...found].sort()).toEqual([...rowEdges].sort());
     },

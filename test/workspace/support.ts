@@ -114,9 +114,9 @@ export async function indexed(files: Files, options: Partial<WorkspaceOptions> =
 
 /** A workspace with a test's own analysis, and no checks across jobs. */
 export function workspaceWith(options: WorkspaceOptions, analyse: Analyse): IndexedWorkspace {
-  // eslint-disable-next-line require-yield
   return new IndexedWorkspace(options, analyse, () => ({
     replace() {},
+    // eslint-disable-next-line require-yield
     *update() {
       return [];
     },

@@ -9,7 +9,7 @@ let isTuned = false;
 export function tuneEngine(): void {
   if (isTuned) return;
   isTuned = true;
-  // Optimising the SQL parser's WASM costs far more time and memory than it ever saves.
+  // Optimising the Java parser's WASM costs far more time and memory than it ever saves.
   v8.setFlagsFromString('--liftoff-only');
   // Node 20 has no middle tier, and spends a third of an export on optimising. Later versions lack the flag.
   if (process.versions.v8.startsWith('11.3.')) v8.setFlagsFromString('--interrupt-budget=700000');
