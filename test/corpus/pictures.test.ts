@@ -57,11 +57,11 @@ test.each(projects.map(({ name }) => name))(
         (each) =>
           lit.has(portKey(portOf(each))) && canvas.membersOf(each.component).some(({ reads }) => reads.length > 0),
       );
-      const reached = new Set(readers.flatMap(originsOf).map(columnKey));
+      const reached = new Set(readers.flatMap(sourcesOf).map(columnKey));
       const read = new Set(
         lineage.inputs.filter(({ components }) => components.length > 0).map(({ dataset }) => dataset.key),
       );
-      const missed = (widest ? originsOf(widest) : []).filter(
+      const missed = (widest ? sourcesOf(widest) : []).filter(
         (origin) => read.has(origin.dataset.key) && !reached.has(columnKey(origin)),
       );
       faults.push(
