@@ -109,7 +109,7 @@ async function sendDesign(
       return undefined;
     }
   };
-  const folder = out === undefined ? undefined : attempt(() => openFolder(out));
+  const folder = out === undefined ? undefined : attempt(() => openFolder(out, batch));
   const show = listener.progress('Sending events');
   tally.onChange = () => show?.(tally.total, Infinity);
   await delivery.sendDesign(batch.units, (unit) => unit.forEach((event) => folder?.write(event)));

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { unreadFiles } from '../checks/problems';
-import { subjectOf, type AnyEvent, type TargetName } from '../model/event';
+import { subjectOf, typeOf, type AnyEvent, type TargetName } from '../model/event';
 import type { LastRun } from '../model/facets';
-import type { JobLineage } from '../model/job-lineage';
+import type { JobIdentity, JobLineage } from '../model/job-lineage';
 import { nameOf } from '../model/paths';
 import { hasErrors, isFileProblem } from '../model/problem';
 import type { EventRequest, JobSelection, LogFiles, ServerRequest } from '../model/requests';
@@ -23,6 +23,7 @@ import { Sender } from '../transport/send';
 import { Serialiser } from '../transport/serialise';
 import { adapted, settingsFor } from '../transport/targets';
 import { whyNotEmitted } from '../views/editor/standing';
+import { unreadJobs, type UnreadJobs } from '../views/unread-jobs';
 import { isItemName } from '../workspace/files/folder-names';
 import { liesIn, type Listener, type SelectedJobs } from './selection';
 
@@ -45,6 +46,8 @@ export interface EventBatch {
   skipped(): string[];
   /** How many errors `check` has to show, unread files aside. */
   errorCount: number;
+  /** Whether an event of an earlier export may be of a job that could not be read this time. */
+  isUnread: (event: AnyEvent) => boolean;
 }
 
 const LAST_RUN_TIMEOUT_MS = 10_000;
@@ -63,7 +66,9 @@ export async function prepareEvents(
   };
   const lastRuns = await lastRunsOf(analysis, request);
   const warnings: string[] = [];
-  const stream = new EventStream(jobs, {
+  const unread = unreadJobs(workspace);
+  const readJobs = jobs.filter(({ job }) => !unread.jobs.some(({ file }) => file === job.file));
+  const stream = new EventStream(readJobs, {
     ...configured,
     ...settingsFor(target, chosen, (warning) => warnings.push(warning)),
     allJobs: workspace.jobs(),
@@ -79,9 +84,18 @@ export async function prepareEvents(
     },
     summary: () => (summary ??= summarise(stream.jobs, workspace, locate)),
     warnings,
+    isUnread: (event) => mayBeOf(event, unread),
     skipped: () => skippedFiles(analysis, request),
     errorCount: workspace.problems().filter((each) => each.severity === 'error' && !isFileProblem(each)).length,
   };
+}
+
+/** An event for one output is called `Job.dataset`. One for a dataset does not say which jobs use it. */
+function mayBeOf(event: AnyEvent, { jobs, otherFiles }: UnreadJobs): boolean {
+  const { namespace, name } = subjectOf(event);
+  const isOf = (job: JobIdentity): boolean =>
+    typeOf(event) === 'DATASET' || (job.namespace === namespace && `${name}.`.startsWith(`${job.name}.`));
+  return otherFiles.length > 0 || jobs.some(isOf);
 }
 
 /** Says what a batch holds, before it is delivered. */
@@ -104,7 +118,7 @@ export async function exportEvents(
   { folder, target, onLine }: ExportOptions,
   listener: Listener,
 ): Promise<boolean> {
-  const writer = folder ? openFolder(folder) : undefined;
+  const writer = folder ? openFolder(folder, batch) : undefined;
   const lines = new Serialiser();
   for (const unit of writer || onLine ? batch.units() : []) {
     const last = unit.at(-1) as AnyEvent;
@@ -120,9 +134,9 @@ export async function exportEvents(
   return isWritten && !hasErrors(batch.summary().errors);
 }
 
-export function openFolder(folder: string): ExportFolder {
+export function openFolder(folder: string, { isUnread }: EventBatch): ExportFolder {
   try {
-    return new ExportFolder(folder);
+    return new ExportFolder(folder, isUnread);
   } catch (error) {
     throw new Error(`Could not write to the folder "${folder}": ${messageOf(error)}`, { cause: error });
   }
@@ -131,10 +145,11 @@ export function openFolder(folder: string): ExportFolder {
 /** Whether every file was written. Throws if none was. */
 export function closeFolder(writer: ExportFolder, summary: ExportSummary, { tell }: Listener): boolean {
   const { folder, eventCount } = writer;
-  const { written, failed } = writer.finish({ ...summary, counts: { ...summary.counts, events: eventCount } });
+  const { written, kept, failed } = writer.finish({ ...summary, counts: { ...summary.counts, events: eventCount } });
   for (const { file, reason } of failed) tell(`error: Could not update ${path.join(folder, file)}: ${reason}`);
   if (written.length === 0 && eventCount > 0) throw new Error(`No event could be written to "${folder}".`);
   tell(`Wrote ${counted(written.length, 'event')} to ${folder}.`);
+  if (kept.length > 0) tell(`Kept ${counted(kept.length, 'earlier event')} there, of what could not be read now.`);
   return failed.length === 0;
 }
 

@@ -97,8 +97,25 @@ export async function relayRuns(
   if (delivery.refusedCount > 0) tell(`error: ${counted(delivery.refusedCount, 'event')} could not be sent.`);
   if (request.follow) return 'done';
   if (!isCaughtUp) tell('Stopped before the end of the logs. Run the command again: it makes no second run.');
+  const { ofJobs, ofComponents } = reader.rowCounts;
+  if (isCaughtUp && faults.count + started + completed + failed + aborted === 0) {
+    tell(whyNoRun(reader.rowCounts, request, { isResumed: state !== undefined }));
+    if (!state && ofJobs === 0 && ofComponents > 0) return 'nothingDone';
+  }
   if (isCaughtUp && faults.count + delivery.refusedCount === 0) return 'done';
   return started + completed + failed + aborted > 0 || !isCaughtUp ? 'failures' : 'nothingDone';
+}
+
+function whyNoRun(
+  { ofJobs, ofComponents }: RunReader['rowCounts'],
+  request: RunsRequest,
+  { isResumed = false },
+): string {
+  const files = request.stats?.join(', ');
+  if (ofJobs > 0 && (request.job ?? request.context)) return `No run in ${files} is of the chosen job and context.`;
+  if (isResumed || ofJobs > 0) return `There is no new run in ${files}.`;
+  if (ofComponents === 0) return `There is no row in ${files}.`;
+  return `No row in ${files} begins or ends a job: each names a component in its origin. If that column holds a mark for empty cells, save the file without it.`;
 }
 
 /** The function gives no event for a run that `--job` leaves out. */

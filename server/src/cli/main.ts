@@ -15,7 +15,7 @@ import {
   withLogFlags,
   withSharedFlags,
 } from './flags';
-import { EXIT, tell, type ExitCode } from './output';
+import { EXIT, guardOutput, tell, type ExitCode } from './output';
 
 const PATH_HELP = 'a project, a folder of projects, a Studio export .zip or one .item';
 
@@ -143,9 +143,6 @@ function fail(error: unknown): void {
   process.exitCode = isHelp ? EXIT.done : EXIT.nothingDone;
 }
 
-// A reader such as `head` may close the pipe early. The command still finishes its files and events.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-});
+guardOutput();
 tuneEngine();
 createProgram().parseAsync().catch(fail);

@@ -27,3 +27,15 @@ export function progress(activity: string): (done: number, total: number) => voi
     if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`);
   };
 }
+
+/** Makes output that cannot be written end in a message, or in silence where nobody listens any more. */
+export function guardOutput(): void {
+  process.stderr.on('error', () => undefined);
+  process.stdout.on('error', () => undefined);
+  process.stdout.once('error', (error: NodeJS.ErrnoException) => {
+    // A reader such as `head` may close the pipe early. The command still finishes its files and events.
+    if (error.code === 'EPIPE' || error.code === 'EOF' || error.code === 'ECONNRESET') return;
+    tell(`error: Could not write to standard output: ${error.message}`);
+    process.once('exit', () => (process.exitCode = EXIT.nothingDone));
+  });
+}

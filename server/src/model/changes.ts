@@ -39,7 +39,7 @@ export interface LineageChanges {
     readers: (Identity & { location?: FileLocation })[];
   }[];
   affected: (Identity & { causes: Identity[]; through: Identity[] })[];
-  /** What could not be read, and may therefore show as added or removed. */
+  /** What could not be read and so was not compared, and why more jobs may be affected than are listed. */
   warnings: string[];
 }
 

@@ -25,7 +25,8 @@ const TABLES: Record<LogTable, { columns: string; needed: string; free: string }
 };
 
 const SEPARATORS = [';', ',', '\t', '|'];
-const NULL_FIELD = /^(?:NULL|\\N|\(null\))$/;
+/** How SQL clients write an empty cell. */
+const NULL_FIELD = /^(?:[[(<{«]?null[\])>}»]?|\\{1,2}N|␀)$/i;
 
 /** Where a file has its columns: as Talend writes them, or as a header says. */
 export class LogLayout {

@@ -23,6 +23,8 @@ const BATCH_ROWS = 500;
 
 /** Reads Stats & Logs files as runs. It can be asked again and again, and goes on where it stopped. */
 export class RunReader {
+  /** How many rows of the statistics were read that begin or end a job, and how many that are about a component. */
+  readonly rowCounts = { ofJobs: 0, ofComponents: 0 };
   private readonly assembly: RunAssembler;
   private cursors: Record<string, Cursor>;
   private sources: LogSource[] = [];
@@ -54,7 +56,9 @@ export class RunReader {
       };
       for (let count = 1; stats.nextTime < Infinity; count++) {
         readDetails(stats.nextTime + SLACK_MS);
-        assembly.add(stats.take() as StatsRow);
+        const row = stats.take() as StatsRow;
+        this.rowCounts[row.kind === 'alive' ? 'ofComponents' : 'ofJobs']++;
+        assembly.add(row);
         if (count % BATCH_ROWS === 0) yield assembly.takeChanges();
       }
       readDetails(now);

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { AnyEvent } from '../model/event';
 import { PRODUCER_PREFIX } from '../model/facets';
-import { DRAFT_FILE, eventFileName, writeWhole } from './event-files';
+import { DRAFT_FILE, eventFileName, readEventFile, writeWhole } from './event-files';
 import { Serialiser } from './serialise';
 
 export { eventFileName } from './event-files';
@@ -16,6 +16,8 @@ export interface WriteResult {
   written: string[];
   /** What an earlier export left and this one does not have. */
   removed: string[];
+  /** The same, where it may be of a job that could not be read this time. */
+  kept: string[];
   failed: { file: string; reason: string }[];
 }
 
@@ -36,10 +38,14 @@ export async function writeEvents(events: Iterable<AnyEvent>, folder: string, su
 export class ExportFolder {
   eventCount = 0;
   private readonly stale: Set<string>;
-  private readonly result: WriteResult = { written: [], removed: [], failed: [] };
+  private readonly result: WriteResult = { written: [], removed: [], kept: [], failed: [] };
   private readonly serialiser = new Serialiser(2);
 
-  constructor(readonly folder: string) {
+  /** `isUnread` tells whether an earlier event may be of a job that could not be read this time. */
+  constructor(
+    readonly folder: string,
+    private readonly isUnread: (event: AnyEvent) => boolean = () => false,
+  ) {
     mkdirSync(folder, { recursive: true });
     this.stale = new Set(readdirSync(folder));
   }
@@ -56,7 +62,9 @@ export class ExportFolder {
   finish(summary?: object): WriteResult {
     for (const file of this.stale) {
       if ((file === SUMMARY_FILE && summary) || !isOurs(path.join(this.folder, file))) continue;
-      if (this.attempt(file, (fullPath) => rmSync(fullPath, { force: true }))) this.result.removed.push(file);
+      const event = EXPORTED_FILE.test(file) ? readEventFile(path.join(this.folder, file)).event : undefined;
+      if (event && this.isUnread(event)) this.result.kept.push(file);
+      else if (this.attempt(file, (fullPath) => rmSync(fullPath, { force: true }))) this.result.removed.push(file);
     }
     if (summary) {
       this.attempt(SUMMARY_FILE, (fullPath) => {

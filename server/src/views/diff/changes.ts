@@ -1,9 +1,11 @@
 import { unreadFiles } from '../../checks/problems';
 import type { LineageChanges } from '../../model/changes';
-import { identityOf } from '../../model/dataset';
-import type { JobLineage } from '../../model/job-lineage';
+import { identityKey, identityOf } from '../../model/dataset';
+import type { JobIdentity, JobLineage } from '../../model/job-lineage';
+import { isWithin } from '../../model/paths';
 import { startOfRange, type FileLocation, type Locate, type Place } from '../../model/place';
 import type { Workspace } from '../../workspace/workspace';
+import { unreadJobs } from '../unread-jobs';
 import { diffLineage } from './diff';
 
 export function compareStates(
@@ -11,7 +13,7 @@ export function compareStates(
   current: ComparedState,
   isWanted?: (job: JobLineage) => boolean,
 ): LineageChanges {
-  const { jobs, datasets, breaks, affected } = diffLineage(old.workspace.jobs(), current.workspace.jobs(), isWanted);
+  const { jobs, datasets, breaks, affected } = diffLineage(jobsOf(old, current), jobsOf(current, old), isWanted);
   const locate = (place: Place): FileLocation => startOfRange(current.locate(place));
   return {
     formatVersion: 1,
@@ -41,6 +43,20 @@ export function compareStates(
     })),
     warnings: [old, current].flatMap(warningsOf),
   };
+}
+
+/** A job that cannot be read in one state is taken to be as the other has it. The warnings name its file. */
+function jobsOf({ workspace }: ComparedState, other: ComparedState): JobLineage[] {
+  const { jobs, otherFiles } = unreadJobs(workspace);
+  const [unread, own] = [new Set(jobs.map(identityKey)), new Set(workspace.jobs().map(({ job }) => identityKey(job)))];
+  // A file's name starts with the folder that was given, which differs between the states.
+  const within = (file: string): string => file.replace(/^[^/]*/, '').replace(/\.properties$/, '.item');
+  const liesUnread = ({ file }: JobIdentity): boolean =>
+    otherFiles.some((each) => own.size === 0 || isWithin(within(file), within(each)));
+  const standIns = other.workspace
+    .jobs()
+    .filter(({ job }) => unread.has(identityKey(job)) || (!own.has(identityKey(job)) && liesUnread(job)));
+  return [...workspace.jobs().filter(({ job }) => !unread.has(identityKey(job))), ...standIns];
 }
 
 function warningsOf({ label, workspace, locate, warnings }: ComparedState): string[] {

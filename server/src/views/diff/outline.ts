@@ -98,8 +98,8 @@ export function plainText(phrase: Phrase): string {
   return phrase.map((part) => (typeof part === 'string' ? part : part.quoted)).join('');
 }
 
-function summarise({ jobs, breaks, affected }: LineageChanges): string {
-  if (jobs.length === 0) return 'The lineage has not changed.';
+function summarise({ jobs, breaks, affected, warnings }: LineageChanges): string {
+  if (jobs.length === 0) return `The lineage has not changed${warnings.length > 0 ? ' in what could be read' : ''}.`;
   const counts = Object.keys(SIGNS).flatMap((change) => {
     const amount = jobs.filter((job) => job.change === change).length;
     return amount > 0 ? [`${count(amount, 'job')} ${change}`] : [];

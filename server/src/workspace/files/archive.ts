@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import zlib from 'node:zlib';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { nameOf } from '../../model/paths';
@@ -13,12 +13,17 @@ export interface ArchiveContents {
   refusals: Map<string, string>;
 }
 
+/** Room for the list of an archive at the limit of entries. */
+const LIST_BYTES = 1 << 25;
+
 type Source = string | Buffer;
 
 interface Listing extends ArchiveContents {
   count: number;
   bytes: number;
   innerBytes: number;
+  /** A part that may hold jobs was left out. */
+  mayHideJobs?: boolean;
 }
 
 /**
@@ -31,10 +36,13 @@ export async function openArchive(file: string, isNamedByUser: boolean): Promise
     await list(file, '', 1, listing);
   } catch (error) {
     const refusals = new Map<string, string>();
-    if (isNamedByUser || holdsItems(listing) || startsLikeExport(file)) refusals.set('', describe(error));
+    if (isNamedByUser || holdsItems(listing) || listing.mayHideJobs || looksLikeExport(file))
+      refusals.set('', describe(error));
     return { entries: new Map(), refusals };
   }
-  return isNamedByUser || holdsItems(listing) ? listing : { entries: new Map(), refusals: new Map() };
+  return isNamedByUser || holdsItems(listing) || listing.mayHideJobs
+    ? listing
+    : { entries: new Map(), refusals: new Map() };
 }
 
 async function list(source: Source, prefix: string, depth: number, listing: Listing): Promise<void> {
@@ -44,13 +52,13 @@ async function list(source: Source, prefix: string, depth: number, listing: List
     ? yauzl.openPromise(source, options)
     : yauzl.fromBufferPromise(source, options));
   try {
+    if ((listing.count += zip.entryCount) > LIMITS.archiveEntries) {
+      throw new FileRefused(`it has more than the limit of ${LIMITS.archiveEntries} entries`);
+    }
     for await (const entry of zip.eachEntry()) {
       listing.bytes += entry.uncompressedSize;
       if (listing.bytes > LIMITS.archiveBytes) {
         throw new FileRefused(`it unpacks to more than the limit of ${LIMITS.archiveBytes / 2 ** 30} GB`);
-      }
-      if (++listing.count > LIMITS.archiveEntries) {
-        throw new FileRefused(`it has more than the limit of ${LIMITS.archiveEntries} entries`);
       }
       await addEntry({ source, zip, entry }, prefix, depth, listing);
     }
@@ -87,11 +95,14 @@ async function addEntry(
     listing.entries.set(path, () => read(LIMITS.fileBytes));
     return;
   }
+  let inner: Buffer | undefined;
   try {
     if (depth >= LIMITS.archiveDepth) throw new FileRefused(`archives nest deeper than the limit of ${depth}`);
     checkSize((listing.innerBytes += entry.uncompressedSize), LIMITS.innerArchiveBytes);
-    await list(read(LIMITS.innerArchiveBytes), `${path}/`, depth + 1, listing);
+    inner = read(LIMITS.innerArchiveBytes);
+    await list(inner, `${path}/`, depth + 1, listing);
   } catch (error) {
+    listing.mayHideJobs ||= inner ? looksLikeExport(inner) : !entry.isEncrypted();
     if (listing.count > LIMITS.archiveEntries || listing.bytes > LIMITS.archiveBytes) throw error;
     listing.refusals.set(path, describe(error));
   }
@@ -145,10 +156,12 @@ function holdsItems({ entries }: Listing): boolean {
   return [...entries.keys()].some(isItemName);
 }
 
-/** A truncated archive has lost its list of entries, but each entry's name also stands before its data. */
-function startsLikeExport(file: string): boolean {
+/** Each entry's name stands before its data, and again in the list at the end, which a truncated archive has lost. */
+function looksLikeExport(source: Source): boolean {
   try {
-    return /\.item|talend\.project|_\d+\.\d+\.properties/.test(readRange(file, 0, 1 << 18).toString('latin1'));
+    const size = typeof source === 'string' ? statSync(source).size : source.length;
+    const ends = [readRange(source, 0, 1 << 18), readRange(source, Math.max(0, size - LIST_BYTES), LIST_BYTES)];
+    return ends.some((bytes) => /\.item|talend\.project|_\d+\.\d+\.properties/.test(bytes.toString('latin1')));
   } catch {
     return false;
   }
