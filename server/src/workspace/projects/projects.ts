@@ -17,11 +17,12 @@ import type { Memos } from '../memo';
 import { findProjects, type ItemFiles, type ProjectLayout } from './layout';
 import { pickVersion, shelve, type ItemHead, type Shelf } from './versions';
 
-const KIND_BY_TYPE: Record<string, ItemKind | undefined> = {
-  ProcessItem: 'job',
-  JobletProcessItem: 'joblet',
-  ContextItem: 'context-group',
-};
+/** Big-data jobs have types of their own, such as `StormProcessItem`. Routes and business models are no jobs. */
+function kindOfType(type: string): ItemKind | 'other' {
+  if (type === 'ContextItem') return 'context-group';
+  if (!type.endsWith('ProcessItem') || /^(?:Business|Camel|Route)/.test(type)) return 'other';
+  return type.includes('Joblet') ? 'joblet' : 'job';
+}
 
 /** What each project holds. A project is known by its root, and is read only as far as questions demand. */
 export class Projects {
@@ -154,7 +155,7 @@ export class Projects {
     // An `.item` of some other program is none of our business, unless it stands or is named where a job would be.
     const isSuspect = named.version !== undefined || this.sources.scope().roots.includes(file);
     const kind = properties?.type
-      ? (KIND_BY_TYPE[properties.type] ?? 'other')
+      ? kindOfType(properties.type)
       : (sniffKind(this.sources.read(file).text ?? '') ?? expected ?? (isSuspect ? 'job' : 'other'));
     return {
       label: named.label,
