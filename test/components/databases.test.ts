@@ -399,10 +399,10 @@ describe('Snowflake', () => {
       'out.key <- ORDERS.ID',
     ));
 
-  it('BulkExec names its table, and says that the stage is not followed', () =>
+  it('BulkExec names its table, and says that nothing fills its stage', () =>
     check(
       connection().node('tSnowflakeBulkExec_1', properties({ ...existing, 'table.tableName': '"t"' }), 'a'),
-      'T.A <- [unknown: opaque-code]',
+      'T.A <- [unknown: unsupported-setting]',
     ));
 
   it.each(['tSnowflakeOutput', 'tSnowflakeOutputBulkExec'])('%s keeps the case only when told to', async (type) => {

@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
-import { DATABASE_ROLES } from '../../server/src/components/database/index';
+import { DATABASE_ALIASES, DATABASE_ROLES } from '../../server/src/components/database/index';
 import { builtInHandler, COMPONENT_GROUPS } from '../../server/src/components/registry';
 import { DATABASES } from '../../server/src/naming/databases';
-import { componentsPage, documented } from '../support/component-table';
+import { documented, documentedEndings, documentedFamilies } from '../support/component-table';
 
 const listed = [...documented('seen'), ...documented('never seen')];
 
@@ -12,9 +12,8 @@ it('the manual lists only components that are supported, each once', () => {
 });
 
 it('the manual lists every supported component, family and role', () => {
-  const inputs = DATABASES.flatMap(({ components }) => components.slice(0, 1).map((prefix) => `t${prefix}Input`));
-  const supported = [...Object.values(COMPONENT_GROUPS).flatMap(Object.keys), ...inputs];
+  const supported = [...Object.values(COMPONENT_GROUPS), DATABASE_ALIASES].flatMap(Object.keys);
   expect(supported.filter((type) => !listed.includes(type))).toEqual([]);
-  const isMentioned = (role: string) => listed.includes(`tMysql${role}`) || componentsPage.includes(`\`${role}\``);
-  expect(Object.keys(DATABASE_ROLES).filter((role) => !isMentioned(role))).toEqual([]);
+  expect(documentedFamilies).toEqual(expect.arrayContaining(DATABASES.flatMap(({ components }) => components)));
+  expect(documentedEndings.toSorted()).toEqual(Object.keys(DATABASE_ROLES).sort());
 });

@@ -165,7 +165,7 @@ describe('transfers', () => {
     ['tFTPPut', { ...folders, HOST: '"FTP.example.com"' }, 'file /l/*.csv', 'file://ftp.example.com /r/*.csv'],
     ['tFTPGet', { ...folders, HOST: '"ftp"', SFTP: true }, 'file://ftp /r/*.csv', 'file /l/*.csv'],
     ['tSCPPut', { HOST: '"h"', FILELIST: [{ SOURCE: '"/l/x"' }], REMOTEDIR: '"/r"' }, 'file /l/x', 'file://h /r/x'],
-    ['tSCPGet', { HOST: '"h"', FILELIST: [{ SOURCE: '"/r/x"', DESTINATION: '"/l/y"' }] }, 'file://h /r/x', 'file /l/y'],
+    ['tSCPGet', { HOST: '"h"', FILELIST: [{ SOURCE: '"/r/x"' }], LOCALDIR: '"/l"' }, 'file://h /r/x', 'file /l/x'],
     ['tHDFSPut', { ...folders, FS_DEFAULT_NAME: '"hdfs://nn:8020"' }, 'file /l/*.csv', 'hdfs://nn:8020 /r/*.csv'],
     ['tHDFSGet', { ...folders, FS_DEFAULT_NAME: '"hdfs://nn:8020"' }, 'hdfs://nn:8020 /r/*.csv', 'file /l/*.csv'],
     [

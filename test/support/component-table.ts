@@ -1,9 +1,19 @@
 import { readFileSync } from 'node:fs';
 
-export const componentsPage = readFileSync(new URL('../../docs/components.md', import.meta.url), 'utf8');
+const page = readFileSync(new URL('../../docs/components.md', import.meta.url), 'utf8');
+const [components = [], databases = []] = page
+  .split('\n\n')
+  .filter((block) => block.startsWith('|'))
+  .map((table) => table.split('\n').slice(2));
 
-/** The names in one column of the manual's table of components. */
-export function documented(column: 'seen' | 'never seen'): string[] {
-  const rows = componentsPage.split('\n\n')[2]!.split('\n').slice(2);
-  return rows.flatMap((row) => row.split('|')[column === 'seen' ? 2 : 3]!.match(/\w+/g) ?? []);
+function namesIn(rows: string[], columns: number[]): string[] {
+  return rows.flatMap((row) => columns.flatMap((column) => row.split('|')[column]!.match(/\w+/g) ?? []));
 }
+
+/** The components that the manual says were, or were not, checked against real jobs. */
+export function documented(which: 'seen' | 'never seen'): string[] {
+  return namesIn(components, which === 'seen' ? [2, 4] : [3, 5]);
+}
+
+export const documentedFamilies = namesIn(databases, [2]);
+export const documentedEndings = namesIn(databases, [3]);

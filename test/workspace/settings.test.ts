@@ -38,7 +38,7 @@ describe('talend-lineage.yaml', () => {
     ['rules:\n  missing-hots: off', '3: This key is not known. Did you mean "missing-host"?'],
     ['rules:\n  missing-host: warn', '3: This value is not known. Did you mean "warning"?'],
     ['rules: [a]', '2: Expected keys with values, such as "key: value".'],
-    ['components:\n  iLog:\n    file: X', '3: The key "role" is missing here.'],
+    ['components:\n  iLog:\n    file: X', '3: Give either role or copyOf.'],
     ['components:\n  iLog:\n    role: reeder', '4: This value is not known. Did you mean "reader"?'],
     [
       'components:\n  iLog:\n    role: reader',

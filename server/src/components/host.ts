@@ -78,8 +78,10 @@ export interface ExpressionOverride {
 
 /** A project's own component, as `talend-lineage.yaml` describes it. Fields name the component's settings. */
 export interface ComponentDescription {
+  /** The stock component that it is a renamed copy of, with the same settings. Then nothing else counts. */
+  copyOf?: string;
   /** `none`: it touches no data, like a logger. */
-  role: 'reader' | 'writer' | 'pass-through' | 'none';
+  role?: 'reader' | 'writer' | 'pass-through' | 'none';
   /** The setting that holds a local file's path. */
   file?: string;
   /** The setting that holds a table's name, or a query, in the database that `connection` points at. */

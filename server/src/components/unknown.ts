@@ -3,22 +3,25 @@ import type { Gap, GapReason } from '../model/gap';
 import type { Problem } from '../model/problem';
 import type { ComponentContext } from './context/index';
 import { combineRows, use } from './flow';
+import { isStock, likelyOriginals } from './stock';
 
 /** In a component that we do not know, columns that keep their name are assumed to pass. The rest are unknown. */
-export function unknownComponent(context: ComponentContext): void {
+export function unknownComponent(context: ComponentContext, supported: string[]): void {
   const { component, node, walk, settings, report } = context;
   const { type } = component;
   if (node.refusal) return passOnWithGaps(context, 'limit', `The joblet ${type} ${node.refusal}`);
-  if (settings.value('FAMILY') === 'Joblets') {
+  if (settings.value('FAMILY') === 'Joblets' || settings.has('PROCESS_TYPE_VERSION')) {
     const message = `The joblet ${type} is not in the project or in one that it refers to. Add it to the workspace.`;
     const { place } = component;
     const related = [{ message: `Used in ${walk.job.name}`, place }];
     report.problem({ code: 'missing-joblet', message, place, cause: `${walk.job.projectRoot} ${type}`, related });
     return passOnWithGaps(context, 'missing-joblet', `The joblet ${type} was not found`);
   }
-  const isTalends = /^t[A-Z]/.test(type) || settings.has('TACOKIT_COMPONENT_ID');
+  const originals = isStock(context) ? [] : likelyOriginals(context, supported);
+  // A name such as tFoo may be either Talend's or the project's. It is taken as Talend's unless it looks like a copy.
+  const isTalends = isStock(context) || (/^t[A-Z]/.test(type) && originals.length === 0);
   if (isTalends) return passOnWithGaps(context, 'unknown-component', `${type} is not supported`);
-  report.problem(undescribedComponent(context));
+  report.problem(undescribedComponent(context, originals));
   const cause = `${type} is a custom component that talend-lineage.yaml does not describe`;
   passOnWithGaps(context, 'custom-component', cause);
 }
@@ -52,7 +55,7 @@ const USUAL_SETTINGS = [
 ];
 
 /** One problem for each type of custom component. Its fixes are the descriptions that fit its links and settings. */
-function undescribedComponent({ component, walk, settings, flows }: ComponentContext): Problem {
+function undescribedComponent({ component, walk, settings, flows }: ComponentContext, originals: string[]): Problem {
   const { type, place } = component;
   const describe = (summary: string, description: Record<string, string>): Fix =>
     setEntry(`Describe ${type}: it ${summary}`, 'components', type, description);
@@ -66,6 +69,7 @@ function undescribedComponent({ component, walk, settings, flows }: ComponentCon
     cause: type,
     related: [{ message: `Used in ${walk.job.name}`, place }],
     fixes: [
+      ...originals.map((copyOf) => describe(`is a copy of ${copyOf}`, { copyOf })),
       ...usable.map(({ field, setting, noun }) => describe(`${verb} ${noun} ${setting}`, { role, [field]: setting })),
       ...(takesRows ? [describe('passes its columns on', { role: 'pass-through' })] : []),
       describe('touches no data', { role: 'none' }),

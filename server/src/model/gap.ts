@@ -4,6 +4,8 @@ export type GapReason =
   | 'unknown-component'
   /** Not one of Talend's own: the project's configuration can describe it. */
   | 'custom-component'
+  /** A setting of a supported component changes where data goes, and is not followed. */
+  | 'unsupported-setting'
   | 'missing-joblet'
   | 'missing-job'
   | 'missing-map'

@@ -45,10 +45,17 @@ export function connectionFromUrl(url: NamePart, user?: NamePart): Connection {
   }
   if (family?.system === 'oracle')
     return { ...oracleAddress(family, rest), user: user ?? split(rest, /^(?<user>\w+)\/.*@/d)?.user, url };
-  const hasServer = flatten(rest.pieces).includes('//') || family?.system === 'sybase';
+  const hasServer = flatten(rest.pieces).includes('//') || /^(?:sybase|exasol)$/.test(family?.system ?? '');
   if (family?.isFile || !hasServer) {
     const database = split(rest, /^(?:\/\/|[a-z]{2,}:)*(?<path>[^?;]*)/di)?.path;
-    return { family: family?.isFile ? family : otherFamily(protocol, { isFile: true }), host: url, database, url };
+    // HSQLDB and Derby run as a server or on a file.
+    const embedded = /^(?:hsqldb|derby)$/.test(protocol) ? { fold: family?.fold } : {};
+    return {
+      family: family?.isFile ? family : otherFamily(protocol, { isFile: true, ...embedded }),
+      host: url,
+      database,
+      url,
+    };
   }
   const { host = rest, path, options } = split(rest, SERVER_URL) ?? {};
   // Teradata, and a common slip with Snowflake, put the options where the path would be.
@@ -60,7 +67,11 @@ export function connectionFromUrl(url: NamePart, user?: NamePart): Connection {
   const allOptions = [isPathOptions ? path : undefined, options].filter((part) => part !== undefined);
   return {
     family: family ?? otherFamily(protocol, { levels: isBlank(database) ? [] : ['database'] }),
-    host: isAthena ? athenaHost(rest, host) : host,
+    host: isAthena
+      ? athenaHost(rest, host)
+      : isBlank(host)
+        ? (option(allOptions, 'serverName|server|host') ?? host)
+        : host,
     port: option(allOptions, 'portNumber|dbs_port|port'),
     database: firstSet(
       database,

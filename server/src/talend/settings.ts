@@ -15,6 +15,10 @@ export class Settings {
     }
   }
 
+  names(): string[] {
+    return [...this.elements.keys()];
+  }
+
   has(name: string): boolean {
     return this.elements.has(name);
   }
@@ -86,6 +90,14 @@ class JsonSettings extends Settings {
     } catch {
       // With damaged JSON every setting is missing, and the component's handler reports those that it needs.
     }
+  }
+
+  override names(): string[] {
+    const below = (owner: unknown, prefix: string): string[] =>
+      Object.entries(isObject(owner) ? owner : {}).flatMap(([key, value]) =>
+        isObject(value) && 'storedValue' in value ? [prefix + key] : below(value, `${prefix}${key}.`),
+      );
+    return [...this.plain.names().filter((name) => name !== 'PROPERTIES'), ...below(this.root, '')];
   }
 
   override has(name: string): boolean {

@@ -34,6 +34,10 @@ export interface DatasetWrite {
 export interface ReadOptions {
   nameOf?(column: Column): string;
   influences?: Influence[];
+  /** Whether a column comes from the incoming row, and not from the dataset. */
+  isPassedOn?(column: Column): boolean;
+  /** The answer to a write, which makes the dataset an input only if it goes on to feed another. */
+  isOnlyAnAnswer?: boolean;
 }
 
 export interface WriteOptions {
@@ -81,19 +85,22 @@ export class ComponentDatasets {
   }
 
   /** Reads a dataset whose columns are those of the component's schema, and sends its rows on. */
-  readRecords(dataset: Dataset, { nameOf = (column) => column.name, influences = [] }: ReadOptions = {}): void {
+  readRecords(dataset: Dataset, options: ReadOptions = {}): void {
     const { flows, steps } = this.context;
+    const { nameOf = (column) => column.name, influences = [] } = options;
     const columns: DatasetColumn[] = [];
     const own = new Set(flows.columns.map((column) => column.name));
     flows.send({ influences, sources: [dataset] }, (column, label, _, schema) => {
       const { place } = column;
+      const incoming = options.isPassedOn?.(column) && flows.main.field(column.name);
+      if (incoming) return steps.make(label, use(incoming), { place });
       if (isErrorColumn(column) && (schema.connector === 'FAULT' || !own.has(column.name)))
         return steps.make(label, [], { place });
       if (column.type === 'Dynamic') return this.readDynamicColumn(dataset, label, place);
       columns.push(datasetColumnOf(column, dataset, nameOf(column)));
       return this.readColumn(label, dataset, nameOf(column), { place });
     });
-    this.read(dataset, columns);
+    if (!options.isOnlyAnAnswer) this.read(dataset, columns);
   }
 
   /** Writes the columns of the component's schema, taking each from the flow by name, and passes the flow on. */

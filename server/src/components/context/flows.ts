@@ -17,7 +17,11 @@ export interface ShownFlow extends Pick<FlowLineage, 'name' | 'role' | 'place'> 
 }
 
 /** What a component does to one column: the uses and details of its new step, or undefined to leave it as it is. */
-export type ColumnChange = (column: Column, incoming: Field | undefined) => (StepDetails & { uses: Use[] }) | undefined;
+export type ColumnChange = (
+  column: Column,
+  incoming: Field | undefined,
+  schema: Schema,
+) => (StepDetails & { uses: Use[] }) | undefined;
 
 /** The handler of a component that changes no column, or that touches no data at all. */
 export const passOn: Handler = ({ flows }) => flows.passOn();
@@ -90,9 +94,9 @@ export class ComponentFlows {
   /** Sends the main flow on by column name. A column that nothing fills is null, as a reject's error columns are. */
   passOn(clauses: Influence[] = [], change?: ColumnChange): void {
     const { main, context } = this;
-    this.send(rowsAfter([main], clauses), (column, label) => {
+    this.send(rowsAfter([main], clauses), (column, label, _, schema) => {
       const incoming = main.field(column.name);
-      const changed = change?.(column, incoming);
+      const changed = change?.(column, incoming, schema);
       return context.steps.make(label, changed?.uses ?? use(incoming), { place: column.place, ...changed });
     });
   }

@@ -23,6 +23,8 @@ export class ComponentContext {
   /** Unique in the job. Inside a joblet it has the joblet's prefix: `Audit_1_tMap_1`. */
   readonly name: string;
   readonly component: Component;
+  /** The component's type or, for a declared copy of a stock component, that one's. */
+  readonly type: string;
   readonly settings: ComponentSettings;
   readonly flows: ComponentFlows;
   readonly steps: ComponentSteps;
@@ -41,6 +43,7 @@ export class ComponentContext {
   ) {
     this.name = node.name;
     this.component = node.component;
+    this.type = walk.host.describedComponent(node.component.type)?.copyOf ?? node.component.type;
     this.settings = new ComponentSettings(this);
     this.flows = new ComponentFlows(this);
     this.steps = new ComponentSteps(this);

@@ -5,10 +5,13 @@ import type { NamePart } from '../../naming/name-part';
 import { componentSettings, type Settings, type TableRow } from '../../talend/settings';
 import type { ComponentContext } from './index';
 
+const ADDRESS = /(?:host|hostname|server|url|account|endpoint|bucket|broker_list|fs_default_name)$/i;
+
 /** A component's settings, as they are stored and as the Java that most of them are. */
 export class ComponentSettings {
   private readonly stored: Settings;
   private readonly parts = new Map<string, NamePart>();
+  private readonly hidden = new Set<string>();
 
   constructor(private readonly context: ComponentContext) {
     this.stored = componentSettings(context.component.settings);
@@ -19,27 +22,42 @@ export class ComponentSettings {
     return this.stored !== this.context.component.settings;
   }
 
+  get names(): string[] {
+    return this.stored.names();
+  }
+
+  /** From now on these count as missing. A handler says which in its `Declaration`. */
+  hide(names: string[]): void {
+    for (const name of names) this.hidden.add(name);
+  }
+
   has(name: string): boolean {
-    return this.stored.has(name);
+    return !this.hidden.has(name) && this.stored.has(name);
   }
 
   /** The stored text, with its place, of the first of these settings that the component has. */
   text(...names: string[]): PlacedText | undefined {
-    return names.map((name) => this.stored.text(name)).find(Boolean);
+    return this.shown(names)
+      .map((name) => this.stored.text(name))
+      .find(Boolean);
   }
 
   /** The first of these settings that is not blank. It suits a list's choice or a column's name, which are not Java. */
   value(...names: string[]): string {
-    return names.map((name) => this.stored.value(name)).find(Boolean) ?? '';
+    return (
+      this.shown(names)
+        .map((name) => this.stored.value(name))
+        .find(Boolean) ?? ''
+    );
   }
 
   /** Whether any of these checkboxes is ticked. */
   isOn(...names: string[]): boolean {
-    return names.some((name) => this.stored.isOn(name));
+    return this.shown(names).some((name) => this.stored.isOn(name));
   }
 
   table(name: string): TableRow[] {
-    return this.stored.table(name);
+    return this.hidden.has(name) ? [] : this.stored.table(name);
   }
 
   /** One column of a table. With `checkbox`, only from the rows in which that other column is ticked. */
@@ -64,7 +82,7 @@ export class ComponentSettings {
   /** Evaluates the first of these settings that the component has, as a part of a dataset's name. */
   part(...names: string[]): NamePart {
     const name = names.find((each) => this.has(each)) ?? '';
-    const part = this.parts.get(name) ?? this.partOf(this.text(name));
+    const part = this.parts.get(name) ?? this.underFirstUser(name, this.partOf(this.text(name)));
     this.parts.set(name, part);
     return part;
   }
@@ -84,9 +102,32 @@ export class ComponentSettings {
   }
 
   /** The newest components, such as S3Put, store `configuration.name` as Java or as text, and do not say which. */
-  configurationPart(name: string): NamePart {
-    const setting = `configuration.${name}`;
-    const code = this.text(setting);
-    return !code || /"|\bcontext\.\w|globalMap/.test(code.text) ? this.part(setting) : this.plainPart(code);
+  configurationPart(...names: string[]): NamePart {
+    return this.textOrJavaPart(...names.map((name) => `configuration.${name}`));
+  }
+
+  /** For a setting that holds a list's choice, such as `Account`, or else Java, such as `"Account"`. */
+  textOrJavaPart(...names: string[]): NamePart {
+    const code = this.text(...names);
+    return !code || /"|\bcontext\.\w|globalMap|^row\d+\./.test(code.text) ? this.part(...names) : this.plainPart(code);
+  }
+
+  /**
+   * A server that is known only at run time is named after a component. Components that give it by the same Java, such
+   * as `System.getenv("DB_HOST")`, all take the first one's name, so that they agree on their tables.
+   */
+  private underFirstUser(name: string, part: NamePart): NamePart {
+    if (!ADDRESS.test(name) || !part.pieces.some(({ kind }) => kind === 'hole')) return part;
+    const { walk, node } = this.context;
+    const code = this.value(name).trim();
+    const first = [...walk.graph.nodes.values()].find(
+      ({ component, scope }) =>
+        scope === node.scope && componentSettings(component.settings).value(name).trim() === code,
+    );
+    return { ...part, component: first?.name ?? part.component };
+  }
+
+  private shown(names: string[]): string[] {
+    return this.hidden.size > 0 ? names.filter((name) => !this.hidden.has(name)) : names;
   }
 }

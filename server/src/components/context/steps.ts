@@ -1,6 +1,7 @@
 import { either } from '../../java/choose';
 import { valueOfStep, withoutFileText, type Value } from '../../java/value';
 import { compact } from '../../model/collections';
+import type { Gap } from '../../model/gap';
 import type { Place } from '../../model/place';
 import type { Influence, InfluenceKind, Step, Use } from '../../model/step';
 import { isSecretName, redact, redactLiterals } from '../../talend/secrets';
@@ -14,11 +15,19 @@ export interface StepDetails extends Partial<Pick<Step, 'place' | 'source' | 'ga
 
 /** Makes the steps of a component: one for each column, variable or clause that it gives a value. */
 export class ComponentSteps {
+  private readonly commonGaps: Gap[] = [];
+
   constructor(private readonly context: ComponentContext) {}
+
+  /** Puts a gap on every step that the component makes from now on. */
+  markAll(gap: Gap): void {
+    this.commonGaps.push(gap);
+  }
 
   make(label: string, uses: Use[], details: StepDetails = {}): Step {
     const { name, component, walk } = this.context;
-    const { place = component.place, source, gaps } = details;
+    const { place = component.place, source } = details;
+    const gaps = this.commonGaps.length > 0 ? [...(details.gaps ?? []), ...this.commonGaps] : details.gaps;
     const code = details.expression?.trim();
     const expression = code ? shownExpression(label, code) : undefined;
     const job = walk.job.name;

@@ -17,14 +17,27 @@ export function runJob(context: ComponentContext): void {
   for (const child of children)
     walk.findings.calls.push({ child, component: context.name, place: component.place, invocation });
 
-  const returnsRows =
-    flows.outputs.length > 0 && (flows.inputs.length === 0 || settings.isOn('PROPAGATE_CHILD_RESULT'));
+  const isSameProcess = !settings.isOn('USE_DYNAMIC_JOB', 'USE_INDEPENDENT_PROCESS');
+  const hasInput = flows.inputs.length > 0;
+  if (flows.outputs.length === 0) return flows.passOn();
+  if (hasInput && !(isSameProcess && settings.isOn('PROPAGATE_CHILD_RESULT'))) return passInputOn(context);
+  if (!isSameProcess) return flows.passByPosition([]);
   const [child] = children;
-  if (!returnsRows) return flows.passOn();
-  if (settings.isOn('USE_DYNAMIC_JOB', 'USE_INDEPENDENT_PROCESS')) return flows.passByPosition([]);
   const rows = child ? walk.rowsFromChild(child, invocation) : 'The child job was not found';
   if (typeof rows === 'string') passOnWithGaps(context, child ? 'limit' : 'missing-job', rows);
+  else if (hasInput && rows.length === 0) passInputOn(context);
   else flows.passByPosition(rows);
+}
+
+/** The row is copied only if both schemas have the same columns, in order and type. Otherwise none of it is. */
+function passInputOn({ flows }: ComponentContext): void {
+  const { fields } = flows.main;
+  const isSame =
+    fields.length === flows.columns.length &&
+    flows.columns.every(
+      ({ name, type }, index) => name === fields[index]?.column.name && type === fields[index].column.type,
+    );
+  flows.passOn([], () => (isSame ? undefined : { uses: [] }));
 }
 
 function childrenOf(context: ComponentContext): JobIdentity[] {

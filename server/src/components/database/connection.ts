@@ -1,7 +1,7 @@
 import { render, textOf } from '../../java/value';
 import { connectionFromUrl, option, oracleAddress, type Connection } from '../../naming/connection';
 import type { DatabaseFamily } from '../../naming/databases';
-import { firstSet, isBlank, withPieces, type NamePart } from '../../naming/name-part';
+import { firstSet, isBlank, joinPath, withPieces, type NamePart } from '../../naming/name-part';
 import type { ComponentContext } from '../context/index';
 import { connectionOwner } from '../context/session';
 
@@ -17,8 +17,8 @@ export function connectionOf(
   const connection = owner.session.current ? { ...opened, current: owner.session.current } : opened;
   if (session.hasLostConnection) return { ...connection, host: settings.partOf(undefined), hasNoHost: true };
   // Cassandra's connection is to the cluster, and each component names its keyspace.
-  if (settings.has('KEY_SPACE'))
-    return { ...connection, database: firstSet(settings.part('KEY_SPACE'), connection.database) };
+  if (settings.text('KEY_SPACE', 'KEY_SPACE_DATASTAX'))
+    return { ...connection, database: firstSet(settings.part('KEY_SPACE', 'KEY_SPACE_DATASTAX'), connection.database) };
   const hasOwnSchema = settings.isOn('USE_ALTERNATE_SCHEMA') && owner !== context;
   return hasOwnSchema ? { ...connection, schema: settings.part('ALTERNATE_SCHEMA') } : connection;
 }
@@ -47,13 +47,21 @@ function ownConnection(context: ComponentContext, family: DatabaseFamily | undef
     const project = settings.part('PROJECT_ID');
     return { family, host: project, database: project, schema: settings.part('DATASET') };
   }
+  const file = /^(?:hsqldb|derby)$/.test(family.system) ? embeddedFile(context, family) : undefined;
+  if (file) return { family: { ...family, isFile: true, levels: [] }, host: file, database: file };
   const storage = context.find(settings.value('HIVE_STORAGE_CONFIGURATION'));
   const address = storage ? walk.contextOf(storage) : context;
   const common = {
     family,
-    host: address.settings.part('HOST', 'SERVER'),
+    host: address.settings.part('HOST', 'SERVER', 'TDPID', 'VNODE'),
     port: address.settings.part('PORT'),
-    database: settings.part('HIVE_DATABASE_NAME', 'DBNAME', 'KEY_SPACE', 'DATABASE'),
+    database: settings.part(
+      ...(family.system === 'hsqldb' ? ['DATABASE_ALIAS'] : []),
+      'HIVE_DATABASE_NAME',
+      'DBNAME',
+      'KEY_SPACE',
+      'DATABASE',
+    ),
     schema: settings.part('TABLESCHEMA', 'DB_SCHEMA', 'SCHEMA_DB'),
     user,
     options: [settings.part('PROPERTIES')],
@@ -61,6 +69,19 @@ function ownConnection(context: ComponentContext, family: DatabaseFamily | undef
   return family.system === 'oracle'
     ? { ...common, ...oracleVariant(context, family), user, schema: common.schema }
     : common;
+}
+
+/** HSQLDB and Derby can run inside the job, on a file or in memory. Their server's settings are then stale. */
+function embeddedFile({ settings }: ComponentContext, { system }: DatabaseFamily): NamePart | undefined {
+  const mode = settings.value(system === 'derby' ? 'FRAMEWORK_TYPE' : 'RUNNING_MODE');
+  if (mode === 'HSQLDB_IN_MEMORY') return settings.part('DBNAME');
+  const isFile = /PERSISTENT|EMBEDED/.test(mode);
+  return isFile
+    ? joinPath(
+        settings.part('DBPATH', 'DBPATH_HSQL', 'DBROOTPATH'),
+        settings.part('DBNAME_HSQL', 'DBNAME_JAVADB', 'DBNAME'),
+      )
+    : undefined;
 }
 
 /** Each kind of Oracle connection has its own setting, and the others keep stale values. */

@@ -13,10 +13,17 @@ import { clause, list, sql, withEmbeddedJava } from './sql-text';
 
 /** An ELT output runs the statement that its map describes. We write the same SELECT and analyse that. */
 export function writeEltTable(context: ComponentContext, family: DatabaseFamily | undefined): void {
-  const { node, walk, settings, flows, steps, datasets, naming } = context;
+  const { node, walk, settings, flows, steps, datasets, naming, report } = context;
   const edge = node.incoming.find(({ kind }) => kind === 'table');
   const table = edge && outputTableOf(edge);
-  if (!edge || !table) return;
+  if (!edge) return;
+  if (!table) {
+    report.unknown(
+      'missing-column',
+      `The ELT map has no output for the link ${edge.link.label}, so what is written is not known.`,
+    );
+    return;
+  }
   const connection = connectionOf(walk.contextOf(edge.source), family);
   const select = selectOf(context, edge.source, table, new Set());
   const query = new Query(context, connection, { pieces: select, place: table.startTag });
@@ -38,7 +45,10 @@ export function writeEltTable(context: ComponentContext, family: DatabaseFamily 
     return isSkipped ? [] : [{ column, step }];
   });
   const columns = fields.map(({ column, step }) => ({ ...datasetColumnOf(column, dataset, step.label), step }));
-  const rows = combineRows([query.rowsOf(), whereClause(context, query, target, action)]);
+  const rows = combineRows([
+    query.rowsOf(),
+    action === 'MERGE' ? mergeConditions(context, query, select, target) : whereClause(context, query, target, action),
+  ]);
   const overwrites = action === 'OVERWRITE' || /DROP|CLEAR|TRUNCATE/.test(settings.value('TABLE_ACTION'));
   datasets.write(dataset, { columns, lifecycle: overwrites ? 'OVERWRITE' : undefined, ...rows });
   const places = new Map(
@@ -133,6 +143,33 @@ function targetName(context: ComponentContext, { link }: JobLink): NamePart {
 function withSchema({ settings }: ComponentContext, table: Piece[]): Piece[] {
   const schema = settings.part('ELT_SCHEMA_NAME');
   return isBlank(schema) || flatten(table).includes('.') ? table : sql(schema.pieces, '.', table);
+}
+
+/** A merge's conditions call the map's rows `source` and the table `target`. Its keys pick rows only if it inserts none. */
+function mergeConditions(
+  context: ComponentContext,
+  { connection }: Query,
+  select: Piece[],
+  target: NamePart,
+): Partial<Rows> {
+  const { settings, flows } = context;
+  const clauses = ['UPDATE_WHERE', 'UPDATE_DELETE_WHERE', 'INSERT_WHERE']
+    .filter((name) => settings.isOn(`USE_MERGE_${name.split('_')[0] ?? ''}`) && settings.isOn(`USE_MERGE_${name}`))
+    .map((name) => settings.part(`MERGE_${name}_STRING`))
+    .filter((part) => !isBlank(part));
+  const onlyUpdates = settings.has('USE_MERGE_INSERT') && !settings.isOn('USE_MERGE_INSERT');
+  const keys = flows.columns.filter(({ isKey }) => isKey && onlyUpdates);
+  const conditions = [
+    ...keys.map(({ name, physicalName }) => `target.${physicalName} = source.${name}`),
+    ...clauses.map(({ pieces }) => sql('(', pieces, ')')),
+  ];
+  if (conditions.length === 0) return {};
+  const readsTarget = conditions.some((each) => /\btarget\./i.test(flatten(sql(each))));
+  const from = sql('(', select, ') source', readsTarget ? sql(', ', target.pieces, ' target') : '');
+  const pieces = sql('select 1 from ', from, clause('where', conditions, ' and '));
+  const query = new Query(context, connection, { pieces, place: clauses[0]?.place ?? target.place });
+  query.record();
+  return query.rowsOf();
 }
 
 /** The WHERE clause that an ELT output adds to its UPDATE or DELETE. It reads the target table. */

@@ -2,35 +2,58 @@ import type { Connection } from '../../naming/connection';
 import { DATABASES, type DatabaseFamily } from '../../naming/databases';
 import { passOn } from '../context/flows';
 import type { ComponentContext, Handler } from '../context/index';
-import { loadBulkFile, unload, writeBulkFile } from './bulk';
+import { applyDeclaration, type Declaration } from '../declaration';
+import { exportTable, loadBulkFile, LOADER, unload, writeBulkFile } from './bulk';
+import { applyChanges, CHANGE_READER, readChanges } from './changes';
 import { connectionOf, openConnection } from './connection';
 import { writeEltTable } from './elt';
+import { createHiveTable, loadHiveTable, TABLE_CREATOR } from './hive';
 import { readDatabase } from './input';
-import { writeDatabase } from './output';
+import { writeDatabase, WRITER } from './output';
 import { callProcedure, runStatement } from './row';
-import { writeDimension } from './scd';
+import { DIMENSION, writeDimension, writeDimensionFromTable } from './scd';
 
 type Role = (context: ComponentContext, family: DatabaseFamily | undefined) => void;
 
+/** Settings are hidden before the connection is read, since a hidden one may be its host. */
 const connected =
-  (handler: (context: ComponentContext, connection: Connection) => void): Role =>
-  (context, family) =>
-    handler(context, connectionOf(context, family));
+  (handler: (context: ComponentContext, connection: Connection) => void, declaration: Declaration = {}): Role =>
+  (context, family) => {
+    if (applyDeclaration(context, declaration)) handler(context, connectionOf(context, family));
+  };
+
+const READER: Declaration = {
+  notFollowed: [
+    {
+      when: { INPUT_SOURCE: /FILE/ },
+      message: 'It reads files in place of a table or a query, which is not followed.',
+      columns: 'unknown',
+    },
+  ],
+};
 
 /** What a database component does, by the end of its name: `Input` for tMysqlInput. */
 export const DATABASE_ROLES: Record<string, Role> = {
   Connection: openConnection,
-  Input: connected(readDatabase),
-  Output: connected(writeDatabase),
+  Input: connected(readDatabase, READER),
+  LookupInput: connected(readDatabase),
+  Output: connected(writeDatabase, WRITER),
   Row: connected(runStatement),
   SQLRow: connected(runStatement),
   SP: callProcedure,
-  SCD: connected(writeDimension),
+  SCD: connected(writeDimension, DIMENSION),
+  SCDELT: connected(writeDimensionFromTable, DIMENSION),
+  CDC: connected(readChanges, CHANGE_READER),
+  CDCOutput: connected(applyChanges),
   OutputBulk: writeBulkFile,
-  BulkExec: connected(loadBulkFile),
+  BulkExec: connected(loadBulkFile, LOADER),
   // The staging file of the combined component is no dataset.
-  OutputBulkExec: connected(writeDatabase),
+  OutputBulkExec: connected(writeDatabase, LOADER),
   Unload: connected(unload),
+  FastExport: connected(exportTable),
+  Load: connected(loadHiveTable),
+  CreateTable: connected(createHiveTable, TABLE_CREATOR),
+  Configuration: passOn,
   TableList: passOn,
   ColumnList: passOn,
   LastInsertId: passOn,
@@ -39,17 +62,22 @@ export const DATABASE_ROLES: Record<string, Role> = {
   Close: passOn,
 };
 
-const ALIASES: Record<string, string | undefined> = {
+/** Components that do what another does, under a name of their own. */
+export const DATABASE_ALIASES: Record<string, string | undefined> = {
   tGreenplumGPLoad: 'tGreenplumBulkExec',
-  tTeradataFastLoad: 'tTeradataBulkExec',
+  tNetezzaNzLoad: 'tNetezzaBulkExec',
+  tTeradataFastLoad: 'tTeradataOutput',
+  tTeradataFastLoadUtility: 'tTeradataBulkExec',
   tTeradataMultiLoad: 'tTeradataBulkExec',
   tTeradataTPump: 'tTeradataBulkExec',
-  tNetezzaNzLoad: 'tNetezzaBulkExec',
+  tTeradataTPTExec: 'tTeradataBulkExec',
+  tTeradataTPTUtility: 'tTeradataOutputBulkExec',
+  tTeradataTPTOutput: 'tTeradataOutputBulk',
 };
 
 /** The handler of `t<Family><Role>` or `tELT<Family><Input|Map|Output>`. Generic ELT components use JDBC. */
 export function databaseHandler(type: string): Handler | undefined {
-  const [, elt, rest = ''] = /^t(ELT)?(.*)$/.exec(ALIASES[type] ?? type) ?? [];
+  const [, elt, rest = ''] = /^t(ELT)?(.*)$/.exec(DATABASE_ALIASES[type] ?? type) ?? [];
   const families = [
     ...DATABASES.flatMap((family) => family.components.map((prefix) => ({ prefix, family }))),
     { prefix: 'JDBC', family: undefined },

@@ -3,10 +3,11 @@ import { DATABASES } from '../../naming/databases';
 import { isBlank } from '../../naming/name-part';
 import type { Column } from '../../talend/item';
 import type { ComponentContext, Handler } from '../context/index';
+import { declared } from '../declaration';
 import { connectionOf } from './connection';
 import { declareColumns, targetOf } from './output';
 import { Query } from './query';
-import { clause, sql, type Fragment } from './sql-text';
+import { clause, list, sql, type Fragment } from './sql-text';
 
 /** Components for any database, which their DBTYPE setting names. */
 export const TEMPLATES: Record<string, Handler> = {
@@ -27,6 +28,21 @@ export const TEMPLATES: Record<string, Handler> = {
       clause('group by', settings.texts('GROUPBY', 'INPUT_COLUMN'), ', '),
     );
   },
+  tSQLTemplateMerge: declared(
+    {
+      shownIf: {
+        'UPDATE_MAPPING SPECIFY_ADDITIONAL_UPDATE_COLUMNS SPECIFY_UPDATE_WHERE_CLAUSE': { USE_UPDATE: true },
+        'INSERT_MAPPING SPECIFY_ADDITIONAL_INSERT_COLUMNS SPECIFY_INSERT_WHERE_CLAUSE': { USE_INSERT: true },
+        ADDITIONAL_UPDATE_COLUMNS: { SPECIFY_ADDITIONAL_UPDATE_COLUMNS: true },
+        ADDITIONAL_INSERT_COLUMNS: { SPECIFY_ADDITIONAL_INSERT_COLUMNS: true },
+      },
+      notFollowed: ['UPDATE', 'INSERT'].map((branch) => ({
+        when: { [`SPECIFY_${branch}_WHERE_CLAUSE`]: true },
+        message: `A condition picks the rows for the ${branch} of the merge, and is not followed.`,
+      })),
+    },
+    merge,
+  ),
   tSQLTemplateFilterRows(context) {
     const condition = context.settings.part('WHERE_CLAUSE');
     insertSelect(
@@ -50,6 +66,41 @@ function insertSelect(context: ComponentContext, items: (string | undefined)[][]
   new Query(context, typedConnection(context), { pieces, place: target.place }).record();
 }
 
+function merge(context: ComponentContext): void {
+  const { settings } = context;
+  const [target, source] = [settings.part('TARGET_TABLE'), settings.part('SOURCE_TABLE')];
+  const pairsOf = (branch: string): [Fragment, Fragment][] => [
+    ...settings
+      .table(`${branch}_MAPPING`)
+      .map((row): [Fragment, Fragment] => [row.TRG_COLUMN?.text ?? '', `s.${row.SRC_COLUMN?.text ?? ''}`]),
+    ...settings
+      .table(`ADDITIONAL_${branch}_COLUMNS`)
+      .map((row): [Fragment, Fragment] => [
+        settings.partOf(row.TRG_COLUMN_NAME).pieces,
+        settings.partOf(row.TRG_COLUMN_VALUE).pieces,
+      ]),
+  ];
+  const [updated, inserted] = [pairsOf('UPDATE'), pairsOf('INSERT')];
+  const on = settings
+    .table('MERGE_ON')
+    .map((row) => `t.${row.TRG_COLUMN?.text ?? ''} = s.${row.SRC_COLUMN?.text ?? ''}`);
+  const side = (index: 0 | 1): Fragment =>
+    list(
+      inserted.map((pair) => pair[index]),
+      ', ',
+    );
+  const pieces = sql(
+    sql('merge into ', target.pieces, ' t using ', source.pieces, ` s on (${on.join(' and ')})`),
+    clause(
+      'when matched then update set',
+      updated.map(([name, value]) => sql(name, ' = ', value)),
+      ', ',
+    ),
+    inserted.length > 0 ? sql(' when not matched then insert (', side(0), ') values (', side(1), ')') : '',
+  );
+  new Query(context, typedConnection(context), { pieces, place: target.place }).record();
+}
+
 function copied({ physicalName }: Column): string[] {
   return [physicalName, physicalName];
 }
@@ -58,6 +109,7 @@ const TYPE_NAMES: Record<string, string | undefined> = {
   DBORACLE: 'Oracle',
   POSTGRE: 'Postgresql',
   POSTGREPLUS: 'PostgresPlus',
+  EXASOL: 'EXA',
 };
 
 function typedConnection(context: ComponentContext): Connection {

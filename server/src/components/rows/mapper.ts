@@ -1,4 +1,4 @@
-import { keys } from '../../java/environment';
+import { isColumnKey, keys } from '../../java/environment';
 import { derivedFrom, hole, NULL, render, transformed, type Value } from '../../java/value';
 import { textAt, type Place, type PlacedText } from '../../model/place';
 import type { Influence } from '../../model/step';
@@ -25,6 +25,8 @@ const MATCHES: Record<string, string | undefined> = { ALL_MATCHES: ', all matche
 
 class Mapper {
   private readonly innerJoins = new Set<Influence>();
+  /** The variables and output columns so far, by `Var.name`. */
+  private readonly ownColumns = new Map<string, Column>();
 
   constructor(private readonly context: ComponentContext) {}
 
@@ -46,7 +48,9 @@ class Mapper {
       const missed = isSet(table, 'reject') ? rejecting([...filters.values()].flat()) : [];
       if (!isReject(table)) filters.set(table, own);
       const arriving = isSet(table, 'rejectInnerJoin') ? this.unmatched(rows) : rows;
-      const flow = this.output(table, combineRows([arriving, { influences: [...own, ...missed] }]));
+      const output = (): Flow => this.output(table, combineRows([arriving, { influences: [...own, ...missed] }]));
+      const isOnlyUnmatched = isSet(table, 'rejectInnerJoin') && !isSet(table, 'reject');
+      const flow = isOnlyUnmatched ? this.withoutMatch(output) : output();
       const name = table.value('isJoinTableOf') || (table.value('name') ?? '');
       const earlier = flows.get(name);
       flows.set(name, earlier ? this.unite(name, earlier, flow) : flow);
@@ -86,6 +90,31 @@ class Mapper {
   private unmatched({ influences, sources }: Rows): Rows {
     const failed = influences.flatMap((each) => (this.innerJoins.has(each) ? rejecting([each]) : each));
     return { influences: failed, sources };
+  }
+
+  /** In a row that an inner join rejects, the last such lookup found nothing, and those after it were never tried. */
+  private withoutMatch(output: () => Flow): Flow {
+    const { component, walk, flows } = this.context;
+    const lookups = tablesOf(component.data, 'input').slice(1);
+    const last = lookups.findLastIndex((table) => isSet(table, 'innerJoin'));
+    // A row that only fails its lookup's filter has been found, and keeps its values.
+    const empty = lookups.filter(
+      (table, index) => last >= 0 && (index > last || (index === last && !isSet(table, 'activateExpressionFilter'))),
+    );
+    if (empty.length === 0) return output();
+    const { store } = walk;
+    const own = (walk.store = store.fork());
+    for (const name of empty.map((table) => table.value('name') ?? '')) {
+      const { fields } = flows.on(flows.inputs.find(({ link }) => link.label === name));
+      for (const { column } of fields) own.set(keys.column(name, column.name), NULL);
+    }
+    for (const table of component.data?.all('varTables') ?? []) {
+      for (const entry of entriesOf(table)) this.field(table.value('name') ?? 'Var', entry, undefined);
+    }
+    const flow = output();
+    walk.store = store;
+    for (const [key, value] of own.changes) if (!isColumnKey(key)) store.set(key, value);
+    return flow;
   }
 
   private joinKeys(row: string, entry: XmlElement, field: Field | undefined): Influence[] {
@@ -140,21 +169,23 @@ class Mapper {
   private field(row: string, entry: XmlElement, stored: Column | undefined, { keepsText = true } = {}): Field {
     const name = entry.value('name') ?? '';
     const { value, code } = entry.children.length > 0 ? this.tree(entry) : this.cell(entry);
-    const uses = this.converts(code, stored) ? transformed([value]) : value.uses;
+    const column = stored ?? columnOf(entry);
+    const uses = this.converts(code, column) ? transformed([value]) : value.uses;
     const place = code?.place ?? entry.startTag;
     const step = this.context.steps.make(`${row}.${name}`, uses, { place, expression: code?.text });
     const text = keepsText && !isSecretName(name) ? this.context.steps.keepText(step, value) : undefined;
     this.context.walk.store.set(keys.column(row, name), throughStep(text ?? hole('runtime'), step));
-    return { column: stored ?? columnOf(entry), step };
+    this.ownColumns.set(`${row}.${name}`, column);
+    return { column, step };
   }
 
-  /** With auto-conversion on, a bare column is converted to the type of the output column. */
-  private converts(code: PlacedText | undefined, target: Column | undefined): boolean {
+  /** With auto-conversion on, a bare column is converted to the type of the output column or variable. */
+  private converts(code: PlacedText | undefined, target: Column): boolean {
     const { context } = this;
-    if (!code || !target || !context.settings.isOn('ENABLE_AUTO_CONVERT_TYPE')) return false;
+    if (!code || !target.type || !context.settings.isOn('ENABLE_AUTO_CONVERT_TYPE')) return false;
     const [, row, name = ''] = /^\s*(\w+)\.(\w+)\s*$/.exec(code.text) ?? [];
     const edge = context.flows.inputs.find(({ link }) => link.label === row);
-    const source = edge && context.walk.flowOf(edge).field(name)?.column;
+    const source = edge ? context.walk.flowOf(edge).field(name)?.column : this.ownColumns.get(`${row}.${name}`);
     return source !== undefined && source.type !== target.type && target.type !== 'Object';
   }
 
@@ -171,7 +202,7 @@ class Mapper {
   }
 
   private evaluate(code: PlacedText | undefined): Value {
-    return this.context.java.evaluate(code && this.context.component.type === 'tXMLMap' ? withoutPaths(code) : code);
+    return this.context.java.evaluate(code && this.context.type === 'tXMLMap' ? withoutPaths(code) : code);
   }
 
   /** A join table adds its rows to another output. */

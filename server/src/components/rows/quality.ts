@@ -1,7 +1,9 @@
 import type { Influence, Use } from '../../model/step';
 import { isErrorColumn } from '../context/flows';
 import type { ComponentContext, Handler } from '../context/index';
+import { allOf } from '../declaration';
 import { combineRows, use, type Field } from '../flow';
+import { passOnWithGaps } from '../unknown';
 
 /** Data quality components: they keep the flow, and add or replace a few columns. */
 export const QUALITY: Record<string, Handler> = {
@@ -10,6 +12,35 @@ export const QUALITY: Record<string, Handler> = {
     const uses = checked.flatMap((name) => use(context.flows.main.field(name), 'transformation', { masking: true }));
     addColumns(context, uses);
   },
+  // From Talend Exchange.
+  tHashRow({ settings, flows }) {
+    const hashed = settings.texts('COLUMN_CONFIG', 'SCHEMA_COLUMN', 'USE').map((name) => flows.main.field(name));
+    const base = settings.isOn('EXPOSE_HASH_BASE') ? settings.value('HASH_BASE_OUTPUT_COLUMN') : undefined;
+    flows.passOn([], ({ name }) => {
+      const masking = name === settings.value('OUTPUT_COLUMN');
+      return masking || name === base
+        ? { uses: hashed.flatMap((field) => use(field, 'transformation', { masking })) }
+        : undefined;
+    });
+  },
+  tGenKey(context) {
+    const names = context.settings.texts('ALGO', 'PRECOLUMN');
+    addColumns(
+      context,
+      names.flatMap((name) => use(context.flows.main.field(name), 'transformation')),
+    );
+  },
+  tDuplicateRow({ settings, flows }) {
+    const modified = settings.rowsBy('MODIF_TABLE', 'INPUT_COLUMN');
+    flows.passOn([], ({ name }, incoming) =>
+      modified.has(name) ? { uses: use(incoming, 'transformation') } : undefined,
+    );
+  },
+  // The preparation's steps lie on the Data Preparation server, and may change any column.
+  ...allOf('tDataprepRun DataPrepRun', (context) => {
+    const name = context.settings.value('PREPARATION_NAME', 'configuration.preparationIdentifier', 'PREPARATION_PATH');
+    passOnWithGaps(context, 'opaque-code', `The steps of the preparation ${name} are not in the project`);
+  }),
   tAddLocationFromIP: (context) => addColumns(context, use(mainField(context, 'INPUT_COLUMN'), 'transformation')),
   tStandardizePhoneNumber(context) {
     const country = context.settings.isOn('COUNTRY_CUSTOME') ? undefined : mainField(context, 'COUNTRY_CODE');

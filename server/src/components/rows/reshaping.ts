@@ -11,7 +11,11 @@ export const RESHAPING: Record<string, Handler> = {
   tSplitRow: splitRows,
   tExtractDelimitedFields: extractPieces,
   tExtractRegexFields: extractPieces,
-  tExtractPositionalFields: extractPieces,
+  // Unlike its siblings, it leaves null a column that is named like the field that it cuts.
+  tExtractPositionalFields: (context) => extractPieces(context, { keepsField: false }),
+  tExtractEBCDICFields: extractPieces,
+  tUnpivotRow: unpivot,
+  tWriteDynamicFields: writeDynamic,
   tExtractJSONFields(context) {
     const table = context.settings.value('READ_BY') === 'JSONPATH' ? 'MAPPING_4_JSONPATH' : 'MAPPING';
     extractPaths(context, 'JSONFIELD', table);
@@ -55,12 +59,31 @@ function splitRows({ settings, flows, java }: ComponentContext): void {
   });
 }
 
-function extractPieces({ settings, flows }: ComponentContext): void {
+function extractPieces({ settings, flows }: ComponentContext, { keepsField = true } = {}): void {
   const field = settings.value('FIELD');
-  flows.passOn([], (column, incoming) =>
-    incoming || isErrorColumn(column)
+  flows.passOn([], (column, incoming, { connector }) => {
+    if (column.name === field && !keepsField && connector !== 'REJECT') return { uses: [] };
+    return incoming || isErrorColumn(column)
       ? undefined
-      : { uses: use(flows.main.field(field), 'transformation'), expression: `piece of ${field}` },
+      : { uses: use(flows.main.field(field), 'transformation'), expression: `piece of ${field}` };
+  });
+}
+
+/** From Talend Exchange. Each column that is no row key gives a row, with its name in `pivot_key`. */
+function unpivot({ settings, flows }: ComponentContext): void {
+  const keys = new Set(settings.texts('ROW_KEYS', 'COLUMN'));
+  const values = flows.main.fields
+    .filter(({ column }) => !keys.has(column.name))
+    .flatMap((field) => use(field, field.column.type === 'String' ? 'identity' : 'transformation'));
+  flows.passOn([], ({ name }) => (keys.has(name) ? undefined : { uses: name === 'pivot_value' ? values : [] }));
+}
+
+/** The incoming columns that the outgoing schema does not list go into its Dynamic column. */
+function writeDynamic({ flows }: ComponentContext): void {
+  const rest = flows.main.fields.filter(({ column }) => !flows.columns.some(({ name }) => name === column.name));
+  const members = new Map(rest.map(({ column, step }) => [column.name, step]));
+  flows.passOn([], ({ type }, incoming) =>
+    type === 'Dynamic' && !incoming ? { uses: rest.flatMap((field) => use(field)), members } : undefined,
   );
 }
 

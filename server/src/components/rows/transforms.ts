@@ -4,6 +4,7 @@ import type { PlacedText } from '../../model/place';
 import type { Influence, Use } from '../../model/step';
 import { passOn, rowsAfter } from '../context/flows';
 import type { ComponentContext, Handler } from '../context/index';
+import { declared } from '../declaration';
 import { inManner, use } from '../flow';
 
 /** Components that filter, order, join or edit rows, and keep their shape. */
@@ -23,6 +24,10 @@ export const TRANSFORMS: Record<string, Handler> = {
   tUniqRow: ({ settings, flows }) =>
     flows.passOn(flows.influenceOf('group', settings.cells('UNIQUE_KEY', 'SCHEMA_COLUMN', 'KEY_ATTRIBUTE'))),
   tSchemaComplianceCheck: checkCompliance,
+  // In file mode its rows tell of the validation, and no link leads in.
+  tXSDValidator: declared({ shownIf: { MANUALTABLE: { MODE: /FLOW_MODE/ } } }, ({ settings, flows }) =>
+    flows.passOn(flows.influenceOf('filter', settings.cells('MANUALTABLE', 'INPUT_COLUMN'))),
+  ),
   tAggregateRow: aggregate,
   tAggregateSortedRow: aggregate,
   tJoin: join,
@@ -65,8 +70,13 @@ function memorize({ name, component, walk, flows, java }: ComponentContext): voi
   flows.passOn();
 }
 
-function checkCompliance({ flows, steps }: ComponentContext): void {
-  flows.passOn(steps.influenceOfAll('filter', flows.main.fields));
+/** With "Trim the excess content", a text that is too long is cut and not rejected. */
+function checkCompliance({ settings, flows, steps }: ComponentContext): void {
+  flows.passOn(steps.influenceOfAll('filter', flows.main.fields), ({ name, type }, incoming, { connector }) =>
+    settings.isOn('SUB_STRING') && type === 'String' && incoming && connector !== 'REJECT'
+      ? { uses: use(incoming, 'transformation'), expression: `${name}, cut to its length` }
+      : undefined,
+  );
 }
 
 export function aggregate({ settings, flows }: ComponentContext, groupTable = 'GROUPBYS'): void {

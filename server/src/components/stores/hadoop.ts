@@ -1,43 +1,62 @@
-import { mapText, render } from '../../java/value';
+import { flatten, mapText, render } from '../../java/value';
 import type { Dataset } from '../../model/dataset';
 import type { Use } from '../../model/step';
-import { connectionFromUrl } from '../../naming/connection';
 import { familyNamed } from '../../naming/databases';
 import { withPieces } from '../../naming/name-part';
-import { nameHadoopFile } from '../../naming/paths';
+import { nameFile, nameHadoopFile, nameObject } from '../../naming/paths';
+import { nameInService } from '../../naming/services';
 import { nameTable, tableNameOf } from '../../naming/tables';
 import { writerOf, type ReadOptions } from '../context/datasets';
 import { passOn } from '../context/flows';
 import type { ComponentContext, Handler } from '../context/index';
+import { declared, type Declaration } from '../declaration';
 import { combineRows, use } from '../flow';
 import { aggregate } from '../rows/transforms';
-import { hadoopFile } from './files';
 
 const IN_LOWER_CASE: ReadOptions = { nameOf: ({ name }) => name.toLowerCase() };
 
-/** HCatalog, Pig and Sqoop. */
+/** HCatalog and Pig. */
 export const HADOOP: Record<string, Handler> = {
   tHCatalogInput: (context) => context.datasets.readRecords(catalogTable(context), IN_LOWER_CASE),
   tHCatalogOutput: (context) => context.datasets.writeRecords(catalogTable(context), IN_LOWER_CASE),
   tHCatalogLoad: loadCatalogTable,
-  tPigLoad: (context) => context.datasets.readRecords(pigDataset(context, 'LOAD', 'INPUT_FILENAME')),
-  tPigStoreResult: writerOf((context) => pigDataset(context, 'STORE', 'OUTPUT_FILENAME')),
+  tPigLoad: declared(storedBy('LOAD'), (context) =>
+    context.datasets.readRecords(pigDataset(context, 'LOAD', 'INPUT_FILENAME')),
+  ),
+  tPigStoreResult: declared(
+    storedBy('STORE'),
+    writerOf((context) => pigDataset(context, 'STORE', 'OUTPUT_FILENAME')),
+  ),
   tPigFilterColumns: passOn,
-  tPigFilterRow: ({ settings, flows }) =>
-    flows.passOn(flows.influenceOf('filter', settings.cells('FILTER_CONFIG', 'COLUMN_NAME'))),
+  tPigReplicate: passOn,
+  tPigFilterRow({ settings, flows, steps }) {
+    if (!settings.isOn('USE_ADVANCED_FILTER')) {
+      return flows.passOn(flows.influenceOf('filter', settings.cells('FILTER_CONFIG', 'COLUMN_NAME')));
+    }
+    const words =
+      flatten(settings.part('ADVANCED_FILTER').pieces)
+        .replace(/'[^']*'/g, '')
+        .match(/\w+/g) ?? [];
+    flows.passOn(
+      steps.influenceOfAll(
+        'filter',
+        words.map((word) => flows.main.field(word)),
+      ),
+    );
+  },
   tPigSort: ({ settings, flows }) =>
     flows.passOn(flows.influenceOf('sort', settings.cells('SORT_KEY', 'INPUT_COLUMN'))),
   tPigDistinct: ({ flows, steps }) => flows.passOn(steps.influenceOfAll('group', flows.main.fields)),
   tPigAggregate: (context) => aggregate(context, 'KEY_FIELDS'),
   tPigJoin: (context) => joinFile(context, 'LOOKUP_FILENAME'),
   tPigCross: (context) => joinFile(context, 'CROSS_FILENAME'),
-  tSqoopImport(context) {
-    const { settings, datasets, naming } = context;
-    const connection = connectionFromUrl(settings.part('CONNECTION'));
-    const table = nameTable(naming, connection, tableNameOf(settings.part('TABLE')));
-    datasets.copy(table, hadoopFile(context, settings.part(settings.isOn('USE_TARGET') ? 'TARGET' : 'TABLE')));
-  },
 };
+
+function storedBy(setting: string): Declaration {
+  const message =
+    'A function of its own loads or stores the rows, so the path is only assumed to be a file with these columns.';
+  return { notFollowed: [{ when: { [setting]: /^CUSTOM$/ }, message, columns: 'assumed' }] };
+}
 
 /** The component has no setting for the file system, so its folder cannot be named. */
 function loadCatalogTable(context: ComponentContext): void {
@@ -84,5 +103,13 @@ function pigDataset(context: ComponentContext, kind: string, file: string): Data
     first = first.incoming.find((edge) => edge.kind === 'main')?.source ?? first;
   }
   const load = first === node ? context : walk.contextOf(first);
+  if (settings.value(kind) === 'HBaseStorage') {
+    const [address, port] = [settings.part('ZOOKEEPER_QUORUM'), settings.part('ZOOKEEPER_CLIENT_PORT')];
+    return nameInService(naming, { system: 'hbase', kind: 'table', address, port }, settings.part('HBASE_TABLE'));
+  }
+  if (load.settings.isOn('LOCAL')) return nameFile(naming, settings.part(file));
+  if (settings.isOn('S3_LOCATION', 'S3_LOCATION_LOAD')) {
+    return nameObject(naming, 's3', settings.part('S3_BUCKET', 'S3_BUCKET_LOAD'), settings.part());
+  }
   return nameHadoopFile(naming, load.settings.part('FS_DEFAULT_NAME'), settings.part(file));
 }

@@ -1,24 +1,83 @@
-import { flatten, text } from '../../java/value';
+import { flatten, readsData, text } from '../../java/value';
 import type { Dataset } from '../../model/dataset';
+import type { PlacedText } from '../../model/place';
 import { isBlank, joinPath, lastSegment, split, withPieces, type NamePart } from '../../naming/name-part';
 import { nameEndpoint, nameFile } from '../../naming/paths';
 import { nameInNamespace } from '../../naming/services';
+import type { Column } from '../../talend/item';
+import type { WrittenColumn } from '../context/datasets';
 import type { ComponentContext, Handler } from '../context/index';
+import { declared, FILLED, type Declaration } from '../declaration';
 import { use } from '../flow';
+import { fieldNamed } from './records';
+
+/** What a component sends. `parameters` go into the URL, or make up the body of a form. */
+interface Request {
+  url: NamePart;
+  /** Blank for a GET. */
+  method?: string;
+  /** The columns of the incoming row that are the body. */
+  bodyColumns?: RegExp;
+  body?: PlacedText;
+  parameters?: Parameter[];
+  /** Whether a column of the outgoing row is the incoming one, and no part of the answer. */
+  isPassedOn?(column: Column): boolean;
+}
+
+type Parameter = [name: PlacedText | undefined, value: PlacedText | undefined];
+
+const WITH_BODY = /POST|PUT|PATCH/;
+const LOCATED: Declaration = {
+  shownIf: { 'URL ESB_ENDPOINT': { SERVICE_LOCATOR: false, USE_SR: false } },
+  notFollowed: ['SERVICE_LOCATOR', 'USE_SR'].map((setting) => ({
+    when: { [setting]: true },
+    message: "A registry gives the service's address at run time, so it is not known.",
+  })),
+};
 
 /** HTTP clients and the services that a job offers. An endpoint is a dataset, and a GET is an input only. */
 export const HTTP: Record<string, Handler> = {
-  tRESTClient(context) {
+  tRESTClient: declared(LOCATED, (context) => {
     const { settings } = context;
-    call(context, joinPath(settings.part('URL'), settings.part('PATH')), settings.value('METHOD'));
-  },
-  tREST: (context) => call(context, context.settings.part('URL'), context.settings.value('METHOD')),
-  HTTPClient(context) {
+    const method = settings.value('METHOD');
+    const sendsRow = method !== 'DELETE' && !/form-urlencoded|^FORM$/.test(settings.value('CONTENT_TYPE'));
+    call(context, {
+      url: joinPath(settings.part('URL'), settings.part('PATH')),
+      method,
+      bodyColumns: sendsRow ? /^(?:body|string)$/ : undefined,
+      parameters: parametersIn(context, 'QUERY', 'NAME', 'VALUE'),
+    });
+  }),
+  tREST: declared({ shownIf: { BODY: { METHOD: WITH_BODY } } }, (context) => {
     const { settings } = context;
-    const base = settings.configurationPart('dataset.datastore.base');
-    const resource = settings.configurationPart('dataset.resource');
-    call(context, joinPath(base, resource), settings.value('configuration.dataset.methodType'));
-  },
+    call(context, { url: settings.part('URL'), method: settings.value('METHOD'), body: settings.text('BODY') });
+  }),
+  HTTPClient: declared(
+    {
+      notFollowed: [
+        {
+          when: { 'configuration.dataset.hasBody': true },
+          message: "The request's body is a template, and which columns fill it is not followed.",
+        },
+        {
+          when: { 'configuration.downloadFile': true },
+          message: 'The answer is also saved to a file, which is not followed.',
+        },
+      ],
+    },
+    (context) => {
+      const { settings } = context;
+      const url = joinPath(
+        settings.configurationPart('dataset.datastore.base'),
+        settings.configurationPart('dataset.resource'),
+      );
+      call(context, {
+        url,
+        method: settings.value('configuration.dataset.methodType'),
+        bodyColumns: /^(?:body|string|payload)$/i,
+      });
+    },
+  ),
   tHttpRequest(context) {
     const { settings, datasets, naming } = context;
     const url = settings.part('URI');
@@ -27,12 +86,43 @@ export const HTTP: Record<string, Handler> = {
     if (method === 'POST' && !isBlank(posted)) datasets.copy(nameFile(naming, posted), nameEndpoint(naming, url));
     if (settings.isOn('OUT_TO_FILE'))
       datasets.copy(nameEndpoint(naming, url), nameFile(naming, settings.part('OUT_FILE_NAME')));
-    call(context, url, method);
+    call(context, { url, method, isPassedOn: ({ name }) => name !== 'ResponseContent' });
   },
-  tESBConsumer: (context) => call(context, context.settings.part('ESB_ENDPOINT'), 'POST'),
-  tSOAP: (context) => call(context, context.settings.part('ENDPOINT'), 'POST'),
-  tWebServiceInput: (context) => call(context, context.settings.part('ENDPOINT'), 'GET'),
-  tRSSInput: (context) => call(context, context.settings.part('RSS'), 'GET'),
+  tESBConsumer: declared(LOCATED, (context) =>
+    call(context, { url: context.settings.part('ESB_ENDPOINT'), method: 'POST', bodyColumns: /^payload$/ }),
+  ),
+  tSOAP(context) {
+    const { settings } = context;
+    const column = settings.value('SOAPMESSAGE_FROM_SCHEMA').replace(/\W/g, '');
+    const message = settings.isOn('USE_MESSAGE_FROM_SCHEMA')
+      ? { bodyColumns: new RegExp(`^${column}$`) }
+      : { body: settings.text('SOAPMESSAGE') };
+    call(context, { url: settings.part('ENDPOINT'), method: 'POST', ...message });
+  },
+  tWebServiceInput: declared(
+    {
+      shownIf: { PARAMS: { ADVANCED_USE: false } },
+      notFollowed: [
+        {
+          when: { ADVANCED_USE: true },
+          message: "The component's own Java calls the service and fills the row, and is not followed.",
+          columns: 'assumed',
+        },
+      ],
+    },
+    (context) =>
+      call(context, {
+        url: context.settings.part('ENDPOINT'),
+        parameters: parametersIn(context, 'PARAMS', '', 'VALUE'),
+      }),
+  ),
+  tWebService(context) {
+    const { settings, flows, java } = context;
+    java.aliases.set('input', flows.inputs[0]?.link.label ?? '');
+    const parameters = parametersIn(context, 'INPUT_PARAMS', 'ELEMENT', 'EXPRESSION').filter(([name]) => name?.text);
+    call(context, { url: settings.textOrJavaPart('ENDPOINT'), method: 'POST', parameters });
+  },
+  tRSSInput: (context) => call(context, { url: context.settings.part('RSS') }),
   tFileFetch: fetchFile,
   tRESTRequest: (context) => context.datasets.readRecords(servedEndpoint(context)),
   tESBProviderRequest: (context) => context.datasets.readRecords(servedEndpoint(context)),
@@ -40,39 +130,68 @@ export const HTTP: Record<string, Handler> = {
   tESBProviderResponse: (context) => respond(context, 'tESBProviderRequest'),
 };
 
-function call(context: ComponentContext, url: NamePart, method: string): void {
-  const { component, settings, flows, steps, datasets, naming, java } = context;
+function call(context: ComponentContext, request: Request): void {
+  const { settings, flows, steps, datasets, naming, java } = context;
+  const { url, method, parameters = [], isPassedOn } = request;
   const endpoint = nameEndpoint(naming, url);
   const isRead = !method || /GET|HEAD/i.test(method);
+  const values = parameters.flatMap(([name, code]): WrittenColumn[] => {
+    const label = fieldNamed(context, name) || 'parameter';
+    const { uses } = java.evaluate(code);
+    return readsData({ uses }) ? [{ name: label, step: steps.make(label, uses, { place: code?.place }) }] : [];
+  });
+  // A column in the URL or in a parameter picks what is read or deleted, like one in a WHERE clause.
+  const picksRows = isRead || method === 'DELETE';
+  const spliced = url.pieces.flatMap((piece) => (piece.kind === 'hole' ? piece.uses : []));
+  const picking = [...spliced, ...(picksRows ? values.flatMap((value) => use(value)) : [])];
+  const influences = [
+    ...flows.main.influences,
+    ...steps.influence('filter', readsData({ uses: picking }) ? picking : []),
+  ];
   if (!isRead) {
-    const sent = flows.main.fields.filter(({ column }) => /^(?:body|string|payload)$/i.test(column.name));
-    const body = settings.text('BODY') ?? settings.text('SOAPMESSAGE');
-    const extra =
-      body && !/^(?:"")?$/.test(body.text.trim())
-        ? [{ name: 'body', type: 'String', step: steps.make('body', java.evaluate(body).uses, { place: body.place }) }]
-        : [];
-    const { influences, sources } = flows.main;
-    const columns = sent.map((field) => ({
-      name: field.column.name,
-      type: field.column.type,
-      step: steps.make(field.column.name, use(field), { place: component.place }),
-    }));
-    datasets.write(endpoint, { columns: extra.length > 0 ? extra : columns, influences, sources });
+    const columns = picksRows ? [] : [...bodyOf(context, request), ...values];
+    datasets.write(endpoint, { columns, influences, sources: flows.main.sources });
   }
-  if (isRead || flows.outputs.length > 0) datasets.readRecords(endpoint, { influences: flows.main.influences });
+  if (isRead || flows.outputs.length > 0) {
+    datasets.readRecords(endpoint, { influences, isPassedOn, isOnlyAnAnswer: !isRead });
+  }
   // The correlation id is the only value of the request's row that the job can read along with the response.
   if (settings.isOn('USE_BUSINESS_CORRELATION')) {
     java.setGlobal(`${context.name}_CORRELATION_ID`, settings.evaluate('CORRELATION_VALUE'));
   }
 }
 
-function fetchFile({ settings, datasets, naming, java }: ComponentContext): void {
+function bodyOf({ flows, steps, java }: ComponentContext, { body, bodyColumns }: Request): WrittenColumn[] {
+  if (body && FILLED.test(body.text)) {
+    return [
+      { name: 'body', type: 'String', step: steps.make('body', java.evaluate(body).uses, { place: body.place }) },
+    ];
+  }
+  return flows.main.fields
+    .filter(({ column }) => bodyColumns?.test(column.name))
+    .map((field) => ({
+      name: field.column.name,
+      type: field.column.type,
+      step: steps.make(field.column.name, use(field)),
+    }));
+}
+
+function parametersIn({ settings }: ComponentContext, table: string, name: string, value: string): Parameter[] {
+  return settings.table(table).map((row) => [row[name], row[value]]);
+}
+
+function fetchFile(context: ComponentContext): void {
+  const { settings, datasets, naming, java } = context;
   const protocol = settings.value('PROTO');
   const given = settings.part(protocol === 'smb' ? 'SMB_URI' : 'URI');
   const url = flatten(given.pieces).includes('://')
     ? given
     : withPieces(given, [...text(`${protocol || 'http'}://`), ...given.pieces]);
   const source = nameFile(naming, url);
+  const uploads = /^http/.test(protocol) && settings.isOn('POST') && settings.isOn('UPLOAD');
+  for (const file of uploads ? settings.cells('FILE_PARAMS', 'FILE_PARAMS_VALUE') : []) {
+    datasets.copy(nameFile(naming, settings.partOf(file)), source);
+  }
   if (settings.isOn('USE_CACHE')) {
     // With "Use cache" no file is written. A later component reads the stream, and so the URL.
     datasets.read(source);

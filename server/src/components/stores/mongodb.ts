@@ -1,19 +1,34 @@
 import { render, text } from '../../java/value';
 import type { Dataset } from '../../model/dataset';
-import type { Influence } from '../../model/step';
 import { withPieces } from '../../naming/name-part';
+import { nameFile } from '../../naming/paths';
 import { nameInService } from '../../naming/services';
 import type { Column } from '../../talend/item';
 import type { ComponentContext, Handler } from '../context/index';
 import { connectionOwner } from '../context/session';
-import { use } from '../flow';
+import { declared, type Declaration } from '../declaration';
 import { passOnWithGaps } from '../unknown';
+import { clauseOn, writeByAction } from './records';
+
+const WRITER: Declaration = {
+  shownIf: { MAPPING: { IS_VIRTUAL_COMPONENT: false } },
+  notFollowed: [
+    {
+      when: { IS_VIRTUAL_COMPONENT: true },
+      message: 'The document is built from a JSON tree, so its fields are assumed to be named like the columns.',
+      columns: 'assumed',
+    },
+  ],
+};
 
 export const MONGODB: Record<string, Handler> = {
   tMongoDBInput: readCollection,
-  tMongoDBOutput: writeCollection,
+  tMongoDBOutput: declared(WRITER, writeCollection),
+  tMongoDBBulkLoad(context) {
+    context.datasets.copy(nameFile(context.naming, context.settings.part('DATA')), collectionOf(context));
+  },
   tCosmosDBInput: readCollection,
-  tCosmosDBOutput: writeCollection,
+  tCosmosDBOutput: declared(WRITER, writeCollection),
 };
 
 function readCollection(context: ComponentContext): void {
@@ -30,27 +45,21 @@ function readCollection(context: ComponentContext): void {
     ([, name = '']) => name,
   );
   const sorted = settings.table('SORT').map((row) => render(java.evaluate(row.COLNAME).pieces));
-  const influence = (kind: 'filter' | 'sort', names: string[]): Influence[] =>
-    steps.influence(kind, [
-      ...names.flatMap((name) => use({ step: datasets.readColumn(name, dataset, name) })),
-      ...(kind === 'filter' ? query.uses : []),
-    ]);
   datasets.readRecords(dataset, {
     nameOf: fieldNames(context),
-    influences: [...influence('filter', filtered), ...influence('sort', sorted)],
+    influences: [
+      ...clauseOn(context, 'filter', dataset, filtered),
+      ...steps.influence('filter', query.uses),
+      ...clauseOn(context, 'sort', dataset, sorted),
+    ],
   });
 }
 
 function writeCollection(context: ComponentContext): void {
-  const { settings, flows, steps, datasets } = context;
+  const { settings, flows } = context;
   if (flows.inputs.length === 0) return;
-  const action = settings.value('DATA_ACTION');
-  const keys = /^(?:UPDATE|SET|DELETE)$/.test(action) ? flows.columns.filter(({ isKey }) => isKey) : [];
-  const keyFields = keys.map(({ name }) => flows.main.field(name));
-  datasets.writeRecords(collectionOf(context), {
-    columns: action === 'DELETE' ? [] : flows.columns.filter((column) => !keys.includes(column)),
+  writeByAction(context, collectionOf(context), settings.value('DATA_ACTION'), ({ isKey }) => isKey, {
     nameOf: fieldNames(context),
-    influences: steps.influenceOfAll('filter', keyFields),
     lifecycle: settings.isOn('DROP_COLLECTION_CREATE') ? 'OVERWRITE' : undefined,
   });
 }

@@ -1,10 +1,12 @@
+import { flatten } from '../../java/value';
 import type { Dataset } from '../../model/dataset';
 import { isBlank, joinPath, lastSegment, split, withPieces, type NamePart } from '../../naming/name-part';
 import { nameAzureBlob, nameFile, nameObject, nameRemoteFile } from '../../naming/paths';
 import type { ComponentContext, Handler } from '../context/index';
 import { connectionOwner } from '../context/session';
-import { masked } from '../control/iteration';
-import { hadoopFile } from './files';
+import { ITERATION, masked } from '../control/iteration';
+import { declared } from '../declaration';
+import { allIn, hadoopFile } from './files';
 
 /** A disk, a server or a bucket. It names the file at a path there. */
 type Storage = (context: ComponentContext, path: NamePart) => Dataset;
@@ -26,18 +28,52 @@ export const TRANSFERS: Record<string, Handler> = {
     java.publishPaths({ ARCHIVE_FILEPATH: target, ARCHIVE_FILENAME: lastSegment(target) });
   },
   tFileUnarchive({ settings, datasets, naming, java }) {
-    const files = allIn(settings.part('DIRECTORY'));
-    datasets.copy(nameFile(naming, settings.part('ZIPFILE')), nameFile(naming, files));
+    const archive = settings.part('ZIPFILE');
+    // "Use archive file name as root directory" unpacks `day.tar.gz` into the folder `day`.
+    const root = split(lastSegment(archive), /^(?<stem>.*?)(?:\.tar\.gz|\.[^.]*)?$/d)?.stem;
+    const files = allIn(joinPath(settings.part('DIRECTORY'), settings.isOn('ROOTNAME') ? root : undefined));
+    datasets.copy(nameFile(naming, archive), nameFile(naming, files));
     java.publishPaths({ CURRENT_FILEPATH: files, CURRENT_FILE: lastSegment(files) });
   },
-  tXSLT({ settings, datasets, naming, java }) {
+  tXSLT({ settings, datasets, naming, java, report }) {
     const target = settings.part('OUTPUT_FILE');
     datasets.copy(nameFile(naming, settings.part('XML_FILE')), nameFile(naming, target));
-    java.publishPaths({ OUTPUT_FILEPATH: target });
+    java.publishPaths({ OUTPUT_FILEPATH: target, OUTPUT_FILENAME: lastSegment(target) });
+    report.unknown('opaque-code', 'The stylesheet is not followed, so what it makes of each value is not known.');
+  },
+  tChangeFileEncoding: copying(localDisk, 'INFILE_NAME', localDisk, 'OUTFILE_NAME'),
+  tGPGDecrypt({ settings, datasets, naming, java }) {
+    const target = settings.part('OUTPUT_FILE');
+    datasets.copy(nameFile(naming, settings.part('INPUT_FILE')), nameFile(naming, target));
+    java.publishPaths({ FILEPATH: target, FILE: lastSegment(target) });
+  },
+  PGPEncrypt: declared(
+    { needsOneOf: ['configuration.pgpRunnerConfig.sourceFilePath'] },
+    ({ settings, datasets, naming }) => {
+      const file = (name: string): Dataset => nameFile(naming, settings.configurationPart(`pgpRunnerConfig.${name}`));
+      datasets.copy(file('sourceFilePath'), file('targetFilePath'));
+    },
+  ),
+  // E-mail is no dataset, so the saved messages have no source.
+  tPOP({ settings, datasets, naming, java }) {
+    const file = joinPath(settings.part('OUTPUT_DIRECTORY'), masked(settings.part('FILENAME_PATTERN')));
+    datasets.write(nameFile(naming, file), {});
+    java.publishPaths({ CURRENT_FILEPATH: file, CURRENT_FILE: lastSegment(file) });
   },
 
   tS3Put: copying(localDisk, 'FILE', s3Bucket, 'KEY'),
-  tS3Get: copying(s3Bucket, 'KEY', localDisk, 'FILE'),
+  tS3Get: declared(
+    {
+      shownIf: { GLOBALMAP_INPUTSTREAM: { USE_SELECT: true } },
+      notFollowed: [
+        {
+          when: { USE_SELECT: true },
+          message: 'S3 Select picks rows and columns of the object, which is not followed.',
+        },
+      ],
+    },
+    getS3Object,
+  ),
   tS3Copy: copying(bucket('s3', 'FROM_BUCKET'), 'FROM_KEY', bucket('s3', 'TO_BUCKET'), 'TO_KEY'),
   S3Put: (context) => context.datasets.copy(configuredFile(context), configuredObject(context)),
   S3Get: (context) => context.datasets.copy(configuredObject(context), configuredFile(context)),
@@ -72,6 +108,13 @@ export const TRANSFERS: Record<string, Handler> = {
   tFTPGet: copyingFolder(server, 'REMOTEDIR', localDisk, 'LOCALDIR'),
   tHDFSPut: copyingFolder(localDisk, 'LOCALDIR', hadoopFile, 'REMOTEDIR'),
   tHDFSGet: copyingFolder(hadoopFile, 'REMOTEDIR', localDisk, 'LOCALDIR'),
+  tFTPRename: renaming(server),
+  tHDFSRename: renaming(hadoopFile),
+  tHDFSCopy: declared({ shownIf: { RENAME: { MERGE: false } } }, copyHadoopFile),
+  tHDFSList: (context) => ITERATION.tFileList?.(context),
+  tFTPTruncate: truncating('FILES', 'FILEMASK'),
+  tSCPTruncate: truncating('FILELIST', 'DESTINATION'),
+  tSCPRename: copying(server, 'FROMNAME', server, 'TONAME'),
   tSCPPut(context) {
     const { settings, datasets, naming } = context;
     for (const source of settings.table('FILELIST').map((row) => settings.partOf(row.SOURCE))) {
@@ -81,8 +124,10 @@ export const TRANSFERS: Record<string, Handler> = {
   },
   tSCPGet(context) {
     const { settings, datasets, naming } = context;
-    for (const row of settings.table('FILELIST'))
-      datasets.copy(server(context, settings.partOf(row.SOURCE)), nameFile(naming, settings.partOf(row.DESTINATION)));
+    for (const source of settings.table('FILELIST').map((row) => settings.partOf(row.SOURCE))) {
+      const target = joinPath(settings.part('LOCALDIR'), lastSegment(source));
+      datasets.copy(server(context, source), nameFile(naming, target));
+    }
   },
 };
 
@@ -91,15 +136,58 @@ export function startingWith(prefix: NamePart): NamePart {
 }
 
 function copyFile({ settings, datasets, naming, java }: ComponentContext): void {
-  const source = settings.isOn('ENABLE_COPY_DIRECTORY')
-    ? allIn(settings.part('SOURCE_DERECTORY'))
-    : settings.part('FILENAME');
-  const isRenamed = settings.isOn('RENAME') && !settings.isOn('ENABLE_COPY_DIRECTORY');
   const folder = settings.part('DESTINATION');
-  const name = isRenamed ? settings.part('DESTINATION_RENAME') : lastSegment(source);
+  if (settings.isOn('ENABLE_COPY_DIRECTORY')) {
+    // The directory keeps its name inside the destination. The typo is Talend's.
+    const source = settings.part('SOURCE_DERECTORY');
+    const name = split(source, /(?<name>[^/\\]*)[/\\]*$/d)?.name;
+    datasets.copy(nameFile(naming, allIn(source)), nameFile(naming, allIn(joinPath(folder, name))));
+    return java.publishPaths({ SOURCE_DIRECTORY: source, DESTINATION_DIRECTORY: folder });
+  }
+  const source = settings.part('FILENAME');
+  const name = settings.isOn('RENAME') ? settings.part('DESTINATION_RENAME') : lastSegment(source);
   const target = joinPath(folder, name);
   datasets.copy(nameFile(naming, source), nameFile(naming, target));
   java.publishPaths({ DESTINATION_FILEPATH: target, DESTINATION_FILENAME: name, DESTINATION_DIRECTORY: folder });
+}
+
+function copyHadoopFile(context: ComponentContext): void {
+  const { settings, datasets, java } = context;
+  const source = settings.part('SOURCE_PATH');
+  const given = settings.isOn('MERGE') ? 'MERGENAME' : settings.isOn('RENAME') && 'NEWNAME';
+  const target = joinPath(settings.part('DEST_DIR'), given ? settings.part(given) : lastSegment(source));
+  datasets.copy(hadoopFile(context, source), hadoopFile(context, target));
+  java.publishPaths({ SOURCE_FILEPATH: source, DESTINATION_FILEPATH: target });
+}
+
+function getS3Object(context: ComponentContext): void {
+  const { settings, datasets, naming } = context;
+  const object = s3Bucket(context, settings.part('KEY'));
+  if (settings.isOn('GLOBALMAP_INPUTSTREAM')) datasets.read(object);
+  else datasets.copy(object, nameFile(naming, settings.part('FILE')));
+}
+
+/** A new name that starts with a slash moves the file out of its folder. */
+function renaming(storage: Storage): Handler {
+  return (context) => {
+    const { settings, datasets } = context;
+    const folder = settings.part('REMOTEDIR');
+    for (const row of settings.table('FILES')) {
+      const [mask, name] = [masked(settings.partOf(row.FILEMASK)), settings.partOf(row.NEWNAME)];
+      const target = flatten(name.pieces).startsWith('/') ? name : joinPath(folder, name);
+      if (!isBlank(name)) datasets.copy(storage(context, joinPath(folder, mask)), storage(context, target));
+    }
+  };
+}
+
+function truncating(table: string, cell: string): Handler {
+  return (context) => {
+    const { settings, datasets } = context;
+    for (const code of settings.cells(table, cell)) {
+      const mask = masked(settings.partOf(code), { isRegex: settings.isOn('PERL5_REGEX') });
+      datasets.write(server(context, joinPath(settings.part('REMOTEDIR'), mask)), { lifecycle: 'TRUNCATE' });
+    }
+  };
 }
 
 /** The handler of a component that copies one file. Two settings hold its paths. */
@@ -169,10 +257,6 @@ function configuredFile({ settings, naming }: ComponentContext): Dataset {
 
 function configuredObject({ settings, naming }: ComponentContext): Dataset {
   return nameObject(naming, 's3', settings.configurationPart('bucket'), settings.configurationPart('key'));
-}
-
-function allIn(folder: NamePart): NamePart {
-  return joinPath(folder, masked(blank(folder)));
 }
 
 function blank(part: NamePart): NamePart {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { builtInHandler } from '../../components/registry';
 import { DEFAULT_SEVERITY, type ProblemCode } from '../../model/problem';
 import { eventsSchema, tagFormatSchema, tagsSchema } from './event-schema';
 import { namespace, namingKeys } from './naming-schema';
@@ -22,9 +23,14 @@ const scopedValues = z.strictObject({
 
 const component = z
   .strictObject({
+    copyOf: name
+      .refine((type) => builtInHandler(type) !== undefined, 'Expected a supported component, such as tMysqlOutput.')
+      .describe('The stock component that it is a renamed copy of, with the same settings.')
+      .optional(),
     role: z
       .enum(['reader', 'writer', 'pass-through', 'none'])
-      .describe('What it does with rows. none: it touches no data.'),
+      .describe('What it does with rows. none: it touches no data.')
+      .optional(),
     file: setting("The setting that holds a local file's path."),
     table: setting("The setting that holds a table's name."),
     query: setting('The setting that holds a query.'),
@@ -32,9 +38,13 @@ const component = z
     namespace: namespace.describe('For any other store: the OpenLineage namespace itself.').optional(),
     name: setting("For any other store: the setting that holds the dataset's name."),
   })
+  .refine(({ role, copyOf }) => (role === undefined) !== (copyOf === undefined), 'Give either role or copyOf.')
   .refine(
     ({ role, file, table, query, namespace, name }) =>
-      role === 'none' || role === 'pass-through' || (file ?? table ?? query ?? (namespace && name)) !== undefined,
+      !role ||
+      role === 'none' ||
+      role === 'pass-through' ||
+      (file ?? table ?? query ?? (namespace && name)) !== undefined,
     'A reader or writer needs file, table, query, or namespace and name.',
   );
 
