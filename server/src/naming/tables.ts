@@ -1,4 +1,4 @@
-import { flatten, mapText, slice, trim, type Piece } from '../java/value';
+import { flatten, mapText, render, slice, trim, type Piece } from '../java/value';
 import type { Dataset } from '../model/dataset';
 import { askForEntry, supplyVariable } from '../model/fix';
 import { redact } from '../talend/secrets';
@@ -76,7 +76,9 @@ function locateTable(namer: DatasetNamer, connection: Connection, { identifiers,
   const qualifiers: string[] = [];
   for (const [at, level] of family.levels.entries()) {
     const [own, stated] = [given.get(level), connection.stated?.qualifiers[at]];
-    if (own && !isBlank(own)) qualifiers.unshift(namer.text(own));
+    // A query may repeat the connection's empty `context.schema`, which must then mean what it means to a writer.
+    const repeatsEmpty = own && isUnset(own) && render(own.pieces) === render(connection[level]?.pieces ?? []);
+    if (own && !isBlank(own) && !repeatsEmpty) qualifiers.unshift(namer.text(own));
     else if (stated) qualifiers.unshift(stated);
     else if (level === 'database') qualifiers.unshift(databaseOf(connection, namer));
     else qualifiers.unshift(schemaOf(connection, namer, namespace, qualifiers[0]));
