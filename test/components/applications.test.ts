@@ -19,6 +19,11 @@ describe('Salesforce', () => {
       'Stage',
       'out.Stage <- f(Deal.Stage); out rows: sort Deal.Due; out rows: filter Deal.Name',
     ],
+    [
+      'select Owner.Name from Deal',
+      'Owner_Name',
+      'out.Owner_Name <- Deal.Owner.Name [assumed: unsupported-sql]; gap unsupported-sql',
+    ],
     ['select Name, (select Id from Notes) from Deal', 'Name', 'out.Name <- Deal.Name'],
   ])('%s', (query, columns, expected) => says(querying(query, columns), `< salesforce://s Deal; ${expected}`));
 

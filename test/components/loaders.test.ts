@@ -52,6 +52,21 @@ describe('a loader', () => {
     ],
     [
       'tTeradataTPTExec',
+      { ...teradata, CUSTOM_SCRIPT: true },
+      '> teradata://h:1025 d.t; t.k <- [unknown: unsupported-setting]; t.a <- [unknown: unsupported-setting]; gap unsupported-setting',
+    ],
+    [
+      'tAzureSynapseBulkExec',
+      {
+        AZURE_STORAGE: 'ADLS_GEN2',
+        LOAD_METHOD: 'COPY',
+        ...quoted({ ACCOUNT_NAME: 'lake', CONTAINER: 'c', AZURE_LOCATION: 'stale' }),
+        EXTERNAL_LOCATIONS: [quoted({ EXTERNAL_LOCATION: 'f' })],
+      },
+      `< abfss://c@lake.dfs.core.windows.net f; > ${MSSQL}; t.k <- f.k; t.a <- f.a`,
+    ],
+    [
+      'tTeradataTPTExec',
       { ...teradata, ACTION: 'Load', DML_TYPE: 'Delete' },
       '< file /f; > teradata://h:1025 d.t; t.k <- f.k; t.a <- f.a',
     ],

@@ -16,6 +16,8 @@ import { Query } from './query';
 import { sql } from './sql-text';
 import { recordUnload } from './sql-writes';
 
+const PICKED_FIELDS =
+  "A mapping picks the file's fields, and is not followed. They are assumed to be in the schema's order.";
 const NOT_EXPORTING = { ACTION: /^(?!EXPORT$)/ };
 
 /** The loaders of all families. They give one meaning to one setting's name, so they share a declaration. */
@@ -25,6 +27,10 @@ export const LOADER: Declaration = {
     'USE_EXISTING_CONNECTION HOST PORT DBNAME DB_SCHEMA': NOT_EXPORTING,
     'DATA DATA_FILE DATA_ACTION INPUT_INTO_TABLE_CLAUSE FIELD_CONDITION': { USE_EXISTING_CLT_FILE: false },
     'DATA_ACTION FIELD_CONDITION': { INPUT_INTO_TABLE_CLAUSE: false },
+    'DATA DATA_ACTION OPTIONS': { USE_INGEST_COMMAND: false },
+    'LOAD_FILE ACTION': { CUSTOM_SCRIPT: false },
+    AZURE_LOCATION: { LOAD_METHOD: /^(?!COPY)/ },
+    'EXTERNAL_LOCATIONS SPECIFY_FIELDS_MAPPING': { LOAD_METHOD: /COPY/ },
     DATA_FILE: { USE_NAMED_PIPE: false },
     DML_TYPE: { ACTION: /^(?:Update|Stream)$/i },
     'UPDATE_OPTIONS UPDATE_CONDITION': { DATA_ACTION: /UPDATE|MERGE/ },
@@ -38,6 +44,13 @@ export const LOADER: Declaration = {
       message: 'A control file says what is loaded and into which columns, and it is not part of the job.',
       columns: 'unknown',
     },
+    {
+      when: { CUSTOM_SCRIPT: true },
+      message: 'A script says what is loaded and into which columns, and it is not part of the job.',
+      columns: 'unknown',
+    },
+    { when: { SPECIFY_FIELDS_MAPPING: true }, message: PICKED_FIELDS, columns: 'assumed' },
+    { when: { OPTIONS: /\bMETHOD\b/ }, message: PICKED_FIELDS, columns: 'assumed' },
     {
       when: { INPUT_INTO_TABLE_CLAUSE: true },
       message: 'The INTO TABLE clause is not followed, so the file is assumed to be loaded as the schema lists it.',
@@ -65,7 +78,7 @@ export const LOADER: Declaration = {
   ],
 };
 
-const FILE_SETTINGS = ['FILENAME', 'REMOTE_FILENAME', 'DATA', 'DATA_FILE', 'LOAD_FILE', 'FILE', 'bulkFile'];
+const FILE_SETTINGS = ['FILENAME', 'REMOTE_FILENAME', 'DATA', 'DATA_FILE', 'LOAD_FILE', 'FILE', 'bulkFilePath'];
 
 /** tMysqlOutputBulk and its like write rows into a file. */
 export function writeBulkFile(context: ComponentContext): void {
@@ -93,6 +106,9 @@ export function loadBulkFile(context: ComponentContext, connection: Connection):
   }
   if (flows.inputs.length > 0) return writeDatabase(context, connection);
   if (type.startsWith('tSnowflake')) return load(context, connection, fromStage(context));
+  const listed = settings.cells('EXTERNAL_LOCATIONS', 'EXTERNAL_LOCATION');
+  for (const path of listed) load(context, connection, fromFile(context, azureFile(context, settings.partOf(path))));
+  if (listed.length > 0) return;
   const file = bulkFile(context);
   if (file && settings.has('GS_LOCAL_FILE')) datasets.copy(file, nameFile(naming, settings.part('GS_FILE')));
   load(context, connection, file ? fromFile(context, file) : fromNowhere(context, unknownSource(context)));
@@ -202,14 +218,14 @@ function exportQuery(context: ComponentContext, connection: Connection, file: Da
 function bulkFile(context: ComponentContext): Dataset | undefined {
   const { settings, naming } = context;
   if (settings.has('BUCKET') && settings.has('KEY')) return s3Bucket(context, settings.part('KEY'));
-  if (settings.has('AZURE_LOCATION')) return azureFile(context);
+  if (settings.has('AZURE_LOCATION')) return azureFile(context, settings.part('AZURE_LOCATION'));
   const names = ['GS_LOCAL_FILE', ...(settings.isOn('BULK_FILE_ALREADY_EXIST') ? [] : FILE_SETTINGS), 'GS_FILE'];
   const isRemote = settings.value('SOURCE').startsWith('REMOTE');
   return !isRemote && names.some((name) => settings.has(name)) ? nameFile(naming, settings.part(...names)) : undefined;
 }
 
-function azureFile({ settings, naming }: ComponentContext): Dataset {
-  const [account, path] = [settings.part('ACCOUNT_NAME'), settings.part('AZURE_LOCATION')];
+function azureFile({ settings, naming }: ComponentContext, path: NamePart): Dataset {
+  const account = settings.part('ACCOUNT_NAME');
   const storage = settings.value('AZURE_STORAGE');
   if (storage === 'ADLS') {
     return nameFile(

@@ -1,4 +1,5 @@
 import { flatten, render, type Piece } from '../../java/value';
+import { textAt } from '../../model/place';
 import { fold, type DatabaseFamily } from '../../naming/databases';
 import { isBlank, type NamePart } from '../../naming/name-part';
 import { nameTable, tableNameOf } from '../../naming/tables';
@@ -131,7 +132,9 @@ function targetName(context: ComponentContext, { link }: JobLink): NamePart {
     const different = settings.part('DIFFERENT_TABLE_NAME');
     return { ...different, pieces: withSchema(context, different.pieces) };
   }
-  const pieces = withEmbeddedJava(context, link.label, link.place);
+  const pieces = settings.isOn('IS_TABLE_NAME_VARIABLE')
+    ? settings.partOf(textAt(link.label, link.place)).pieces
+    : withEmbeddedJava(context, link.label, link.place);
   const [label, setting] = [pieces, stored.pieces].map((each) => render(each).toLowerCase().replace(/^.*\./, ''));
   if (setting && label !== setting) {
     const message = `The statement writes ${render(pieces)}, as its link is named, and not ${render(stored.pieces)}. Rename the link, or tick "Use different table name".`;

@@ -1,3 +1,4 @@
+import { flatten, transformed } from '../../java/value';
 import type { Use } from '../../model/step';
 import type { Connection } from '../../naming/connection';
 import { datasetColumnOf, type WrittenColumn } from '../context/datasets';
@@ -77,7 +78,11 @@ function keptColumns(context: ComponentContext, target: TargetTable, read: (name
     if (!name || copied.has(name)) return [];
     const column = flows.columns.find((each) => each.name === name);
     const physical = column ? target.nameOf(column) : target.spell(name);
-    const uses = from ? read(from) : java.evaluate(code).uses;
+    const { pieces, uses: spliced } = java.evaluate(code);
+    // In the ELT form the routine is SQL, which names the source table's columns.
+    const words = settings.has('TABLE_SRC') ? (flatten(pieces).match(/\w+/g) ?? []) : [];
+    const named = flows.columns.filter((each) => words.some((word) => word.toLowerCase() === each.name.toLowerCase()));
+    const uses = from ? read(from) : [...spliced, ...transformed(named.map((each) => ({ uses: read(each.name) })))];
     const step = steps.make(physical, uses, { place: code?.place ?? column?.place, expression: code?.text });
     return [{ name: physical, type: column?.databaseType || column?.type, step }];
   };

@@ -14,7 +14,11 @@ export const BUFFERS: Record<string, Handler> = {
     const keys = flows.columns.filter(({ isKey }) => isKey && isUnique).map(({ name }) => flows.main.field(name));
     fillBuffer(context, hashOf(context, context.node), steps.influenceOfAll('group', keys));
   },
-  tHashInput: (context) => readBuffer(context, hashOf(context, context.find(context.settings.value('LIST')))),
+  tHashInput(context) {
+    // Without "Link with a tHashOutput" it reads a cache file, and the choice in LIST is stale.
+    const isLinked = context.settings.value('LINK_WITH') !== 'false';
+    readBuffer(context, hashOf(context, isLinked ? context.find(context.settings.value('LIST')) : undefined));
+  },
   tBufferOutput: (context) => fillBuffer(context, BUFFER),
   tBufferInput: (context) => readBuffer(context, BUFFER),
   ...allOf('tPartitioner tDepartitioner tCacheOut', (context) => fillBuffer(context, `rows of ${context.name}`)),

@@ -44,7 +44,15 @@ function readObject(context: ComponentContext): void {
   flows.send({ influences, sources: [dataset] }, (column, label) => {
     const { name, place } = column;
     if (column.type === 'Dynamic') return datasets.readDynamicColumn(dataset, label, place);
-    const computed = itemOf(name)?.computed;
+    const { computed, name: path = name } = itemOf(name) ?? {};
+    // `Account.Name` and `Contacts_records_Name` are fields of other objects, which only Salesforce can name.
+    if (!computed && (path.includes('.') || name.includes('_records_'))) {
+      const message = `${path} is a field of a related object, and is shown as a column of ${dataset.name}.`;
+      return datasets.readColumn(label, dataset, path, {
+        place,
+        gaps: [context.report.assumed('unsupported-sql', message, place)],
+      });
+    }
     if (!computed) {
       datasets.read(dataset, [datasetColumnOf(column, dataset)]);
       return datasets.readColumn(label, dataset, name, { place });
