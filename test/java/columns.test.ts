@@ -112,7 +112,7 @@ describe('tJavaRow', () => {
   it("names the gap when code takes a component's connection, and keeps the column's sources", async () => {
     const code =
       'output_row.a = Helper.lookUp(input_row.a, (java.sql.Connection) globalMap.get("conn_tDBConnection_1"));';
-    const { gaps } = await check(through('tJavaRow', { CODE: code }, 'a'), 'out.a <- f(in.a)');
+    const { gaps } = await check(through('tJavaRow', { CODE: code }, 'a'), 'out.a <- f(in.a) [unknown: opaque-code]');
     expect(gaps.map(({ reason }) => reason)).toEqual(['opaque-code']);
   });
 
@@ -125,7 +125,7 @@ describe('tJavaRow', () => {
   it('keeps what it can of code that does not parse', () =>
     check(
       through('tJavaRow', { CODE: 'output_row.a = input_row.b; if (((' }, 'a b'),
-      'out.a <- in.b \n out.b <- in.b [assumed: unparsed-java]',
+      'out.a <- in.b [assumed: unparsed-java] \n out.b <- in.b [assumed: unparsed-java]',
     ));
 });
 

@@ -70,10 +70,11 @@ export class ContextVariables {
   asValueOf(name: string, value: Value, setting: ValueSetting): Value {
     const variable = { name, place: setting.place };
     if (this.isSecret(name)) return { ...hole('secret', value.uses, variable), setting };
-    const pieces = withoutFileText(value).pieces.map((piece) =>
+    const plain = withoutFileText(value);
+    const pieces = plain.pieces.map((piece) =>
       piece.kind === 'hole' && !piece.variable ? { ...piece, variable } : piece,
     );
-    return { ...value, pieces, setting };
+    return { ...plain, pieces, setting };
   }
 
   private stored(variable: ContextVariable): Value {

@@ -33,6 +33,8 @@ export interface AnalysisHost {
   /** A file of the project by its path from the project's root, ignoring case: `Maps/Jobs/Load/tHMap_1.xml`. */
   projectFile(path: string): TextFile | undefined;
   describedComponent(type: string): ComponentDescription | undefined;
+  /** `method` is like `Keys.regionOf`. */
+  describedRoutine(method: string): RoutineDescription | undefined;
   secrets(): SecretRules;
   /** What the configuration says of the datasets in a namespace. */
   namingRules(namespace: string): NamingRules | undefined;
@@ -46,6 +48,13 @@ export interface JobReference {
   project?: string;
   label?: string;
   version: string;
+}
+
+/** A routine's method, as `talend-lineage.yaml` describes it. Without SQL, its result is made from its arguments. */
+export interface RoutineDescription {
+  sql?: string;
+  /** A connection component's name. By default, the connection that the call is given. */
+  connection?: string;
 }
 
 /** What the configuration adds to the secrets that we know by ourselves. */

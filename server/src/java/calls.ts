@@ -2,27 +2,35 @@ import { either } from './choose';
 import { keys } from './environment';
 import type { Evaluator } from './evaluator';
 import { runLambda } from './execute';
+import { callJdbc, jobConnection, ownConnection, reachesDatabase } from './jdbc';
 import { computeMethod, computeStatic, isLibraryMethod, type Computed } from './library';
-import { CHANGES_TARGET, isMasking, LOADS_STREAM, mayFetch, REACHES_DATA } from './method-names';
-import { exchangeState, routineEffects, routineResult, stateFromElsewhere } from './routines';
+import { CHANGES_TARGET, isMasking, isPlatformClass, LOADS_STREAM, mayFetch, REACHES_DATA } from './method-names';
+import { exchangeState, followMethod, routineEffects, routineResult, stateFromElsewhere } from './routines';
 import { isNamed, type Call, type Expression, type ExpressionUse, type RoutineEffects } from './syntax';
 import { asCondition, derivedFrom, hole, NULL, readsData, render, textOf, transformed, type Value } from './value';
 
 /** A call's result is made from its target and arguments. Its text is computed for known methods, such as `trim`. */
 export function evaluateCall(evaluator: Evaluator, call: Call, usage: ExpressionUse): Value {
-  const { target, name } = call;
+  const { target } = call;
   if (isNamed(target, 'context')) return callContext(evaluator, call, evaluator.evaluateAll(call.arguments));
   if (isNamed(target, 'globalMap')) {
     const values = evaluator.evaluateAll(call.arguments);
-    noteConnection(evaluator, call, values);
-    return callGlobalMap(evaluator, call, values);
+    const isOwnKey = values[0] && evaluator.store.get(keys.global(render(values[0].pieces)));
+    return (!isOwnKey && jobConnection(evaluator, call, values[0])) || callGlobalMap(evaluator, call, values);
   }
   const className = target ? evaluator.classOf(target) : (evaluator.routine?.className ?? '');
-  const result =
-    target && className === undefined
-      ? callOnObject(evaluator, call, target, usage)
-      : callOnClass(evaluator, call, className ?? '', usage);
-  return REACHES_DATA.test(name) ? derivedFrom([result, evaluator.ownAccess(call)]) : result;
+  return target && className === undefined
+    ? callOnObject(evaluator, call, target, usage)
+    : callOnClass(evaluator, call, className ?? '', usage);
+}
+
+/** The gap of a call that reaches a file or a database where we cannot follow it. */
+function unseenAccess(evaluator: Evaluator, call: Call, operands: Value[]): Value[] {
+  return REACHES_DATA.test(call.name) || operands.some(reachesDatabase) ? [evaluator.ownAccess(call)] : [];
+}
+
+function withAll(result: Value, unseen: Value[]): Value {
+  return unseen.length > 0 ? derivedFrom([result, ...unseen]) : result;
 }
 
 function callOnObject(evaluator: Evaluator, call: Call, target: Expression, { isStatement }: ExpressionUse): Value {
@@ -34,11 +42,16 @@ function callOnObject(evaluator: Evaluator, call: Call, target: Expression, { is
       ? runLambda(evaluator, argument, derivedFrom([owner]), { isStatement: /^(?:forEach|ifPresent)/.test(name) })
       : evaluator.evaluate(argument),
   );
-  noteConnection(evaluator, call, values);
+  const followed = owner.jdbc
+    ? callJdbc(evaluator, call, owner.jdbc, values)
+    : jobConnection(evaluator, call, values[0]);
+  if (followed) return followed;
   const member = name === 'getColumnValue' && values[0] && evaluator.job.member(owner, values[0]);
   if (member) return member;
 
-  const result = resultOf(computeMethod(name, owner, values), [owner, ...values], name);
+  const operands = [owner, ...values];
+  const computed = resultOf(computeMethod(name, owner, values), operands, name);
+  const result = withAll(computed, unseenAccess(evaluator, call, operands));
   const holder = holderOf(target);
   if (isStatement && LOADS_STREAM.test(name) && values.length === 1) {
     evaluator.change(holder, derivedFrom([result, evaluator.ownAccess(call)]), call);
@@ -54,29 +67,31 @@ function callOnClass(evaluator: Evaluator, call: Call, className: string, { isSt
   const { name } = call;
   const isDropped = evaluator.dropped === call;
   const values = evaluator.evaluateAll(call.arguments);
+  const { job } = evaluator;
+  const place = evaluator.placeOf(call);
+  const isConnecting = className === 'DriverManager' && name === 'getConnection';
+  const followed = isConnecting
+    ? ownConnection(evaluator, call, values)
+    : (job.describedCall(`${className}.${name}`, values, place) ?? followMethod(evaluator, call, className, values));
+  if (followed) return followed;
+
   const computed = computeStatic(className, name, values) ?? routineResult(evaluator, className, name, values);
-  const result = resultOf(computed, values, name, className);
-  const effects = evaluator.routine ? undefined : routineEffects(evaluator, className, name);
+  const result = withAll(resultOf(computed, values, name, className), unseenAccess(evaluator, call, values));
+  const effects = routineEffects(evaluator, className, name);
   if (isStatement) fillArguments(evaluator, call, values, effects);
   // `Util.clean(row1.a)` works on its argument. `Util.nextId()` gets no data, so its result may come from anywhere.
   const isUnexplained = !isStatement && !isDropped && !values.some(readsData);
   if (!effects) {
-    const isForeign =
-      isUnexplained &&
-      !computed &&
-      className &&
-      !evaluator.routine &&
-      mayFetch(className, call) &&
-      !evaluator.job.routine(className);
+    if (!className || isPlatformClass(className) || job.routine(className)) return result;
+    if (job.isRoutine(className) || values.some(reachesDatabase)) job.reportMissingRoutine(className, place);
     const message = `The code of ${className} is not in the project, so where ${name} gets its result is not known.`;
-    return isForeign ? derivedFrom([result, evaluator.opaque(message, call)]) : result;
+    return withAll(result, isUnexplained && mayFetch(className, call) ? [evaluator.opaque(message, call)] : []);
   }
-  const unseen = [
+  return withAll(result, [
     ...(effects.reachesData ? [evaluator.ownAccess(call)] : []),
     ...exchangeState(evaluator, call, className, effects, isStatement ? values : undefined),
     ...(isUnexplained ? stateFromElsewhere(evaluator, call, className, effects) : []),
-  ];
-  return unseen.length > 0 ? derivedFrom([result, ...unseen]) : result;
+  ]);
 }
 
 function resultOf(computed: Computed, operands: Value[], method: string, className?: string): Value {
@@ -112,11 +127,6 @@ function fillArguments(evaluator: Evaluator, call: Call, values: Value[], effect
     const doubt = bringsData ? [evaluator.assumed(message, call)] : [];
     evaluator.change(argument, derivedFrom([...values, ...doubt]), call);
   }
-}
-
-/** Code such as `globalMap.get("conn_tDBConnection_1")` takes a JDBC connection, to run SQL that we do not see. */
-function noteConnection(evaluator: Evaluator, call: Call, [key]: Value[]): void {
-  if (call.name === 'get' && key && textOf(key)?.startsWith('conn_')) evaluator.ownAccess(call);
 }
 
 /** The variable that a chain of calls changes: `a` in `a.append(x).append(y)`. */

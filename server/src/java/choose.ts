@@ -1,4 +1,5 @@
 import type { Use } from '../model/step';
+import { eitherJdbc } from './jdbc-objects';
 import {
   asCondition,
   distinctUses,
@@ -34,7 +35,7 @@ function withEitherText(a: Value, b: Value, uses: Use[]): Value {
   if (aIsBlank !== bIsBlank) return { ...(aIsBlank ? b : a), uses, type: undefined };
   const [first, second] = [flatten(a.pieces), flatten(b.pieces)];
   if (first === second && render(a.pieces) === render(b.pieces))
-    return { ...a, pieces: mergeHoles(a.pieces, b.pieces), uses };
+    return { ...a, pieces: mergeHoles(a.pieces, b.pieces), uses, jdbc: eitherJdbc(a.jdbc, b.jdbc) };
 
   const shared = first === second ? 0 : Math.min(first.length, second.length);
   let [before, after] = [0, 0];

@@ -1,10 +1,11 @@
 import type { Node } from 'web-tree-sitter';
 import { unescapeJava } from '../talend/escapes';
-import { ROWS_LABEL, type Expression, type Span, type Statement } from './syntax';
+import { ROWS_LABEL, type Arm, type Expression, type Span, type Statement } from './syntax';
 
 export const MAX_JAVA_DEPTH = 400;
 
 const NOTHING: Statement = { kind: 'block', body: [] };
+const LEAVES_CASE = /\b(?:break|continue|return|throw)\b[^;]*;[\s}]*$/;
 const IS_NO_VALUE = /comment$|type$|^type_|^dimensions$|^modifiers$|^class_body$/;
 
 /** Turns tree-sitter's nodes, which live in WASM memory, into plain syntax. */
@@ -32,7 +33,6 @@ export class SyntaxConverter {
   }
 
   private convertStatement(node: Node): Statement {
-    const field = (name: string): Statement => this.statement(node.childForFieldName(name));
     switch (node.type) {
       case 'program':
       case 'block':
@@ -49,15 +49,11 @@ export class SyntaxConverter {
       case 'resource':
         return this.declaration(node);
       case 'if_statement': {
-        const condition = this.child(node, 'condition');
-        return { kind: 'if', condition, whenTrue: field('consequence'), whenFalse: field('alternative') };
+        const { arms, rest } = this.arms(node, (each) => this.statement(each.childForFieldName('consequence')));
+        return { kind: 'if', arms, otherwise: this.statement(rest) };
       }
-      case 'switch_expression': {
-        const groups = parts(node.childForFieldName('body'));
-        const hasDefault = groups.some((group) => this.text(group).startsWith('default'));
-        const cases = groups.filter((group) => group.namedChildCount > 1).map((group) => this.statement(group));
-        return { kind: 'switch', subject: this.child(node, 'condition'), cases, hasDefault };
-      }
+      case 'switch_expression':
+        return this.switchOf(node);
       case 'for_statement': {
         const each = (name: string): Statement[] => node.childrenForFieldName(name).map((part) => this.statement(part));
         return block([...each('init'), this.loop(node, each('update'))]);
@@ -82,11 +78,34 @@ export class SyntaxConverter {
         return { kind: 'return', value: this.expressions(node)[0] };
       case 'continue_statement':
         return { kind: 'continue' };
+      case 'break_statement':
+        return { kind: 'break' };
       default:
         return /_(?:statement|declaration|label)$|^identifier$/.test(node.type)
           ? NOTHING
           : { kind: 'expression', expression: this.expression(node) };
     }
+  }
+
+  /** A chain of `else if` or `?:` that translates five hundred codes is long, but not deep. */
+  private arms<Then>(first: Node, then: (node: Node) => Then): { arms: Arm<Then>[]; rest: Node | null } {
+    const arms: Arm<Then>[] = [];
+    let rest: Node | null = first;
+    for (; rest?.type === first.type; rest = rest.childForFieldName('alternative'))
+      arms.push({ condition: this.child(rest, 'condition'), then: then(rest) });
+    return { arms, rest };
+  }
+
+  private switchOf(node: Node): Statement {
+    const groups = parts(node.childForFieldName('body'));
+    const hasDefault = groups.some((group) => this.text(group).startsWith('default'));
+    const cases: Statement[] = [];
+    for (const group of groups.filter((each) => each.namedChildCount > 1).reverse()) {
+      const [own, next] = [this.statement(group), cases.at(-1)];
+      const fallsThrough = group.type !== 'switch_rule' && !LEAVES_CASE.test(this.text(parts(group).at(-1)));
+      cases.push(next && fallsThrough && cases.length < MAX_JAVA_DEPTH ? block([own, next]) : own);
+    }
+    return { kind: 'switch', subject: this.child(node, 'condition'), cases: cases.reverse(), hasDefault };
   }
 
   private loop(node: Node, updates: Statement[] = []): Statement {
@@ -160,8 +179,8 @@ export class SyntaxConverter {
       case 'cast_expression':
         return { kind: 'cast', operand: this.child(node, 'value'), ...span };
       case 'ternary_expression': {
-        const [whenTrue, whenFalse] = [this.child(node, 'consequence'), this.child(node, 'alternative')];
-        return { kind: 'choice', condition: this.child(node, 'condition'), whenTrue, whenFalse, ...span };
+        const { arms, rest } = this.arms(node, (each) => this.child(each, 'consequence'));
+        return { kind: 'choice', arms, otherwise: rest ? this.expression(rest) : opaque(span), ...span };
       }
       case 'assignment_expression': {
         const [target, value] = [this.child(node, 'left'), this.child(node, 'right')];
@@ -170,7 +189,14 @@ export class SyntaxConverter {
       case 'update_expression': {
         const target = this.expressions(node)[0] ?? this.child(node, 'operand');
         const operator = this.text(node).includes('++') ? '+=' : '-=';
-        return { kind: 'assignment', operator, target, value: numberLiteral('1', span), ...span };
+        return {
+          kind: 'assignment',
+          operator,
+          target,
+          value: numberLiteral('1', span),
+          isPostfix: target.start === span.start,
+          ...span,
+        };
       }
       case 'binary_expression':
         return this.chain(node, span);

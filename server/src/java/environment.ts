@@ -1,5 +1,6 @@
 import type { Gap } from '../model/gap';
 import type { Place, PlacedText } from '../model/place';
+import type { Database } from './jdbc-objects';
 import { NULL, type Value } from './value';
 
 /** What a component's Java can see of its job. */
@@ -21,6 +22,16 @@ export interface JavaEnvironment {
   /** The value of `row1.dyn.getColumnValue("name")`, if that can be told. */
   member(whole: Value, name: Value): Value | undefined;
   routine(className: string): PlacedText | undefined;
+  /** Whether the job lists this class among its routines, or the project has its code. */
+  isRoutine(className: string): boolean;
+  reportMissingRoutine(className: string, place: Place): void;
+  /** The result of a method that the configuration describes. */
+  describedCall(method: string, values: Value[], place: Place): Value | undefined;
+  /** The database that a key such as `conn_tDBConnection_1` stands for. */
+  databaseUnder(key: string): Database | undefined;
+  databaseAt(url: Value, user: Value | undefined, place: Place): Database | undefined;
+  /** Takes back the gap that `unknown` reported. */
+  withdraw(unknown: Value): void;
   /** The user's replacement for an expression. It is absent if the user overrides nothing in this component. */
   override?(expression: string): PlacedText | undefined;
 }
@@ -60,12 +71,32 @@ export class VariableStore {
   }
 }
 
+/** The variables of a routine's method. It shares all but its locals with its caller. */
+export class CallFrame extends VariableStore {
+  constructor(private readonly caller: VariableStore) {
+    super();
+  }
+
+  override get(key: string): Value | undefined {
+    return isLocalKey(key) ? super.get(key) : this.caller.get(key);
+  }
+
+  override set(key: string, value: Value): void {
+    if (isLocalKey(key)) super.set(key, value);
+    else this.caller.set(key, value);
+  }
+}
+
+function isLocalKey(key: string): boolean {
+  return key.startsWith('local:');
+}
+
 /** The key in the store of each kind of variable. */
 export const keys = {
   context: (name: string): string => `context:${name}`,
   global: (name: string): string => `global:${name}`,
   local: (name: string): string => `local:${name}`,
-  field: (className: string, name: string): string => `local:${className}.${name}`,
+  field: (className: string, name: string): string => `field:${className}.${name}`,
   column: (row: string, name: string): string => `column:${row}.${name}`,
 };
 

@@ -2,33 +2,57 @@ import type { Place, PlacedText } from '../model/place';
 import type { Use } from '../model/step';
 import { evaluateCall } from './calls';
 import { choose } from './choose';
-import { keys, type JavaEnvironment, type VariableStore } from './environment';
+import { doubtVariables } from './damage';
+import { isColumnKey, keys, type JavaEnvironment, type VariableStore } from './environment';
 import { Executor, runLambda } from './execute';
+import { reachesDatabase } from './jdbc';
 import { computeConstructor, CONSTANTS } from './library';
 import { OPENS_FILE, READS_ARGUMENT } from './method-names';
 import { ObjectAliases } from './objects';
 import { operate } from './operators';
 import { parseExpression, parseStatements } from './parser';
-import { routineConstant } from './routines';
+import { isOwnField, routineConstant } from './routines';
 import { isNamed, type Expression, type ExpressionUse, type Span } from './syntax';
 import { derivedFrom, hole, render, transformed, type Value } from './value';
 
 /** Evaluates one Java expression by walking its syntax. Nothing of the job is ever run. */
 export function evaluate(code: PlacedText, store: VariableStore, job: JavaEnvironment): Value {
-  const { tree, hasErrors, excess } = parseExpression(code.text);
+  const { tree, hasErrors, excess, rest } = parseExpression(code.text);
   const replacement = hasErrors ? job.override?.(code.text) : undefined;
   if (replacement) return evaluateOverride(replacement, store, job);
   const value = new Evaluator(code, store, job).evaluate(tree);
+  if (rest)
+    return withStatementsAfter(
+      value,
+      { place: code.place, text: rest, placeOf: (...range) => code.placeOf(...range) },
+      store,
+      job,
+    );
   if (!hasErrors) return value;
   const message = excess
     ? `The expression is ${excess}, so some of its sources may be missed.`
     : 'The expression is not valid Java, so only the columns that it mentions are known.';
-  return derivedFrom([value, job.unknown({ status: 'assumed', reason: 'unparsed-java', message, place: code.place })]);
+  const doubt = job.unknown({ status: 'assumed', reason: 'unparsed-java', message, place: code.place });
+  doubtVariables(code, store, job, doubt);
+  return derivedFrom([value, doubt]);
+}
+
+/** In `row1.a; if (x) out1.b = 0` the statements run too, and may change the very column or query. */
+function withStatementsAfter(value: Value, rest: PlacedText, store: VariableStore, job: JavaEnvironment): Value {
+  const own = store.fork();
+  execute(rest, own, job);
+  const changed = [...own.changes].filter(([key]) => isColumnKey(key) || /_t[A-Z]\w*_\d+$/.test(key));
+  for (const [key, each] of own.changes) if (!isColumnKey(key)) store.set(key, each);
+  if (changed.length === 0) return value;
+  const message = 'Statements after the expression assign to a column or a setting, which is assumed to be this one.';
+  const doubt = job.unknown({ status: 'assumed', reason: 'opaque-code', message, place: rest.place });
+  return derivedFrom([value, ...changed.map(([, each]) => each), doubt]);
 }
 
 export class Evaluator {
   /** Set while a routine's own code is evaluated: its class, and how many calls deep that is. */
-  routine?: { className: string; depth: number };
+  routine?: { className: string; depth: number; isFollowed?: boolean };
+  loopDepth = 0;
   /** The call being evaluated whose result only serves a statement, such as `Log.get()` in `Log.get().add(x);`. */
   dropped?: Expression;
   readonly objects = new ObjectAliases();
@@ -60,31 +84,40 @@ export class Evaluator {
         return evaluateCall(this, expression, usage);
       case 'new': {
         const values = this.evaluateAll(expression.arguments);
-        if (OPENS_FILE.test(expression.type) || READS_ARGUMENT.test(this.source(expression)))
+        if (
+          OPENS_FILE.test(expression.type) ||
+          values.some(reachesDatabase) ||
+          READS_ARGUMENT.test(this.source(expression))
+        )
           return derivedFrom([...values, this.ownAccess(expression)]);
         const computed = computeConstructor(expression.type, values);
         return computed ? { ...computed, uses: transformed(values) } : derivedFrom(values);
       }
       case 'operation':
-        return operate(expression.operator, this.evaluateAll(expression.operands));
+        // `connection != null` says nothing of what is in the database.
+        return operate(
+          expression.operator,
+          this.evaluateAll(expression.operands).map((each) =>
+            each.jdbc && /=$/.test(expression.operator) ? hole('runtime') : each,
+          ),
+        );
       case 'cast': {
         const value = this.evaluate(expression.operand);
         // A cast is a transformation, except in `(String) globalMap.get("key")`, which cannot be written without it.
         return globalKeyOf(expression.operand) ? value : { ...value, uses: transformed([value]) };
       }
       case 'choice':
-        return choose(
-          this.evaluate(expression.condition),
-          this.evaluate(expression.whenTrue),
-          this.evaluate(expression.whenFalse),
-        );
+        return expression.arms
+          .map(({ condition, then }) => [this.evaluate(condition), this.evaluate(then)] as const)
+          .reduceRight((rest, arm) => choose(...arm, rest), this.evaluate(expression.otherwise));
       case 'assignment': {
         const { operator, target } = expression;
         const given = this.evaluate(expression.value);
-        const value = operator === '=' ? given : operate(operator.slice(0, -1), [this.evaluate(target), given]);
+        const before = operator === '=' ? undefined : this.evaluate(target);
+        const value = before ? operate(operator.slice(0, -1), [before, given]) : given;
         this.assign(target, value, expression);
         if (operator === '=' && target.kind === 'name') this.bind(target.name, expression.value);
-        return value;
+        return before && expression.isPostfix ? before : value;
       }
       case 'lambda':
         return runLambda(this, expression, hole('runtime'), { isStatement: false });
@@ -122,7 +155,11 @@ export class Evaluator {
     const row = target.kind === 'field' ? this.rowOf(target.target) : undefined;
     const className = target.kind === 'field' && !row ? this.classOf(target.target) : undefined;
     if (target.kind === 'name') {
-      this.store.set(keys.local(target.name), this.job.record(target.name, value, assignment));
+      const key =
+        this.routine && isOwnField(this, target.name)
+          ? keys.field(this.routine.className, target.name)
+          : keys.local(target.name);
+      this.store.set(key, this.job.record(target.name, value, assignment));
     } else if (target.kind === 'cast') {
       this.assign(target.operand, value, statement);
     } else if (globalKey) {
@@ -164,7 +201,7 @@ export class Evaluator {
     while (root.kind === 'field') root = root.target;
     if (root.kind !== 'name' || this.store.get(keys.local(root.name)) || this.job.rowNamed(root.name)) return undefined;
     if (expression.kind === 'field' && (!PACKAGE.test(root.name) || this.classOf(expression.target))) return undefined;
-    const isClass = /^[A-Z]/.test(expression.name) || this.job.routine(expression.name) !== undefined;
+    const isClass = /^[A-Z]/.test(expression.name) || this.job.isRoutine(expression.name);
     return isClass ? expression.name : undefined;
   }
 
@@ -179,7 +216,7 @@ export class Evaluator {
   private variable(name: string, span: Span): Value {
     const local = this.store.get(keys.local(name));
     if (local) return local;
-    if (this.routine) return routineConstant(this, this.routine.className, name) ?? hole('runtime');
+    if (this.routine) return this.staticField(this.routine.className, name);
     const row = this.job.rowNamed(name);
     if (row) return this.job.column(row, undefined, this.placeOf(span));
     const field = this.job.jobField(name);
@@ -196,6 +233,10 @@ export class Evaluator {
     if (isNamed(target, 'this')) return this.variable(name, expression);
     const className = this.classOf(target);
     if (!className) return derivedFrom([this.evaluate(target)]);
+    return this.staticField(className, name);
+  }
+
+  private staticField(className: string, name: string): Value {
     const assigned = this.store.get(keys.field(className, name));
     return assigned ?? CONSTANTS[`${className}.${name}`] ?? routineConstant(this, className, name) ?? hole('runtime');
   }
@@ -239,8 +280,8 @@ function evaluateOverride(replacement: PlacedText, store: VariableStore, job: Ja
 }
 
 export interface Execution {
-  hasErrors: boolean;
-  excess?: string;
+  /** Set if part of the code could not be read. Whatever it may have assigned depends on this. */
+  doubt?: Value;
   /** The columns that decide whether a row is skipped with `continue`. */
   filters: Use[];
 }
@@ -250,5 +291,10 @@ export function execute(code: PlacedText, store: VariableStore, job: JavaEnviron
   const { tree, hasErrors, excess } = parseStatements(code.text);
   const executor = new Executor(new Evaluator(code, store, job));
   executor.run(tree);
-  return { hasErrors, excess, filters: executor.filters };
+  if (!hasErrors) return { filters: executor.filters };
+  const message = `Part of the code is ${excess ?? 'not valid Java'}, so some of its assignments may be missed.`;
+  const doubt = job.unknown({ status: 'assumed', reason: 'unparsed-java', message, place: code.place });
+  for (const [key, value] of store.changes) store.set(key, hole('runtime', [...value.uses, ...doubt.uses]));
+  doubtVariables(code, store, job, doubt);
+  return { doubt, filters: executor.filters };
 }

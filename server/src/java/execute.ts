@@ -5,6 +5,7 @@ import type { Use } from '../model/step';
 import { choose, either } from './choose';
 import { keys, type VariableStore } from './environment';
 import type { Evaluator } from './evaluator';
+import { withPlainComments } from './pasted';
 import { ROWS_LABEL, type Expression, type ExpressionUse, type Statement } from './syntax';
 import { asCondition, derivedFrom, hole, NULL, truthOf, type Value } from './value';
 
@@ -26,7 +27,9 @@ export function runLambda(
 
 /** Joins the start, main and end code as Studio does, since a brace may open in the first and close in the last. */
 export function aroundRows(start: PlacedText | undefined, main: PlacedText, end: PlacedText | undefined): PlacedText {
-  const opening = `${start?.text ?? ''}\n${ROWS_LABEL}:{`;
+  // Studio puts a comment after each part, which closes one that the part leaves open.
+  const [first, body, last] = [start, main, end].map((part) => withPlainComments(part?.text ?? ''));
+  const opening = `${first}\n${ROWS_LABEL}:{`;
   const closing = '\n}';
   const sections = [
     { code: end, offset: opening.length + main.text.length + closing.length },
@@ -34,7 +37,7 @@ export function aroundRows(start: PlacedText | undefined, main: PlacedText, end:
     { code: start, offset: 0 },
   ];
   return {
-    text: opening + main.text + closing + (end?.text ?? ''),
+    text: opening + body + closing + last,
     place: main.place,
     placeOf(from, to) {
       const section = sections.find(({ offset }) => offset <= from);
@@ -48,9 +51,11 @@ const MAX_REPEATED_NESTING = 5;
 
 export class Executor {
   readonly filters: Use[] = [];
-  readonly results: Pick<Value, 'uses'>[] = [];
+  readonly results: Value[] = [];
   private readonly conditions: Value[] = [];
   private readonly loops: Statement['kind'][] = [];
+  /** For each open loop or switch, the conditions under which a `break` or `continue` leaves it. */
+  private readonly exits: Value[][] = [];
 
   constructor(private readonly evaluator: Evaluator) {}
 
@@ -63,18 +68,25 @@ export class Executor {
       case 'expression':
         evaluator.evaluate(statement.expression, { isStatement: true });
         return;
-      case 'declaration':
-        evaluator.assign(
-          { ...statement, kind: 'name' },
-          statement.value ? evaluator.evaluate(statement.value) : NULL,
-          statement,
-        );
+      case 'declaration': {
+        const value = statement.value ? evaluator.evaluate(statement.value) : NULL;
+        // It may hide a field of the same name.
+        evaluator.store.set(keys.local(statement.name), NULL);
+        evaluator.assign({ ...statement, kind: 'name' }, value, statement);
         return evaluator.bind(statement.name, statement.value);
+      }
       case 'if':
-        return this.branch(evaluator.evaluate(statement.condition), [statement.whenTrue, statement.whenFalse]);
+        return this.branch(
+          statement.arms.map(({ condition, then }) => ({ test: () => evaluator.evaluate(condition), then })),
+          statement.otherwise,
+        );
       case 'switch': {
         const subject = derivedFrom([evaluator.evaluate(statement.subject)]);
-        return this.branch(subject, statement.hasDefault ? statement.cases : [...statement.cases, undefined]);
+        const arms = statement.cases.map((then) => ({ test: () => subject, then }));
+        const last = statement.hasDefault ? arms.pop() : undefined;
+        this.exits.push([]);
+        this.branch(arms, last?.then);
+        return void this.exits.pop();
       }
       case 'loop':
         return this.loop(statement);
@@ -89,11 +101,16 @@ export class Executor {
         return this.run(statement.final);
       case 'continue':
         if (this.loops.at(-1) === 'rows') this.filters.push(...this.conditions.flatMap(asCondition));
+        else this.exits.at(-1)?.push(...this.conditions);
         return;
-      case 'return':
-        if (statement.value)
-          this.results.push(evaluator.evaluate(statement.value), { uses: this.conditions.flatMap(asCondition) });
+      case 'break':
+        this.exits.at(-1)?.push(...this.conditions);
         return;
+      case 'return': {
+        const value = statement.value && evaluator.evaluate(statement.value);
+        if (value) this.results.push({ ...value, uses: [...value.uses, ...this.conditions.flatMap(asCondition)] });
+        return;
+      }
       default:
     }
   }
@@ -104,14 +121,24 @@ export class Executor {
     store.merge(store.fork(), this.inFork(follow), either);
   }
 
-  private branch(condition: Value, alternatives: (Statement | undefined)[]): void {
+  /** The first arm whose test holds is taken, so each depends on the tests before it too. */
+  private branch(arms: { test: () => Value; then: Statement }[], otherwise: Statement | undefined): void {
     const { store } = this.evaluator;
-    this.conditions.push(condition);
-    const outcomes = alternatives.map((alternative) => this.inFork(() => this.run(alternative)));
-    this.conditions.pop();
-    for (const key of new Set(outcomes.flatMap((outcome) => [...outcome.changes.keys()]))) {
-      const values = outcomes.map((outcome) => outcome.get(key) ?? NULL);
-      const merged = values.reduceRight((rest, value) => choose(condition, value, rest));
+    const outer = this.conditions.length;
+    const taken = arms.map(({ test, then }) => {
+      const condition = test();
+      this.conditions.push(condition);
+      return { condition, outcome: this.inFork(() => this.run(then)) };
+    });
+    const last = this.inFork(() => this.run(otherwise));
+    this.conditions.length = outer;
+    const outcomes = [...taken.map(({ outcome }) => outcome), last];
+    for (const key of new Set(outcomes.flatMap(({ changes }) => [...changes.keys()]))) {
+      const relevant = taken.slice(0, outcomes.findLastIndex(({ changes }) => changes.has(key)) + 1);
+      const merged = relevant.reduceRight(
+        (rest, { condition, outcome }) => choose(condition, outcome.get(key) ?? NULL, rest),
+        last.get(key) ?? NULL,
+      );
       store.set(key, merged);
     }
   }
@@ -122,11 +149,17 @@ export class Executor {
     const round: Statement = condition
       ? { kind: 'block', body: [body, { kind: 'expression', expression: condition }] }
       : body;
-    if (isSure) return this.repeat('loop', round);
-    const runsOnce = test && truthOf(test);
-    for (const [key, value] of this.inFork(() => this.repeat('loop', round)).changes) {
+    const exits: Value[] = [];
+    this.exits.push(exits);
+    this.evaluator.loopDepth++;
+    const { changes } = this.inFork(() => this.repeat('loop', round));
+    this.evaluator.loopDepth--;
+    this.exits.pop();
+    const runsOnce = isSure || (test && truthOf(test));
+    const bound = isSure ? undefined : derivedFrom(test ? [test, ...exits] : exits);
+    for (const [key, value] of changes) {
       const before = runsOnce ? undefined : store.get(key);
-      store.set(key, boundedBy(test, before ? either(value, before) : value));
+      store.set(key, boundedBy(bound, before ? either(value, before) : value));
     }
   }
 

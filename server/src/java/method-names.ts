@@ -17,6 +17,7 @@ export const LOADS_STREAM = /^load(?:FromXML)?$/;
 export const READS_ARGUMENT = /^new\s+[\w.]*(?:Scanner|Workbook|InputStreamReader)\s*\(\s*new\s+[\w.]*File/;
 export const OPENS_FILE = new RegExp(`^(?:${FILE_OPENING})$`);
 export const DATA_ACCESS_IN_CODE = new RegExp(`\\.(?:${ACCESSING})\\s*\\(|\\b(?:${FILE_OPENING})\\s*\\(`);
+export const JDBC_IN_CODE = /\b(?:Connection|DriverManager|ResultSet|prepare(?:Statement|Call)|createStatement)\b/;
 export const CHANGE_IN_CODE = new RegExp(
   `\\b(\\w+)\\s*(?:\\.(?:${CHANGING}|replace|reverse)\\s*\\(|(?:\\[[^\\]\\n]{0,80}\\]\\s*)?\\+?=(?!=))`,
   'g',
@@ -31,7 +32,8 @@ const JDK = `String Character Boolean Byte Short Integer Long Float Double Numbe
   FileSystems DatatypeConverter DriverManager`;
 
 const TALEND = `TalendDate TalendString TalendDataGenerator StringHandling Numeric Mathematical Relational DataOperation DataMasking
-  DataQuality DemoRoutine TypeConvert BigDataParserUtils PasswordEncryptUtil DynamicMetadata ResumeUtil`;
+  DataQuality DemoRoutine TypeConvert BigDataParserUtils PasswordEncryptUtil DynamicMetadata ResumeUtil TalendStringUtil SQLike MDM
+  DataQualityDependencies DQTechnical DqStringHandling`;
 
 const LIBRARIES = 'DateTime DocumentHelper Strings Lists Maps Sets Joiner Splitter Hex Logger';
 
@@ -45,7 +47,7 @@ export function mayFetch(className: string, { name, arguments: given }: Call): b
   return !isPlatformClass(className) && !INVENTS.test(name) && (given.length === 0 || FETCHES.test(name));
 }
 
-function isPlatformClass(name: string): boolean {
+export function isPlatformClass(name: string): boolean {
   return CLASSES.has(name) || /(?:Utils|Format|Formatter|Factory)$/.test(name);
 }
 

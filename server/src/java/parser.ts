@@ -2,6 +2,7 @@ import type * as TreeSitter from 'web-tree-sitter';
 import { unescapeJava } from '../talend/escapes';
 import { memoized } from '../talend/memoized';
 import { MAX_JAVA_DEPTH, SyntaxConverter } from './convert';
+import { endOfExpression, holdsCode, withPlainComments } from './pasted';
 import { readRoutineClass } from './routine-class';
 import type { Expression, Parsed, Routine, Statement } from './syntax';
 
@@ -16,20 +17,27 @@ export function loadJavaParser(): Promise<void> {
   return (loading ??= load());
 }
 
-export function parseExpression(code: string): Parsed<Expression> {
+/** `rest` are the statements after the expression's semicolon, with their offsets kept. */
+export function parseExpression(code: string): Parsed<Expression> & { rest?: string } {
   const simple = simpleExpression(code);
   if (simple) return { tree: simple, hasErrors: false };
-  // Studio ends the statement itself, so a stray semicolon compiles.
-  const trimmed = code.replace(/;\s*$/, '');
-  return expressions(trimmed);
+  const plain = withPlainComments(code);
+  const end = endOfExpression(plain);
+  const [expression, rest] = [plain.slice(0, end), plain.slice(end)];
+  const parsed = expressions(expression);
+  if (!holdsCode(rest)) return parsed;
+  const statements = `${' '.repeat(end)}${rest}\n;`;
+  return parsed.hasErrors || parseStatements(statements).hasErrors
+    ? expressions(plain)
+    : { ...parsed, rest: statements };
 }
 
 export const parseStatements: (code: string) => Parsed<Statement> = memoized((code) =>
-  parse('{', code, '\n}', (root, converter) => converter.statement(root)),
+  parse('{', withPlainComments(code), '\n}', (root, converter) => converter.statement(root)),
 );
 
 export const parseRoutine: (code: string) => Parsed<Routine> = memoized((code) =>
-  parse('', code, '', readRoutineClass),
+  parse('', withPlainComments(code), '', readRoutineClass),
 );
 
 const expressions = memoized((code) =>

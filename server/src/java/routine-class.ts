@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { parts, type SyntaxConverter } from './convert';
-import { CHANGE_IN_CODE, DATA_ACCESS_IN_CODE } from './method-names';
+import { CHANGE_IN_CODE, DATA_ACCESS_IN_CODE, JDBC_IN_CODE } from './method-names';
 import type { Expression, Routine, RoutineEffects } from './syntax';
 
 /** Reads a routine's class: its constants, its methods that are one `return`, and what its other methods do. */
@@ -21,6 +21,7 @@ export function readRoutineClass(root: Node, converter: SyntaxConverter): Routin
 
   const methods: Routine['methods'] = [];
   const texts: MethodText[] = [];
+  const usesJdbc = JDBC_IN_CODE.test(converter.text(body));
   for (const member of members.filter(({ type }) => type === 'method_declaration')) {
     const code = member.childForFieldName('body');
     const [first, second] = parts(code);
@@ -33,9 +34,11 @@ export function readRoutineClass(root: Node, converter: SyntaxConverter): Routin
       returns: converter.text(member.childForFieldName('type')),
       body: converter.text(code),
     });
-    if (result) methods.push({ name, parameters, result: converter.expression(result) });
+    const value = result && converter.expression(result);
+    if (value) methods.push({ name, parameters, body: { kind: 'return', value }, result: value });
+    else if (usesJdbc && code) methods.push({ name, parameters, body: converter.statement(code) });
   }
-  return { constants, methods, effectsOf: effectsFinder(texts, fields) };
+  return { constants, fields: new Set(fields), methods, effectsOf: effectsFinder(texts, fields) };
 }
 
 const COMMENT_OR_LITERAL = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?/g;
@@ -79,6 +82,7 @@ function effectsOf(
   const returnsObject = [...reached].some(({ returns }) => !SCALAR.test(returns));
   const effects: RoutineEffects = {
     reachesData: false,
+    usesJdbc: false,
     changesArguments: false,
     reads: new Set(),
     writes: new Set(),
@@ -90,6 +94,7 @@ function effectsOf(
     const words = new Set(code.match(/\w+/g));
     const changed = changedBy(current);
     effects.reachesData ||= DATA_ACCESS_IN_CODE.test(code);
+    effects.usesJdbc ||= JDBC_IN_CODE.test(code);
     effects.changesArguments ||= parameters.some((parameter) => changed.has(parameter));
     for (const field of fields.filter((each) => !parameters.includes(each))) {
       if (words.has(field)) effects.reads.add(field);

@@ -1,9 +1,12 @@
 import { isSecretName } from '../talend/secrets';
-import { keys, VariableStore } from './environment';
+import { either } from './choose';
+import { CallFrame, keys, type VariableStore } from './environment';
 import type { Evaluator } from './evaluator';
+import { Executor } from './execute';
+import { isMasking } from './method-names';
 import { parseRoutine } from './parser';
 import type { Call, Expression, Routine, RoutineEffects } from './syntax';
-import { derivedFrom, hole, readsData, withoutFileText, type Value } from './value';
+import { derivedFrom, hole, NULL, readsData, transformed, withoutFileText, type Value } from './value';
 
 /** Routines can call each other, and themselves. */
 const MAX_ROUTINE_DEPTH = 4;
@@ -24,6 +27,49 @@ export function routineResult(caller: Evaluator, className: string, name: string
     );
     return method?.result;
   });
+}
+
+/**
+ * Follows a method that uses JDBC statement by statement, and with it the methods of its class that it calls. Undefined
+ * for any other, and where we cannot tell which code runs.
+ */
+export function followMethod(caller: Evaluator, call: Call, className: string, values: Value[]): Value | undefined {
+  const depth = (caller.routine?.depth ?? 0) + 1;
+  const source = className && depth <= MAX_ROUTINE_DEPTH ? caller.job.routine(className) : undefined;
+  const { tree: routine, hasErrors } = source ? parseRoutine(source.text) : { tree: undefined, hasErrors: true };
+  const effects = routine?.effectsOf(call.name);
+  if (!source || !routine || !effects || hasErrors) return undefined;
+  if (!effects.usesJdbc && !values.some(({ jdbc }) => jdbc) && !caller.routine?.isFollowed) return undefined;
+  const overloads = routine.methods.filter(
+    (each) => each.name === call.name && each.parameters.length === values.length,
+  );
+  if (overloads.length === 0 || (isSecretName(call.name) && !effects.usesJdbc)) return undefined;
+
+  const results = overloads.flatMap(({ parameters, body }) => {
+    const frame = new CallFrame(caller.store);
+    parameters.forEach((parameter, index) => frame.set(keys.local(parameter), values[index] ?? NULL));
+    const callee = caller.inRoutine(source, frame, { className, depth, isFollowed: true });
+    callee.loopDepth = caller.loopDepth;
+    const executor = new Executor(callee);
+    executor.run(body);
+    call.arguments.forEach((argument, index) => {
+      const after = frame.get(keys.local(parameters[index] ?? ''));
+      if (after && after !== values[index] && caller.objects.isMutable(argument)) caller.change(argument, after, call);
+    });
+    return executor.results;
+  });
+  const result = results.length > 0 ? results.reduce(either) : NULL;
+  if (result.jdbc) return result;
+  const unseen = caller.routine || result === NULL ? [] : stateFromElsewhere(caller, call, className, effects);
+  const masking = isMasking(className, call.name);
+  const isPlain = unseen.length === 0 && !masking && result.pieces.some(({ kind }) => kind === 'text');
+  return isPlain ? { ...result, uses: transformed([result]) } : derivedFrom([result, ...unseen], { masking });
+}
+
+/** Whether a name in a routine's code means a field of its class. */
+export function isOwnField({ routine, store, job }: Evaluator, name: string): boolean {
+  const source = routine && !store.get(keys.local(name)) ? job.routine(routine.className) : undefined;
+  return source !== undefined && parseRoutine(source.text).tree.fields.has(name);
 }
 
 export function routineEffects({ job }: Evaluator, className: string, name: string): RoutineEffects | undefined {
@@ -79,7 +125,7 @@ function evaluateMember(
   const depth = (caller.routine?.depth ?? 0) + 1;
   const source = className && depth <= MAX_ROUTINE_DEPTH ? caller.job.routine(className) : undefined;
   if (!source) return undefined;
-  const store = new VariableStore();
+  const store = new CallFrame(caller.store);
   const member = find(parseRoutine(source.text).tree, store);
   if (!member) return undefined;
   return withoutFileText(caller.inRoutine(source, store, { className, depth }).evaluate(member));

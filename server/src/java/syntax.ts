@@ -15,10 +15,16 @@ export type Expression = Span &
     /** `a + b + c` is one node, so that a query of a thousand pieces is not nested a thousand deep. */
     | { kind: 'operation'; operator: string; operands: Expression[] }
     | { kind: 'cast'; operand: Expression }
-    | { kind: 'choice'; condition: Expression; whenTrue: Expression; whenFalse: Expression }
-    | { kind: 'assignment'; operator: string; target: Expression; value: Expression }
+    /** `a ? x : b ? y : z` is one node too, with two arms. */
+    | { kind: 'choice'; arms: Arm<Expression>[]; otherwise: Expression }
+    | { kind: 'assignment'; operator: string; target: Expression; value: Expression; isPostfix?: boolean }
     | { kind: 'lambda'; parameters: string[]; body: Statement }
   );
+
+export interface Arm<Then> {
+  condition: Expression;
+  then: Then;
+}
 
 export type Call = Expression & { kind: 'call' };
 
@@ -31,7 +37,7 @@ export type Statement =
   | { kind: 'block'; body: Statement[] }
   | { kind: 'expression'; expression: Expression }
   | ({ kind: 'declaration'; name: string; value?: Expression } & Span)
-  | { kind: 'if'; condition: Expression; whenTrue: Statement; whenFalse?: Statement }
+  | { kind: 'if'; arms: Arm<Statement>[]; otherwise?: Statement }
   | { kind: 'switch'; subject: Expression; cases: Statement[]; hasDefault: boolean }
   /** `isSure` says that the body runs at least once, whatever the condition. */
   | { kind: 'loop'; condition?: Expression; body: Statement; isSure: boolean }
@@ -39,7 +45,7 @@ export type Statement =
   | { kind: 'rows'; body: Statement }
   | { kind: 'try'; body: Statement; handlers: { variable: string; body: Statement }[]; final?: Statement }
   | { kind: 'return'; value?: Expression }
-  | { kind: 'continue' };
+  | { kind: 'continue' | 'break' };
 
 export interface Parsed<T> {
   tree: T;
@@ -52,15 +58,26 @@ export interface Parsed<T> {
 /** What can be evaluated of a routine class. */
 export interface Routine {
   constants: Map<string, Expression>;
-  /** Methods that are one `return`. */
-  methods: { name: string; parameters: string[]; result: Expression }[];
+  fields: Set<string>;
+  /** Methods that are one `return`. In a class that uses JDBC, all methods. */
+  methods: RoutineMethod[];
   /** Undefined for a method that the class does not have. */
   effectsOf(method: string): RoutineEffects | undefined;
+}
+
+export interface RoutineMethod {
+  name: string;
+  parameters: string[];
+  body: Statement;
+  /** Set if the body is one `return`. */
+  result?: Expression;
 }
 
 export interface RoutineEffects {
   /** It uses a file or a connection by itself. */
   reachesData: boolean;
+  /** It names a class or calls a method of JDBC. */
+  usesJdbc: boolean;
   changesArguments: boolean;
   /** The fields of its class that it mentions, and those that it changes. */
   reads: Set<string>;

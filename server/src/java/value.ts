@@ -2,6 +2,7 @@ import type { ValueLayer } from '../model/job-lineage';
 import { originsOf, strongest } from '../model/origins';
 import type { Place, PlacedText } from '../model/place';
 import type { Step, Use } from '../model/step';
+import type { JdbcObject } from './jdbc-objects';
 
 /**
  * What a Java expression gives, as far as can be told without running it. `"/in/" + row1.name + ".csv"` has three
@@ -16,6 +17,8 @@ export interface Value {
   type?: 'number' | 'boolean' | 'null';
   /** For a context variable: where its value was set. */
   setting?: ValueSetting;
+  /** For a JDBC connection, statement or result set. It is no plain data: see `withoutFileText`. */
+  jdbc?: JdbcObject;
 }
 
 export type Piece = KnownText | Hole;
@@ -149,6 +152,7 @@ function holeLabel({ reason, variable }: Hole): string {
 
 /** A copy without references to its job's XML, so that it can be kept or passed to a child job. */
 export function withoutFileText(value: Value): Value {
+  if (value.jdbc) return { pieces: value.pieces, uses: value.uses };
   if (!value.pieces.some((piece) => piece.kind === 'text' && piece.literal)) return value;
   return {
     ...value,

@@ -2,6 +2,7 @@ import type { Flow } from '../components/flow';
 import type { AnalysisHost } from '../components/host';
 import { invocationKey, type Invocation } from '../components/invocation';
 import { BUFFER, type JobWalk } from '../components/job-walk';
+import { keys } from '../java/environment';
 import type { JobIdentity } from '../model/job-lineage';
 import { findContext, type Context, type JobItem } from '../talend/item';
 import { expandJob, type ExpandedJob } from './expand';
@@ -85,6 +86,7 @@ export class JobWalker {
       const resolver = opened && new JobWalker(child, opened.item, opened.host, callers, this.shared);
       const walk = resolver && withoutPause(resolver.resolve(invocation));
       rows = walk ? (walk.memory.bufferedRows.get(BUFFER) ?? []) : `${child.name} could not be read`;
+      if (walk?.store.get(keys.local('globalBuffer'))) rows = `${child.name} fills its buffer in Java`;
       this.shared.returnedRows.set(key, rows);
     }
     return rows;

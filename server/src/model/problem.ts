@@ -26,6 +26,7 @@ export const DEFAULT_SEVERITY = {
   'missing-connection': 'error',
   'missing-joblet': 'warning',
   'missing-job': 'warning',
+  'missing-routine': 'warning',
   'unconventional-name': 'warning',
   'unstorable-name': 'error',
   'credentials-in-url': 'warning',

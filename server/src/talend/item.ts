@@ -14,6 +14,8 @@ export interface JobItem {
   defaultContext: string;
   contexts: Context[];
   settings: Settings;
+  /** The names of the routines that it imports. */
+  routines: string[];
   components: Component[];
   links: Link[];
 }

@@ -38,6 +38,11 @@ function readJob(file: string, root: XmlElement, passwords: Set<string>): JobIte
     defaultContext: root.value('defaultContext') ?? 'Default',
     contexts: root.all('context').map((each) => readContext(each, passwords)),
     settings: new Settings(root.first('parameters')),
+    routines:
+      root
+        .first('parameters')
+        ?.all('routinesParameter')
+        .flatMap((each) => each.value('name') ?? []) ?? [],
     components: [...root.all('node'), ...root.all('jobletNodes')].map(readComponent),
     links: root.all('connection').map(readLink),
   };

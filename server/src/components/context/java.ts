@@ -1,17 +1,31 @@
 import { either } from '../../java/choose';
 import { keys, type Assignment, type JavaEnvironment, type VariableStore } from '../../java/environment';
 import { evaluate } from '../../java/evaluator';
+import type { Database } from '../../java/jdbc-objects';
 import { derivedFrom, hole, known, NULL, readsData, textOf, valueOfStep, type Value } from '../../java/value';
 import type { Gap } from '../../model/gap';
-import { textAt, type Place, type PlacedText } from '../../model/place';
+import { startOf, textAt, type Place, type PlacedText } from '../../model/place';
 import type { NamePart } from '../../naming/name-part';
 import { redactLiterals } from '../../talend/secrets';
+import { databaseAtUrl, databaseOfComponent, runDescribed } from '../database/jdbc';
 import { throughStep } from '../flow';
 import { lookUp, type JobNode } from '../graph';
+import { BUFFER } from '../job-walk';
 import type { ComponentContext } from './index';
 
-const RUN_TIME_FIELDS =
-  /^(?:pid|rootPid|fatherPid|fatherNode|startTime|endTime|end|errorCode|status|exception|currentComponent|isChildJob|log|resourceMap|globalMap|context|this|System|parent_part_launcher|resuming_\w+|\w+_t[A-Z]\w*_\d+)$/;
+/** Fields and variables of every generated job class. */
+const RUN_TIME_FIELDS = new Set(
+  `pid rootPid fatherPid fatherNode startTime endTime end errorCode status exception currentComponent cLabel isChildJob
+  currentVirtualComponent log log4jLevel resourceMap globalMap context this System parent_part_launcher resumeUtil
+  resuming_logs_dir_path resuming_checkpoint_path resumeEntryMethodName globalResumeTicket resumeIt start_Hash end_Hash
+  ok_Hash runStat runTrace portStats portTraces clientHost defaultClientHost watch execStat threadId iterateId utf8Charset
+  defaultCharset isDefaultContext context_param defaultProps parentContextMap errorMessagePS baos talendDataSources
+  reportTime threadLocal runningThreadCount msg`.split(/\s+/),
+);
+/** The variables that a component generates end in its name. Those that hold its rows are no constants. */
+const GENERATED_VARIABLE = /_t[A-Z]\w*_\d+$/;
+const HOLDS_ROWS =
+  /^(?:rs|rsmd|fid|csvReader|row|rows|tHash\w*|hash|list|map|doc|result\w*|response\w*|values?|fields?|record\w*)_/;
 
 /** The job as one component's Java sees it. */
 export class ComponentJava implements JavaEnvironment {
@@ -59,7 +73,9 @@ export class ComponentJava implements JavaEnvironment {
     if (name === 'projectName') return known(job.project);
     if (name === 'jobVersion') return known(job.version);
     if (name === 'contextStr') return known(variables.context.name);
-    return RUN_TIME_FIELDS.test(name) ? hole('runtime') : undefined;
+    if (name === 'globalBuffer') return this.bufferedRows();
+    const isGenerated = GENERATED_VARIABLE.test(name) && !HOLDS_ROWS.test(name);
+    return isGenerated || RUN_TIME_FIELDS.has(name) ? hole('runtime') : undefined;
   }
 
   readContext(store: VariableStore, name: string, place: Place): Value {
@@ -124,7 +140,8 @@ export class ComponentJava implements JavaEnvironment {
   record(label: string, value: Value, { place, code }: Assignment): Value {
     const step = this.context.steps.make(label, value.uses, { place, expression: code });
     const isSecret = this.context.walk.variables.isSecret(label.slice(label.lastIndexOf('.') + 1));
-    return throughStep(isSecret ? hole('secret') : value, step);
+    const recorded = throughStep(isSecret ? hole('secret') : value, step);
+    return value.jdbc ? { ...recorded, jdbc: value.jdbc } : recorded;
   }
 
   unknown({ status, reason, message, place }: Omit<Gap, 'component'>): Value {
@@ -140,7 +157,52 @@ export class ComponentJava implements JavaEnvironment {
 
   routine(className: string): PlacedText | undefined {
     const source = this.context.walk.host.routine(className);
-    return source && textAt(source.text, { file: source.file, start: 0, end: 0 });
+    if (!source) return undefined;
+    const { file, text } = source;
+    return { text, place: startOf(file), placeOf: (start, end) => ({ file, start, end }) };
+  }
+
+  isRoutine(className: string): boolean {
+    const { item, host } = this.context.walk;
+    return item.routines.includes(className) || host.routine(className) !== undefined;
+  }
+
+  reportMissingRoutine(className: string, place: Place): void {
+    const { walk, report } = this.context;
+    report.problem({
+      code: 'missing-routine',
+      message: `The routine ${className} is not in the project, so what it reads and writes is not known. Add it to the workspace, or describe its methods under routines in talend-lineage.yaml.`,
+      place,
+      cause: `${walk.job.projectRoot} ${className}`,
+      related: [{ message: `Called in ${walk.job.name}`, place }],
+    });
+  }
+
+  describedCall(method: string, values: Value[], place: Place): Value | undefined {
+    const description = this.context.walk.host.describedRoutine(method);
+    return description && runDescribed(this.context, description, values, place);
+  }
+
+  databaseUnder(key: string): Database | undefined {
+    return databaseOfComponent(this.context, key.replace(/^conn_/, ''));
+  }
+
+  databaseAt(url: Value, user: Value | undefined, place: Place): Database | undefined {
+    return databaseAtUrl(this.context, url, user, place);
+  }
+
+  withdraw({ uses }: Value): void {
+    const { gaps } = this.context.walk.findings;
+    const at = gaps.findIndex((gap) => uses[0]?.step.gaps?.includes(gap));
+    if (at >= 0) gaps.splice(at, 1);
+  }
+
+  /** `globalBuffer` holds the rows that tBufferOutput has received. */
+  private bufferedRows(): Value {
+    const { memory, firstPass } = this.context.walk;
+    const flows = memory.bufferedRows.get(BUFFER) ?? firstPass?.bufferedRows.get(BUFFER);
+    if (!flows) memory.readTooEarly.add(BUFFER);
+    return derivedFrom(flows?.flatMap(({ fields }) => fields.map(({ step }) => valueOfStep(step))) ?? []);
   }
 
   private missingColumn(message: string, place: Place): Value {

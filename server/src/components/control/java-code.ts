@@ -1,5 +1,5 @@
 import { keys } from '../../java/environment';
-import { execute, type Execution } from '../../java/evaluator';
+import { execute } from '../../java/evaluator';
 import { aroundRows } from '../../java/execute';
 import { render, type Value } from '../../java/value';
 import type { Gap } from '../../model/gap';
@@ -19,12 +19,11 @@ function runOnce(context: ComponentContext): void {
   const { walk, flows, java } = context;
   const code = codeOf(context, 'CODE');
   const whole = walk.isIterating ? aroundRows(undefined, code, undefined) : code;
-  const { hasErrors, excess } = execute(whole, walk.store, java);
-  if (hasErrors) parseGap(context, code, excess);
+  const { doubt } = execute(whole, walk.store, java);
   // A tJava that starts a flow can fill its row, as in `row1.a = 1;`.
-  flows.passOn([], ({ name }) => {
+  flows.passOn([], ({ name }, incoming) => {
     const assigned = walk.store.get(keys.column(flows.outputs[0]?.link.label ?? '', name));
-    return assigned && { uses: assigned.uses };
+    return assigned ? { uses: assigned.uses } : doubt && { uses: [...use(incoming), ...doubt.uses] };
   });
 }
 
@@ -55,11 +54,11 @@ function runForRows(context: ComponentContext, code: PlacedText, copy?: 'before'
     }
   };
   if (copy === 'before') copyRow();
-  const execution = execute(code, walk.store, java);
+  const { filters, doubt } = execute(code, walk.store, java);
   if (copy === 'after') copyRow();
 
-  const influences = steps.influence('filter', execution.filters, { place: code.place, expression: 'continue' });
-  const unseen = unseenGap(context, code, execution, output);
+  const influences = steps.influence('filter', filters, { place: code.place, expression: 'continue' });
+  const unseen = doubt?.uses[0]?.step.gaps?.[0] ?? unseenGap(context, code, output);
   flows.send(combineRows([main, { influences }]), ({ name, place }, label) => {
     const value: Value | undefined = walk.store.get(keys.column(output, name));
     if (!value) return steps.make(label, unseen ? use(main.field(name)) : [], { place, gaps: unseen && [unseen] });
@@ -72,24 +71,13 @@ function runForRows(context: ComponentContext, code: PlacedText, copy?: 'before'
 }
 
 /** A gap if the code may fill output columns in a way that we do not follow, as `Util.fill(output_row);` does. */
-function unseenGap(
-  context: ComponentContext,
-  code: PlacedText,
-  { hasErrors, excess }: Execution,
-  output: string,
-): Gap | undefined {
+function unseenGap(context: ComponentContext, code: PlacedText, output: string): Gap | undefined {
   const { walk, report, java } = context;
-  if (hasErrors) return parseGap(context, code, excess);
   const isReplaced = [output, 'output_row'].some((name) => walk.store.changes.has(keys.local(name)));
   if (!isReplaced && !java.escapedRows.has(output)) return undefined;
   const message =
     'The code handles the output row as a whole; columns that it does not assign are assumed to pass by name.';
   return report.assumed('opaque-code', message, code.place);
-}
-
-function parseGap({ report }: ComponentContext, code: PlacedText, excess = 'not valid Java'): Gap {
-  const message = `Part of the code is ${excess}, so some of its assignments may be missed.`;
-  return report.assumed('unparsed-java', message, code.place);
 }
 
 function setGlobals({ walk, settings, flows, java }: ComponentContext): void {

@@ -1,6 +1,7 @@
 import type { AnalysisHost, TextFile } from '../../components/host';
 import type { JobIdentity } from '../../model/job-lineage';
 import type { ProjectSet } from '../project-set';
+import { matches } from '../settings/patterns';
 import { secretRules } from '../settings/secrets';
 
 /**
@@ -59,6 +60,10 @@ function projectHost(projectSet: ProjectSet, root: string): Omit<AnalysisHost, '
             .find(Boolean),
         ),
       ),
+    describedRoutine: (method) => {
+      const all = Object.entries(ask(['routines'], () => settings.configurationIn(root).routines) ?? {});
+      return (all.find(([key]) => key === method) ?? all.find(([key]) => matches(key, method)))?.[1];
+    },
     secrets: () => secretRules(ask(['secrets'], () => settings.configurationIn(root).secrets)),
     namingRules: (namespace) => ask(['naming', namespace], () => settings.namingRules(root, namespace)),
     describedComponent: (type) => ask(['component', type], () => settings.describedComponent(root, type)),

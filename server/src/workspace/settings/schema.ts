@@ -3,6 +3,7 @@ import { builtInHandler } from '../../components/registry';
 import { DEFAULT_SEVERITY, type ProblemCode } from '../../model/problem';
 import { eventsSchema, tagFormatSchema, tagsSchema } from './event-schema';
 import { namespace, namingKeys } from './naming-schema';
+import { routinesSchema } from './routine-schema';
 import { secretsSchema } from './secrets';
 
 const name = z.string().min(1);
@@ -65,6 +66,7 @@ export const configurationSchema = z
     components: z
       .record(name, component)
       .describe("The project's own components, by type or by a pattern such as iLog*."),
+    routines: routinesSchema,
     ...namingKeys,
     columnTags: z.array(columnTagRule).describe('Tags on columns, which "trace --tag" follows downstream.'),
     secrets: secretsSchema,
