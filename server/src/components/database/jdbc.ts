@@ -4,19 +4,24 @@ import { originsOf } from '../../model/origins';
 import type { Place } from '../../model/place';
 import type { Step, Use } from '../../model/step';
 import { connectionFromUrl, type Connection } from '../../naming/connection';
+import { DATABASES } from '../../naming/databases';
 import type { NamePart } from '../../naming/name-part';
 import type { ComponentContext } from '../context/index';
 import type { RoutineDescription } from '../host';
+import { connectionOf } from './connection';
 import { Query } from './query';
 import { resultAsOne } from './whole-result';
 
 /** The SQL that a component's Java runs by itself, or through a routine. */
 
-/** The database that a connection component has opened. */
+/** The database that a component connects to. A tDBOutput keeps its own connection in `resourceMap`. */
 export function databaseOfComponent(context: ComponentContext, name: string): Database | undefined {
   const node = context.find(name) ?? context.walk.graph.nodes.get(name);
-  const { connection, current } = node ? context.walk.contextOf(node).session : {};
-  return connection && databaseOf(context, name, current ? { ...connection, current } : connection);
+  if (!node) return undefined;
+  const { type } = node.component;
+  const family = DATABASES.find(({ components }) => components.some((prefix) => type.startsWith(`t${prefix}`)));
+  if (!family && !type.startsWith('tJDBC')) return undefined;
+  return databaseOf(context, name, connectionOf(context.walk.contextOf(node), family));
 }
 
 export function databaseAtUrl(
