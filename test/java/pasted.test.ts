@@ -39,6 +39,12 @@ it.each([
   else expect((await analyse(builder)).outputs[0]?.columns[0]?.status).toBe('assumed');
 });
 
+it("a tMap's cell can read an earlier one of its output", async () => {
+  const tables = { inputs: [{ name: 'row1' }], outputs: [{ name: 'out', entries: { x: 'row1.a', y: 'out_tmp.x' } }] };
+  const builder = reading('a').map('tMap_1', tables).flow('tFileInputDelimited_1', 'row1', 'tMap_1');
+  await check(writing(builder, 'tMap_1', 'x y'), 'out.x <- in.a \n out.y <- in.a');
+});
+
 it('globalBuffer holds what tBufferOutput received', async () => {
   const builder = mapping('globalBuffer.get(0)[0]')
     .node('tFileInputDelimited_2', { FILENAME: '"/kept"' }, 'k')

@@ -126,7 +126,7 @@ export function workspaceWith(options: WorkspaceOptions, analyse: Analyse): Inde
 /** As much of a lineage as the index reads, for a test's own analysis. */
 export function bareLineage(identity: unknown, more: object = {}): never {
   const empty = { contexts: { available: [] }, calls: [], problems: [], usedOverrides: [], knownColumns: new Map() };
-  return { lineage: { job: identity, ...empty, ...more }, childCalls: [] } as never;
+  return { lineage: { job: identity, inputs: [], outputs: [], ...empty, ...more }, childCalls: [] } as never;
 }
 
 /** The host that a job is given, to be questioned directly. */

@@ -37,6 +37,8 @@ export interface JobWalk {
   /** What was written to temporary tables, which lineage passes through, by dataset key. */
   readonly temporaryTables: Map<string, DatasetWrite[]>;
   readonly findings: Findings;
+  /** See `NamingContext.scopedNames`. */
+  readonly scopedNames: Map<string, string[]>;
   /**
    * The values, row by row, of the columns that the job itself lists, as a tFixedFlowInput does. They can name tables
    * or fill context variables. They may be secrets, so they are kept apart from the steps.

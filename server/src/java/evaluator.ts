@@ -1,4 +1,4 @@
-import type { Place, PlacedText } from '../model/place';
+import { detached, type Place, type PlacedText } from '../model/place';
 import type { Use } from '../model/step';
 import { evaluateCall } from './calls';
 import { choose } from './choose';
@@ -13,7 +13,9 @@ import { operate } from './operators';
 import { parseExpression, parseStatements } from './parser';
 import { isOwnField, routineConstant } from './routines';
 import { isNamed, type Expression, type ExpressionUse, type Span } from './syntax';
-import { derivedFrom, hole, render, transformed, type Value } from './value';
+import { derivedFrom, hole, noteCode, render, transformed, type Value } from './value';
+
+const MAX_NOTED_CODE = 500;
 
 /** Evaluates one Java expression by walking its syntax. Nothing of the job is ever run. */
 export function evaluate(code: PlacedText, store: VariableStore, job: JavaEnvironment): Value {
@@ -64,6 +66,12 @@ export class Evaluator {
   ) {}
 
   evaluate(expression: Expression, usage: ExpressionUse = { isStatement: false }): Value {
+    const value = this.valueOf(expression, usage);
+    noteCode(value, () => detached(this.source(expression).slice(0, MAX_NOTED_CODE)));
+    return value;
+  }
+
+  private valueOf(expression: Expression, usage: ExpressionUse): Value {
     const replacement = this.job.override?.(this.source(expression));
     if (replacement) return evaluateOverride(replacement, this.store, this.job);
     switch (expression.kind) {

@@ -1,3 +1,4 @@
+import { columnKey } from '../model/dataset';
 import type { ValueLayer } from '../model/job-lineage';
 import { originsOf, strongest } from '../model/origins';
 import type { Place, PlacedText } from '../model/place';
@@ -68,6 +69,24 @@ export function known(text: string, type?: Value['type']): Value {
 
 export function hole(reason: Hole['reason'], uses: Use[] = [], variable?: VariableOrigin): Value {
   return { pieces: [{ kind: 'hole', reason, uses, variable }], uses };
+}
+
+const codeOfHoles = new WeakMap<Hole, string>();
+
+/** Notes the code that first gave a value whose text is not known. */
+export function noteCode({ pieces }: Value, code: () => string): void {
+  const [only] = pieces;
+  if (pieces.length === 1 && only?.kind === 'hole' && only.reason === 'runtime' && !codeOfHoles.has(only))
+    codeOfHoles.set(only, code());
+}
+
+/** Equal for two holes that hold the same value: the same columns unchanged, or what the same code gave. */
+export function identityOf(each: Hole): string {
+  const origins = each.uses.flatMap(({ step, kind }) => originsOf(step).origins.map((origin) => ({ origin, kind })));
+  const isUnchanged =
+    origins.length > 0 && origins.every(({ origin, kind }) => origin.kind === 'identity' && kind === 'identity');
+  if (isUnchanged) return origins.map(({ origin }) => columnKey(origin)).join();
+  return each.variable?.name ?? codeOfHoles.get(each)?.replace(/\s+/g, '') ?? '';
 }
 
 export function valueOfStep(step: Step): Value {

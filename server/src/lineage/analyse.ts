@@ -13,6 +13,7 @@ import { blankSecrets } from './blanking';
 import { summariseComponents, summariseLinks } from './component-summary';
 import { summariseDatasets } from './dataset-summary';
 import { JobWalker } from './job-walker';
+import { addLayouts } from './layouts';
 import type { Pausable } from './pausable';
 import { summariseVariables } from './variable-summary';
 import type { Walk } from './walk';
@@ -65,6 +66,10 @@ function* summarise(
     (gap) => `${gap.component} ${gap.message}`,
   );
   const datasets = summariseDatasets(findings);
+  addLayouts(
+    datasets,
+    walks.flatMap((walk) => walk.fileAccesses),
+  );
   const calls = distinct(
     findings.flatMap((each) => each.calls),
     (call) => `${call.child.file} ${call.component} ${invocationKey(call.invocation)}`,

@@ -3,7 +3,7 @@ import type { Findings } from '../components/job-walk';
 import { append } from '../model/collections';
 import { columnKey, type ColumnRef, type Dataset, type DatasetColumn, type Lifecycle } from '../model/dataset';
 import type { InputDataset, JobLineage, KnownColumns, OutputColumn, OutputDataset } from '../model/job-lineage';
-import { originsOf, rowOrigins } from '../model/origins';
+import { originsOf, rowOrigins, type ColumnOrigins } from '../model/origins';
 import type { Step } from '../model/step';
 import { compareText } from '../model/text';
 import { inCase } from '../naming/rules';
@@ -56,12 +56,8 @@ function summariseOutput(writes: DatasetWrite[], spellings: Spellings): OutputDa
 
 function summariseColumn(dataset: Dataset, written: WrittenColumn[], spellings: Spellings): OutputColumn {
   const steps = written.map(({ step }) => step);
-  const [{ name, step: first }] = written as [WrittenColumn];
-  const all: Step =
-    steps.length === 1
-      ? first
-      : { ...first, source: undefined, gaps: undefined, uses: steps.map((step) => ({ step, kind: 'identity' })) };
-  const { status, origins, gaps } = originsOf(all);
+  const [{ name }] = written as [WrittenColumn];
+  const { status, origins, gaps } = outcomeOfSteps(steps);
   return {
     name: spellings.column({ dataset, column: name }).column,
     type: written.find(({ type }) => type)?.type,
@@ -69,8 +65,19 @@ function summariseColumn(dataset: Dataset, written: WrittenColumn[], spellings: 
     steps,
     status,
     origins: origins.map((origin) => spellings.column(origin)),
-    gaps: [...new Map(gaps.map((gap) => [`${gap.component} ${gap.message}`, gap])).values()],
+    gaps,
   };
+}
+
+/** Of a column that these steps write. */
+export function outcomeOfSteps(steps: Step[]): ColumnOrigins {
+  const [first] = steps as [Step];
+  const all: Step =
+    steps.length === 1
+      ? first
+      : { ...first, source: undefined, gaps: undefined, uses: steps.map((step) => ({ step, kind: 'identity' })) };
+  const { status, origins, gaps } = originsOf(all);
+  return { status, origins, gaps: [...new Map(gaps.map((gap) => [`${gap.component} ${gap.message}`, gap])).values()] };
 }
 
 /** A table that is emptied or dropped and then filled is overwritten. One that is dropped last is gone. */

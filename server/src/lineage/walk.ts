@@ -18,6 +18,7 @@ import type { Influence } from '../model/step';
 import type { Connection } from '../naming/connection';
 import type { Context, JobItem } from '../talend/item';
 import type { ExpandedJob } from './expand';
+import { layoutsOf, type FileAccess } from './layouts';
 import type { Pausable } from './pausable';
 import { findSubjobs, joinsSubjob, type Subjob } from './subjobs';
 
@@ -67,6 +68,8 @@ export class Walk implements JobWalk {
   };
   /** One entry for each time that a component was followed. */
   readonly visits: ComponentContext[] = [];
+  readonly fileAccesses: FileAccess[] = [];
+  readonly scopedNames = new Map<string, string[]>();
 
   private readonly subjobs: Map<JobNode, Subjob>;
   private readonly latest = new Map<JobNode, ComponentContext>();
@@ -184,8 +187,13 @@ export class Walk implements JobWalk {
     this.visits.push(context);
     const { store } = this;
     const own = (this.store = store.fork());
+    const { reads, writes } = this.findings;
+    const [readCount, writeCount] = [reads.length, writes.length];
     try {
       followComponent(context);
+      this.fileAccesses.push(
+        ...layoutsOf(context, { reads: reads.slice(readCount), writes: writes.slice(writeCount) }),
+      );
     } catch (error) {
       const cause = error instanceof Error ? error.name : 'error';
       passOnWithGaps(context, 'internal-error', `${node.component.type} could not be analysed (${cause})`);

@@ -1,4 +1,5 @@
 import type { Dataset, Identity } from './dataset';
+import type { GapReason } from './gap';
 import type { FileLocation, Place } from './place';
 
 export type ChangeKind = 'added' | 'removed' | 'changed';
@@ -39,7 +40,9 @@ export interface LineageChanges {
     readers: (Identity & { location?: FileLocation })[];
   }[];
   affected: (Identity & { causes: Identity[]; through: Identity[] })[];
-  /** What could not be read and so was not compared, and why more jobs may be affected than are listed. */
+  /** Where the way from a change could not be followed, so that more jobs may be affected than are listed. */
+  gaps: { reason: GapReason; message: string; component?: string }[];
+  /** What could not be read, and so was not compared. */
   warnings: string[];
 }
 

@@ -53,6 +53,13 @@ export interface DatasetColumn {
   comment?: string;
 }
 
+/** The columns of a delimited or positional file, in their order. */
+export interface FileLayout {
+  columns: string[];
+  /** Missing for a positional file, and where the component does not say. */
+  separator?: string;
+}
+
 export type Lifecycle = 'CREATE' | 'OVERWRITE' | 'TRUNCATE' | 'ALTER' | 'DROP';
 
 export interface Identity {

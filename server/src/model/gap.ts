@@ -28,6 +28,8 @@ export type GapReason =
   | 'unresolved-name'
   | 'unnamed-column'
   | 'copied-file'
+  | 'file-mask'
+  | 'broken-chain'
   | 'no-column-lineage'
   | 'extraction-error'
   | 'unreadable-file'

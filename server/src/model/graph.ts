@@ -54,6 +54,8 @@ export interface JobRead {
   columns: string[];
   /** Empty when the values come from a caller or a child. */
   components: string[];
+  /** For a file that is read by position: by the id of a column, what the writers call the one at its position. */
+  writtenAs?: Record<string, string[]>;
   place?: Place;
 }
 
@@ -90,6 +92,8 @@ export interface GraphNode {
   dataset: string;
   /** Behind a `*` or a copied file, this may be a column that no job names in this dataset. */
   column?: string;
+  /** For a column inside an archive: the name of the file that it is in. */
+  member?: string;
 }
 
 export function nodeOf(dataset: Dataset, column?: string): GraphNode {
@@ -110,6 +114,7 @@ export interface Edge extends Derivation, Explanation {
   influences: InfluenceKind[];
   /** The source is a file that is copied, moved or packed as a whole. */
   isCopy?: boolean;
+  archiving?: 'packs' | 'unpacks';
 }
 
 export type EdgeLevel = 'columns' | 'rows' | 'datasets';

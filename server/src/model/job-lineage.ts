@@ -1,4 +1,4 @@
-import type { Dataset, DatasetColumn, Lifecycle } from './dataset';
+import type { Dataset, DatasetColumn, FileLayout, Lifecycle } from './dataset';
 import type { Gap } from './gap';
 import type { ColumnOrigins, RowOrigin } from './origins';
 import type { Place } from './place';
@@ -47,6 +47,11 @@ export interface InputDataset {
   columns: DatasetColumn[];
   /** Empty when its values come from a caller or a child. */
   components: string[];
+  layouts?: FileLayout[];
+  /** For each column of a file with a layout: what the file's writers call the column at that position. */
+  writtenAs?: Map<string, string[]>;
+  /** For a file that the job does not name, but that one of its masks takes: why that is only assumed, if it is. */
+  assumption?: Gap;
 }
 
 export interface OutputDataset {
@@ -59,6 +64,7 @@ export interface OutputDataset {
   /** The inputs that feed it, those without column edges (a copied file, an unparsed statement) included. */
   sources: Dataset[];
   lifecycle?: Lifecycle;
+  layouts?: FileLayout[];
 }
 
 export interface OutputColumn extends DatasetColumn, ColumnOrigins {
@@ -180,4 +186,10 @@ export function writtenFirst({ flows }: ComponentLineage): FlowLineage[] {
 /** Whether an output is a file that is made from another without a look at its columns. */
 export function isCopyOf({ dataset, columns }: OutputDataset, source: Dataset): boolean {
   return columns.length === 0 && dataset.key !== source.key && dataset.kind === 'file' && source.kind === 'file';
+}
+
+/** Whether a copy puts its sources into an archive, or takes its files out of one. */
+export function archivingOf({ components }: JobLineage, output: OutputDataset): 'packs' | 'unpacks' | undefined {
+  const types = components.flatMap(({ name, type }) => (output.components.includes(name) ? type : []));
+  return types.includes('tFileArchive') ? 'packs' : types.includes('tFileUnarchive') ? 'unpacks' : undefined;
 }

@@ -1,4 +1,4 @@
-import { flatten, HOLE, render, trim, type Hole, type Piece } from '../java/value';
+import { flatten, HOLE, identityOf, render, trim, type Hole, type Piece } from '../java/value';
 import type { Dataset, Identity, Spelling } from '../model/dataset';
 import { supplyVariable, type Fix } from '../model/fix';
 import { originsOf } from '../model/origins';
@@ -20,6 +20,8 @@ export interface NamingContext {
   report: (problem: Problem) => void;
   /** The name depends on these columns, which makes their datasets inputs of the job. */
   dependOn: (uses: Use[]) => void;
+  /** For each name that is scoped to the job, the different values that it was built from so far. */
+  scopedNames?: Map<string, string[]>;
 }
 
 export interface NamedLocation {
@@ -34,9 +36,9 @@ export interface NamedLocation {
 
 /** For working out a name that nobody needs to mend, such as that of an unused connection. */
 export function withoutReports(naming: NamingContext): NamingContext {
-  const { project, job, context } = naming;
+  const { project, job, context, scopedNames } = naming;
   return {
-    ...{ project, job, context },
+    ...{ project, job, context, scopedNames },
     namingRules: (namespace) => naming.namingRules(namespace),
     statedFor: (variable, kind) => naming.statedFor(variable, kind),
     report: () => undefined,
@@ -52,6 +54,8 @@ const SUPPLY = 'set it under contextValues in talend-lineage.yaml';
 export class DatasetNamer {
   /** Where the name's parts came from. The functions that build the name fill it in. */
   readonly spelling: Omit<Spelling, 'place'> = {};
+  /** All that the name was built from. */
+  private readonly parts: Piece[] = [];
   private readonly notes = new Set<string>();
 
   constructor(readonly naming: NamingContext) {}
@@ -59,6 +63,7 @@ export class DatasetNamer {
   /** The text of a part, with its holes visible. Holes that the user can fill are reported. */
   text(part: NamePart, pieces: Piece[] = trim(part.pieces)): string {
     for (const piece of pieces) if (piece.kind === 'hole') this.reportHole(piece, part);
+    this.parts.push(...pieces);
     return render(pieces);
   }
 
@@ -136,7 +141,9 @@ export class DatasetNamer {
     const isMask = pieces.some((piece) => piece.kind === 'hole' && piece.reason === 'pattern');
     const literal = isMask ? identity.name.replace(/context\.\w+/g, '') : flatten(pieces);
     const hasText = kind === 'endpoint' ? pieces.length > 0 : /[\p{L}\p{N}]/u.test(literal);
-    const written = hasText ? identity.name : this.scopedToJob([...segments, pieces.length ? '' : '*']);
+    const written = hasText
+      ? identity.name
+      : this.scopedToJob([...segments, pieces.length ? '' : '*'], kind === 'file' ? this.parts : pieces);
     const { physical = { namespace: identity.namespace, name: written } } = identity;
     const { namespace, name, columnCase, overridden } = applyRules(
       { namespace: identity.namespace, name: written, kind, ignoresCase },
@@ -156,9 +163,23 @@ export class DatasetNamer {
     return dataset;
   }
 
-  private scopedToJob(segments: string[]): string {
-    const { project, job } = this.naming;
-    const all = ['unresolved', project.toLowerCase(), job, ...segments].filter(Boolean);
+  /** Two names that look alike but come from different values are told apart, as `Load` and `Load~2`. */
+  private scopedToJob(segments: string[], pieces: Piece[]): string {
+    const { project, job, scopedNames } = this.naming;
+    const values = [
+      ...new Set(
+        pieces.flatMap((piece) => (piece.kind === 'hole' && piece.reason === 'runtime' ? identityOf(piece) : [])),
+      ),
+    ].join();
+    const earlier = scopedNames?.get(segments.join('/')) ?? [];
+    if (!earlier.includes(values)) scopedNames?.set(segments.join('/'), [...earlier, values]);
+    const position = earlier.includes(values) ? earlier.indexOf(values) : earlier.length;
+    const all = [
+      'unresolved',
+      project.toLowerCase(),
+      position > 0 ? `${job}~${position + 1}` : job,
+      ...segments,
+    ].filter(Boolean);
     return all.join('/').replace(/\/{2,}/g, '/');
   }
 

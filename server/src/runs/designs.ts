@@ -45,7 +45,7 @@ export class Designs {
       return undefined;
     }
     const context = run.context || indexed.contexts.used[0] || '';
-    const lineage = workspace.resolve(indexed.job.file, { context, isAlone }) ?? indexed;
+    const lineage = workspace.resolve(indexed.job.file, { context, isAlone, takesWrittenFiles: true }) ?? indexed;
     if (!hasContext(lineage, context) && lineage.variables.length > 0) {
       const used = lineage.contexts.used.join(', ');
       this.warn(

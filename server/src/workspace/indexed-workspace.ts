@@ -1,3 +1,5 @@
+import { withWrittenFiles } from '../lineage/join-files';
+import { WrittenFiles } from '../lineage/written-files';
 import type { JobLineage } from '../model/job-lineage';
 import { childOf, isWithin, parentOf } from '../model/paths';
 import type { Place, TextRange } from '../model/place';
@@ -91,7 +93,7 @@ export class IndexedWorkspace implements Workspace {
   }
 
   jobs(): JobLineage[] {
-    return this.remember('jobs', () => this.jobIndex.lineages());
+    return this.remember('jobs', () => this.jobIndex.lineages().map((lineage) => this.withFiles(lineage)));
   }
 
   view(file: string): FileView | undefined {
@@ -99,7 +101,8 @@ export class IndexedWorkspace implements Workspace {
   }
 
   resolve(file: string, circumstances: RunConditions): JobLineage | undefined {
-    return this.jobIndex.resolve(this.fileOf(file), circumstances);
+    const lineage = this.jobIndex.resolve(this.fileOf(file), circumstances);
+    return lineage && circumstances.takesWrittenFiles ? this.withFiles(lineage) : lineage;
   }
 
   contextGroupFile(from: string, id: string): string | undefined {
@@ -201,7 +204,20 @@ export class IndexedWorkspace implements Workspace {
     if (!lineage) return undefined;
     const standing = user || isJoblet ? 'joblet' : jobs.standing(file);
     const isPending = standing === 'current' || standing === 'joblet';
-    return { kind: 'job', lineage, standing, isProvisional: isPending && !knowsCallers && !this.isCurrent };
+    return {
+      kind: 'job',
+      lineage: this.withFiles(lineage),
+      standing,
+      isProvisional: isPending && !knowsCallers && !this.isCurrent,
+    };
+  }
+
+  private withFiles(lineage: JobLineage): JobLineage {
+    if (!lineage.inputs.some(({ dataset }) => dataset.kind === 'file')) return lineage;
+    return withWrittenFiles(
+      lineage,
+      this.remember('files', () => new WrittenFiles(this.jobIndex.lineages())),
+    );
   }
 
   private findUser(joblet: string): ReturnType<JobIndex['analysisOf']> | undefined {

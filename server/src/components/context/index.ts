@@ -89,6 +89,7 @@ function namingContextOf({ walk, component, report }: ComponentContext): NamingC
     project: job.project,
     job: job.name,
     context: variables.context.name,
+    scopedNames: walk.scopedNames,
     namingRules: (namespace) => walk.host.namingRules(namespace),
     statedFor(variable, kind) {
       const stating = statedBeside(variable, kind, variables);

@@ -48,7 +48,10 @@ export class ComponentJava implements JavaEnvironment {
   }
 
   rowNamed(name: string): string | undefined {
-    return this.aliases.get(name) ?? (lookUp(this.context.node.scope, (scope) => scope.rows.get(name)) && name);
+    const { scope, outgoing } = this.context.node;
+    // A tMap fills its output `out1` under the name `out1_tmp`.
+    const output = name.endsWith('_tmp') ? outgoing.find(({ link }) => `${link.label}_tmp` === name) : undefined;
+    return this.aliases.get(name) ?? (lookUp(scope, ({ rows }) => rows.get(name)) ? name : output?.link.label);
   }
 
   column(row: string, name: string | undefined, place: Place): Value {

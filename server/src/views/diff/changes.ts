@@ -13,7 +13,7 @@ export function compareStates(
   current: ComparedState,
   isWanted?: (job: JobLineage) => boolean,
 ): LineageChanges {
-  const { jobs, datasets, breaks, affected } = diffLineage(jobsOf(old, current), jobsOf(current, old), isWanted);
+  const { jobs, datasets, breaks, affected, gaps } = diffLineage(jobsOf(old, current), jobsOf(current, old), isWanted);
   const locate = (place: Place): FileLocation => startOfRange(current.locate(place));
   return {
     formatVersion: 1,
@@ -41,6 +41,7 @@ export function compareStates(
       causes: causes.map(identityOf),
       through: through.map(identityOf),
     })),
+    gaps: gaps.map(({ reason, message, component }) => ({ reason, message, component: component || undefined })),
     warnings: [old, current].flatMap(warningsOf),
   };
 }

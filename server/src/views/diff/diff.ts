@@ -1,6 +1,7 @@
 import type { ChangeKind, Difference } from '../../model/changes';
 import { append, distinct } from '../../model/collections';
 import { identityKey } from '../../model/dataset';
+import { gapKey, type Gap } from '../../model/gap';
 import {
   DYNAMIC_COLUMN,
   nodeOf,
@@ -24,6 +25,8 @@ export interface LineageDiff {
   datasets: DatasetChange[];
   breaks: Break[];
   affected: AffectedJob[];
+  /** Why more jobs may be affected. */
+  gaps: Gap[];
 }
 
 export interface JobChange {
@@ -84,7 +87,7 @@ export function diffLineage(
     jobs,
     datasets: [...touched].sort().flatMap((key) => datasetChange(before.datasets.get(key), after.datasets.get(key))),
     breaks: [...touched].sort().flatMap((key) => breaksIn(key, before, after)),
-    affected: affectedBy(jobs, after),
+    ...affectedBy(jobs, after),
   };
 }
 
@@ -103,7 +106,15 @@ function breaksIn(key: string, before: GraphIndex, after: GraphIndex): Break[] {
   const dataset = after.datasets.get(key);
   return (dataset?.columns ?? []).flatMap((column): Break[] => {
     if (!dataset || writersOf(after, dataset, column).length > 0) return [];
-    const formerWriters = writersOf(before, dataset, column);
+    // In a file that is read by position, a new name breaks nothing, but another column in its place does.
+    const [earlier = [], now = []] = [before, after].map((index) =>
+      index.readersOf(key).flatMap(({ read }) => read.writtenAs?.[column.id] ?? []),
+    );
+    const hasMoved = (name: string): boolean =>
+      !earlier.includes(name) && before.writersOfColumn(nodeOf(dataset, name).id).length > 0;
+    if (now.length > 0 && !now.some(hasMoved)) return [];
+    const formerWriters =
+      earlier.length > 0 ? before.writersOf(key).map(({ job }) => job) : writersOf(before, dataset, column);
     const isOther = (reader: GraphJob): boolean => formerWriters.some(({ id }) => id !== reader.id);
     const readers = after
       .readersOf(key)
@@ -123,26 +134,32 @@ function writersOf(index: GraphIndex, dataset: GraphDataset, column: GraphColumn
   return distinct([...writers.map(({ job }) => job), ...copies.map(({ job }) => index.job(job))], ({ id }) => id);
 }
 
-function affectedBy(changes: JobChange[], after: GraphIndex): AffectedJob[] {
+function affectedBy(changes: JobChange[], after: GraphIndex): Pick<LineageDiff, 'affected' | 'gaps'> {
+  const gaps: Gap[] = [];
   const reached = new Map<string, { cause: GraphJob; dataset: string }[]>();
   for (const { job: cause, differences: found } of changes) {
     const starts = found.flatMap((difference) => changedNode(difference, after));
-    for (const { edges, readers, dataset } of traceGraph(after, starts, {
-      direction: 'downstream',
-      rows: true,
-    }).stops.values()) {
+    const trace = traceGraph(after, starts, { direction: 'downstream', rows: true });
+    gaps.push(...trace.gaps.filter(mayHideJobs));
+    for (const { edges, readers, dataset } of trace.stops.values()) {
       for (const id of new Set([...edges.map((edge) => edge.job), ...readers])) {
         if (id !== cause.id) append(reached, id, { cause, dataset });
       }
     }
   }
-  return [...reached]
+  const affected = [...reached]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([id, ways]) => ({
       job: after.job(id),
       causes: [...new Set(ways.map(({ cause }) => cause))],
       through: [...new Set(ways.map(({ dataset }) => after.dataset(dataset)))],
     }));
+  return { affected, gaps: distinct(gaps, gapKey) };
+}
+
+/** Other assumptions add to a trace, and take nothing from it. */
+function mayHideJobs({ status, reason }: Gap): boolean {
+  return status === 'unknown' || (reason !== 'copied-file' && reason !== 'file-mask');
 }
 
 function changedNode({ subject, change, dataset, column, aspects }: Difference, after: GraphIndex): GraphNode[] {

@@ -34,7 +34,7 @@ const ASPECTS: Record<Aspect['aspect'], string> = {
 };
 
 export function outlineOf(changes: LineageChanges): Outline {
-  const { jobs, datasets, breaks, affected, warnings } = changes;
+  const { jobs, datasets, breaks, affected, gaps, warnings } = changes;
   const jobName = jobNamer([
     ...jobs,
     ...affected,
@@ -85,6 +85,10 @@ export function outlineOf(changes: LineageChanges): Outline {
       ],
       lines: [],
     })),
+    'More may be affected': gaps.map(({ component, message }) => ({
+      title: [{ quoted: [component, message].filter(Boolean).join(': ') }],
+      lines: [],
+    })),
   };
   return {
     summary: summarise(changes),
@@ -98,13 +102,14 @@ export function plainText(phrase: Phrase): string {
   return phrase.map((part) => (typeof part === 'string' ? part : part.quoted)).join('');
 }
 
-function summarise({ jobs, breaks, affected, warnings }: LineageChanges): string {
+function summarise({ jobs, breaks, affected, gaps, warnings }: LineageChanges): string {
   if (jobs.length === 0) return `The lineage has not changed${warnings.length > 0 ? ' in what could be read' : ''}.`;
   const counts = Object.keys(SIGNS).flatMap((change) => {
     const amount = jobs.filter((job) => job.change === change).length;
     return amount > 0 ? [`${count(amount, 'job')} ${change}`] : [];
   });
-  return `${counts.join(', ')}; ${count(affected.length, 'job')} affected downstream; ${count(breaks.length, 'breaking change')}.`;
+  const more = gaps.length + warnings.length > 0 ? ', and perhaps more' : '';
+  return `${counts.join(', ')}; ${count(affected.length, 'job')} affected downstream${more}; ${count(breaks.length, 'breaking change')}.`;
 }
 
 function describe(difference: ShownDifference, datasetName: (dataset: Identity) => string): string[] {

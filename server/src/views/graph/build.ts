@@ -11,7 +11,7 @@ import {
   type JobWrite,
   type LineageGraph,
 } from '../../model/graph';
-import { isCopyOf, placeOfFirst, type JobLineage, type OutputDataset } from '../../model/job-lineage';
+import { archivingOf, isCopyOf, placeOfFirst, type JobLineage, type OutputDataset } from '../../model/job-lineage';
 
 /** Joins jobs into one graph, where they name the same dataset. */
 export function buildGraph(jobs: JobLineage[]): LineageGraph {
@@ -26,18 +26,21 @@ const graphJobOf = oncePerObject((lineage: JobLineage): GraphJob => {
   const { job, place, inputs, outputs, gaps } = lineage;
   const { namespace, name, project, folder } = job;
   const id = identityKey(job);
-  const reads = inputs.map(({ dataset, columns, components }) => ({
+  const reads = inputs.map(({ dataset, columns, components, writtenAs }) => ({
     dataset: dataset.key,
     columns: columns.map((column) => columnKey({ dataset, column: column.name })),
     components,
     place: placeOfFirst(lineage, components),
+    ...(writtenAs && {
+      writtenAs: Object.fromEntries([...writtenAs].map(([column, names]) => [columnKey({ dataset, column }), names])),
+    }),
   }));
   const calls = distinct(
     lineage.calls.map((call) => ({ job: identityKey(call.child), component: call.component, place: call.place })),
     (call) => `${call.component}\n${call.job}`,
   );
   const writes = outputs.map((output) => writeOf(lineage, output));
-  const edges = outputs.flatMap((output, at) => edgesTo(id, output, writes[at] as JobWrite));
+  const edges = outputs.flatMap((output, at) => edgesTo(lineage, output, writes[at] as JobWrite));
   return { id, namespace, name, project, folder, place, reads, writes, calls, edges, gaps };
 });
 
@@ -51,13 +54,20 @@ function writeOf(lineage: JobLineage, output: OutputDataset): JobWrite {
   return { dataset: dataset.key, columns, clauses: explainRows(output), components, place, lifecycle };
 }
 
-function edgesTo(job: string, output: OutputDataset, { clauses, components, place }: JobWrite): Edge[] {
+function edgesTo(lineage: JobLineage, output: OutputDataset, { clauses, components, place }: JobWrite): Edge[] {
+  const job = identityKey(lineage.job);
   const whole = nodeOf(output.dataset);
+  const assumptions = new Map(
+    lineage.inputs.flatMap(({ dataset, assumption }) => (assumption ? [[dataset.key, assumption]] : [])),
+  );
   const ofColumns = output.columns.flatMap((written) => {
     const [target, explanations] = [nodeOf(output.dataset, written.name), explainSources(written)];
     return written.origins.map(({ dataset, column, ...derivation }) => {
       const source = nodeOf(dataset, column);
-      return edgeOf(job, source, target, { ...derivation, ...explanations.get(source.id) });
+      const explanation = explanations.get(source.id);
+      // That a mask may take one file says nothing against the others.
+      const gaps = written.gaps.filter((gap) => gap.reason !== 'file-mask' || assumptions.get(dataset.key) === gap);
+      return edgeOf(job, source, target, { ...derivation, ...explanation, gaps });
     });
   });
   const bySource = clausesBySource(clauses);
@@ -72,8 +82,17 @@ function edgesTo(job: string, output: OutputDataset, { clauses, components, plac
       gaps: [...new Set(reading.flatMap((clause) => clause.gaps))],
     });
   });
-  const ofDatasets = output.sources.map((source) =>
-    edgeOf(job, nodeOf(source), whole, { component: components[0], place, isCopy: isCopyOf(output, source) }),
-  );
+  const ofDatasets = output.sources.map((source) => {
+    const isCopy = isCopyOf(output, source);
+    const archiving = isCopy ? archivingOf(lineage, output) : undefined;
+    const gaps = [assumptions.get(source.key) ?? []].flat();
+    return edgeOf(job, nodeOf(source), whole, {
+      component: components[0],
+      place,
+      isCopy,
+      gaps,
+      ...(archiving && { archiving }),
+    });
+  });
   return [...ofColumns, ...ofRows, ...ofDatasets];
 }

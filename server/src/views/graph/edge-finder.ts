@@ -1,6 +1,8 @@
 import type { Gap, GapReason } from '../../model/gap';
-import { DYNAMIC_COLUMN, nodeOf, type Direction, type Edge, type GraphNode } from '../../model/graph';
+import { DYNAMIC_COLUMN, farEnd, nodeOf, type Direction, type Edge, type GraphNode } from '../../model/graph';
+import { fileNameOf, fitOfName } from '../../naming/masks';
 import type { GraphIndex } from './graph-index';
+import { edgesByPosition, isReadersOwn } from './positions';
 
 /** Finds what lies one job away from a node. */
 export class EdgeFinder {
@@ -12,7 +14,10 @@ export class EdgeFinder {
   /** From a column to columns. */
   values(node: GraphNode): Edge[] {
     if (node.column === undefined) return [];
-    const own = this.index.edges('columns', node.id, this.direction);
+    if (node.member !== undefined) return this.throughCopies(node);
+    const own = edgesByPosition(this.index, 'columns', node, this.direction);
+    // Nothing is written under a name that only a reader gives the column.
+    if (this.direction === 'upstream' && isReadersOwn(this.index, node)) return own;
     const dynamic = node.column === DYNAMIC_COLUMN ? this.fromDynamic(node) : this.throughDynamic(node);
     return [...own, ...dynamic, ...this.throughCopies(node)];
   }
@@ -20,10 +25,13 @@ export class EdgeFinder {
   /** From a column to the rows that it decides, or back. */
   influences(node: GraphNode): Edge[] {
     const { index, direction } = this;
-    if (direction === 'upstream') return index.edges('rows', node.id, direction);
+    if (direction === 'upstream') return edgesByPosition(index, 'rows', node, direction);
     if (node.column === undefined) return [];
     const others = node.column === DYNAMIC_COLUMN ? this.columnsBehindDynamic(node) : [this.dynamicOf(node).id];
-    const edges = [node.id, ...others].flatMap((id) => index.edges('rows', id, direction));
+    const edges = [
+      ...edgesByPosition(index, 'rows', node, direction),
+      ...others.flatMap((id) => index.edges('rows', id, direction)),
+    ];
     return edges.map((edge) => ({ ...edge, source: node }));
   }
 
@@ -66,7 +74,30 @@ export class EdgeFinder {
   private throughCopies(node: GraphNode): Edge[] {
     const copies = this.index.edges('datasets', node.dataset, this.direction).filter((edge) => edge.isCopy);
     const message = 'The file is handed on as a whole, so its columns are taken to keep their names.';
-    return copies.map((edge) => supposed(this.named({ ...edge, kind: 'identity' }, node), 'copied-file', message));
+    const farName = (edge: Edge): string => fileNameOf(this.index.dataset(farEnd(edge, this.direction).dataset));
+    const [enters, leaves] = this.direction === 'upstream' ? ['unpacks', 'packs'] : ['packs', 'unpacks'];
+    // In an archive the column stays with its file, and comes out only where a file of that name does.
+    const fits = (edge: Edge): boolean =>
+      node.member === undefined ||
+      edge.archiving !== leaves ||
+      fitOfName(farName(edge), node.member) !== undefined ||
+      fitOfName(node.member, farName(edge)) !== undefined;
+    const hasOwnExit = copies.some((edge) => edge.archiving === leaves && farName(edge) === node.member);
+    return copies
+      .filter((edge) => (hasOwnExit && edge.archiving === leaves ? farName(edge) === node.member : fits(edge)))
+      .map((edge) => {
+        const named = this.startingAt(node, this.named({ ...edge, kind: 'identity' }, node));
+        const own = edge.archiving === enters ? fileNameOf(this.index.dataset(node.dataset)) : node.member;
+        const far = this.inArchive(farEnd(named, this.direction), edge.archiving === leaves ? undefined : own);
+        const ends = this.direction === 'upstream' ? { source: far } : { target: far };
+        return supposed({ ...named, ...ends }, 'copied-file', message);
+      });
+  }
+
+  /** A writer that compresses its own file, or a reader that unpacks it, names the archive's columns itself. */
+  private inArchive(node: GraphNode, member: string | undefined): GraphNode {
+    const isPlain = member === undefined || this.index.dataset(node.dataset).columns.length > 0;
+    return isPlain ? node : { ...node, id: `${node.id}\n${member}`, member };
   }
 
   private named(edge: Edge, { column = '' }: GraphNode): Edge {

@@ -12,13 +12,16 @@ import {
   type JobWrite,
 } from '../../model/graph';
 import { shortName } from '../../model/names';
+import { brokenChain } from './breaks';
 import type { GraphIndex } from './graph-index';
+import { isReadersOwn, readsColumn } from './positions';
 
 /** Why more may lie beyond a node than a trace shows, or why one of its edges is only supposed. */
 export function gapsAt(index: GraphIndex, node: GraphNode, edges: Edge[], direction: Direction): Gap[] {
   const gaps = [
     ...edges.flatMap((edge) => edge.gaps.map((gap) => ({ ...gap, job: edge.job }))),
     ...(direction === 'upstream' ? atWriters(index, node, edges) : atReaders(index, node)),
+    ...brokenChain(index, node.dataset, direction),
     ...unresolvedName(index.dataset(node.dataset)),
   ];
   return distinct(gaps, gapKey);
@@ -41,6 +44,7 @@ function atWriters(index: GraphIndex, node: GraphNode, edges: Edge[]): Gap[] {
   if (node.column === undefined) {
     return writers.flatMap(({ job, write }) => inJob(job, [...gapsOfWrite(write), ...looseGaps(job)]));
   }
+  if (node.member !== undefined || isReadersOwn(index, node)) return [];
   const named = index.writersOfColumn(node.id);
   const known = new Set([...named.map(({ job }) => job.id), ...edges.map((edge) => edge.job)]);
   const dynamic = nodeOf(dataset, DYNAMIC_COLUMN).id;
@@ -77,7 +81,7 @@ function atReaders(index: GraphIndex, node: GraphNode): Gap[] {
     if (node.column === undefined) return inJob(job, looseGaps(job));
     const writes = job.writes.filter((write) => fed.some((edge) => edge.target.id === write.dataset));
     const gaps = inJob(job, [...writes.flatMap(gapsOfWrite), ...looseGaps(job)]);
-    if (node.id === dynamic || read.columns.includes(node.id) || read.columns.includes(dynamic)) return gaps;
+    if (node.id === dynamic || readsColumn(index, read, node) || read.columns.includes(dynamic)) return gaps;
     if (fed.some((edge) => edge.isCopy)) return [];
     if (!mayReadUnderAnotherName(dataset, read, index)) return [];
     const message = `The job reads ${shortName(dataset)}, but names no column ${node.column} in it.`;
@@ -87,7 +91,10 @@ function atReaders(index: GraphIndex, node: GraphNode): Gap[] {
 
 function mayReadUnderAnotherName(dataset: GraphDataset, read: JobRead, index: GraphIndex): boolean {
   if (read.columns.length === 0) return read.components.length > 0;
-  return dataset.kind === 'file' && read.columns.some((id) => index.writersOfColumn(id).length === 0);
+  return (
+    dataset.kind === 'file' &&
+    read.columns.some((id) => !read.writtenAs?.[id] && index.writersOfColumn(id).length === 0)
+  );
 }
 
 function unnamed(job: GraphJob, { components, place }: JobRead | JobWrite, message: string): Gap {
@@ -106,7 +113,7 @@ function gapsOfWrite({ columns, clauses }: JobWrite): Gap[] {
 /** The gaps that reach no column, such as an unknown writer or an unparsed statement: they may hide whole datasets. */
 const looseGaps = oncePerObject((job: GraphJob): Gap[] => {
   const attached = new Set(job.writes.flatMap(gapsOfWrite).map(gapKey));
-  return job.gaps.filter((gap) => !attached.has(gapKey(gap)));
+  return job.gaps.filter((gap) => gap.reason !== 'file-mask' && !attached.has(gapKey(gap)));
 });
 
 function inJob(job: GraphJob, gaps: Gap[]): Gap[] {

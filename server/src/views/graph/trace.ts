@@ -3,6 +3,7 @@ import { gapKey, type Gap } from '../../model/gap';
 import { farEnd, type Direction, type Edge, type GraphNode } from '../../model/graph';
 import { EdgeFinder } from './edge-finder';
 import type { GraphIndex } from './graph-index';
+import { readsColumn } from './positions';
 import { gapsAt } from './trace-gaps';
 
 export interface TraceOptions {
@@ -72,6 +73,6 @@ function idleReaders(index: GraphIndex, node: GraphNode, edges: Edge[]): string[
   const busy = new Set(edges.map((edge) => edge.job));
   return index
     .readersOf(node.dataset)
-    .filter(({ job, read }) => !busy.has(job.id) && (node.column === undefined || read.columns.includes(node.id)))
+    .filter(({ job, read }) => !busy.has(job.id) && (node.column === undefined || readsColumn(index, read, node)))
     .map(({ job }) => job.id);
 }

@@ -24,8 +24,8 @@ export function describeReach(answer: TraceAnswer): string | undefined {
   return `${columns > 0 ? `${count(columns, 'column')} and ` : ''}${datasets}, through ${count(answer.jobs.length, 'job')}`;
 }
 
-export function describeDeadEnd({ direction }: TraceAnswer): string {
-  return `No job is known to ${direction === 'upstream' ? 'write' : 'read'} it.`;
+export function describeDeadEnd({ direction, complete }: TraceAnswer): string {
+  return `No job is known to ${direction === 'upstream' ? 'write' : 'read'} it${complete ? '' : ', but one may'}.`;
 }
 
 /** For the trace of a tag: how many columns it reaches in each way. */

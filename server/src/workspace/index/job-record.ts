@@ -31,6 +31,8 @@ export interface RunConditions {
   context: string;
   /** No job called it, so it has its own values. */
   isAlone?: boolean;
+  /** Its masks also read the files that other jobs write, as in `Workspace.jobs`. */
+  takesWrittenFiles?: boolean;
   /** Context values that outrank all others. */
   values?: Map<string, string>;
 }
