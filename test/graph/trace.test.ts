@@ -92,10 +92,7 @@ describe('columns that no job names', () => {
   const copy = job().node('tFileCopy_1', { FILENAME: '"/a.csv"', DESTINATION: '"/x"' });
 
   test('travel inside a *, as an assumption', async () => {
-    const workspace = await workspaceOf({
-      All: passing('a', 'b', 'all:Dynamic'),
-      Some: passing('b', 'c', 'email name'),
-    });
+    const workspace = await workspaceOf({ All: passing('a', 'b', 'all:Dynamic'), Some: passing('b', 'c', 'email') });
     const up = ask(workspace, { dataset: 'c.csv', column: 'email', rows: false });
     expect(reached(up)).toEqual(['/c.csv email', '/b.csv email', '/a.csv email']);
     expect(up.edges.map((edge) => edge.status)).toEqual(['traced', 'assumed']);
@@ -155,7 +152,7 @@ describe('an answer may be incomplete', () => {
   });
 
   test('where writer and reader give a file other columns, and may not split it alike', async () => {
-    const workspace = await workspaceOf({ Write: passing('a', 'b', 'mail'), Read: passing('b', 'c', 'email') });
+    const workspace = await workspaceOf({ Write: passing('a', 'b', 'mail'), Read: passing('b', 'c', 'id email') });
     expect(reasons(ask(workspace, { dataset: 'c.csv', column: 'email' }))).toEqual([false, 'unnamed-column']);
     expect(reasons(ask(workspace, { dataset: 'a.csv', column: 'mail', ...DOWN }))).toEqual([false, 'unnamed-column']);
   });

@@ -260,3 +260,17 @@ it('a long chain of calls that change their target is followed once', () =>
     through('tJavaRow', { CODE: `Map m = new HashMap(); m${'.next().put(row1.a)'.repeat(40)}; out.x = m;` }, 'a', 'x'),
     'out.x <- f(in.a)',
   ));
+
+it('the key of a lookup in a table of literals is a condition of the value that it picks', async () => {
+  const INTABLE = [
+    { code: '"K"', label: '"Kit"' },
+    { code: '"S"', label: '"Service"' },
+  ];
+  const inputs = [{ name: 'row1' }, { name: 'kinds', entries: { code: 'row1.kind' } }];
+  const builder = reading('kind')
+    .node('tFixedFlowInput_1', { USE_INTABLE: true, INTABLE }, 'code label')
+    .map('tMap_1', { inputs, outputs: [{ name: 'out', entries: { label: 'kinds.label' } }] })
+    .flow('tFileInputDelimited_1', 'row1', 'tMap_1')
+    .flow('tFixedFlowInput_1', 'kinds', 'tMap_1', { lookup: true });
+  await check(writing(builder, 'tMap_1', 'label'), 'out.label <- if(in.kind) \n out rows: join in.kind');
+});

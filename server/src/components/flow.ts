@@ -74,3 +74,8 @@ export function throughStep(value: Value, step: Step): Value {
     : value.pieces;
   return { pieces, uses, type: value.type };
 }
+
+/** In a table of literals, the key of a lookup chooses the value as a `CASE` would. Elsewhere it decides only rows. */
+export function keysAsConditions(lookup: Flow, clauses: Influence[]): Use[] {
+  return lookup.sources.length > 0 ? [] : clauses.flatMap((clause) => use(clause, 'conditional'));
+}

@@ -5,7 +5,8 @@ import { derivedFrom, NULL, type Value } from './value';
 /** A name that starts a statement, or that is assigned or called on. */
 const CHANGED =
   /(?<=(?:^|[;{})\n]|\belse)\s{0,200})(context\s*\.\s*)?(\w+)|(\bcontext\s*\.\s*)?\b(\w+)\s*(?:[-+*/]?=(?!=)|\.\s*(?:add|put|set|append))/g;
-const GLOBAL_KEY = /(?<!\bget\s*\(\s*)"([^"\r\n]*)"/g;
+/** A stray quote turns the literals inside out, so whatever stands between two quotes counts. */
+const GLOBAL_KEY = /(?<!\bget\s*\(\s*)"(?=([^"\r\n]*)")/g;
 
 /** Code that does not parse may have assigned any variable that it names, so each of them now carries its gap. */
 export function doubtVariables(code: PlacedText, store: VariableStore, job: JavaEnvironment, doubt: Value): void {

@@ -5,6 +5,7 @@ import type { Database } from '../../java/jdbc-objects';
 import { derivedFrom, hole, known, NULL, readsData, textOf, valueOfStep, type Value } from '../../java/value';
 import type { Gap } from '../../model/gap';
 import { startOf, textAt, type Place, type PlacedText } from '../../model/place';
+import type { Use } from '../../model/step';
 import type { NamePart } from '../../naming/name-part';
 import { redactLiterals } from '../../talend/secrets';
 import { databaseAtUrl, databaseOfComponent, runDescribed } from '../database/jdbc';
@@ -33,6 +34,8 @@ export class ComponentJava implements JavaEnvironment {
   readonly aliases = new Map<string, string>();
   /** Output rows that the code hands to a method, which may fill them: `Util.fill(output_row);`. */
   readonly escapedRows = new Set<string>();
+  /** By the name of a lookup: the conditions of every value that is taken from it. */
+  readonly lookupKeys = new Map<string, Use[]>();
   /** Whether its code runs for each row, and so sees what later components stored for the previous row. */
   runsForEachRow = false;
   private overrider?: { find: JavaEnvironment['override'] };
@@ -65,7 +68,10 @@ export class ComponentJava implements JavaEnvironment {
     const flow = edge.target === node ? walk.flowOf(edge) : walk.sentFlow(edge);
     if (flow && name === undefined) return derivedFrom(flow.fields.map(({ step }) => valueOfStep(step)));
     const field = flow?.field(name ?? '');
-    if (field) return this.context.steps.valueOf(field.step);
+    if (field) {
+      const [value, conditions = []] = [this.context.steps.valueOf(field.step), this.lookupKeys.get(row)];
+      return conditions.length > 0 ? { ...value, uses: [...value.uses, ...conditions] } : value;
+    }
     const message = flow ? `The flow ${row} has no column ${name}.` : `The flow ${row} is read before it has rows.`;
     return this.missingColumn(message, place);
   }

@@ -6,7 +6,17 @@ import type { Column } from '../../talend/item';
 import { isSecretName } from '../../talend/secrets';
 import type { XmlElement } from '../../talend/xml';
 import type { ComponentContext, Handler } from '../context/index';
-import { combineRows, Flow, inManner, rejecting, throughStep, use, type Field, type Rows } from '../flow';
+import {
+  combineRows,
+  Flow,
+  inManner,
+  keysAsConditions,
+  rejecting,
+  throughStep,
+  use,
+  type Field,
+  type Rows,
+} from '../flow';
 import type { JobLink } from '../graph';
 
 /** tMap and tXMLMap, which differ in their element names and in that a tXMLMap's column can be a tree. */
@@ -82,6 +92,7 @@ class Mapper {
     const ownJoins = inManner(manner, joins);
     if (isInner) for (const join of ownJoins) this.innerJoins.add(join);
     const influences = [...ownJoins, ...this.filter(table)];
+    if (isLookup) context.java.lookupKeys.set(name, keysAsConditions(flow, influences));
     context.flows.shown.push({ name, role: 'input', place: table.startTag, flow, places: placesOf(table) });
     return combineRows([flow, { influences }]);
   }

@@ -5,7 +5,7 @@ import type { Influence, Use } from '../../model/step';
 import { passOn, rowsAfter } from '../context/flows';
 import type { ComponentContext, Handler } from '../context/index';
 import { declared } from '../declaration';
-import { inManner, use } from '../flow';
+import { inManner, keysAsConditions, use } from '../flow';
 
 /** Components that filter, order, join or edit rows, and keep their shape. */
 export const TRANSFORMS: Record<string, Handler> = {
@@ -107,7 +107,10 @@ function join({ settings, flows, steps }: ComponentContext): void {
   const manner = settings.isOn('USE_INNER_JOIN') ? 'inner' : 'left outer';
   flows.send(rowsAfter([main, lookup], inManner(manner, influences)), (column, label, index, schema) => {
     const cell = mapped.get(column.name)?.[0]?.LOOKUP_COLUMN;
-    const uses = cell && schema.connector !== 'REJECT' ? lookupField(cell) : use(main.fields[index]);
+    const uses =
+      cell && schema.connector !== 'REJECT'
+        ? [...lookupField(cell), ...keysAsConditions(lookup, influences)]
+        : use(main.fields[index]);
     return steps.make(label, uses, { place: column.place });
   });
 }
