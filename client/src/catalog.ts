@@ -2,9 +2,10 @@ import { commands, window, workspace, type QuickPickItem, type Uri } from 'vscod
 import type { OtherSource } from '../../server/src/model/catalog';
 import { Refusal } from '../../server/src/model/refusal';
 import { messageOf } from '../../server/src/model/text';
-import { CatalogRequest, NamespaceFaultRequest } from '../../server/src/protocol/workspace';
+import { CatalogRequest, DatasetNamesRequest, NamespaceFaultRequest } from '../../server/src/protocol/workspace';
 import { askFolder, awaited } from './asking';
-import { readFromMarquez, type Marquez } from './events/marquez';
+import type { Marquez } from './events/marquez';
+import { readFromMarquez } from './events/read-marquez';
 import type { LanguageServer } from './language-server';
 import { notify, type Actions } from './messages';
 
@@ -16,7 +17,11 @@ interface Choice extends QuickPickItem {
 /** Marquez is read here, where the editor's proxy setting applies. The server reads files, and compares. */
 export async function compareWithCatalog(server: LanguageServer, marquez: Marquez): Promise<void> {
   const choices: Choice[] = [
-    { label: 'Marquez', description: 'the server that lineage is emitted to', read: () => readFromMarquez(marquez) },
+    {
+      label: 'Marquez',
+      description: 'the server that lineage is emitted to',
+      read: () => fromMarquez(server, marquez),
+    },
     { label: 'A dbt manifest', description: 'target/manifest.json', read: () => fromManifest(server) },
     { label: 'A folder of OpenLineage events', read: fromEvents },
     { label: 'Nothing', description: 'remove the problems of the last comparison' },
@@ -35,6 +40,11 @@ export async function compareWithCatalog(server: LanguageServer, marquez: Marque
     window.showTextDocument(await workspace.openTextDocument({ content: [summary, '', ...lines, ''].join('\n') }));
   const caveat = faultCount > 0 ? ' Parts of the catalog could not be read.' : '';
   notify(problemCount > 0 || caveat ? 'warning' : 'information', summary + caveat, actions);
+}
+
+async function fromMarquez(server: LanguageServer, marquez: Marquez): Promise<OtherSource | undefined> {
+  const names = await awaited(server, 'Listing the datasets…', server.request(DatasetNamesRequest, {}));
+  return names && readFromMarquez(marquez, names);
 }
 
 async function fromManifest(server: LanguageServer): Promise<OtherSource | undefined> {

@@ -21,6 +21,7 @@ interface Settings {
   'delivery.retries': number;
   'delivery.caFile': string;
   'delivery.changedOnly': boolean;
+  'delivery.askFirst': 'whenInDoubt' | 'always' | 'never';
 }
 
 export function setting<Key extends keyof Settings>(key: Key): Settings[Key] | undefined {

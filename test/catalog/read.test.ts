@@ -7,7 +7,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { catalogOfMarquez } from '../../server/src/openlineage/other-tools/marquez';
 import { readOtherLineage } from '../../server/src/openlineage/other-tools/read';
 import { showName } from '../../server/src/naming/rules';
-import { readMarquez } from '../../server/src/transport/marquez-api';
+import { readMarquez } from '../../server/src/transport/marquez/read';
 import { temporaryFolder } from '../support/temporary-folder';
 
 /** What `dbt parse` 1.9 wrote for a small project, cut down to a few keys. */
@@ -57,37 +57,40 @@ describe('a server with canned answers', () => {
     return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   }
 
-  test('is read page by page, and a namespace that fails costs only itself', async () => {
+  test('a dataset that fails costs only itself, and only those with like names are read', async () => {
     const namespace = 'postgres://dw:5432';
     const inputFields = [
       { namespace: 'file', dataset: '/in', field: 'a' },
       { namespace: null, dataset: null, field: null },
     ];
-    const tables = Array.from({ length: 250 }, (_, at) => ({
-      ...{ namespace, name: `t${at}`, fields: [{ name: 'id' }], facets: {}, deleted: at === 1 },
-      columnLineage: at === 0 ? [{ name: 'id', inputFields }] : null,
-    }));
-    const lists: Record<string, object[]> = {
-      '': [{ name: 'broken' }, { name: namespace }, { name: 'hidden', isHidden: true }],
-      '/postgres%3A%2F%2Fdw%3A5432/datasets': tables,
-      '/postgres%3A%2F%2Fdw%3A5432/jobs': [{ namespace, name: 'j', inputs: [], outputs: [{ namespace, name: 't0' }] }],
+    const answers: Record<string, object> = {
+      'search dataset': { results: ['dw.Sales', 'broken.sales', 'other'].map((name) => ({ namespace, name })) },
+      'search job': { results: [{ namespace: 'dbt', name: 'j' }] },
+      'dw.Sales': {
+        namespace,
+        name: 'dw.Sales',
+        fields: [{ name: 'id' }],
+        columnLineage: [{ name: 'id', inputFields }],
+      },
+      j: { namespace: 'dbt', name: 'j', inputs: [], outputs: [{ namespace, name: 'dw.Sales' }] },
     };
     const url = await serve((request, response) => {
       const { pathname, searchParams } = new URL(request.url!, 'http://localhost');
-      const [offset, limit] = ['offset', 'limit'].map((name) => Number(searchParams.get(name))) as [number, number];
-      const list =
-        request.headers.authorization === 'Bearer key' && lists[pathname.replace('/base/api/v1/namespaces', '')];
-      response.statusCode = list ? 200 : 500;
-      response.end(JSON.stringify(list ? { [pathname.split('/').at(-1)!]: list.slice(offset, offset + limit) } : {}));
+      const key = [pathname.split('/').at(-1), ...searchParams.getAll('filter')].join(' ');
+      const answer = request.headers.authorization === 'Bearer key' && pathname.startsWith('/base/') && answers[key];
+      response.writeHead(answer ? 200 : 500).end(JSON.stringify(answer || {}));
     });
-    const { datasets, faults } = catalogOfMarquez(await readMarquez(`${url}/base/api/v1/lineage`, { apiKey: 'key' }));
-    expect(datasets).toHaveLength(249);
-    expect(datasets[0]).toMatchObject({
-      columns: ['id'],
-      jobs: [{ name: 'j', writes: true }],
-      edges: [{ column: 'id', source: { namespace: 'file', name: '/in', column: 'a' } }],
+    const lists = await readMarquez(`${url}/base/api/v1/lineage`, { apiKey: 'key' }, { like: ['shop.sales'] });
+    expect(catalogOfMarquez(lists)).toMatchObject({
+      datasets: [
+        {
+          columns: ['id'],
+          jobs: [{ name: 'j', writes: true }],
+          edges: [{ column: 'id', source: { namespace: 'file', name: '/in', column: 'a' } }],
+        },
+      ],
+      faults: [`The dataset ${namespace} broken.sales could not be read: HTTP 500.`],
     });
-    expect(faults).toEqual(['The namespace broken could not be read in full: HTTP 500.']);
   });
 
   test.each([

@@ -40,6 +40,10 @@ test('a baseline survives moved lines, a new version, another folder and another
     'new',
     'unchanged',
   ]);
+  expect(tool.driver.rules[0]).toMatchObject({
+    shortDescription: { text: expect.stringMatching(/^A dataset's name is built [^.]*\.$/) },
+    fullDescription: { text: expect.stringContaining('Give the variable a value') },
+  });
   expect(tool.driver.rules[0].help.text).toContain('context variable that is empty');
 });
 

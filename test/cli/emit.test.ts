@@ -78,18 +78,44 @@ test('posts to any address, with a named key header and extra headers', async ()
   expect(received[1]).toMatchObject({ path: '/hooks/ol', headers: { 'x-key': 'k3y', 'x-tenant': 'a:b' } });
 });
 
-test('warns when the latest run of a job is a real one', async () => {
-  const jobs = [
-    { name: 'LoadSales', latestRun: { facets: { talend_run: {} } } },
-    { name: 'LoadCustomers', latestRun: { facets: { talend_export: {} } } },
-    { name: 'NightlyLoad', latestRun: null },
-  ];
-  const read = (asked: string) => asked.startsWith('/api/v1/namespaces/talend%3A%2F%2Fretail_dw/jobs?') && { jobs };
-  const { url } = await startCollector(undefined, { read });
-  expect(await run(EXAMPLE, ['emit', '.', '--url', url])).toMatchObject({
-    status: 0,
-    stderr: expect.stringContaining("warning: Marquez's latest run of LoadSales was a real one"),
+test('says the context and the broken names first, and can refuse to send them', async () => {
+  const { url, received } = await startCollector();
+  const refused = await run(EXAMPLE, ['emit', '.', '--url', url, '--refuse-broken-names']);
+  expect([refused.status, received.length]).toEqual([2, 0]);
+  expect(refused.stderr).toMatch(
+    /context Dev\.\nwarning: mysql:\/\/unresolved\..*\nwarning: .*under contextValues.*\.item:22:5\)/,
+  );
+  const other = await run(EXAMPLE, ['emit', '.', '--url', url, '--refuse-broken-names', '--job', 'LoadSales']);
+  expect([other.status, received.length]).toEqual([0, 2]);
+});
+
+test('a server that cannot be read is sent to with a warning, and is neither compared nor pruned', async () => {
+  const { url, received } = await startCollector();
+  const emit = (...flags: string[]) => run(EXAMPLE, ['emit', '.', '--url', url, ...flags]);
+  expect(await emit('--dry-run')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('could not be read: HTTP 404'),
   });
+  expect(await emit('--prune', '--job', 'Load*')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('only some jobs'),
+  });
+  expect(received).toEqual([]);
+  expect(await emit()).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('warning: The server could not be read'),
+  });
+  expect(await emit('--prune')).toMatchObject({ status: 1, stderr: expect.stringContaining('Nothing is pruned') });
+  expect((await emit('--target', 'generic')).stderr).not.toContain('could not be read');
+});
+
+test('says how to use OPENLINEAGE_NAMESPACE, which renames no job by itself', async () => {
+  const exportWith = (folder: string) => run(folder, ['export', '.', '--jsonl'], { OPENLINEAGE_NAMESPACE: 'etl-prod' });
+  const unused = await exportWith(EXAMPLE);
+  expect(unused.stderr).toContain('jobNamespace: ${OPENLINEAGE_NAMESPACE}');
+  expect(unused.stdout).not.toContain('etl-prod');
+  const used = await exportWith(exampleWith({ 'talend-lineage.yaml': 'jobNamespace: ${OPENLINEAGE_NAMESPACE}' }));
+  expect([used.stderr.includes('OPENLINEAGE_NAMESPACE'), used.stdout.includes('"etl-prod"')]).toEqual([false, true]);
 });
 
 describe('--changed-only', () => {

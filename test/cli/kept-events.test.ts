@@ -25,7 +25,8 @@ test.each([1, 4, 9])('a collector stopped after %i events gets the same as in an
   const [folder, unbroken] = [temporaryFolder(), await startCollector()];
   await run(folder, ['emit', EXAMPLE, '--nest', '--url', unbroken.url]);
   const first = await startCollector((_, response) => {
-    response.writeHead(201, { connection: 'close' }).end(() => first.received.length === limit && first.stop());
+    if (first.received.length === limit) first.stopListening();
+    response.writeHead(201, { connection: 'close' }).end();
   });
   const broken = await run(folder, ['emit', EXAMPLE, '--nest', '--url', first.url, '--retries', '1']);
   expect(broken).toMatchObject({ status: 1, stderr: expect.stringContaining(`Sent ${limit} of 10`) });
@@ -36,6 +37,25 @@ test.each([1, 4, 9])('a collector stopped after %i events gets the same as in an
   expect(comparable([...first.received, ...second.received])).toEqual(comparable(unbroken.received));
   expect(readdirSync(kept)).toEqual([]);
   expect(await run(folder, ['emit', kept, '--url', second.url])).toMatchObject({ status: 0 });
+});
+
+test('two emits of one kept folder send each event once', async () => {
+  const names = ['A', 'B', 'C', 'D', 'E', 'F'];
+  const folder = temporaryFolder(Object.fromEntries(names.map((name) => [`${name}.json`, eventText(name)])));
+  const { url, received } = await startCollector((_, response) => setTimeout(() => response.writeHead(201).end(), 300));
+  const results = await Promise.all([1, 2].map(() => run(folder, ['emit', '.', '--url', url])));
+  expect([namesIn(received), results.map(({ status }) => status), readdirSync(folder)]).toEqual([names, [0, 0], []]);
+});
+
+test('events that were kept for a wrong address are offered to the right one, and not sent unasked', async () => {
+  const [wrong, right] = [await startCollector((_, response) => response.writeHead(404).end()), await startCollector()];
+  const state = { XDG_STATE_HOME: temporaryFolder() };
+  await run(EXAMPLE, ['emit', '.', '--job', 'LoadSales', '--url', wrong.url], state);
+  const { stderr } = await run(EXAMPLE, ['emit', '.', '--job', 'NightlyLoad', '--url', right.url], state);
+  const [, kept] = new RegExp(`2 events for 127.0.0.1:${wrong.port} .* emit "(.*)"`).exec(stderr)!;
+  expect(namesIn(right.received.splice(0))).toEqual(['NightlyLoad', 'NightlyLoad']);
+  await run(EXAMPLE, ['emit', kept!, '--url', right.url], state);
+  expect(namesIn(right.received)).toEqual(['LoadSales', 'LoadSales']);
 });
 
 test('sends files in the order of their names, and removes only those that were accepted', async () => {

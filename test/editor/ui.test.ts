@@ -146,6 +146,26 @@ describe.runIf(CODE_SERVER_PREFIX)('the installed .vsix', () => {
       .toBe(`http://localhost:3001/lineage/job/${job}/LoadSales`);
   });
 
+  test('asks before it sends a broken name, and before it redirects kept events', async () => {
+    const server = await recordingServer();
+    await setAddress('http://127.0.0.1:9');
+    await ui.run('Clear All Notifications');
+    await ui.run('Emit lineage to Marquez');
+    await ui.pick('The whole workspace');
+    const question = ui.find('.monaco-dialog-box', 'Send the lineage of the context');
+    await question.getByText('mysql://unresolved.retail_dw').waitFor();
+    await question.getByRole('button', { name: 'Send', exact: true }).click();
+    await ui.notification('Kept 10 events').waitFor();
+
+    await setAddress(server.url);
+    await ui.run('Send kept events');
+    const redirect = ui.find('.monaco-dialog-box', 'Send the 10 events kept for 127.0.0.1:9');
+    await redirect.waitFor();
+    expect(server.keys).toEqual([]);
+    await redirect.getByRole('button', { name: 'Send', exact: true }).click();
+    await ui.notification(`Sent the lineage of 5 jobs to ${server.url}`).waitFor();
+  });
+
   async function setAddress(url: string): Promise<void> {
     await ui.run("Set Marquez's address");
     await ui.answer("Marquez's API", url);

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { readMarquez } from '../../server/src/transport/marquez-api';
+import { readMarquez } from '../../server/src/transport/marquez/read';
 import { exampleWith, run } from '../cli/run';
 import { TestClient } from '../lsp/support/client';
 import { applyFix, CONFIGURATION, fixesFor } from '../lsp/support/fixes';
@@ -50,7 +50,9 @@ test.runIf(MARQUEZ)("a misspelt host keeps dbt's model apart, until the quick fi
 
   const client = new TestClient(folder);
   await client.afterIndexing(() => client.start());
-  await client.connection.sendRequest('talendLineage/catalog', { source: { marquez: await readMarquez(MARQUEZ, {}) } });
+  await client.connection.sendRequest('talendLineage/catalog', {
+    source: { marquez: await readMarquez(MARQUEZ, {}, { like: ['fact_sales'] }) },
+  });
   const fixes = await fixesFor(client, 'near-miss');
   await applyFix(
     client,

@@ -52,8 +52,7 @@ test('an emit that is broken off and then completed leaves the same graph as an 
   const folder = temporaryFolder();
   /** Each emit has namespaces of its own, so that neither can lend the other an edge. */
   const argsFor = (name: string) => {
-    // Marquez gives a symlink to the first dataset that claims it, and from then on takes that name for this dataset.
-    const configuration = { jobNamespace: name, datasetNamespace: name, events: { omitFacets: ['symlinks'] } };
+    const configuration = { jobNamespace: name, datasetNamespace: name };
     writeFileSync(path.join(folder, `${name}.yaml`), JSON.stringify(configuration));
     return [EXAMPLE, '--config', path.join(folder, `${name}.yaml`)];
   };
@@ -64,7 +63,8 @@ test('an emit that is broken off and then completed leaves the same graph as an 
   const relay = await startCollector(async ({ path: lineagePath, event }, response) => {
     const request = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(event) };
     const { status } = await fetch(MARQUEZ + lineagePath, request);
-    response.writeHead(status, { connection: 'close' }).end(() => relay.received.length === 5 && relay.stop());
+    if (relay.received.length === 5) relay.stopListening();
+    response.writeHead(status, { connection: 'close' }).end();
   });
   const first = await run(folder, ['emit', ...argsFor(broken), '--url', relay.url, '--keep', 'kept', '--retries', '0']);
   expect(first.stderr).toContain('Kept 5 events');
@@ -96,9 +96,13 @@ test('tells a real run from an earlier export', async () => {
   expect((await run(folder, args)).stderr).toContain('latest run of LoadSales was a real one');
 });
 
-const projects = existsSync(CORPUS) ? readdirSync(CORPUS, { withFileTypes: true }) : [];
+const all = existsSync(CORPUS)
+  ? readdirSync(CORPUS, { withFileTypes: true }).filter((entry) => entry.isDirectory())
+  : [];
+/** The whole corpus takes over ten minutes. These have odd names, drives, joblets and many kinds of store. */
+const SAMPLE = /talend-tips-tricks|Talend_Lab|POC_DataCloud/;
 
-test.each(projects.filter((entry) => entry.isDirectory()).map(({ name }) => name))(
+test.each(all.map(({ name }) => name).filter((name) => process.env.WHOLE_CORPUS || SAMPLE.test(name)))(
   'takes every kind of event of %s',
   async (project) => {
     const args = ['emit', path.join(CORPUS, project), '--kind', 'dataset,job,run', '--ownership', '--url', MARQUEZ];

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { graphOfMarquez } from '../../server/src/openlineage/other-tools/marquez';
-import { readMarquez } from '../../server/src/transport/marquez-api';
+import { readMarquez } from '../../server/src/transport/marquez/read';
 import { run } from '../cli/run';
 import { columnPaths, graphOfProject, LICASA } from '../support/column-paths';
 import { temporaryFolder } from '../support/temporary-folder';

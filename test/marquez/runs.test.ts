@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { storedLastRun } from '../../server/src/transport/marquez-runs';
+import { storedLastRun } from '../../server/src/transport/marquez/runs';
 import { Sender } from '../../server/src/transport/send';
 import { EXAMPLE, readExport, ROOT, run } from '../cli/run';
 import { compiledRoutine, exampleValues, keptEvents, NIGHTLY_STEPS, writeKit, writeMessage } from '../routine/program';

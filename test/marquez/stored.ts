@@ -4,7 +4,8 @@ import type { EventDataset } from '../../server/src/model/event';
 export const MARQUEZ = process.env.MARQUEZ_URL!;
 
 export interface StoredDataset {
-  fields: { name: string }[];
+  fields: { name: string; type: string; tags: string[] }[];
+  tags: string[];
   columnLineage: { name: string; inputFields: { namespace: string; dataset: string; field: string }[] }[] | null;
 }
 

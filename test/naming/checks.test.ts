@@ -31,7 +31,8 @@ describe('one problem, on its cause, which each of its fixes removes', () => {
     ['two-spellings', { A: reads('dw', 's.orders'), B: writes('dw', 's.Orders') }, '"TABLE"'],
     ['two-spellings', { A: writes('dw', 'core.a'), B: reads('dw', 'a') }, '"QUERY"'],
     ['machine-local-name', { A: reads('localhost', 's.a'), B: reads('localhost', 's.b') }, '"HOST"', 'postgres://a:1'],
-    ['machine-local-name', { A: readsFile('"C:/a"'), B: readsFile('"c:/b"') }, '"FILENAME"', 'file://etl/C:'],
+    ['undrawable-name', { A: readsFile('"/in/a#1"'), B: readsFile('"/in/a#1"') }, '"FILENAME"', 'file /in/a1'],
+    ['undrawable-name', { A: reads('dw', 's."a:b"') }, '"QUERY"', 'postgres://dw:5432 shop.s.a_b'],
     [
       'production-uses-development',
       { A: writes('context.host', 's.a', environments('db', 'db')) },
@@ -128,6 +129,16 @@ test('after any edits, the problems are those of a fresh index', async () => {
     const fresh = await open(root);
     await Promise.all([workspace.index(), fresh.index()]);
     expect(workspace.problems()).toEqual(fresh.problems());
+  }
+});
+
+test('a drive is local and cannot be drawn, and one fix mends both', async () => {
+  const jobs = { A: readsFile('"C:/a"'), B: readsFile('"c:/b"') };
+  const { workspace } = await analyseAll(jobs);
+  expect(codes(workspace).sort()).toEqual(['machine-local-name', 'undrawable-name']);
+  for (const { fixes } of workspace.problems()) {
+    const yaml = editConfiguration('', withAnswer(fixes![0]!, 'file://etl/C').changes)!;
+    expect(codes((await analyseAll(jobs, configured(yaml))).workspace)).toEqual([]);
   }
 });
 

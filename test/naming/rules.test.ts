@@ -19,7 +19,7 @@ describe('the configuration', () => {
     ['namespaceAliases: { "postgres://db:5432": a, a: b }', 'b shop.public.orders'],
     [
       'namespaceAliases: { "postgres://db:5432": "arn:aws:glue:eu-west-1:123456789012" }',
-      'arn:aws:glue:eu-west-1:123456789012 table/public/orders',
+      'arn:aws:glue:eu-west-1:123456789012 table/public/orders undrawable-name',
     ],
     [
       'namespaceAliases: { "postgres://db:5432": "postgresql://dw" }',
@@ -51,7 +51,7 @@ describe('the configuration', () => {
 
   test.each([
     ['"d:/Landing/in/a.csv"', 'D:\\landing: s3://lake/raw', 's3://lake raw/in/a.csv'],
-    ['"D:/a.csv"', '"D:": "file://etl01/D:"', 'file://etl01 /D:/a.csv'],
+    ['"D:/a.csv"', '"D:": "file://etl01/D:"', 'file://etl01 /D:/a.csv undrawable-name'],
     ['"/data/in/a.csv"', '/data: /mnt, /data/in/: "sftp://Drop/up"', 'file://drop /up/a.csv'],
     ['"/database/a.csv"', '/data: /mnt', 'file /database/a.csv'],
     ['"s3a://old/x/a.csv"', '"s3://old": "gs://new/y"', 'gs://new y/x/a.csv'],
@@ -108,7 +108,7 @@ describe('ol_dataset', () => {
     [{ db_host: 'db', db_ol_dataset: 'postgres://dw' }, 'postgres://dw shop.public.orders unconventional-name'],
     [
       { db_host: 'db', db_ol_dataset: 'arn:aws:glue:eu-west-1:123456789012' },
-      'arn:aws:glue:eu-west-1:123456789012 table/public/orders',
+      'arn:aws:glue:eu-west-1:123456789012 table/public/orders undrawable-name',
     ],
   ])('%j', async (values, expected) => {
     expect(await named(reads(`context.${Object.keys(values)[0]}`, 'orders', job().context(values)))).toBe(expected);
@@ -168,7 +168,9 @@ describe('the naming table', () => {
 
   test('names a Pub/Sub topic of a described component', async () => {
     const yaml = 'components: { iPull: { role: reader, namespace: pubsub, name: TOPIC } }';
-    expect(await named(from('iPull', { TOPIC: '"projects/p/topics/t"' }, 'a'), yaml)).toBe('pubsub topic:p:t');
+    expect(await named(from('iPull', { TOPIC: '"projects/p/topics/t"' }, 'a'), yaml)).toBe(
+      'pubsub topic:p:t undrawable-name',
+    );
   });
 
   test('is printed in full in the docs', () => {

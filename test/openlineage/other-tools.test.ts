@@ -8,13 +8,11 @@ import { buildEvents, EventStream } from '../../server/src/openlineage/events';
 import { graphOfEvents } from '../../server/src/openlineage/other-tools/events';
 import { graphOfMarquez } from '../../server/src/openlineage/other-tools/marquez';
 import { readOtherLineage } from '../../server/src/openlineage/other-tools/read';
-import { readMarquez } from '../../server/src/transport/marquez-api';
 import { withOwnPlaces } from '../../server/src/views/graph/own-places';
 import { pictureAcross } from '../../server/src/views/picture/across';
 import { CardIndex } from '../../server/src/views/picture/card-index';
 import { drawing, file, litWires, titles } from '../graph/picture/support';
 import { mapping, passing } from '../graph/support';
-import { startCollector } from '../support/collector';
 import { job } from '../support/job-builder';
 
 const jobs = {
@@ -174,7 +172,8 @@ test("a catalog's lists add other tools' hops, and a nested job still leads to i
   });
   const formula = { transformationType: 'TRANSFORMATION', transformationDescription: 'x + 1' };
   const lists = {
-    namespaces: [{ name: 'all' }],
+    source: 'Marquez',
+    faults: [],
     datasets: [
       { ...named('a'), fields: [{ name: 'x' }] },
       {
@@ -193,14 +192,14 @@ test("a catalog's lists add other tools' hops, and a nested job still leads to i
       { namespace: 'dbt', name: 'shop.mart', inputs: [named('b')], outputs: [named('mart')] },
     ],
   };
-  const { url } = await startCollector(undefined, { read: () => lists });
 
-  const picture = drawn(withOwnPlaces(graphOfMarquez(await readMarquez(url, { proxy: false })), workspace.jobs()));
+  const picture = drawn(withOwnPlaces(graphOfMarquez(lists), workspace.jobs()));
   expect(litWires(picture)).toEqual([
-    'Main.One[x + 1] -> b.csv[y]',
+    'Main.One[x + 1] -> b.csv[y] (assumed)',
     'a.csv[x] -> Main.One[x + 1]',
     'b.csv[y] -> shop.mart[kind not stated]',
     'shop.mart[kind not stated] -> mart.csv[total]',
+    'stale.csv[x] -> Main.One[x + 1] (assumed)',
   ]);
   expect(picture.cards.filter(({ opens }) => opens).map(({ title }) => title)).toEqual(['Main.One']);
 });

@@ -59,7 +59,7 @@ test("emit's state skips the jobs whose events are as they were", async () => {
   // The stored export holds the events that the state tells of. A release that says more of a job rightly sends it again.
   const content = (event: unknown) =>
     JSON.stringify(event, (key, value) =>
-      /^(eventTime|runId|exportId|talend_lineage)$/.test(key) ? undefined : value,
+      /^(eventTime|runId|exportId|projectId|talend_lineage)$/.test(key) ? undefined : value,
     );
   const sentBefore = storedEvents('export').map(content);
   const { completed } = readExport(path.join(folder, 'today'));

@@ -42,5 +42,11 @@ export async function startCollector(
   const stop = () => new Promise<void>((resolve) => server.close(() => resolve()).closeAllConnections());
   onTestFinished(stop);
   const taken = (server.address() as AddressInfo).port;
-  return { url: `${tls ? 'https' : 'http'}://127.0.0.1:${taken}`, port: taken, received, stop };
+  return {
+    url: `${tls ? 'https' : 'http'}://127.0.0.1:${taken}`,
+    port: taken,
+    received,
+    stop,
+    stopListening: () => server.close(),
+  };
 }

@@ -74,6 +74,30 @@ test('reads the keys of both clients, with values as they were typed', () => {
   });
 });
 
+test('names each key that only other clients honour', () => {
+  const yaml = `transport:
+  type: http
+  url: https://c.example
+  sslContext:
+    keyStorePath: /a.jks
+    storePassword: hunter2
+  retry: { status_forcelist: [500] }
+  auth: { type: api_key, apiKey: k, realm: r }
+filters: []
+`;
+  const { warnings } = read(yaml);
+  expect(warnings.map((each) => /:(\d+): The key "(\w+)" of (.*?) is not used/.exec(each)!.slice(1).join(' '))).toEqual(
+    [
+      '9 filters this file',
+      '5 keyStorePath sslContext',
+      '6 storePassword sslContext',
+      '7 status_forcelist retry',
+      '8 realm auth',
+    ],
+  );
+  expect(warnings.join()).not.toContain('hunter2');
+});
+
 test('takes the HTTP part of a composite transport, and noop as a switch', () => {
   const composite =
     'transport: {type: composite, transports: [{type: console}, {type: http, url: "http://c.example"}]}';
@@ -89,7 +113,7 @@ test.each([
   ['transport: {type: http, url: "http://etl:hunter2@c.example"}', 'a user name or a password'],
   [
     'transport:\n  type: http\n  url: c.example\n  auth: {type: jwt, apiKey: hunter2}',
-    'line 4: auth needs "type: api_key"',
+    'line 4: auth has no tokenEndpoint',
   ],
   ['transport:\n  type: http\n  timeout: hunter2\n  url: c.example', 'line 3: timeout should be a number'],
   ['hunter2', 'should hold keys'],

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { buildEvents, EventStream } from '../../server/src/openlineage/events';
+import { adapted } from '../../server/src/transport/targets';
 import { EXAMPLE, run } from '../cli/run';
 import { calling, column, from, input, lineage, output, table } from '../openlineage/lineage-builder';
 import { schemaErrors } from '../openlineage/validate';
@@ -27,6 +28,26 @@ test('DataHub gets no parent, schema or symlink, and we say which names it drops
   expect(JSON.stringify(event)).not.toMatch(/"(?:parent|schema|symlinks)":/);
   expect(event.outputs[0]!.facets.columnLineage).toEqual(nested[1]!.outputs[0]!.facets.columnLineage);
   expect([event.run.facets.processing_engine!.name, ...schemaErrors(event)]).toEqual(['Talend']);
+});
+
+test("DataHub gets Oracle's and Snowflake's names as its own connectors spell them", () => {
+  const source = { ...table('orcl.example.com.HR.Staff'), namespace: 'oracle://db:1521' };
+  const target = { ...table('DW.CORE.STAFF'), namespace: 'snowflake://acme-dw' };
+  const job = lineage('Load', {
+    inputs: [input(source, 'NAME')],
+    outputs: [output(target, [column('FULL', [from(source, 'NAME')])])],
+  });
+  const event = adapted(buildEvents([job])[1]!, 'datahub');
+  expect(event).toMatchObject({
+    inputs: [{ name: 'hr.Staff' }],
+    outputs: [
+      {
+        name: 'dw.core.staff',
+        facets: { columnLineage: { fields: { full: { inputFields: [{ name: 'hr.Staff', field: 'name' }] } } } },
+      },
+    ],
+  });
+  expect(adapted(event, 'datahub')).toEqual(event);
 });
 
 test.each([

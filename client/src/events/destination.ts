@@ -8,21 +8,26 @@ import { endpointOf } from '../../../server/src/transport/address';
 import { isDisabled, readClientConfig, type ClientConfig } from '../../../server/src/transport/client-config';
 import { readCertificates } from '../../../server/src/transport/client-transport';
 import type { DeliveryOptions } from '../../../server/src/transport/delivery';
-import { storedLastRun } from '../../../server/src/transport/marquez-runs';
+import { storedLastRun } from '../../../server/src/transport/marquez/runs';
 import { Sender } from '../../../server/src/transport/send';
 import type { LanguageServer } from '../language-server';
 import { setting } from '../settings';
 import type { Marquez } from './marquez';
 
-/**
- * Where and how to send: by the user's settings, else by their own `openlineage.yml` and environment, else as they
- * now say. Nothing comes from the workspace. Undefined if the user backs out.
- */
+/** Where to send, unless OpenLineage's own settings forbid it. Undefined if the user backs out. */
 export async function destinationOf(marquez: Marquez, warnings: string[]): Promise<DeliveryOptions | undefined> {
-  const client = clientConfig();
-  if (isDisabled(process.env) || client?.isDisabled) {
+  if (isDisabled(process.env) || clientConfig()?.isDisabled) {
     throw new Refusal("Nothing is sent, because OpenLineage's own settings switch events off.");
   }
+  return connectionTo(marquez, warnings);
+}
+
+/**
+ * How to reach the server: by the user's settings, else by their own `openlineage.yml` and environment, else as they
+ * now say. Nothing comes from the workspace. Undefined if the user backs out.
+ */
+export async function connectionTo(marquez: Marquez, warnings: string[]): Promise<DeliveryOptions | undefined> {
+  const client = clientConfig();
   if (client?.fault) throw new Refusal(client.fault);
   // VS Code applies its own proxy setting to the extension host.
   const shared = { proxy: false, changedOnly: setting('delivery.changedOnly') } as const;

@@ -1,10 +1,8 @@
-import { commands, ProgressLocation, window, type SecretStorage } from 'vscode';
-import type { OtherSource } from '../../../server/src/model/catalog';
+import { commands, window, type SecretStorage } from 'vscode';
 import type { AnyEvent } from '../../../server/src/model/event';
 import { Refusal } from '../../../server/src/model/refusal';
 import { messageOf } from '../../../server/src/model/text';
 import { endpointOf, jobPageUrl, likelyWebUrl, lineageUrl, shownUrl } from '../../../server/src/transport/address';
-import { readMarquez } from '../../../server/src/transport/marquez-api';
 import { checkedApiKey } from '../../../server/src/transport/send';
 import { notify } from '../messages';
 import { saveSetting, setting } from '../settings';
@@ -105,25 +103,4 @@ function faultOf(check: (value: string) => unknown, value: string): string | und
   } catch (error) {
     return messageOf(error);
   }
-}
-
-/** Reads in the extension host, where the editor's proxy setting applies. Undefined if the user backs out. */
-export async function readFromMarquez(marquez: Marquez): Promise<OtherSource | undefined> {
-  const target = await marquez.target();
-  if (!target) return undefined;
-  const options = { location: ProgressLocation.Notification, title: 'Reading Marquez', cancellable: true };
-  return window.withProgress(options, async (progress, token) => {
-    const cancellation = new AbortController();
-    token.onCancellationRequested(() => cancellation.abort());
-    const report = (done: number, total: number): void =>
-      progress.report({ increment: 100 / total, message: `${done} of ${total} namespaces` });
-    try {
-      return {
-        marquez: await readMarquez(target.url, { ...target, proxy: false, signal: cancellation.signal }, report),
-      };
-    } catch (error) {
-      if (token.isCancellationRequested) return undefined;
-      throw error;
-    }
-  });
 }

@@ -1,5 +1,5 @@
 import { groupsOf } from '../../../server/src/model/collections';
-import { subjectOf, type AnyEvent } from '../../../server/src/model/event';
+import { originOf, subjectOf, type AnyEvent } from '../../../server/src/model/event';
 import { count } from '../../../server/src/model/text';
 import { isDelivered, type SendResult } from '../../../server/src/transport/send';
 
@@ -21,8 +21,8 @@ export function emitReport(
 ): EmitReport {
   const used = results.filter(({ status }) => status !== 'omitted');
   // With an event for each output, a job has several names but one item.
-  const itemOf = ({ run, job }: AnyEvent): string | undefined => (run?.facets ?? job?.facets)?.talend_export?.item;
-  const keyOf = (event: AnyEvent): string => `${subjectOf(event).namespace} ${itemOf(event) ?? subjectOf(event).name}`;
+  const keyOf = (event: AnyEvent): string =>
+    `${subjectOf(event).namespace} ${originOf(event)?.item ?? subjectOf(event).name}`;
   const ofJobs = used.filter(({ event }) => event.job);
   const noun = ofJobs.length > 0 ? 'job' : 'dataset';
   const counted = used.filter((result) => noun === 'dataset' || result.event.job || !isDelivered(result));

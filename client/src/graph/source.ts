@@ -10,7 +10,8 @@ import {
   type ViewParams,
 } from '../../../server/src/protocol/graph';
 import { askFolder } from '../asking';
-import { readFromMarquez, type Marquez } from '../events/marquez';
+import type { Marquez } from '../events/marquez';
+import { readFromMarquez } from '../events/read-marquez';
 import type { LanguageServer } from '../language-server';
 import type { SourceChoice } from './view-file';
 

@@ -5,15 +5,18 @@ import { catalogProblems } from '../checks/catalog/findings';
 import { concerning, withSeverities } from '../checks/problems';
 import { staleSidecars } from '../kit/stale';
 import type { CatalogContents } from '../model/catalog';
+import { datasetNames } from '../model/job-lineage';
 import { findingOf } from '../model/problem';
 import { Refusal } from '../model/refusal';
 import type { CheckRequest, ServerRequest } from '../model/requests';
 import { readOtherLineage } from '../openlineage/other-tools/read';
 import { readingOptions } from '../transport/destination';
-import { readMarquez } from '../transport/marquez-api';
+import { readMarquez } from '../transport/marquez/read';
 import type { CheckAnswer } from '../views/problems/formats';
 import { existingPath } from '../workspace/files/disk';
-import type { Listener, LoadJobs } from './selection';
+import type { Listener, LoadJobs, SelectedJobs } from './selection';
+
+const ADDRESS = /^https?:\/\//i;
 
 export async function check(
   analyse: LoadJobs,
@@ -21,8 +24,10 @@ export async function check(
   listener: Listener,
 ): Promise<CheckAnswer> {
   const earlier = acceptedBefore(request);
-  const catalog = await readCatalog(request, listener);
-  const { workspace, jobs, locate } = await analyse();
+  const inFiles = await readCatalogFiles(request);
+  const analysis = await analyse();
+  const { workspace, jobs, locate } = analysis;
+  const catalog = inFiles ?? (await readCatalogServer(request, analysis));
   const { roots } = workspace.options;
   const problems = request.job ? concerning(jobs, workspace.problems()) : workspace.problems();
   const folders = [...roots, ...(request.sidecars ?? []).map((folder) => existingPath(folder, 'folder'))];
@@ -56,18 +61,21 @@ function acceptedBefore({ baseline, updateBaseline, job }: CheckRequest): string
   return undefined;
 }
 
+async function readCatalogFiles({ catalog, catalogNamespace }: CheckRequest): Promise<CatalogContents | undefined> {
+  if (catalog === undefined && catalogNamespace !== undefined)
+    throw new Refusal('--catalog-namespace needs --catalog.');
+  if (catalog === undefined || ADDRESS.test(catalog)) return undefined;
+  return (await readOtherLineage({ path: catalog, namespace: catalogNamespace })).catalog();
+}
+
 /** Only the user names the catalog, so their key goes nowhere that a repository chose. */
-async function readCatalog(
+async function readCatalogServer(
   request: CheckRequest & ServerRequest,
-  listener: Listener,
+  { workspace, listener }: SelectedJobs,
 ): Promise<CatalogContents | undefined> {
-  const { catalog, catalogNamespace: namespace } = request;
-  if (catalog === undefined) {
-    if (namespace !== undefined) throw new Refusal('--catalog-namespace needs --catalog.');
-    return undefined;
-  }
-  const source = /^https?:\/\//i.test(catalog)
-    ? { marquez: await readMarquez(catalog, readingOptions(request), listener.progress('Reading namespaces')) }
-    : { path: catalog, namespace };
-  return (await readOtherLineage(source)).catalog();
+  const { catalog } = request;
+  if (catalog === undefined) return undefined;
+  const reading = { like: datasetNames(workspace.jobs()), onProgress: listener.progress('Reading Marquez') };
+  const marquez = await readMarquez(catalog, readingOptions(catalog, request, workspace.options.roots), reading);
+  return (await readOtherLineage({ marquez })).catalog();
 }

@@ -1,3 +1,4 @@
+import type { EmitPlan } from '../model/catalog';
 import type { TargetName } from '../model/event';
 import { hasErrors } from '../model/problem';
 import { Refusal } from '../model/refusal';
@@ -5,9 +6,10 @@ import type { EventRequest } from '../model/requests';
 import { messageOf } from '../model/text';
 import { counted } from '../model/wording';
 import { shownUrl } from '../transport/address';
-import { Delivery, describeHiddenRuns } from '../transport/delivery';
+import { Delivery } from '../transport/delivery';
 import { destinationOf } from '../transport/destination';
-import { findEvents, type EventFolder } from '../transport/kept';
+import { findEvents, keptElsewhere, type EventFolder } from '../transport/kept';
+import { cautionsOf, describeLeftovers, planLines, summariseChanges } from '../transport/plan-wording';
 import { EmitTally } from '../transport/tally';
 import { announce, closeFolder, exportEvents, openFolder, type EventBatch, type LastRunRequest } from './events';
 import type { Listener } from './selection';
@@ -21,9 +23,17 @@ export interface EmitRequest extends EventRequest, LastRunRequest {
   /** The record of what was sent. */
   state?: string;
   allowRefused?: boolean;
+  /** Sends nothing, and is given a line for each thing that sending would change. */
+  dryRun?: (lines: string[]) => void;
+  /** Removes from Marquez the jobs that the projects no longer have. */
+  prune?: boolean;
+  /** Sends nothing if a name is broken or cannot be drawn. */
+  refuseBrokenNames?: boolean;
   /** A setting that the user gave and that applies only to projects, by the name that they know. */
   forProjectsOnly?: string;
 }
+
+const LISTED_NAMES = 10;
 
 type Events = (target?: TargetName) => Promise<EventBatch>;
 
@@ -39,7 +49,7 @@ export async function emit(
   const destination = destinationOf(request, folders ? [] : paths, tell);
   if (!destination) {
     tell("Nothing is sent, because OpenLineage's settings switch events off.");
-    if (request.out === undefined) return true;
+    if (request.out === undefined || request.dryRun) return true;
     const batch = await events(request.target);
     announce(batch, listener);
     return exportEvents(batch, { folder: request.out, target: request.target }, listener);
@@ -54,10 +64,11 @@ export async function emit(
     onWarning: (message) => tell(`warning: ${message}`),
   });
   const sending = { delivery, tally, listener };
-  const isWhole = await (folders
-    ? sendFolders(folders, sending)
-    : sendDesign(await events(delivery.sender.target), request, sending));
-  delivery.finish();
+  const { target } = delivery.sender;
+  if (request.prune && target !== 'marquez') throw new Refusal('--prune works only with the target marquez.');
+  const work = folders ? sendFolders(folders, sending) : sendDesign(await events(target), request, sending);
+  const isWhole = await work.finally(() => delivery.finish());
+  if (request.dryRun) return isWhole;
   for (const line of [...tally.lines(), ...describeDelivery(sending, request)]) tell(line);
   return isWhole && !tally.hasFailed();
 }
@@ -93,12 +104,11 @@ async function sendFolders(folders: EventFolder[], { delivery, tally, listener }
 }
 
 /** Whether every job could be read, and every file written. */
-async function sendDesign(
-  batch: EventBatch,
-  { out }: EmitRequest,
-  { delivery, tally, listener }: Sending,
-): Promise<boolean> {
+async function sendDesign(batch: EventBatch, request: EmitRequest, sending: Sending): Promise<boolean> {
+  const [{ out, prune, dryRun }, { delivery, tally, listener }] = [request, sending];
   announce(batch, listener);
+  const plan = await preview(batch, request, sending);
+  if (dryRun) return !hasErrors(batch.summary().errors);
   let isWritten = true;
   const attempt = <Result>(action: () => Result): Result | undefined => {
     try {
@@ -115,17 +125,64 @@ async function sendDesign(
   await delivery.sendDesign(batch.units, (unit) => unit.forEach((event) => folder?.write(event)));
   show?.(tally.total, tally.total);
   if (folder && attempt(() => closeFolder(folder, batch.summary(), listener)) === false) isWritten = false;
-  return isWritten && !hasErrors(batch.summary().errors);
+  const isPruned = !prune || (await pruneLeftovers(plan, sending));
+  return isWritten && isPruned && !hasErrors(batch.summary().errors);
+}
+
+/** Says what sending will do, before anything is sent. */
+async function preview(
+  batch: EventBatch,
+  { dryRun, prune, refuseBrokenNames }: EmitRequest,
+  { delivery, listener: { tell } }: Sending,
+): Promise<EmitPlan | undefined> {
+  const { context, brokenNames, partial } = batch.outline();
+  tell(`Names are those of the context ${context}.`);
+  const shown = dryRun || refuseBrokenNames ? brokenNames : brokenNames.slice(0, LISTED_NAMES);
+  for (const line of shown) tell(`warning: ${line}`);
+  if (shown.length < brokenNames.length)
+    tell(`warning: --dry-run lists ${brokenNames.length - shown.length} more like these.`);
+  if (refuseBrokenNames && shown.length > 0) throw new Refusal('Nothing is sent, because of these names.');
+  if (prune && partial) throw new Refusal(`--prune cannot tell which jobs are gone, because ${partial}.`);
+
+  const plan = await delivery.compare(batch.units, partial);
+  if (!plan) {
+    if (dryRun && delivery.unreadBecause) throw new Refusal(`The server could not be read: ${delivery.unreadBecause}.`);
+    if (dryRun) tell(`Would send ${counted(batch.jobs.length, 'job')}. Only a Marquez can be compared with.`);
+    return undefined;
+  }
+  dryRun?.(planLines(plan));
+  for (const caution of cautionsOf(plan)) tell(`warning: ${caution}`);
+  if (plan.leftovers.length > 0 && !prune) tell(`warning: ${describeLeftovers(plan.leftovers)} --prune removes them.`);
+  if (dryRun && partial) tell(`Leftover jobs were not looked for, because ${partial}.`);
+  tell(`Compared with Marquez: ${summariseChanges(plan)}.${dryRun ? ' Nothing was sent.' : ''}`);
+  return plan;
+}
+
+/** Only after the rest has arrived, or a renamed job could be lost under both names. */
+async function pruneLeftovers(plan: EmitPlan | undefined, { delivery, tally, listener }: Sending): Promise<boolean> {
+  if (!plan || tally.hasFailed()) {
+    listener.tell(
+      `error: Nothing is pruned, because ${plan ? 'not every event was sent' : 'the server could not be read'}.`,
+    );
+    return false;
+  }
+  const removed = await delivery.prune(plan.leftovers);
+  for (const { namespace, name } of removed) listener.tell(`Removed ${name} from ${namespace}.`);
+  if (plan.leftovers.length === 0) listener.tell('There is no leftover job to remove.');
+  return removed.length === plan.leftovers.length;
 }
 
 function describeDelivery({ delivery, tally }: Sending, request: EmitRequest): string[] {
-  const { sender, counts, kept, hiddenRuns } = delivery;
+  const { sender, counts, kept } = delivery;
   const skipped = counts.unchanged > 0 ? ` Skipped ${counted(counts.unchanged, 'event')} with no change.` : '';
   const again = `talend-lineage emit "${kept.folder}"${request.url ? ' and the same server flags' : ''}`;
   return [
-    hiddenRuns.length > 0 && `warning: ${describeHiddenRuns(hiddenRuns)} --changed-only leaves unchanged jobs alone.`,
     `Sent ${tally.sent} of ${counted(tally.total, 'event')} to ${shownUrl(sender.url)}.${skipped}`,
     counts.kept > 0 && `Kept ${counted(counts.kept, 'event')}. To send them later, run ${again}.`,
     counts.lost > 0 && `error: ${counted(counts.lost, 'event')} could not be kept either. Run this command again.`,
+    ...(counts.sent > 0 && request.keep === undefined ? keptElsewhere(sender.url) : []).map(
+      ({ host, folder, count }) =>
+        `${counted(count, 'event')} for ${host} could not be sent earlier. Was that address wrong? Then run talend-lineage emit "${folder}" with this one.`,
+    ),
   ].filter((line) => typeof line === 'string');
 }

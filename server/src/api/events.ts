@@ -5,7 +5,7 @@ import type { LastRun } from '../model/facets';
 import type { JobIdentity, JobLineage } from '../model/job-lineage';
 import { nameOf } from '../model/paths';
 import { hasErrors, isFileProblem } from '../model/problem';
-import type { EventRequest, JobSelection, LogFiles, ServerRequest } from '../model/requests';
+import type { EmitOutline, EventRequest, JobSelection, LogFiles, ServerRequest } from '../model/requests';
 import { messageOf } from '../model/text';
 import { counted } from '../model/wording';
 import { EventStream } from '../openlineage/events';
@@ -18,13 +18,14 @@ import { LogFaults, readerOptions } from '../runs/log-options';
 import type { EventUnit } from '../transport/delivery';
 import { readingOptions } from '../transport/destination';
 import { ExportFolder } from '../transport/folder';
-import { storedLastRun } from '../transport/marquez-runs';
+import { storedLastRun } from '../transport/marquez/runs';
 import { Sender } from '../transport/send';
 import { Serialiser } from '../transport/serialise';
 import { adapted, settingsFor } from '../transport/targets';
 import { whyNotEmitted } from '../views/editor/standing';
 import { unreadJobs, type UnreadJobs } from '../views/unread-jobs';
 import { isItemName } from '../workspace/files/folder-names';
+import { outlineOf } from './cautions';
 import { liesIn, type Listener, type SelectedJobs } from './selection';
 
 /** Where jobs' last real runs are to be had. Headers are meant for the server that is sent to, so they play no part. */
@@ -44,6 +45,7 @@ export interface EventBatch {
   warnings: string[];
   /** Files among the request's paths that gave no events, each as a sentence. */
   skipped(): string[];
+  outline(): EmitOutline;
   /** How many errors `check` has to show, unread files aside. */
   errorCount: number;
   /** Whether an event of an earlier export may be of a job that could not be read this time. */
@@ -65,7 +67,7 @@ export async function prepareEvents(
     nest: request.nest ?? configured.nest,
   };
   const lastRuns = await lastRunsOf(analysis, request);
-  const warnings: string[] = [];
+  const warnings = unusedNamespace(jobs);
   const unread = unreadJobs(workspace);
   const readJobs = jobs.filter(({ job }) => !unread.jobs.some(({ file }) => file === job.file));
   const stream = new EventStream(readJobs, {
@@ -86,6 +88,7 @@ export async function prepareEvents(
     warnings,
     isUnread: (event) => mayBeOf(event, unread),
     skipped: () => skippedFiles(analysis, request),
+    outline: () => outlineOf({ ...analysis, jobs: stream.jobs }, request),
     errorCount: workspace.problems().filter((each) => each.severity === 'error' && !isFileProblem(each)).length,
   };
 }
@@ -96,6 +99,16 @@ function mayBeOf(event: AnyEvent, { jobs, otherFiles }: UnreadJobs): boolean {
   const isOf = (job: JobIdentity): boolean =>
     typeOf(event) === 'DATASET' || (job.namespace === namespace && `${name}.`.startsWith(`${job.name}.`));
   return otherFiles.length > 0 || jobs.some(isOf);
+}
+
+/** Other integrations name their jobs by this variable. Following it unasked would rename the jobs that were sent. */
+function unusedNamespace(jobs: JobLineage[]): string[] {
+  const wanted = process.env.OPENLINEAGE_NAMESPACE?.trim();
+  const isUsed = ({ job }: JobLineage): boolean => job.namespace.includes(wanted ?? '');
+  if (!wanted || jobs.some(isUsed)) return [];
+  return [
+    'OPENLINEAGE_NAMESPACE is set, but not used. To use it, write "jobNamespace: ${OPENLINEAGE_NAMESPACE}" in talend-lineage.yaml.',
+  ];
 }
 
 /** Says what a batch holds, before it is delivered. */
@@ -189,7 +202,12 @@ async function lastRunsOf(
     for (const job of jobs) add(job, logged.of(job, workspace.jobs()));
   };
   const fromMarquez = async (url: string): Promise<void> => {
-    const sender = new Sender({ ...readingOptions(request), url, target: 'marquez', timeoutMs: LAST_RUN_TIMEOUT_MS });
+    const sender = new Sender({
+      ...readingOptions(url, request, workspace.options.roots),
+      url,
+      target: 'marquez',
+      timeoutMs: LAST_RUN_TIMEOUT_MS,
+    });
     try {
       for (const job of jobs) add(job, await storedLastRun(sender, storedNames(job, workspace.jobs())));
     } finally {

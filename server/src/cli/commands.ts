@@ -45,6 +45,9 @@ const BUILDING_FLAGS = [
   'ownership',
   'out',
   'changedOnly',
+  'dryRun',
+  'prune',
+  'refuseBrokenNames',
   'stats',
   'lastRunsFrom',
 ] as const;
@@ -65,10 +68,14 @@ export async function runExport(
   return exitCode(await exportEvents(batch, { folder, target, onLine: jsonl ? printParts : undefined }, LISTENER));
 }
 
-export async function runEmit(paths: string[], flags: SharedFlags & EmitRequest): Promise<ExitCode> {
+export async function runEmit(
+  paths: string[],
+  flags: SharedFlags & Omit<EmitRequest, 'dryRun'> & { dryRun?: boolean },
+): Promise<ExitCode> {
   const building = flags.columnLineage === false ? 'noColumnLineage' : BUILDING_FLAGS.find((name) => flags[name]);
   const forProjectsOnly = building && `--${building.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-  return exitCode(await serviceOf(paths, flags).emit({ ...eventRequest(flags), forProjectsOnly }));
+  const dryRun = flags.dryRun ? (lines: string[]) => print(asLines(lines)) : undefined;
+  return exitCode(await serviceOf(paths, flags).emit({ ...eventRequest(flags), dryRun, forProjectsOnly }));
 }
 
 export async function runCheck(

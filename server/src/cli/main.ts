@@ -46,6 +46,9 @@ function createProgram(): Command {
       .option('--url <url>', "the server's address, with or without the path of its lineage API"),
   )
     .optionsGroup('Delivery:')
+    .addOption(new Option('--dry-run', 'send nothing; list what would change in Marquez').conflicts('out'))
+    .option('--prune', 'remove from Marquez the jobs that the project no longer has')
+    .option('--refuse-broken-names', 'send nothing if a name is broken or cannot be drawn')
     .option('--out <dir>', 'also write the events to this folder')
     .option('--keep <dir>', 'for events that could not be sent (default: in your state folder)')
     .option('--changed-only', 'skip the jobs that have not changed since they were last sent')

@@ -214,7 +214,8 @@ public class OpenLineageUtil {
                 return;
             }
             OPEN_RUNS.remove(pid, this);
-            long endTime = System.currentTimeMillis();
+            // Marquez orders a run's facets by time alone.
+            long endTime = Math.max(System.currentTimeMillis(), startTime + 1);
             Settings settings = new Settings(context);
             Map<String, Long> counts = countsIn(globalMap);
             List<Object> errors = list(globalMap.remove(ERRORS_KEY));

@@ -165,6 +165,11 @@ function variantOf(
 type Sides = Pick<Variant, 'inputs' | 'outputs'>;
 type Body = Sides & Pick<Variant, 'jobFacets'>;
 
+/** The routine cannot ask whether its server is a Marquez, which a symlink can break. */
+function withoutSymlinks(dataset: EventDataset): EventDataset {
+  return { ...dataset, facets: { ...dataset.facets, symlinks: undefined } };
+}
+
 function datasetsIn({ lineage, inputs, outputs }: Design): Sides {
   const repeated = repeatedComponents(lineage);
   const writesOne = (name: string): boolean =>
@@ -172,14 +177,18 @@ function datasetsIn({ lineage, inputs, outputs }: Design): Sides {
   return {
     inputs: inputs.map((dataset) => {
       const input = lineage.inputs.find((each) => findDataset(inputs, each.dataset) === dataset);
-      return { path: pathKind(input?.dataset), dataset };
+      return { path: pathKind(input?.dataset), dataset: withoutSymlinks(dataset) };
     }),
     outputs: outputs.map((dataset) => {
       const output = lineage.outputs.find((each) => findDataset(outputs, each.dataset) === dataset);
       const writers = output?.components ?? [];
       // In a loop, NB_LINE holds the last round's count only.
       const isCountable = writers.every((name) => writesOne(name) && !repeated.has(name));
-      return { path: pathKind(output?.dataset), writers: isCountable ? writers : [], dataset };
+      return {
+        path: pathKind(output?.dataset),
+        writers: isCountable ? writers : [],
+        dataset: withoutSymlinks(dataset),
+      };
     }),
   };
 }

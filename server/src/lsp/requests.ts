@@ -14,6 +14,7 @@ import type { EditorService } from '../api/editor';
 import { formatChanges, formatTrace } from '../api/formats';
 import { LineageService } from '../api/service';
 import { levelOf, type EdgeLevel, type LineageGraph } from '../model/graph';
+import { datasetNames } from '../model/job-lineage';
 import { nameOf } from '../model/paths';
 import type { Place } from '../model/place';
 import { Refusal } from '../model/refusal';
@@ -39,6 +40,7 @@ import {
   ARCHIVE_SCHEME,
   CatalogRequest,
   ChildrenRequest,
+  DatasetNamesRequest,
   EventsRequest,
   FixRequest,
   KitRequest,
@@ -141,6 +143,7 @@ export function answerOwnRequests(connection: Connection, session: Promise<Sessi
   on(LocateRequest, (place, { editor }) => editor.locate(place));
   on(OwnJobsRequest, ({ jobs }, { editor }) => withPaths(withEdgesByLevel(editor.graphOf(jobs)), editor));
 
+  onceIndexed(DatasetNamesRequest, async (_, { service }) => datasetNames(await service.jobs()));
   onceIndexed(TraceStartsRequest, (params, { editor }) => editor.traceStarts(params));
   on(TagsRequest, (_, { editor }) => editor.tags());
   onceIndexed(TraceRequest, async (question, { service, editor }) => {
@@ -156,13 +159,13 @@ export function answerOwnRequests(connection: Connection, session: Promise<Sessi
   );
   onceIndexed(ReportRequest, ({ file, uris }, { service }) => service.report(file, { paths: pathsOf(uris) }));
   onceIndexed(EventsRequest, async ({ uris, nest, target, withoutGit }, { service }) => {
-    const { units, jobs, warnings, skipped } = await service.events({
+    const { units, jobs, warnings, skipped, outline } = await service.events({
       paths: pathsOf(uris),
       nest: nest || undefined,
       target,
       withoutGit,
     });
-    return { events: [...units()].flat(), jobCount: jobs.length, warnings, skipped: skipped() };
+    return { events: [...units()].flat(), jobCount: jobs.length, warnings, skipped: skipped(), outline: outline() };
   });
   on(KitRequest, async ({ folder }, { editor }) => {
     // From the files as they are saved, which is what Studio builds, and whatever context the editor shows.

@@ -1,4 +1,4 @@
-import type { Identity } from './dataset';
+import { identityKey, type Identity } from './dataset';
 import type { Json } from './json';
 
 /** Where another tool's lineage is to be had. */
@@ -42,4 +42,27 @@ export interface CatalogDataset extends Identity {
 export interface StoredEdge {
   column: string;
   source: Identity & { column: string };
+}
+
+/** An edge that Marquez holds and no job has. `isNew`: the job's last emit still had it. */
+export type StaleEdge = StoredEdge & { target: Identity; isNew?: boolean };
+
+export function edgeKey({ target, column, source }: StaleEdge): string {
+  return JSON.stringify([identityKey(target), column, identityKey(source), source.column]);
+}
+
+/** What an emit will change in Marquez. Jobs have the names that Marquez gives them. */
+export interface EmitPlan {
+  added: Identity[];
+  changed: Identity[];
+  unchanged: Identity[];
+  /** Their latest run is a real one, and the export takes its place. */
+  hidden: Identity[];
+  /** Marquez has them already under another name: nested, or not nested. */
+  doubled: [name: string, twin: string][];
+  /** Sent earlier for these very projects, which no longer have them. */
+  leftovers: Identity[];
+  /** Why leftovers were not looked for. */
+  partial?: string;
+  staleEdges: StaleEdge[];
 }

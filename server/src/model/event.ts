@@ -21,10 +21,12 @@ import {
   type Statistics,
   type Symlinks,
   type Tags,
+  type TalendColumns,
   type TalendExecution,
   type TalendExport,
   type TalendLineage,
   type TalendLocation,
+  type TalendSent,
 } from './facets';
 
 const EVENT_SCHEMAS = 'https://openlineage.io/spec/2-0-2/OpenLineage.json#/$defs/';
@@ -95,6 +97,8 @@ export interface JobFacets {
   sourceCodeLocation?: Facet<SourceCodeLocation>;
   talend_lastRun?: Facet<LastRun>;
   talend_lineage?: Facet<TalendLineage>;
+  /** Only on the way to Marquez. */
+  talend_sent?: Facet<TalendSent>;
   /** Only in a JobEvent, which has no run to hold it. */
   talend_export?: Facet<TalendExport>;
 }
@@ -102,9 +106,12 @@ export interface JobFacets {
 export interface DatasetFacets {
   dataSource: Facet<DataSource>;
   datasetType?: Facet<DatasetType>;
+  documentation?: Facet<Documentation>;
   schema?: Facet<Schema>;
   symlinks?: Facet<Symlinks>;
   tags?: Facet<Tags>;
+  /** Only on the way to Marquez. */
+  talend_columns?: Facet<TalendColumns>;
   talend_location?: Facet<TalendLocation>;
   lifecycleStateChange?: Facet<LifecycleStateChange>;
   columnLineage?: Facet<ColumnLineage>;
@@ -118,6 +125,16 @@ export function subjectOf({ job, dataset }: AnyEvent): Identity {
 
 export function datasetsOf({ inputs, outputs, dataset }: AnyEvent): AnyDataset[] {
   return [...(inputs ?? []), ...(outputs ?? []), ...(dataset ? [dataset] : [])];
+}
+
+export function mapDatasets(event: AnyEvent, change: (dataset: AnyDataset) => AnyDataset): AnyEvent {
+  if (event.dataset) return { ...event, dataset: change(event.dataset) };
+  return { ...event, inputs: event.inputs?.map(change), outputs: event.outputs?.map(change) };
+}
+
+/** The item that a design event was exported from. */
+export function originOf({ run, job }: AnyEvent): TalendExport | undefined {
+  return (run?.facets ?? job?.facets)?.talend_export;
 }
 
 /** `START`, `COMPLETE` and so on for a RunEvent, else `JOB` or `DATASET`. */

@@ -138,6 +138,8 @@ export interface TalendExport {
   exportId: string;
   lineage: 'design';
   project: string;
+  /** Tells apart projects that have one label. */
+  projectId?: string;
   item: string;
   itemId?: string;
   itemVersion: string;
@@ -154,6 +156,25 @@ export interface TalendLineage {
     gaps?: Record<string, number[]>;
   })[];
   gaps: Pick<Gap, 'status' | 'reason' | 'message' | 'component'>[];
+}
+
+/** What an emit leaves on a job in Marquez, for the next emit to read. */
+export interface TalendSent {
+  origin: TalendExport;
+  fingerprint: string;
+  /** Those of Marquez's own tags that we set, and so may remove. */
+  tags: SetTag[];
+}
+
+/** For each Talend project, the columns that it gave a dataset in Marquez. The others came from other tools. */
+export interface TalendColumns {
+  givenBy: Record<string, string[]>;
+}
+
+export interface SetTag extends Identity {
+  on: 'job' | 'dataset';
+  field?: string;
+  tag: string;
 }
 
 export interface TalendLocation extends Identity {
@@ -187,6 +208,7 @@ interface FacetBodies {
   ColumnLineageDatasetFacet: ColumnLineage;
   DatasetTypeDatasetFacet: DatasetType;
   DatasourceDatasetFacet: DataSource;
+  DocumentationDatasetFacet: Documentation;
   DocumentationJobFacet: Documentation;
   ErrorMessageRunFacet: ErrorMessage;
   ExtractionErrorRunFacet: ExtractionError;
@@ -204,18 +226,21 @@ interface FacetBodies {
   SymlinksDatasetFacet: Symlinks;
   TagsDatasetFacet: Tags;
   TagsJobFacet: Tags;
+  TalendColumnsDatasetFacet: TalendColumns;
   TalendExecutionRunFacet: TalendExecution;
   TalendExportJobFacet: TalendExport;
   TalendExportRunFacet: TalendExport;
   TalendLastRunJobFacet: LastRun;
   TalendLineageJobFacet: TalendLineage;
   TalendLocationDatasetFacet: TalendLocation;
+  TalendSentJobFacet: TalendSent;
 }
 
 const FACET_VERSIONS: Record<keyof FacetBodies, string> = {
   ColumnLineageDatasetFacet: '1-2-0',
   DatasetTypeDatasetFacet: '1-0-1',
   DatasourceDatasetFacet: '1-0-1',
+  DocumentationDatasetFacet: '1-1-0',
   DocumentationJobFacet: '1-1-0',
   ErrorMessageRunFacet: '1-0-1',
   ExtractionErrorRunFacet: '1-1-2',
@@ -233,12 +258,14 @@ const FACET_VERSIONS: Record<keyof FacetBodies, string> = {
   SymlinksDatasetFacet: '1-0-1',
   TagsDatasetFacet: '1-0-0',
   TagsJobFacet: '1-0-0',
+  TalendColumnsDatasetFacet: '1-0-0',
   TalendExecutionRunFacet: '1-0-0',
   TalendExportJobFacet: '1-0-0',
   TalendExportRunFacet: '1-0-0',
   TalendLastRunJobFacet: '1-0-0',
   TalendLineageJobFacet: '1-0-0',
   TalendLocationDatasetFacet: '1-0-0',
+  TalendSentJobFacet: '1-0-0',
 };
 
 /** Our own schemas are named by URN: they ship with the package, and have no web address. */

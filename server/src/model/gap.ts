@@ -31,6 +31,7 @@ export type GapReason =
   | 'file-mask'
   | 'broken-chain'
   | 'no-column-lineage'
+  | 'stale-edge'
   | 'extraction-error'
   | 'unreadable-file'
   | 'merge-conflict';

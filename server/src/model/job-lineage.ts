@@ -193,3 +193,9 @@ export function archivingOf({ components }: JobLineage, output: OutputDataset): 
   const types = components.flatMap(({ name, type }) => (output.components.includes(name) ? type : []));
   return types.includes('tFileArchive') ? 'packs' : types.includes('tFileUnarchive') ? 'unpacks' : undefined;
 }
+
+export function datasetNames(jobs: JobLineage[]): string[] {
+  return [
+    ...new Set(jobs.flatMap(({ inputs, outputs }) => [...inputs, ...outputs].map(({ dataset }) => dataset.name))),
+  ];
+}

@@ -45,3 +45,10 @@ export function endings(dataset: Pick<GraphDataset, 'namespace' | 'name' | 'kind
   const separators = dataset.kind === 'table' ? /[./]/g : /\//g;
   return [name, dataset.name, ...[...name.matchAll(separators)].map((found) => name.slice(found.index + 1))];
 }
+
+/** What two names of one dataset must share: a table's own name, or a file's name. */
+export function lastPart(name: string): string {
+  const lower = name.toLowerCase();
+  const isFile = /\.(?:csv|tsv|txt|json|xml|xlsx?|parquet|avro|orc|dat|zip|gz)$/.test(lower);
+  return lower.slice(Math.max(lower.lastIndexOf('/'), isFile ? -1 : lower.lastIndexOf('.')) + 1);
+}

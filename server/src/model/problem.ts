@@ -29,6 +29,7 @@ export const DEFAULT_SEVERITY = {
   'missing-routine': 'warning',
   'unconventional-name': 'warning',
   'unstorable-name': 'error',
+  'undrawable-name': 'warning',
   'credentials-in-url': 'warning',
   'conflicting-table-name': 'warning',
   'custom-component': 'information',

@@ -24,6 +24,16 @@ export interface EventRequest extends JobSelection {
   withoutGit?: boolean;
 }
 
+/** What to tell a user before events are sent. */
+export interface EmitOutline {
+  /** The contexts that the names come from. */
+  context: string;
+  /** Names that join nothing or cannot be drawn, each with the way to mend it. */
+  brokenNames: string[];
+  /** Why the events may not be all that their projects have. */
+  partial?: string;
+}
+
 export interface CheckRequest extends Pick<JobSelection, 'job'> {
   /** A file of accepted problems. */
   baseline?: string;

@@ -20,7 +20,7 @@ const NOT_SHARED = /^file$|:\/\/(?:localhost|127\.[\d.]+|0\.0\.0\.0|unresolved\.
 export function inputsOf(inputs: InputDataset[], spellings: DatasetSpellings, settings: JobSettings): EventDataset[] {
   return inputs
     .map(({ dataset, columns }) =>
-      wholeDataset(
+      eventDataset(
         dataset,
         columns.map(({ name }) => name),
         spellings,
@@ -55,17 +55,8 @@ export function outputsOf(
     .sort(compareIdentities);
 }
 
-/** With the columns that its writers give it, and then these. */
-export function wholeDataset(
-  dataset: Dataset,
-  columns: string[],
-  spellings: DatasetSpellings,
-  settings: JobSettings,
-): EventDataset {
-  return eventDataset(dataset, [...spellings.writtenColumns(dataset), ...columns], spellings, settings);
-}
-
-function eventDataset(
+/** A schema replaces the catalog's, so it has the job's `columns` and every other that the workspace knows. */
+export function eventDataset(
   dataset: Dataset,
   columns: string[],
   spellings: DatasetSpellings,
@@ -73,7 +64,9 @@ function eventDataset(
   ofOutput: Partial<DatasetFacets> = {},
 ): EventDataset {
   const { namespace, name } = spellings.identity(dataset);
-  const fields = [...new Set(columns.map((column) => spellings.field({ dataset, column })))];
+  const fields = [
+    ...new Set([...spellings.namedColumns(dataset), ...columns].map((column) => spellings.field({ dataset, column }))),
+  ];
   const facets: DatasetFacets = {
     dataSource: facet('DatasourceDatasetFacet', { name: storableName(namespace), uri: sourceUri(namespace) }),
     datasetType: facet('DatasetTypeDatasetFacet', { datasetType: DATASET_TYPES[dataset.kind] }),

@@ -9,9 +9,9 @@ import {
   type RunEvent,
   type RunFacets,
 } from '../model/event';
-import { facet, PRODUCER, type ParentRun, type RunReference } from '../model/facets';
+import { facet, PRODUCER, type ParentRun, type RunReference, type TalendExport } from '../model/facets';
 import type { JobLineage } from '../model/job-lineage';
-import { inputsOf, outputsOf, wholeDataset } from './datasets';
+import { eventDataset, inputsOf, outputsOf } from './datasets';
 import { extractionErrorFacet } from './gaps';
 import { engineFacet, exportIdOf, exportOf, jobFacetsOf } from './job-facets';
 import { storableName } from './limits';
@@ -113,7 +113,7 @@ export class EventStream {
       parent: parent && facet('ParentRunFacet', parent),
       processing_engine: engineFacet(lineage.job),
       extractionError: extractionErrorFacet(lineage),
-      talend_export: this.exportId ? facet('TalendExportRunFacet', exportOf(lineage, this.exportId)) : undefined,
+      talend_export: this.exportId ? facet('TalendExportRunFacet', this.exportOf(lineage, this.exportId)) : undefined,
     };
     return withoutOmitted(facets, settingsOf(lineage.job, this.options).omitFacets);
   }
@@ -129,7 +129,9 @@ export class EventStream {
   }
 
   private jobEvent(lineage: JobLineage, { job, inputs, outputs }: JobBody): JobEvent {
-    const origin = this.exportId && { talend_export: facet('TalendExportJobFacet', exportOf(lineage, this.exportId)) };
+    const origin = this.exportId && {
+      talend_export: facet('TalendExportJobFacet', this.exportOf(lineage, this.exportId)),
+    };
     return { ...this.head(JOB_EVENT_SCHEMA), job: { ...job, facets: { ...job.facets, ...origin } }, inputs, outputs };
   }
 
@@ -141,9 +143,13 @@ export class EventStream {
     const firstUses = [...new Map(uses.toReversed().map((use) => [use.dataset.key, use])).values()];
     firstUses.sort((a, b) => compareIdentities(spellings.identity(a.dataset), spellings.identity(b.dataset)));
     for (const { job, dataset } of firstUses) {
-      const whole = wholeDataset(dataset, spellings.allColumns(dataset), spellings, settingsOf(job, this.options));
+      const whole = eventDataset(dataset, spellings.allColumns(dataset), spellings, settingsOf(job, this.options));
       yield [{ ...this.head(DATASET_EVENT_SCHEMA), dataset: whole }];
     }
+  }
+
+  private exportOf(lineage: JobLineage, exportId: string): TalendExport {
+    return exportOf(lineage, exportId, this.options.projectIdOf?.(lineage.job));
   }
 
   private head(schemaURL: string): Omit<DatasetEvent, 'dataset'> {

@@ -49,11 +49,12 @@ export function engineFacet({ studioVersion }: JobIdentity): RunFacets['processi
   });
 }
 
-export function exportOf({ job, contexts }: JobLineage, exportId: string): TalendExport {
+export function exportOf({ job, contexts }: JobLineage, exportId: string, projectId?: string): TalendExport {
   return {
     exportId,
     lineage: 'design',
     project: storableText(job.project),
+    ...(projectId && { projectId }),
     item: storableText([job.folder, job.file.slice(job.file.lastIndexOf('/') + 1)].filter(Boolean).join('/')),
     ...(job.id && { itemId: storableText(job.id) }),
     itemVersion: storableText(job.version),

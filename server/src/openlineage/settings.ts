@@ -1,5 +1,6 @@
 import type { LastRun, SourceCodeLocation } from '../model/facets';
 import type { JobIdentity } from '../model/job-lineage';
+import { childOf } from '../model/paths';
 import type { Configuration } from '../workspace/settings/schema';
 import type { Workspace } from '../workspace/workspace';
 import { GitLocations } from './git';
@@ -12,6 +13,7 @@ export type EventSettings = NonNullable<Configuration['events']>;
 export interface EventSources {
   configurationOf?: (job: JobIdentity) => Configuration;
   locationOf?: (job: JobIdentity) => SourceCodeLocation | undefined;
+  projectIdOf?: (job: JobIdentity) => string | undefined;
   lastRunOf?: (job: JobIdentity) => LastRun | undefined;
 }
 
@@ -28,11 +30,18 @@ export interface JobSettings {
 export function eventOptionsOf(workspace: Workspace): Pick<EventSettings, 'kinds' | 'per' | 'nest'> & EventSources {
   const { kinds, per, nest } = workspace.configuration().events ?? {};
   const git = new GitLocations();
+  const projectIds = new Map(
+    workspace.projects().map(({ root }) => {
+      const text = workspace.textOf(childOf(root, 'talend.project')) ?? '';
+      return [root, /<\w+:Project\b[^>]*?\sxmi:id\s*=\s*["']([\w-]+)/.exec(text)?.[1]];
+    }),
+  );
   return {
     kinds,
     per,
     nest,
     configurationOf: (job) => workspace.configuration(job.file),
+    projectIdOf: (job) => projectIds.get(job.projectRoot),
     locationOf: (job) => git.locate(workspace.pathOf(job.file)),
   };
 }

@@ -21,7 +21,6 @@ export class DatasetSpellings {
   private readonly columns = new Map<string, DatasetColumn>();
   private readonly fields = new Map<string, SchemaField>();
   /** Column names by dataset key. */
-  private readonly written = new Map<string, Set<string>>();
   private readonly seen = new Map<string, string[]>();
   private readonly inUse = new Set<string>();
 
@@ -45,9 +44,6 @@ export class DatasetSpellings {
       }
     }
     for (const { dataset, columns, lifecycle } of sorted.flatMap((job) => job.outputs)) {
-      const names = this.written.get(dataset.key) ?? new Set<string>();
-      for (const { name } of columns) if (!name.includes('*')) names.add(name);
-      this.written.set(dataset.key, names);
       if (lifecycle !== 'DROP' || columns.length > 0) this.inUse.add(dataset.key);
     }
     for (const job of sorted) for (const { dataset } of job.inputs) this.inUse.add(dataset.key);
@@ -70,9 +66,9 @@ export class DatasetSpellings {
     return field;
   }
 
-  /** The columns that any job writes. A reader's query shows only those that it selects. */
-  writtenColumns(dataset: Dataset): string[] {
-    return [...(this.written.get(dataset.key) ?? [])];
+  /** Without those that stand for others, such as `*`. */
+  namedColumns(dataset: Dataset): string[] {
+    return this.allColumns(dataset).filter((name) => !name.includes('*'));
   }
 
   /** The columns that any job reads or writes. */

@@ -9,6 +9,9 @@ import { storableName, storableText } from './limits';
 
 type Test = (name: string) => boolean;
 
+/** The key of a tag that is a bare word. */
+export const DEFAULT_TAG_KEY = 'source_tags';
+
 const taggers = new WeakMap<Configuration, Tagger>();
 
 /** Applies one configuration's `tags` and `columnTags`. */
@@ -67,7 +70,7 @@ export class Tagger {
 
   /** Splits at the first separator, so that a value may hold more. */
   private parse(written: string): Tag {
-    const { separator = ':', defaultKey = 'source_tags', split = true } = this.configuration.tagFormat ?? {};
+    const { separator = ':', defaultKey = DEFAULT_TAG_KEY, split = true } = this.configuration.tagFormat ?? {};
     const text = storableText(written).trim();
     const at = split ? text.indexOf(separator) : -1;
     const [key, value] = at > 0 ? [text.slice(0, at).trim(), text.slice(at + separator.length).trim()] : [];

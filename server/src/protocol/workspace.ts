@@ -11,7 +11,7 @@ import type { Identity } from '../model/dataset';
 import type { AnyEvent, TargetName } from '../model/event';
 import type { LastRun } from '../model/facets';
 import type { Fix } from '../model/fix';
-import type { KitResult } from '../model/requests';
+import type { EmitOutline, KitResult } from '../model/requests';
 
 /** The scheme of files inside an export archive. The client reads them with `workspace/textDocumentContent`. */
 export const ARCHIVE_SCHEME = 'talend-archive';
@@ -141,6 +141,7 @@ export interface EventsResult {
   warnings: string[];
   /** Files in the scope that gave no events, each as a sentence. */
   skipped: string[];
+  outline: EmitOutline;
 }
 
 /** Sent by the client to turn a quick fix into an edit of the configuration as it is now. */
@@ -160,6 +161,9 @@ export interface CatalogParams {
   /** In place of `source`: a catalog that the client has worked out by itself. */
   catalog?: CatalogContents;
 }
+
+/** Sent by the client before it reads a large catalog, for the names of the workspace's datasets. */
+export const DatasetNamesRequest = new RequestType<object, string[], void>('talendLineage/datasetNames');
 
 /** Sent by the client while a user types a namespace, for what is wrong with it. */
 export const NamespaceFaultRequest = new RequestType<{ namespace: string }, string | null, void>(

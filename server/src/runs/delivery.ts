@@ -2,7 +2,12 @@ import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { RunEvent } from '../model/event';
+import { messageOf } from '../model/text';
+import { marquezName } from '../transport/address';
 import { writeWhole } from '../transport/event-files';
+import { NoAnswer } from '../transport/http';
+import { MarquezSync } from '../transport/marquez/sync';
+import { describeDoubled, describeUnread } from '../transport/plan-wording';
 import { isDelivered, Sender, type SendOptions } from '../transport/send';
 import type { Run } from './model';
 
@@ -24,12 +29,16 @@ const LONGEST_PAUSE_MS = 30_000;
 const TRIES_AFTER_500 = 15;
 const REFUSALS_IN_A_ROW = 20;
 const MAX_SET_ASIDE = 1000;
+/** Other tools change the server's columns while we follow a log. */
+const READ_AGAIN_MS = 600_000;
 
 /** Hands events over one at a time, and never lets one overtake another of its run. */
 export class RunDelivery {
   refusedCount = 0;
   private refusedInARow = 0;
   private sender?: Sender;
+  private marquez?: { sync?: MarquezSync; readAt: number };
+  private readonly warnings = new Set<string>();
   private readonly setAside: Set<string>;
 
   constructor(
@@ -55,7 +64,7 @@ export class RunDelivery {
     for (let tries = 1; !signal.aborted; tries++) {
       if (this.sender?.hasStopped) this.close();
       this.sender ??= this.connect(server);
-      const outcome = await this.sender.send(event);
+      const outcome = await (await this.fitTo(this.sender, event)).send(event);
       if (isDelivered(outcome)) {
         if (tries > 1) tell('The server takes events again.');
         if (outcome.warning) tell(`warning: ${event.job.name}: ${outcome.warning}`);
@@ -78,7 +87,28 @@ export class RunDelivery {
 
   close(): void {
     this.sender?.client.close();
-    this.sender = undefined;
+    this.sender = this.marquez = undefined;
+  }
+
+  /** A Marquez is sent its own types and columns, as by `emit`. One that cannot be read gets the event as it is. */
+  private async fitTo(sender: Sender, event: RunEvent): Promise<Pick<Sender, 'send'>> {
+    if (sender.target !== 'marquez') return sender;
+    const warn = (message: string): void => {
+      if (!this.warnings.has(message)) this.options.tell(`warning: ${message}`);
+      this.warnings.add(message);
+    };
+    if (!this.marquez || Date.now() - this.marquez.readAt > READ_AGAIN_MS)
+      this.marquez = { sync: new MarquezSync(sender, warn), readAt: Date.now() };
+    try {
+      await this.marquez.sync?.read([event]);
+      const twin = await this.marquez.sync?.twinOf(event);
+      if (twin) warn(describeDoubled([[marquezName(event), twin]]));
+    } catch (error) {
+      // Sending says more about a server that is away.
+      if (!(error instanceof NoAnswer)) warn(describeUnread(messageOf(error)));
+      this.marquez.sync = undefined;
+    }
+    return this.marquez.sync ?? sender;
   }
 
   /** Without the signal: an event under way is finished, or we could not know whether it arrived. */

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import { decode } from '../workspace/files/decode';
-import { folded, isSection, KeyFault, readTransport, type Section, type Warn } from './client-transport';
+import { folded, isSection, KeyFault, readTransport, reportUnused, type Section, type Warn } from './client-transport';
 import type { SendOptions } from './send';
 
 /** What OpenLineage's own clients would take from `openlineage.yml` and the `OPENLINEAGE_*` variables. */
@@ -41,8 +41,9 @@ export function readClientConfig(environment: NodeJS.ProcessEnv, ownFolder?: str
     warnings.push(`${line ? `${file}:${line}` : source}: ${message}`);
   };
   try {
-    let inFile: Section = {};
-    if (file) ({ transport: inFile, lines } = readYaml(file, warn));
+    let [inFile, content]: [Section, Section] = [{}, {}];
+    if (file) ({ transport: inFile, content, lines } = readYaml(file, warn));
+    if ('transport' in content) reportUnused(content, 'this file', ['transport'], warn);
     const standsAlone = !named && file === local && Object.keys(inFile).length > 0;
     const { transport: inVariables } = standsAlone ? ({} as Section) : nestedVariables(environment);
     const transport = merged(isSection(inVariables) ? inVariables : {}, inFile);
@@ -86,7 +87,7 @@ function simpleTransport({
 }
 
 /** Every value is read as text, so that a key such as `0123` stays as it was typed. */
-function readYaml(file: string, warn: Warn): { transport: Section; lines: Map<string, number> } {
+function readYaml(file: string, warn: Warn): { transport: Section; content: Section; lines: Map<string, number> } {
   if (!isFile(file)) throw new Error('there is no such file');
   const text = decode(readFileSync(file))
     .replace(/\r(?!\n)/g, '\n')
@@ -112,7 +113,7 @@ function readYaml(file: string, warn: Warn): { transport: Section; lines: Map<st
       lines.set(folded(String(key)), lineCounter.linePos(key.range?.[0] ?? 0).line);
     },
   });
-  return { transport, lines };
+  return { transport, content, lines };
 }
 
 /** The parser's message would quote the alias, which may be a key that starts with `*`. */

@@ -1,6 +1,6 @@
 import { X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { closest } from 'fastest-levenshtein';
+import { closest, distance } from 'fastest-levenshtein';
 import { decode } from '../workspace/files/decode';
 import { endpointOf } from './address';
 import type { SendOptions } from './send';
@@ -12,8 +12,14 @@ const HTTP_TYPES = ['http', 'async_http'];
 const HTTP_KEYS = [
   ...['type', 'url', 'endpoint', 'auth', 'timeout', 'timeoutInMillis', 'verify', 'compression', 'retry'],
   ...['custom_headers', 'headers', 'urlParams', 'sslContext', 'name', 'priority'],
-  ...['max_queue_size', 'max_concurrent_requests'],
 ];
+const SSL_KEYS = ['caCertPath', 'clientCertPath', 'clientKeyPath'];
+const TOKEN_KEYS = ['type', 'tokenEndpoint', 'tokenFields', 'expiresInField', 'tokenRefreshBuffer'];
+const AUTH_KEYS: Record<string, string[]> = {
+  apikey: ['type', 'apiKey'],
+  jwt: [...TOKEN_KEYS, 'apiKey', 'grantType', 'responseType'],
+  oauth2: [...TOKEN_KEYS, 'clientId', 'clientSecret', 'scope', 'clientAuthMethod'],
+};
 
 /** A wrong key or value. The key leads to its line. */
 export class KeyFault extends Error {
@@ -71,25 +77,34 @@ export function readCertificates(file: string): string {
   }
 }
 
-function readHttp(transport: Section, warn: Warn): SendOptions {
-  for (const key of Object.keys(transport).filter((each) => !HTTP_KEYS.map(folded).includes(folded(each)))) {
+/** Other clients know more keys than we do. A user must not believe that one of those applies. */
+export function reportUnused(given: Section, where: string, known: string[], warn: Warn): void {
+  for (const key of Object.keys(given).filter((each) => !known.map(folded).includes(folded(each)))) {
     // A slip in the syntax can turn a secret into a key.
-    const shown = /^[a-z_-]{1,24}$/i.test(key) ? `The transport's key "${key}"` : "One of the transport's keys";
-    warn(`${shown} is not known, and is not used. Did you mean "${closest(key, HTTP_KEYS)}"?`, key);
+    const shown = /^[a-z_-]{1,24}$/i.test(key) ? `The key "${key}"` : 'One of the keys';
+    const nearest = closest(key, known);
+    const advice = distance(key, nearest) <= 3 ? `Did you mean "${nearest}"?` : `Those that are: ${known.join(', ')}.`;
+    warn(`${shown} of ${where} is not used. ${advice}`, key);
   }
+}
+
+function readHttp(transport: Section, warn: Warn): SendOptions {
+  reportUnused(transport, 'the transport', HTTP_KEYS, warn);
   const ssl = section(transport, 'sslContext');
+  reportUnused(ssl, 'sslContext', SSL_KEYS, warn);
   const verify = text(transport, 'verify') ?? 'true';
   const isSwitch = /^(?:true|yes|on|1|false|no|off|0)$/i.test(verify);
   const isUnverified = /^(?:false|no|off|0)$/i.test(verify) && !text(ssl, 'caCertPath');
   if (isUnverified) warn("The server's certificate is not checked, because verify is false.", 'verify');
-  const [caFile, certFile, keyFile] = ['caCertPath', 'clientCertPath', 'clientKeyPath'].map((key) => text(ssl, key));
+  const [caFile, certFile, keyFile] = SSL_KEYS.map((key) => text(ssl, key));
   const trusted = caFile ?? (isSwitch ? undefined : verify);
   const compression = text(transport, 'compression')?.toLowerCase();
   if (compression && compression !== 'gzip') throw new KeyFault('compression', 'compression can only be gzip');
   const retry = section(transport, 'retry');
+  reportUnused(retry, 'retry', ['total', 'backoff_factor'], warn);
   return {
     ...addressOf(transport),
-    apiKey: apiKeyOf(section(transport, 'auth')),
+    ...readAuth(section(transport, 'auth'), warn),
     headers: texts({ ...section(transport, 'headers'), ...section(transport, 'custom_headers') }),
     timeoutMs: number(transport, 'timeoutInMillis') || (number(transport, 'timeout') ?? 0) * 1000 || undefined,
     retries: number(retry, 'total'),
@@ -117,13 +132,39 @@ function addressOf(transport: Section): Pick<SendOptions, 'url' | 'endpoint'> {
   return { url: url.href, endpoint: pathname };
 }
 
-function apiKeyOf(auth: Section): string | undefined {
-  const [type, apiKey] = [text(auth, 'type'), text(auth, 'apiKey')];
-  if (!type && !apiKey) return undefined;
-  if (folded(type ?? '') !== 'apikey')
-    throw new KeyFault('auth', 'auth needs "type: api_key". Other types are not supported');
-  if (!apiKey) throw new KeyFault('auth', 'auth has no apiKey');
-  return apiKey;
+function readAuth(auth: Section, warn: Warn): Pick<SendOptions, 'apiKey' | 'login'> {
+  if (!text(auth, 'type') && !text(auth, 'apiKey') && !text(auth, 'clientId')) return {};
+  const type = folded(text(auth, 'type') ?? '');
+  const known = Object.hasOwn(AUTH_KEYS, type) && AUTH_KEYS[type];
+  if (!known) throw new KeyFault('auth', 'auth needs the type api_key, jwt or oauth2');
+  reportUnused(auth, 'auth', known, warn);
+  const required = (key: string): string => {
+    const value = text(auth, key);
+    if (!value) throw new KeyFault('auth', `auth has no ${key}`);
+    return value;
+  };
+  if (type === 'apikey') return { apiKey: required('apiKey') };
+
+  const tokenEndpoint = required('tokenEndpoint');
+  if (!/^https?:\/\/[^/@]+(?:\/|$)/i.test(tokenEndpoint) || !URL.canParse(tokenEndpoint))
+    throw new KeyFault('tokenEndpoint', 'tokenEndpoint should be an HTTP address, without a password');
+  const fields = valueAt(auth, 'tokenFields') ?? (type === 'jwt' ? ['token', 'access_token'] : 'access_token');
+  const shared = {
+    tokenEndpoint,
+    tokenFields: [fields].flat().map(String),
+    expiresInField: text(auth, 'expiresInField') ?? 'expires_in',
+    refreshBufferSeconds: number(auth, 'tokenRefreshBuffer') ?? 120,
+  };
+  if (type === 'jwt') {
+    const grantType = text(auth, 'grantType') ?? 'urn:ietf:params:oauth:grant-type:jwt-bearer';
+    const parameters = { response_type: text(auth, 'responseType') ?? 'token', apikey: required('apiKey') };
+    return { login: { ...shared, grantType, parameters } };
+  }
+  const [scope, method = 'client_secret_basic'] = [text(auth, 'scope'), text(auth, 'clientAuthMethod')];
+  if (!/^client_secret_(?:basic|post)$/.test(method))
+    throw new KeyFault('clientAuthMethod', 'clientAuthMethod should be client_secret_basic or client_secret_post');
+  const client = { id: required('clientId'), secret: required('clientSecret'), isInBody: method.endsWith('post') };
+  return { login: { ...shared, grantType: 'client_credentials', parameters: scope ? { scope } : {}, client } };
 }
 
 function readBytes(file: string): Buffer {

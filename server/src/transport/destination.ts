@@ -55,7 +55,7 @@ function configuredOptions(
     if (fault) tell(`warning: ${fault}`);
     if (!isSameServer) return { url, apiKey };
     for (const warning of warnings) tell(`warning: ${warning}`);
-    return { ...options, url, endpoint: undefined, apiKey: apiKey ?? options.apiKey };
+    return { ...options, url, endpoint: undefined, apiKey: options.login ? undefined : (apiKey ?? options.apiKey) };
   }
   if (isForeign && !process.env.OPENLINEAGE_CONFIG && existsSync(CLIENT_FILE)) {
     tell(
@@ -83,8 +83,12 @@ function parseHeader(header: string): [string, string] {
   return [header.slice(0, at), header.slice(at + 1)];
 }
 
-/** For reading a catalog that the user named. OpenLineage's settings are meant for another server, and play no part. */
-export function readingOptions({ apiKeyHeader, proxy, caFile }: ServerRequest): HttpOptions {
-  const ca = caFile === undefined ? undefined : readCertificates(caFile);
-  return { apiKey: process.env.OPENLINEAGE_API_KEY, apiKeyHeader, proxy, ca };
+/** For reading a catalog that the user named. OpenLineage's settings apply only if they name the same server. */
+export function readingOptions(
+  url: string,
+  { apiKeyHeader, proxy, caFile }: ServerRequest,
+  projects: string[],
+): HttpOptions {
+  const configured = configuredOptions({ url }, projects, () => undefined);
+  return { ...configured, apiKeyHeader, proxy, ca: caFile === undefined ? configured?.ca : readCertificates(caFile) };
 }

@@ -6,11 +6,14 @@ import { HttpProxyAgent } from 'http-proxy-agent';
 import { HttpsProxyAgent } from 'https-proxy-agent';
 import { getProxyForUrl } from 'proxy-from-env';
 import { version } from '../../../package.json';
+import { LoginRefused, Tokens, type Login } from './login';
 
 export interface HttpOptions {
   /** Sent as a bearer token, or as it is in the header `apiKeyHeader`. */
   apiKey?: string;
   apiKeyHeader?: string;
+  /** In place of a key. */
+  login?: Login;
   headers?: Record<string, string>;
   /** For one request. 30 seconds by default. */
   timeoutMs?: number;
@@ -60,6 +63,7 @@ export class HttpClient {
   private readonly proxy?: URL;
   private readonly agent?: http.Agent;
   private readonly secrets: string[];
+  private readonly tokens?: Tokens;
 
   /** Throws, without repeating any value, if a key, a header or the proxy is malformed. */
   constructor(
@@ -74,6 +78,7 @@ export class HttpClient {
     const ProxyAgent = keepAlive ? HttpsProxyAgent : HttpProxyAgent;
     this.agent = this.proxy && new ProxyAgent(this.proxy, { ...tlsOptions({ ca: options.ca }), keepAlive });
     this.secrets = secretsOf(this.url, this.proxy, options);
+    this.tokens = options.login && new Tokens(options.login, (headers, form) => this.postForm(headers, form));
   }
 
   /** Throws `NoAnswer`. */
@@ -81,15 +86,15 @@ export class HttpClient {
     const { gzip } = this.options;
     const body = gzip ? gzipSync(json, { level: 3 }) : Buffer.from(json);
     const headers = { 'content-type': 'application/json', ...(gzip && { 'content-encoding': 'gzip' }) };
-    return this.request(this.url, { ...headers, 'content-length': String(body.length) }, READ_LIMIT, body);
+    return this.withToken((login) => this.request('POST', this.url, { ...headers, ...login }, READ_LIMIT, body));
   }
 
-  /** Reads a path of the same server. Throws `NoAnswer`. */
-  get(pathname: string, query: Record<string, string>, limit: number): Promise<Answer> {
+  /** Sends no body to a path of the same server. Throws `NoAnswer`. */
+  ask(method: string, pathname: string, query: Record<string, string>, limit: number): Promise<Answer> {
     const url = new URL(this.url);
     url.pathname = pathname;
     for (const [name, value] of Object.entries(query)) url.searchParams.set(name, value);
-    return this.request(url, { accept: 'application/json' }, limit);
+    return this.withToken((login) => this.request(method, url, { accept: 'application/json', ...login }, limit));
   }
 
   /** Someone else's words, on one line and without our secrets. */
@@ -111,11 +116,47 @@ export class HttpClient {
     this.agent?.destroy();
   }
 
-  private async request(url: URL, headers: Record<string, string>, limit: number, body?: Buffer): Promise<Answer> {
+  /** A token may be withdrawn before its end, so a rejected one is renewed once. */
+  private async withToken(request: (login: Record<string, string>) => Promise<Answer>): Promise<Answer> {
+    if (!this.tokens) return request({});
+    const token = await this.token(this.tokens);
+    const answer = await request({ authorization: `Bearer ${token}` });
+    return answer.status === 401
+      ? request({ authorization: `Bearer ${await this.token(this.tokens, token)}` })
+      : answer;
+  }
+
+  private async token(tokens: Tokens, rejected?: string): Promise<string> {
+    try {
+      const token = await tokens.get(rejected);
+      if (!this.secrets.includes(token)) this.secrets.unshift(token);
+      return token;
+    } catch (error) {
+      const isPassing =
+        error instanceof LoginRefused ? error.status >= 500 : error instanceof NoAnswer && error.isPassing;
+      const { host } = new URL(this.options.login?.tokenEndpoint ?? '');
+      throw new NoAnswer(`the login at ${host} failed: ${this.quote((error as Error).message)}`, isPassing);
+    }
+  }
+
+  /** The token endpoint is another server, so it gets none of this one's headers. */
+  private async postForm(headers: Record<string, string>, form: string): Promise<Answer> {
+    const { login, timeoutMs, proxy, ca, verify, signal } = this.options;
+    const client = new HttpClient(login?.tokenEndpoint ?? '', { timeoutMs, proxy, ca, verify, signal });
+    return client.request('POST', client.url, headers, READ_LIMIT, Buffer.from(form)).finally(() => client.close());
+  }
+
+  private async request(
+    method: string,
+    url: URL,
+    headers: Record<string, string>,
+    limit: number,
+    body?: Buffer,
+  ): Promise<Answer> {
     const { signal, timeoutMs = DEFAULT_TIMEOUT_MS } = this.options;
     const request = (url.protocol === 'https:' ? https : http).request(url, {
-      method: body ? 'POST' : 'GET',
-      headers: { ...headers, ...this.headers },
+      method,
+      headers: { ...headers, ...(body && { 'content-length': String(body.length) }), ...this.headers },
       agent: this.agent,
       ...tlsOptions(this.options),
       // In a tunnel to an IP address, the agent would check the certificate against "localhost".
@@ -234,10 +275,17 @@ function tlsOptions({ ca, cert, key, verify }: HttpOptions): https.AgentOptions 
 }
 
 /** Servers repeat what they were sent, in any encoding. Longest first, so that no part of one is left. */
-function secretsOf(url: URL, proxy: URL | undefined, { apiKey = '', headers = {} }: HttpOptions): string[] {
+function secretsOf(
+  url: URL,
+  proxy: URL | undefined,
+  { apiKey = '', headers = {}, login: auth }: HttpOptions,
+): string[] {
   const login = proxy?.password ? decodeURIComponent(`${proxy.username}:${proxy.password}`) : '';
   const values = [...url.searchParams.values(), ...Object.values(headers), ...login.split(':'), btoaUtf8(login)];
-  const parts = [apiKey, ...values].flatMap((value) => [value.trim(), value.trim().replace(/^\w+ +/, '')]);
+  const parts = [apiKey, auth?.client?.secret ?? '', auth?.parameters.apikey ?? '', ...values].flatMap((value) => [
+    value.trim(),
+    value.trim().replace(/^\w+ +/, ''),
+  ]);
   return [apiKey.trim(), ...parts.filter((part) => part.length >= SHORTEST_SECRET)]
     .filter(Boolean)
     .flatMap((secret) => {

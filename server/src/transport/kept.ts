@@ -1,5 +1,7 @@
-import { mkdirSync, readdirSync, rmSync, statSync, type Dirent } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, type Dirent } from 'node:fs';
 import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { lock } from 'proper-lockfile';
 import { append } from '../model/collections';
 import { identityKey } from '../model/dataset';
 import { isDesignEvent, subjectOf, typeOf, type AnyEvent } from '../model/event';
@@ -7,6 +9,11 @@ import { compareText } from '../model/text';
 import { marquezName } from './address';
 import { eventFileName, readEventFile, writeWhole } from './event-files';
 import { SUMMARY_FILE } from './folder';
+import { stateFolderOf, stateHome } from './state';
+
+/** In a server's state folder. */
+export const KEPT_FOLDER = 'unsent';
+const LOCK_POLL_MS = 200;
 
 /** What `KeptFolder` puts before an event's usual file name: when it was kept, by which process, and its turn. */
 const KEPT_PREFIX = /^\d{8}T\d{9}Z-\d+-\d{7}-/;
@@ -41,6 +48,35 @@ export class KeptFolder {
   }
 }
 
+/** The events that wait for other addresses than this one, which may have been mistyped. */
+export function keptElsewhere(url: string): { host: string; folder: string; count: number }[] {
+  return entriesOf(stateHome()).flatMap(({ name }) => {
+    const folder = path.join(stateHome(), name, KEPT_FOLDER);
+    const count = path.dirname(folder) === stateFolderOf(url) ? 0 : jsonFilesIn(folder).length;
+    return count > 0 ? { host: name.replace(/-\w+$/, '').replace(/_(?=\d+$)/, ':'), folder, count } : [];
+  });
+}
+
+/** Waits until no other emit sends these folders, and gives the way to free them. */
+export async function lockFolders(folders: string[], signal?: AbortSignal): Promise<() => Promise<unknown>> {
+  const releases: (() => Promise<void>)[] = [];
+  for (const folder of [...new Set(folders.map((each) => path.resolve(each)))].sort()) {
+    while (!signal?.aborted) {
+      try {
+        releases.push(
+          await lock(folder, { lockfilePath: path.join(folder, '.sending'), onCompromised: () => undefined }),
+        );
+        break;
+      } catch (error) {
+        // A folder that cannot be written loses no file to another emit either.
+        if ((error as NodeJS.ErrnoException).code !== 'ELOCKED') break;
+        await setTimeout(LOCK_POLL_MS);
+      }
+    }
+  }
+  return () => Promise.allSettled(releases.map((release) => release()));
+}
+
 export interface EventFolder {
   /** Paths, in the order in which to send them. */
   files: { file: string; isRemovable: boolean }[];
@@ -66,6 +102,8 @@ export function findEvents(given: string): EventFolder | undefined {
   for (const name of names.filter((each) => each !== SUMMARY_FILE)) {
     const file = path.join(folder, name);
     const { event, fault, isOther } = readEventFile(file);
+    // Another emit has sent it meanwhile.
+    if (fault && isKept && !existsSync(file)) continue;
     if (isOther && stats.isDirectory()) found.others.push(file);
     else if (!event) found.broken.push({ file, fault });
     else if (name === eventFileName(event)) exported.push({ file, rank: rankOf(event) });

@@ -17,9 +17,12 @@ const stateShape = z.object({
 
 /** Where what belongs to one server is kept by default. It is the user's own, and outside any repository. */
 export function stateFolderOf(url: string): string {
+  return path.join(stateHome(), `${new URL(url).host.replace(/[^\w.-]+/g, '_')}-${digest(url)}`);
+}
+
+export function stateHome(): string {
   const { XDG_STATE_HOME, LOCALAPPDATA } = process.env;
-  const home = XDG_STATE_HOME || LOCALAPPDATA || path.join(homedir(), '.local', 'state');
-  return path.join(home, 'talend-lineage', `${new URL(url).host.replace(/[^\w.-]+/g, '_')}-${digest(url)}`);
+  return path.join(XDG_STATE_HOME || LOCALAPPDATA || path.join(homedir(), '.local', 'state'), 'talend-lineage');
 }
 
 /** What each job last looked like to a server, as a fingerprint. */
@@ -89,10 +92,14 @@ function keyOf(event: AnyEvent): string {
 }
 
 /** Leaves out what changes while the job does not: times, ids, and the commit. */
-function fingerprintOf(event: AnyEvent): string {
+export function fingerprintOf(event: AnyEvent): string {
   const { parent, talend_export: ofRun, ...runFacets } = event.run?.facets ?? {};
   const { talend_export: ofJob, sourceCodeLocation, ...jobFacets } = event.job?.facets ?? {};
-  const origin = [{ ...ofRun, ...ofJob, exportId: undefined }, sourceCodeLocation?.repoUrl, sourceCodeLocation?.path];
+  const origin = [
+    { ...ofRun, ...ofJob, exportId: undefined, projectId: undefined },
+    sourceCodeLocation?.repoUrl,
+    sourceCodeLocation?.path,
+  ];
   const content = [parent?.job, origin, runFacets, jobFacets, event.inputs?.length, datasetsOf(event)];
   return createHash('sha256').update(JSON.stringify(content)).digest('hex').slice(0, 32);
 }

@@ -1,7 +1,15 @@
-import { datasetsOf, type AnyDataset, type AnyEvent, type DatasetFacets, type TargetName } from '../model/event';
-import { facet } from '../model/facets';
+import {
+  datasetsOf,
+  mapDatasets,
+  type AnyDataset,
+  type AnyEvent,
+  type DatasetFacets,
+  type TargetName,
+} from '../model/event';
+import { facet, PRODUCER_PREFIX } from '../model/facets';
 import { faultsOf } from '../openlineage/faults';
 import type { EventSettings } from '../openlineage/settings';
+import { withDataHubNames } from './datahub-names';
 import { objectIn } from './http';
 
 /** A kind of server, and its traps. */
@@ -28,6 +36,9 @@ export const TARGETS: Record<TargetName, CatalogKind> = {
     label: 'Marquez',
     path: '/api/v1/lineage',
     refusesWith500: true,
+    // Once a symlink is stored, an event under its name breaks that namespace for good.
+    adapt: (event) =>
+      event.producer.startsWith(PRODUCER_PREFIX) ? mapDatasets(event, (each) => without(each, 'symlinks')) : event,
     faultOf: (event) => faultsOf(event)[0],
   },
   datahub: {
@@ -36,7 +47,8 @@ export const TARGETS: Record<TargetName, CatalogKind> = {
     takesOnlyRuns: true,
     refusesWith500: true,
     // A schema would overwrite the catalog's, and a symlink would move the table to the Hive platform.
-    adapt: (event) => withEngine(withoutParent(mapDatasets(event, (each) => without(each, 'schema', 'symlinks')))),
+    adapt: (event) =>
+      withEngine(withoutParent(mapDatasets(withDataHubNames(event), (each) => without(each, 'schema', 'symlinks')))),
     verify: (event) => ({ warning: droppedByDataHub(event) }),
   },
   openmetadata: {
@@ -71,10 +83,6 @@ export function settingsFor(
   if (nest) warn(`${label} cannot take a parent, so jobs are not nested.`);
   if (linksAll && per === 'job') warn(`With one event for each job, ${label} links every input to every output.`);
   return { kinds: ['run'], per: per ?? (linksAll ? 'output' : 'job'), nest: false };
-}
-
-function mapDatasets(event: AnyEvent, change: (dataset: AnyDataset) => AnyDataset): AnyEvent {
-  return event.job ? { ...event, inputs: event.inputs?.map(change), outputs: event.outputs?.map(change) } : event;
 }
 
 function without(dataset: AnyDataset, ...names: (keyof DatasetFacets)[]): AnyDataset {

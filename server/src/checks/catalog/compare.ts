@@ -2,10 +2,11 @@ import type { CatalogContents, CatalogDataset, StoredEdge } from '../../model/ca
 import { groupBy } from '../../model/collections';
 import type { Dataset, Identity } from '../../model/dataset';
 import type { JobLineage } from '../../model/job-lineage';
+import { lastPart } from '../../model/names';
 import { addressOf } from '../../naming/likeness';
 import { showName } from '../../naming/rules';
 import { DatasetSpellings } from '../../openlineage/spellings';
-import { columnMiss, findNearMiss, Joined, lastPart, type NearMiss } from './near-miss';
+import { columnMiss, findNearMiss, Joined, type NearMiss } from './near-miss';
 
 export interface Comparison {
   source: string;

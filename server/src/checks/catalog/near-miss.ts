@@ -80,13 +80,6 @@ export function columnMiss(ours: Identity, columns: string[], theirs: CatalogDat
   };
 }
 
-/** What two names of one dataset must share: a table's own name, or a file's name. */
-export function lastPart(name: string): string {
-  const lower = name.toLowerCase();
-  const isFile = /\.(?:csv|tsv|txt|json|xml|xlsx?|parquet|avro|orc|dat|zip|gz)$/.test(lower);
-  return lower.slice(Math.max(lower.lastIndexOf('/'), isFile ? -1 : lower.lastIndexOf('.')) + 1);
-}
-
 function differencesOf(ours: Ours, theirs: Identity, joined: Joined): Difference[] | undefined {
   const isFile = ours.uses[0]?.kind === 'file';
   const likeness =

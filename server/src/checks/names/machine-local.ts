@@ -17,7 +17,7 @@ export const machineLocalNames: NameCheck = {
     const [subject, key] = drive ? [`the drive ${drive}`, 'pathMappings'] : [namespace, 'namespaceAliases'];
     const message = `Every machine has ${subject}, so in a shared catalog these datasets merge with unrelated ones. Name the real machine under ${key} in talend-lineage.yaml.`;
     const example = drive
-      ? `file://etl01.example.com/${drive}`
+      ? `file://etl01.example.com/${drive[0]}`
       : namespace.replace(addressOf(namespace).host, 'etl01.example.com');
     const fix = askForEntry(`Name the machine behind ${subject}`, key, drive ?? namespace, `Such as ${example}`);
     return [

@@ -8,12 +8,14 @@ import { machineLocalNames } from './machine-local';
 import { usesOf, type DatasetUse, type NameCheck } from './name-check';
 import { namePatterns } from './patterns';
 import { assumedSchemas, mergedDatasets, twoSpellings } from './spellings';
+import { undrawableNames } from './undrawable';
 
 const CHECKS = [
   twoSpellings,
   assumedSchemas,
   mergedDatasets,
   machineLocalNames,
+  undrawableNames,
   productionUsesDevelopment,
   namePatterns,
 ];

@@ -145,7 +145,7 @@ function addOutput(
   const edges = output.edges.map(({ source, from, to, ...details }) =>
     edgeOf(job.id, nodeOf(datasetOf(source), from), nodeOf(dataset, to), {
       ...details,
-      gaps: to === undefined ? [] : gapsAt(to),
+      gaps: [...(details.gaps ?? []), ...(to === undefined ? [] : gapsAt(to))],
     }),
   );
   const fed = new Set(edges.map(({ target }) => target.id));

@@ -11,7 +11,21 @@ export function sarifLog(findings: Finding[]): object {
   const rules = [...new Set(findings.map((finding) => finding.code))].sort().map((code) => {
     const markdown = helpOf(code)?.markdown;
     const help = markdown && { text: markdown, markdown };
-    return { id: code, help, defaultConfiguration: { level: LEVELS[DEFAULT_SEVERITY[code]] } };
+    // GitHub shows the first as the alert's title, and takes up to 1,024 characters of each.
+    const text = (markdown ?? code)
+      .replace(/^\w+\. /, '')
+      .replace(/\[([^\]]*)\]\([^)]*\)/g, '$1')
+      .trim();
+    const [shortDescription, fullDescription] = [text.split(/(?<=\.) /)[0], text].map((each) => ({
+      text: each?.slice(0, 1024),
+    }));
+    return {
+      id: code,
+      shortDescription,
+      fullDescription,
+      help,
+      defaultConfiguration: { level: LEVELS[DEFAULT_SEVERITY[code]] },
+    };
   });
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
@@ -31,7 +45,11 @@ function result(finding: Finding): object {
     ruleId: finding.code,
     level: LEVELS[finding.severity],
     message: plainMessage(finding.message),
-    partialFingerprints: finding.fingerprint && { 'talendLineage/v1': finding.fingerprint },
+    // GitHub follows an alert by the second key alone.
+    partialFingerprints: finding.fingerprint && {
+      'talendLineage/v1': finding.fingerprint,
+      primaryLocationLineHash: finding.fingerprint,
+    },
     baselineState: finding.isNew === undefined ? undefined : finding.isNew ? 'new' : 'unchanged',
     locations: [{ physicalLocation: physicalLocation(finding) }],
     relatedLocations: finding.related.map((each, id) => {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { Identity } from '../model/dataset';
-import type { LastRun } from '../model/facets';
-import { MarquezApi, NotAList } from './marquez-api';
-import type { Sender } from './send';
+import type { Identity } from '../../model/dataset';
+import type { LastRun } from '../../model/facets';
+import type { Sender } from '../send';
+import { MarquezApi, noneIfUnknown, pathOf } from './api';
 
 /** A design export counts as a run in Marquez, so the last real one can lie some way back. */
 const PAGE_SIZE = 50;
@@ -27,22 +27,16 @@ const realRun = z.object({
 export async function storedLastRun({ client, url }: Sender, names: Identity[]): Promise<LastRun | undefined> {
   const api = new MarquezApi(client, url);
   const found: LastRun[] = [];
-  for (const { namespace, name } of names) {
+  for (const job of names) {
     for (let index = 0; index < MAX_PAGES; index++) {
-      const runs = await api
-        .page(['namespaces', namespace, 'jobs', name, 'runs'], PAGE_SIZE, index * PAGE_SIZE)
-        .catch(noneIfUnknown);
+      const page = { limit: String(PAGE_SIZE), offset: String(index * PAGE_SIZE) };
+      const runs = (await api.list([...pathOf('job', job), 'runs'], page, 'runs').catch(noneIfUnknown)) ?? [];
       const real = runs.flatMap((run) => lastRunOf(run) ?? []);
       found.push(...real);
       if (real.length > 0 || runs.length < PAGE_SIZE) break;
     }
   }
   return found.sort((a, b) => Date.parse(b.startTime) - Date.parse(a.startTime))[0];
-}
-
-function noneIfUnknown(error: unknown): never[] {
-  if (error instanceof NotAList && error.status === 404) return [];
-  throw error;
 }
 
 function lastRunOf(stored: unknown): LastRun | undefined {
@@ -58,18 +52,4 @@ function lastRunOf(stored: unknown): LastRun | undefined {
     rowCount,
     context,
   };
-}
-
-interface StoredJob {
-  name?: string;
-  latestRun?: { facets?: Record<string, unknown> } | null;
-}
-
-/** The jobs of a namespace whose latest run in Marquez is a real one. Empty when Marquez does not say. */
-export async function jobsWithRealRuns({ client, url }: Sender, namespace: string): Promise<Set<string>> {
-  // This only serves a warning, and sending will say what is wrong with the server.
-  const jobs: StoredJob[] = await new MarquezApi(client, url).all(['namespaces', namespace, 'jobs']).catch(() => []);
-  return new Set(
-    jobs.flatMap(({ name, latestRun }) => (name && latestRun && !latestRun.facets?.talend_export ? name : [])),
-  );
 }
