@@ -137,18 +137,18 @@ describe.runIf(CODE_SERVER_PREFIX)('the installed .vsix', () => {
     expect(Date.parse(stored.latestRun.endedAt)).toBeGreaterThan(started);
     expect(stored.outputs.map(({ name }: { name: string }) => name)).toContain('analytics.dw.fact_sales');
 
-    // The web UI is not running, so the address is only recorded.
+    // No web UI is running, so the address is only recorded. code-server would turn a local one into its proxy's.
     await editor.page.evaluate('window.open = (url) => { window.opened = url; }');
     await result.getByRole('button', { name: 'Open in Marquez' }).click();
-    await ui.answer("Marquez's web UI", 'http://localhost:3001');
+    await ui.answer("Marquez's web UI", 'https://marquez.example.com');
     await expect
       .poll(() => editor.page.evaluate('window.opened'))
-      .toBe(`http://localhost:3001/lineage/job/${job}/LoadSales`);
+      .toBe(`https://marquez.example.com/lineage/job/${job}/LoadSales`);
   });
 
   test('asks before it sends a broken name, and before it redirects kept events', async () => {
-    const server = await recordingServer();
-    await setAddress('http://127.0.0.1:9');
+    const [wrong, server] = [await recordingServer(404), await recordingServer()];
+    await setAddress(wrong.url);
     await ui.run('Clear All Notifications');
     await ui.run('Emit lineage to Marquez');
     await ui.pick('The whole workspace');
@@ -159,7 +159,7 @@ describe.runIf(CODE_SERVER_PREFIX)('the installed .vsix', () => {
 
     await setAddress(server.url);
     await ui.run('Send kept events');
-    const redirect = ui.find('.monaco-dialog-box', 'Send the 10 events kept for 127.0.0.1:9');
+    const redirect = ui.find('.monaco-dialog-box', `Send the 10 events kept for ${new URL(wrong.url).host}`);
     await redirect.waitFor();
     expect(server.keys).toEqual([]);
     await redirect.getByRole('button', { name: 'Send', exact: true }).click();
@@ -175,11 +175,11 @@ describe.runIf(CODE_SERVER_PREFIX)('the installed .vsix', () => {
 });
 
 /** Marquez ignores keys, so it cannot show which one arrived. */
-async function recordingServer(): Promise<{ url: string; keys: (string | undefined)[] }> {
+async function recordingServer(status = 201): Promise<{ url: string; keys: (string | undefined)[] }> {
   const keys: (string | undefined)[] = [];
   const server = createServer((request, response) => {
     if (request.method === 'POST') keys.push(request.headers.authorization);
-    request.resume().on('end', () => response.writeHead(201).end());
+    request.resume().on('end', () => response.writeHead(status).end());
   });
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
   onTestFinished(() => void server.close());

@@ -1,4 +1,4 @@
-import { concerning, unreadFiles } from '../checks/problems';
+import { concerning } from '../checks/problems';
 import { groupBy } from '../model/collections';
 import { isWithin } from '../model/paths';
 import { describeLocation } from '../model/place';
@@ -49,8 +49,7 @@ function whyPartial({ workspace, jobs }: SelectedJobs, { job, folder, tag, paths
   if (job ?? folder ?? tag) return 'only some jobs are chosen';
   const unread = unreadJobs(workspace);
   const isMissing = workspace.problems().some(({ code }) => code === 'missing-item');
-  if (isMissing || unread.jobs.length + unread.otherFiles.length + unreadFiles(workspace).length > 0)
-    return 'a file could not be read';
+  if (isMissing || unread.jobs.length + unread.otherFiles.length > 0) return 'a file could not be read';
   const roots = workspace.options.roots.map((root) => normalisePath(root));
   for (const root of new Set(jobs.map(({ job }) => workspace.pathOf(job.projectRoot)))) {
     if (root.split('/').some(isArchiveName)) return 'an export archive may hold only a part of its project';
