@@ -107,6 +107,9 @@ describe('a renamed copy of a stock component', () => {
 
   it.each<[string, SettingValues]>([
     ['tMondrianInput', { TYPE: 'MySQL', DBNAME: '"d"', QUERY: '""' }],
+    ['tKafkaInputAvro', {}],
+    ['tDynamoDBLookupInput', {}],
+    ['tSurviveFields', { GROUPBYS: [], OPERATIONS: [] }],
     ['ZendeskInput', { 'configuration.dataset.type': 'TICKETS' }],
   ])("is not suspected in %s, which is one of Talend's", async (type, stored) => {
     const { problems, gaps } = await analyse(through(type, stored, 'a'));

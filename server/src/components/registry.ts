@@ -4,7 +4,9 @@ import type { ComponentContext, Handler } from './context/index';
 import { loadContext } from './control/context-load';
 import { ITERATION } from './control/iteration';
 import { JAVA_CODE } from './control/java-code';
+import { loop } from './control/loop';
 import { runJob } from './control/run-job';
+import { RUN_MESSAGES } from './control/run-messages';
 import { DATABASE_ROLES, databaseHandler } from './database/index';
 import { TEMPLATES } from './database/templates';
 import { allOf } from './declaration';
@@ -25,14 +27,15 @@ import { MONGODB } from './stores/mongodb';
 import { SALESFORCE } from './stores/salesforce';
 import { SAP } from './stores/sap';
 import { SERVICES } from './stores/services';
+import { SPATIAL } from './stores/spatial';
 import { SQOOP_COMPONENTS } from './stores/sqoop';
 import { TRANSFERS } from './stores/transfers';
 import { WORKBOOKS } from './stores/workbooks';
 import { opaqueProgram, unknownComponent } from './unknown';
 
-/** Orchestration, messages, and listing, testing or deleting files: none of it reads or writes a dataset. */
+/** Orchestration, and listing, testing or deleting files: none of it reads or writes a dataset. */
 const WITHOUT_DATA = `
-  tPrejob tPostjob tParallelize tLoop tInfiniteLoop tSleep tDie tWarn tAssert tMsgBox tSendMail tLibraryLoad tSetEnv
+  tPrejob tPostjob tParallelize tInfiniteLoop tSleep tMsgBox tSendMail tLibraryLoad tSetEnv
   tSetProxy tSetKeystore tChronometerStart tChronometerStop tServerAlive tWaitForSocket tFileDelete tFileTouch
   tSQLTemplateCommit tSQLTemplateRollback tSparkConfiguration tHDFSConfiguration tHDFSConnection tHDFSDelete tHDFSExist
   tHCatalogOperation tHBaseConnection tHBaseClose tS3Connection tS3Close tS3Delete tS3BucketExist tS3BucketCreate
@@ -47,8 +50,8 @@ const WITHOUT_DATA = `
   tSAPRollback tServiceNowConnection tNetsuiteConnection tHBaseConfiguration tCosmosDBClose`;
 
 /** Their rows tell of the run, or of a file's properties. They read no dataset. */
-const DESCRIBING_THE_RUN = `tLogCatcher tStatCatcher tAssertCatcher tFlowMeterCatcher tContextDump tFileProperties
-  tFileCompare tFTPFileProperties tHDFSProperties tHDFSCompare tSalesforceGetServerTimestamp tDTDValidator`;
+const DESCRIBING_THE_RUN = `tStatCatcher tFlowMeterCatcher tFileProperties tFileCompare tFTPFileProperties
+  tHDFSProperties tHDFSCompare tSalesforceGetServerTimestamp tDTDValidator`;
 
 /** Every supported component except those of databases, which `databaseHandler` finds by their names. */
 export const COMPONENT_GROUPS: Record<string, Record<string, Handler>> = {
@@ -58,16 +61,16 @@ export const COMPONENT_GROUPS: Record<string, Record<string, Handler>> = {
   Spark: SPARK,
   'Data quality': QUALITY,
   Java: JAVA_CODE,
-  'Generated rows': { ...GENERATORS, ...allOf(DESCRIBING_THE_RUN, passOn) },
+  'Generated rows': { ...GENERATORS, ...RUN_MESSAGES, ...allOf(DESCRIBING_THE_RUN, passOn) },
   'Rows in memory': BUFFERS,
-  Iteration: ITERATION,
+  Iteration: { ...ITERATION, tLoop: loop },
   'Jobs and contexts': { tRunJob: runJob, tContextLoad: loadContext },
   Files: { ...FILES, ...WORKBOOKS },
   Transfers: TRANSFERS,
   HTTP,
   'SQL templates': TEMPLATES,
   Applications: { ...SALESFORCE, ...SAP, ...APPLICATIONS },
-  'Other stores': { ...MONGODB, ...SERVICES },
+  'Other stores': { ...MONGODB, ...SERVICES, ...SPATIAL },
   Hadoop: { ...HADOOP, ...SQOOP_COMPONENTS },
   'Commands and scripts': allOf('tSystem tSSH tGroovy tGroovyFile tPigCode tMongoDBRow tSQLTemplate', opaqueProgram),
   'No data': {

@@ -8,10 +8,15 @@ const STOCK_FAMILIES =
   MSAX MicrosoftMQ NamedPipe Neo4j OleDb Openbravo Palo Petals Pig PubSub RabbitMQ Riak SAP Sage Sas Socket SPSS SQS
   Splunk Stewardship SugarCRM SVN Vtiger Workday`.split(/\s+/);
 
+/** Talend's own components that would pass for a copy of another, by their name or their settings. */
+const STOCK_LOOKALIKES =
+  /^t(?:\w+(?:LookupInput|Configuration|Hadoop|Avro)|(?:Blocked)?Fuzzy(?:Join|UniqRow)|SurviveFields|RecordMatching|NetSuite(?:V\d+)?(?:In|Out)put|HiveWarehouse\w+|DBFS\w+)$/;
+
 /** The newest components, such as `ZendeskInput`, have no `t` in front. Their settings show what they are. */
 export function isStock({ type, settings }: ComponentContext): boolean {
   return (
     STOCK_FAMILIES.some((family) => type.startsWith(`t${family}`)) ||
+    STOCK_LOOKALIKES.test(type) ||
     settings.names.some((name) => name === 'TACOKIT_COMPONENT_ID' || name.startsWith('configuration.'))
   );
 }

@@ -30,6 +30,7 @@ export const passOn: Handler = ({ flows }) => flows.passOn();
 export class ComponentFlows {
   readonly sent = new Map<JobLink, Flow>();
   readonly shown: ShownFlow[] = [];
+  private readonly missing = new Map<string, { step: Step }>();
 
   constructor(private readonly context: ComponentContext) {}
 
@@ -66,6 +67,25 @@ export class ComponentFlows {
 
   on(link: JobLink | undefined): Flow {
     return link ? this.context.walk.flowOf(link) : Flow.EMPTY;
+  }
+
+  /**
+   * The incoming column that a setting names. A setting can be blank, or keep the name of a column that has since been
+   * renamed. What is made from it is then unknown, and no constant.
+   */
+  named(setting: PlacedText | undefined, flow = this.main): { step: Step } {
+    // A lookup's column is stored with its link, as `row2.city`.
+    const name = setting?.text.replace(/^\w+\./, '') ?? '';
+    const found = flow.field(name) ?? this.missing.get(name);
+    if (found) return found;
+    const { name: component, steps, report } = this.context;
+    const message = name
+      ? `The flow into ${component} has no column ${name}.`
+      : `${component} does not say which incoming column it works on.`;
+    const place = setting?.place;
+    const missing = { step: steps.make(name, [], { place, gaps: [report.unknown('missing-column', message, place)] }) };
+    this.missing.set(name, missing);
+    return missing;
   }
 
   /** Gives each outgoing row link its flow. `stepOf` is called once for each column of each schema in use. */

@@ -11,7 +11,7 @@ import type { ComponentContext } from '../context/index';
 import { FILLED, type Declaration } from '../declaration';
 import { combineRows, use, type Rows } from '../flow';
 import { s3Bucket, startingWith } from '../stores/transfers';
-import { rolesOfColumns, targetOf, writeDatabase } from './output';
+import { REJECTS_IN_FILE, rolesOfColumns, targetOf, writeDatabase } from './output';
 import { Query } from './query';
 import { sql } from './sql-text';
 import { recordUnload } from './sql-writes';
@@ -36,6 +36,9 @@ export const LOADER: Declaration = {
     'UPDATE_OPTIONS UPDATE_CONDITION': { DATA_ACTION: /UPDATE|MERGE/ },
     GS_LOCAL_FILE: { BULK_FILE_ALREADY_EXIST: false },
     'BUCKET KEY': { DATA_SOURCE_TYPE: /^(?:S3)?$/ },
+    // Sybase IQ 15 connects through an ODBC data source, whose server the job does not name.
+    'HOST PORT': { DB_VERSION: /^(?!SYBSEIQ_15$)/ },
+    REJECTED_DATA_FILE: { DATA_ACTION: /^INSERT$/ },
     FILENAME: { USE_INSERT_LOCATION_SYNTAX: false },
   },
   notFollowed: [
@@ -66,6 +69,8 @@ export const LOADER: Declaration = {
       message: 'The file is loaded by its own field names or by a mapping file. They are assumed to match the schema.',
       columns: 'assumed',
     },
+    { when: { REJECTED_DATA_FILE: FILLED }, message: REJECTS_IN_FILE },
+    { when: { REJECT_ROW_FILE: FILLED }, message: REJECTS_IN_FILE },
     { when: { FIELD_CONDITION: true }, message: 'A WHEN clause picks the rows that are loaded, and is not followed.' },
     {
       when: { UPDATE_CONDITION: FILLED },

@@ -15,10 +15,22 @@ import { DIMENSION, writeDimension, writeDimensionFromTable } from './scd';
 
 type Role = (context: ComponentContext, family: DatabaseFamily | undefined) => void;
 
+const DATA_SOURCE: Declaration = {
+  shownIf: { SPECIFY_DATASOURCE_ALIAS: { USE_EXISTING_CONNECTION: false, USE_SHARED_CONNECTION: false } },
+  notFollowed: [
+    {
+      when: { SPECIFY_DATASOURCE_ALIAS: true },
+      message:
+        "In Talend Runtime it connects through a data source, which the job does not describe. Tables are named from the component's own settings.",
+    },
+  ],
+};
+
 /** Settings are hidden before the connection is read, since a hidden one may be its host. */
 const connected =
   (handler: (context: ComponentContext, connection: Connection) => void, declaration: Declaration = {}): Role =>
   (context, family) => {
+    applyDeclaration(context, DATA_SOURCE);
     if (applyDeclaration(context, declaration)) handler(context, connectionOf(context, family));
   };
 
@@ -34,7 +46,10 @@ const READER: Declaration = {
 
 /** What a database component does, by the end of its name: `Input` for tMysqlInput. */
 export const DATABASE_ROLES: Record<string, Role> = {
-  Connection: openConnection,
+  Connection(context, family) {
+    applyDeclaration(context, DATA_SOURCE);
+    openConnection(context, family);
+  },
   Input: connected(readDatabase, READER),
   LookupInput: connected(readDatabase),
   Output: connected(writeDatabase, WRITER),

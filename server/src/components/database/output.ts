@@ -10,7 +10,7 @@ import { nameTable, tableNameOf } from '../../naming/tables';
 import type { Column } from '../../talend/item';
 import type { WrittenColumn } from '../context/datasets';
 import type { ComponentContext } from '../context/index';
-import type { Declaration } from '../declaration';
+import { FILLED, type Declaration } from '../declaration';
 import { use } from '../flow';
 import { Query } from './query';
 import { sql } from './sql-text';
@@ -32,6 +32,8 @@ const TABLE_SETTINGS = [
   'configuration.dataSet.tableName',
 ];
 
+export const REJECTS_IN_FILE = 'The database writes the rows that it rejects to a file, which is not followed.';
+
 export const WRITER: Declaration = {
   shownIf: {
     FIELD_OPTIONS: { USE_FIELD_OPTIONS: true },
@@ -45,6 +47,7 @@ export const WRITER: Declaration = {
     'TABLE DATA_ACTION': { API_SELECTED: /^(?!hector)/ },
   },
   notFollowed: [
+    { when: { REJECTED_DATA: FILLED, DATA_ACTION: /^COPY$/ }, message: REJECTS_IN_FILE },
     {
       when: { ASSIGNMENT_OPERATION: /[+-]|\[k\]/, DATA_ACTION: /UPDATE/ },
       message: 'The update adds to or takes from what a column holds, which is not followed.',

@@ -13,6 +13,8 @@ import { clause, list, sql, type Fragment } from './sql-text';
 export const TEMPLATES: Record<string, Handler> = {
   tCreateTable(context) {
     const { dataset, nameOf, lifecycle } = targetOf(context, typedConnection(context));
+    const isTemporary = context.settings.isOn('TEMPTABLE') && context.settings.value('DBTYPE') === 'MYSQL';
+    if (isTemporary) context.walk.temporaryTables.set(dataset.key, []);
     context.datasets.write(dataset, { lifecycle: lifecycle ?? 'CREATE' });
     declareColumns(context, dataset, nameOf);
   },

@@ -1,4 +1,5 @@
-import type { Influence, Use } from '../../model/step';
+import type { Influence, Step, Use } from '../../model/step';
+import { nameFile } from '../../naming/paths';
 import { isErrorColumn } from '../context/flows';
 import type { ComponentContext, Handler } from '../context/index';
 import { allOf } from '../declaration';
@@ -41,7 +42,11 @@ export const QUALITY: Record<string, Handler> = {
     const name = context.settings.value('PREPARATION_NAME', 'configuration.preparationIdentifier', 'PREPARATION_PATH');
     passOnWithGaps(context, 'opaque-code', `The steps of the preparation ${name} are not in the project`);
   }),
-  tAddLocationFromIP: (context) => addColumns(context, use(mainField(context, 'INPUT_COLUMN'), 'transformation')),
+  tAddLocationFromIP(context) {
+    const { settings, datasets, naming } = context;
+    if (settings.has('DATABASE_FILEPATH')) datasets.read(nameFile(naming, settings.part('DATABASE_FILEPATH')));
+    addColumns(context, use(mainField(context, 'INPUT_COLUMN'), 'transformation'));
+  },
   tStandardizePhoneNumber(context) {
     const country = context.settings.isOn('COUNTRY_CUSTOME') ? undefined : mainField(context, 'COUNTRY_CODE');
     addColumns(context, [
@@ -127,10 +132,10 @@ function withLookup(
   );
 }
 
-function mainField({ settings, flows }: ComponentContext, setting: string): Field | undefined {
-  return flows.main.field(settings.value(setting));
+function mainField({ settings, flows }: ComponentContext, setting: string): { step: Step } {
+  return flows.named(settings.text(setting));
 }
 
-function lookupField({ settings, flows }: ComponentContext, setting: string): Field | undefined {
-  return flows.lookup.field(settings.value(setting).replace(/^\w+\./, ''));
+function lookupField({ settings, flows }: ComponentContext, setting: string): { step: Step } {
+  return flows.named(settings.text(setting), flows.lookup);
 }

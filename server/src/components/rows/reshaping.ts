@@ -65,7 +65,7 @@ function extractPieces({ settings, flows }: ComponentContext, { keepsField = tru
     if (column.name === field && !keepsField && connector !== 'REJECT') return { uses: [] };
     return incoming || isErrorColumn(column)
       ? undefined
-      : { uses: use(flows.main.field(field), 'transformation'), expression: `piece of ${field}` };
+      : { uses: use(flows.named(settings.text('FIELD')), 'transformation'), expression: `piece of ${field}` };
   });
 }
 
@@ -88,13 +88,13 @@ function writeDynamic({ flows }: ComponentContext): void {
 }
 
 function extractPaths({ settings, flows }: ComponentContext, fieldSetting: string, table: string): void {
-  const document = flows.main.field(settings.value(fieldSetting));
+  const document = settings.text(fieldSetting);
   const queries = settings.rowsBy(table, 'SCHEMA_COLUMN');
   flows.passOn([], ({ name }) => {
-    if (/^error(?:JSON|XML)Field$/.test(name)) return { uses: use(document) };
+    if (/^error(?:JSON|XML)Field$/.test(name)) return { uses: use(flows.named(document)) };
     const query = queries.get(name)?.[0]?.QUERY;
     return query?.text.trim()
-      ? { uses: use(document, 'transformation'), place: query.place, expression: query.text }
+      ? { uses: use(flows.named(document), 'transformation'), place: query.place, expression: query.text }
       : undefined;
   });
 }
@@ -102,16 +102,16 @@ function extractPaths({ settings, flows }: ComponentContext, fieldSetting: strin
 function extractDynamic({ flows, datasets }: ComponentContext): void {
   const dynamic = flows.main.fields.find(({ column }) => column.type === 'Dynamic');
   flows.passOn([], ({ name }, incoming) =>
-    incoming || !dynamic ? undefined : { uses: datasets.pickColumn(dynamic.step, name) },
+    incoming ? undefined : { uses: datasets.pickColumn((dynamic ?? flows.named(undefined)).step, name) },
   );
 }
 
 function parseRecordSet({ settings, flows, datasets, java }: ComponentContext): void {
-  const records = flows.main.field(settings.value('RECORDSET_FIELD'));
+  const records = settings.text('RECORDSET_FIELD');
   const attributes = settings.rowsBy('ATTRIBUTE_TABLE', 'SCHEMA_COLUMN');
   flows.passOn([], ({ name }) => {
     const attribute = render(java.evaluate(attributes.get(name)?.[0]?.VALUE).pieces);
-    return records && attribute ? { uses: datasets.pickColumn(records.step, attribute) } : undefined;
+    return attribute ? { uses: datasets.pickColumn(flows.named(records).step, attribute) } : undefined;
   });
 }
 

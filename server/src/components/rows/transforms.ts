@@ -80,27 +80,25 @@ function checkCompliance({ settings, flows, steps }: ComponentContext): void {
 }
 
 export function aggregate({ settings, flows }: ComponentContext, groupTable = 'GROUPBYS'): void {
-  const { main } = flows;
   const groups = settings.table(groupTable);
   const operations = settings.rowsBy('OPERATIONS', 'OUTPUT_COLUMN');
   flows.passOn(flows.influenceOf('group', settings.cells(groupTable, 'INPUT_COLUMN')), (column) => {
     const { INPUT_COLUMN: input, FUNCTION: operation } = operations.get(column.name)?.[0] ?? {};
     if (input && operation) {
-      const uses = use(main.field(input.text), 'aggregation', { masking: /count|distinct/i.test(operation.text) });
+      const uses = use(flows.named(input), 'aggregation', { masking: /count|distinct/i.test(operation.text) });
       return { uses, place: input.place, expression: `${operation.text}(${input.text})` };
     }
     const key = groups.find((row) => (row.OUTPUT_COLUMN ?? row.INPUT_COLUMN)?.text === column.name)?.INPUT_COLUMN;
-    return { uses: use(key && main.field(key.text)) };
+    return { uses: use(key && flows.named(key)) };
   });
 }
 
 function join({ settings, flows, steps }: ComponentContext): void {
   const { main, lookup } = flows;
-  const lookupField = (cell: PlacedText | undefined): Use[] =>
-    use(lookup.field(cell?.text.replace(/^\w+\./, '') ?? ''));
+  const lookupField = (cell: PlacedText | undefined): Use[] => use(flows.named(cell, lookup));
   const influences = settings.table('JOIN_KEY').flatMap(({ INPUT_COLUMN: own, LOOKUP_COLUMN: other }): Influence[] => {
     const expression = `${own?.text ?? ''} = ${other?.text ?? ''}`;
-    const uses = [...use(main.field(own)), ...lookupField(other)];
+    const uses = [...use(flows.named(own)), ...lookupField(other)];
     return steps.influence('join', uses, { place: own?.place, expression });
   });
   const mapped = settings.rowsBy(settings.isOn('USE_LOOKUP_COLS') ? 'LOOKUP_COLS' : '', 'OUTPUT_COLUMN');
@@ -121,6 +119,7 @@ function convertTypes({ settings, flows }: ComponentContext): void {
   flows.passOn([], (column, incoming) => {
     const listed = pairs.get(column.name)?.[0]?.INPUT_COLUMN;
     const from = settings.isOn('AUTOCAST') ? incoming : listed && flows.main.field(listed.text);
+    if (!from && listed && !settings.isOn('AUTOCAST')) return { uses: use(flows.named(listed)) };
     if (!from || from.column.type === column.type) return { uses: use(from) };
     const expression = `${from.column.name}: ${from.column.type} to ${column.type}`;
     return { uses: use(from, 'transformation'), expression };

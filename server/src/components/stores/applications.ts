@@ -18,6 +18,16 @@ interface Filters {
 
 const CONDITIONS = { field: 'INPUT_COLUMN', value: 'RVALUE' };
 const NETSUITE: Declaration = { needsOneOf: ['module.moduleName', 'MODULENAME'] };
+// UPDATA is Talend's typo.
+const DIRECTORY_WRITER: Declaration = {
+  notFollowed: [
+    {
+      when: { USE_ATTRIBUTE_OPTIONS: true, INSERT_MODE: /^UPDATA$/ },
+      message: 'Options add, replace or remove each attribute, and are not followed. All are assumed to be written.',
+      columns: 'assumed',
+    },
+  ],
+};
 const DYNAMICS: Declaration = {
   needsOneOf: ['ENTITYNAME', 'ENTITYSET', 'configuration.dataset.entitySet'],
   shownIf: {
@@ -31,12 +41,11 @@ const DYNAMICS: Declaration = {
 /** Business applications and directories. An entity, a record type or a base DN is a dataset. */
 export const APPLICATIONS: Record<string, Handler> = {
   ...allOf('tLDAPInput tLDAPAttributesInput', reading(directory, { texts: ['FILTER'] })),
-  tLDAPOutput(context) {
+  tLDAPOutput: declared(DIRECTORY_WRITER, (context) => {
     const { settings } = context;
-    // The typo is Talend's.
     const action = settings.value('INSERT_MODE').replace(/^UPDATA$/, 'UPDATE');
     writeByAction(context, directory(context), action, ({ name }) => name === settings.value('DN_COLUMN_NAME'));
-  },
+  }),
   tServiceNowInput: reading(serviceNowTable, { tables: { CONDITIONS } }),
   tServiceNowOutput: writing(serviceNowTable, /^sys_id$/i),
   ...allOf(

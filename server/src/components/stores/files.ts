@@ -157,11 +157,11 @@ function writeSchemas(context: ComponentContext): void {
 /** The pivoted columns are named by the data, so one `*` stands for them. */
 function writePivot(context: ComponentContext): void {
   const { settings, flows, steps, datasets, report } = context;
-  const { main } = flows;
+  const masking = /count/i.test(settings.value('AGGREGATION_FUNCTION'));
   const keys = settings.cells('GROUPBYS', 'INPUT_COLUMN');
   const uses = [
-    ...use(main.field(settings.value('AGGREGATION_COLUMN')), 'aggregation'),
-    ...use(main.field(settings.value('PIVOT_COLUMN')), 'conditional'),
+    ...use(flows.named(settings.text('AGGREGATION_COLUMN')), 'aggregation', { masking }),
+    ...use(flows.named(settings.text('PIVOT_COLUMN')), 'conditional'),
   ];
   const message = 'The pivoted columns are named by the data, so * stands for all of them.';
   const gaps = [report.assumed('dynamic-schema', message)];

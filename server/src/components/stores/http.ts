@@ -135,11 +135,7 @@ function call(context: ComponentContext, request: Request): void {
   const { url, method, parameters = [], isPassedOn } = request;
   const endpoint = nameEndpoint(naming, url);
   const isRead = !method || /GET|HEAD/i.test(method);
-  const values = parameters.flatMap(([name, code]): WrittenColumn[] => {
-    const label = fieldNamed(context, name) || 'parameter';
-    const { uses } = java.evaluate(code);
-    return readsData({ uses }) ? [{ name: label, step: steps.make(label, uses, { place: code?.place }) }] : [];
-  });
+  const values = withData(context, parameters);
   // A column in the URL or in a parameter picks what is read or deleted, like one in a WHERE clause.
   const picksRows = isRead || method === 'DELETE';
   const spliced = url.pieces.flatMap((piece) => (piece.kind === 'hole' ? piece.uses : []));
@@ -159,6 +155,16 @@ function call(context: ComponentContext, request: Request): void {
   if (settings.isOn('USE_BUSINESS_CORRELATION')) {
     java.setGlobal(`${context.name}_CORRELATION_ID`, settings.evaluate('CORRELATION_VALUE'));
   }
+}
+
+/** The parameters whose values come from columns. */
+function withData(context: ComponentContext, parameters: Parameter[]): WrittenColumn[] {
+  const { steps, java } = context;
+  return parameters.flatMap(([name, code]): WrittenColumn[] => {
+    const label = fieldNamed(context, name) || 'parameter';
+    const { uses } = java.evaluate(code);
+    return readsData({ uses }) ? [{ name: label, step: steps.make(label, uses, { place: code?.place }) }] : [];
+  });
 }
 
 function bodyOf({ flows, steps, java }: ComponentContext, { body, bodyColumns }: Request): WrittenColumn[] {
@@ -188,7 +194,11 @@ function fetchFile(context: ComponentContext): void {
     ? given
     : withPieces(given, [...text(`${protocol || 'http'}://`), ...given.pieces]);
   const source = nameFile(naming, url);
-  const uploads = /^http/.test(protocol) && settings.isOn('POST') && settings.isOn('UPLOAD');
+  const posts = /^http/.test(protocol) && settings.isOn('POST');
+  const form = parametersIn(context, posts ? 'COMMON_PARAMS' : '', 'COMMON_PARAMS_NAME', 'COMMON_PARAMS_VALUE');
+  const columns = withData(context, form);
+  if (columns.length > 0) datasets.write(source, { columns });
+  const uploads = posts && settings.isOn('UPLOAD');
   for (const file of uploads ? settings.cells('FILE_PARAMS', 'FILE_PARAMS_VALUE') : []) {
     datasets.copy(nameFile(naming, settings.partOf(file)), source);
   }
