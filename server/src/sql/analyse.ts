@@ -3,53 +3,74 @@ import { distinct } from '../model/collections';
 import { count } from '../model/text';
 import { dialects, type DialectRules } from './dialects';
 import { gaps, LimitError, LIMITS } from './gaps';
-import type { SqlAnalysis, SqlColumn, SqlGap, SqlIdentifier, SqlOptions, SqlRows, SqlStar, SqlValue } from './model';
+import type {
+  SqlAnalysis,
+  SqlColumn,
+  SqlGap,
+  SqlIdentifier,
+  SqlOptions, SqlOutput,
+  SqlRows,
+  SqlStar,
+  SqlText,
+  SqlValue,
+} from './model';
+import { readScript } from './syntax/blocks';
 import { Cursor } from './syntax/cursor';
 import { tokenise } from './syntax/lexer';
-import { splitScript } from './syntax/script';
-import { readStatement } from './syntax/statement';
 import type { Statement } from './syntax/tree';
+import { runStatements } from './trace/control';
+import { firstResult } from './trace/routines';
 import { starOver, type Column, type Star } from './trace/rows';
 import { newScope } from './trace/scope';
 import { Session, type Output } from './trace/session';
-import { traceStatement } from './trace/statements';
 import { unknownValue } from './trace/values';
 
 /** What a text of SQL reads, writes and returns. Never throws: what it cannot tell is a gap. */
-export function analyseSql(text: string, options: SqlOptions): SqlAnalysis {
+export function analyseSql(sql: string | SqlText, options: SqlOptions): SqlAnalysis {
+  const [text, within] = typeof sql === 'string' ? [sql] : [sql.text, sql];
   try {
     if (text.length > LIMITS.characters)
       throw new LimitError(`is longer than ${count(LIMITS.characters, 'character')}`);
     const rules: DialectRules = dialects[options.dialect];
-    const statements = splitScript(new Cursor(tokenise(text, rules), rules)).flatMap(readStatement);
+    const statements = readScript(new Cursor(tokenise(text, rules, within), rules));
     // In `SELECT a FROM t, u WHERE u.a > 0`, only the end shows where `a` belongs, so a second pass may know more.
-    const firstPass = trace(statements, new Session(rules));
+    const firstPass = trace(statements, new Session(rules, options));
     const isSettled = !firstPass.hasOpenQuestions && !leavesStars(firstPass);
-    return toAnalysis(isSettled ? firstPass : trace(statements, new Session(rules, { firstPass, options })));
+    return toAnalysis(isSettled ? firstPass : trace(statements, new Session(rules, options, { firstPass, options })));
   } catch (error) {
-    return { reads: [], writes: [], gaps: [gapFor(error)] };
+    return { reads: [], writes: [], gaps: [gapFor(error)], blindSpots: [gapFor(error)] };
   }
 }
 
 function trace(statements: Statement[], session: Session): Session {
-  for (const statement of statements) {
-    session.readsOfStatement.clear();
-    const rows = traceStatement(statement, newScope(session));
-    // As with JDBC, the first result is the one that counts.
-    if (rows && (!session.result || session.result.rows.mayBeAbsent)) session.result = session.output(rows);
-  }
+  runStatements(statements, newScope(session));
   return session;
 }
 
 /** The caller asks a star for its columns later, and only a second pass's stars can draw on `options`. */
-function leavesStars({ result, writes, unloads }: Session): boolean {
-  return [result, ...writes, ...unloads].some((each) => each?.rows.fields.some((field) => field.kind === 'star'));
+function leavesStars({ run, writes, unloads, variables }: Session): boolean {
+  const held = [...variables.state.values()].map(({ fields }) => fields ?? []);
+  const all = [...held, ...[...run.results, ...writes, ...unloads].map(({ rows }) => rows.fields)];
+  return all.some((fields) => fields.some((field) => field.kind === 'star'));
 }
 
 function toAnalysis(session: Session): SqlAnalysis {
-  const { reads, writes, result, unloads, database, schema, variables, rules } = session;
+  const { reads, writes, unloads, variables, calls, blindSpots, home } = session;
+  const { database, schema } = home;
+  // As with JDBC, the first result is the one that counts.
+  const result = firstResult(session.run.results);
+  const own = [...variables.root.slots].map(([name, slot]) => ({ name, ...variables.heldIn(slot) }));
   // In Transact-SQL, variables end with their batch. So do table variables, such as `@rows`.
-  const lasting = rules.transactSql ? [] : [...variables].map(([name, { value }]) => [name, value] as const);
+  const lasting = own.flatMap(({ name, value }) => (variables.lasts(name) ? [[name, value] as const] : []));
+  const outputs = own.flatMap(({ name, value, fields, influences, reads }): [number, SqlOutput][] => {
+    const rows = fields && toRows({ rows: { fields, influences }, reads });
+    return name.startsWith('?')
+      ? [[Number(name.slice(1)), { ...value, influences: [...influences], rows }]]
+      : [];
+  });
+  const created = session.created.flatMap(({ name, span, role }) =>
+    span && role !== 'trigger' ? [{ name: session.qualified(name), span }] : [],
+  );
   return {
     reads: [...reads],
     writes: writes
@@ -59,6 +80,10 @@ function toAnalysis(session: Session): SqlAnalysis {
     ...(unloads.length > 0 && { unloads: unloads.map((unload) => ({ ...toRows(unload), toFile: unload.path })) }),
     ...((database || schema.length > 0) && { current: { database, schema } }),
     ...(lasting.length > 0 && { variables: new Map(lasting) }),
+    ...(calls.size > 0 && { calls: [...calls.values()] }),
+    ...(created.length > 0 && { created }),
+    ...(blindSpots.length > 0 && { blindSpots: distinct(blindSpots, (gap) => gap.message) }),
+    ...(outputs.length > 0 && { outputs: new Map(outputs) }),
     gaps: distinct(session.gaps, (gap) => gap.message),
   };
 }
@@ -94,7 +119,8 @@ function toStar(stars: Star[]): SqlStar {
     }
   };
   const leavesOut = (name: SqlIdentifier): boolean => star.has(name, 'in-text') === 'no';
-  return { kind: 'star', tables: star.tables, span: stars[0]?.span, column, leavesOut };
+  const isPlain = stars.every((each) => each.knownNames) && stars.length === star.tables.length;
+  return { kind: 'star', isPlain, tables: star.tables, span: stars[0]?.span, column, leavesOut };
 }
 
 function gapFor(error: unknown): SqlGap {

@@ -33,6 +33,20 @@ export interface DialectRules {
   optionalSemicolons?: boolean;
   /** `DECLARE` opens a block whose variables look like columns. */
   declareOpensBlock?: boolean;
+  /** Set while a routine's body or a block is read, where `INTO total` names a variable. */
+  inBlock?: boolean;
+  /** A routine's body is a string, in which `DECLARE` opens a block. */
+  quotedBodies?: boolean;
+  /** In a routine, a variable hides a column of its name. Elsewhere the column wins. */
+  variablesHideColumns?: boolean;
+  /** In a routine's queries, a variable is written `:total`, and a bare name is a column. */
+  colonVariables?: boolean;
+  /** The text of a comment that starts with `/*!50001` is run. */
+  versionedComments?: boolean;
+  /** Routines of one name may differ in their parameters. */
+  overloads?: boolean;
+  /** The names that it finds in a system schema, whatever the current one is. */
+  catalogSchemas?: [names: RegExp, schema: string][];
   /** A CTE may name itself without `RECURSIVE`. */
   implicitRecursion?: boolean;
   /** `SELECT a + 1 AS b, b * 2 … WHERE b > 0` is allowed. */
@@ -62,6 +76,9 @@ export interface DialectRules {
 const postgres: DialectRules = {
   tableCase: 'lower',
   selectsProcedures: true,
+  quotedBodies: true,
+  catalogSchemas: [[/^(?:pg_|gp_(?:segment_conf|distribution_pol|id$))/i, 'pg_catalog']],
+  overloads: true,
   quotedDateParts: true,
   valueWords: ['USER'],
 };
@@ -75,6 +92,10 @@ const sqlServer: DialectRules = {
   valueWords: ['USER'],
 };
 const oracleWords = ['SYSDATE', 'SYSTIMESTAMP', 'ROWNUM', 'ROWID'];
+
+/** A user's table may well be called `ALL_ORDERS` or `USER_ROLES`, so the dictionary's views are spelt out. */
+const ORACLE_DICTIONARY =
+  /^(?:G?V\$\w+|DBA_\w+|(?:ALL|USER)_(?:(?:ALL_|PART_|EXTERNAL_)?TABLES|TAB_\w+|COL_COMMENTS|CONS_COLUMNS|CONSTRAINTS|INDEXES|IND_\w+|OBJECTS|M?VIEWS|SEQUENCES|SYNONYMS|TRIGGERS|SOURCE|PROCEDURES|ARGUMENTS|DEPENDENCIES|SEGMENTS|ERRORS|DB_LINKS|TABLESPACES|SCHEDULER_\w+)|ALL_USERS|NLS_\w+_PARAMETERS)$/i;
 
 export type Dialect = keyof typeof dialects;
 
@@ -92,6 +113,7 @@ export const dialects = {
     ...postgres,
     quotedDateParts: false,
     selectsProcedures: false,
+    catalogSchemas: [[/^(?:pg|stl|stv|svl|svv|svcs)_/i, 'pg_catalog']],
     lateralAliases: true,
     valueWords: ['USER', 'SYSDATE'],
   },
@@ -104,12 +126,23 @@ export const dialects = {
     noSchemas: true,
     havingPrefersAliases: true,
     createAddsColumns: true,
+    variablesHideColumns: true,
+    versionedComments: true,
     valueWords: ['UTC_DATE', 'UTC_TIME', 'UTC_TIMESTAMP'],
   },
-  mssql: sqlServer,
+  mssql: {
+    ...sqlServer,
+    catalogSchemas: [
+      [
+        /^sys(?:objects|columns|indexes|types|users|comments|databases|processes|constraints|foreignkeys|files|logins)$/i,
+        'sys',
+      ],
+    ],
+  },
   sybase: { ...sqlServer, noGroupAliases: false },
   oracle: {
     tableCase: 'upper',
+    catalogSchemas: [[ORACLE_DICTIONARY, 'SYS']],
     declareOpensBlock: true,
     implicitRecursion: true,
     noGroupAliases: true,
@@ -121,6 +154,7 @@ export const dialects = {
     implicitRecursion: true,
     noGroupAliases: true,
     labelledDurations: true,
+    overloads: true,
     valueWords: ['USER', 'SYSDATE'],
   },
   teradata: {
@@ -152,6 +186,8 @@ export const dialects = {
     tableCase: 'upper',
     columnPositions: true,
     dollarVariables: true,
+    colonVariables: true,
+    overloads: true,
     backslashEscapes: true,
     declareOpensBlock: true,
     implicitRecursion: true,
@@ -170,6 +206,7 @@ export const dialects = {
   hana: {
     tableCase: 'upper',
     dummyTable: 'dummy',
+    colonVariables: true,
     noGroupAliases: true,
     valueWords: ['CURRENT_UTCDATE', 'CURRENT_UTCTIMESTAMP'],
   },

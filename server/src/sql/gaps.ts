@@ -21,11 +21,22 @@ export const gaps = {
   limit: (why: string): SqlGap => unknown('unparsed-sql', `The SQL was not traced, because it ${why}.`),
   unsupported: (what: string): SqlGap => unknown('unsupported-sql', `${what} is not traced.`),
   hole: (what: string): SqlGap => unknown('sql-hole', `${what} is known only at run time.`),
-  procedure: (name?: SqlIdentifier[]): SqlGap =>
-    unknown(
-      'procedure',
-      `What ${name ? dotted(name) : 'a procedural block'} reads and writes is known only to the database.`,
-    ),
+  procedure: (name: SqlIdentifier[]): SqlGap =>
+    unknown('procedure', `What ${dotted(name)} reads and writes is known only to the database.`),
+  otherLanguage: (name: SqlIdentifier[]): SqlGap =>
+    unknown('unsupported-sql', `${dotted(name) || 'The block'} is not written in SQL, so it is not followed.`),
+  noOverload: (name: SqlIdentifier[]): SqlGap =>
+    unknown('procedure', `No definition of ${dotted(name)} takes these arguments.`),
+  overloads: (name: SqlIdentifier[]): SqlGap =>
+    assumed('procedure', `Several definitions of ${dotted(name)} take these arguments, so all are followed.`),
+  deepCall: (name: SqlIdentifier[]): SqlGap =>
+    unknown('limit', `The calls of ${dotted(name)} nest too deeply to be followed further.`),
+  described: (name: SqlIdentifier[]): SqlGap =>
+    unknown('no-column-lineage', `The configuration gives the tables of ${dotted(name)}, but not what it returns.`),
+  member: (name: SqlIdentifier): SqlGap =>
+    assumed('unsupported-sql', `The field ${name.text} is taken to come from all that its object is made of.`),
+  unknownCursor: (name: string): SqlGap =>
+    unknown('unknown-variable', `The cursor ${name} is not opened by a statement that could be followed.`),
   unsetVariable: (name: string): SqlGap =>
     unknown('unknown-variable', `The SQL variable ${name} is not set by a statement that could be followed.`),
   ambiguous: (name: SqlIdentifier, tables: string[]): SqlGap =>

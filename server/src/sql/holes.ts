@@ -3,6 +3,9 @@
  * It is passed in as a numbered marker, and may come back inside a name or a message. Comments write it as ⟨hole⟩.
  */
 
+/** Holes from this number on are made by the analysis itself, for the unknown parts of dynamic SQL. */
+export const FIRST_OWN_HOLE = 1_000_000;
+
 export function holeMarker(index: number): string {
   return `\uE000${index}\uE001`;
 }

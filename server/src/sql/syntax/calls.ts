@@ -1,6 +1,6 @@
 /** Reads a function's call into a plain list of operands, whatever syntax of its own the function has. */
 import type { DialectRules } from '../dialects';
-import { holdsQuery, unreadable, words, type Cursor, type Token } from './cursor';
+import { holdsQuery, unreadable, variableName, words, type Cursor, type Token } from './cursor';
 import { CONSTANT, expectExpression, readExpression } from './expression';
 import { readKeys } from './items';
 import type { Expression } from './tree';
@@ -31,10 +31,24 @@ const FRAME_STARTS = words('BETWEEN UNBOUNDED CURRENT INTERVAL');
 /** The cursor stands at the brackets, and ends behind `FILTER (…)`, `OVER (…)` and the like. */
 export function readCall(name: Token, cursor: Cursor): Expression {
   if (name.kind !== 'name' || !cursor.sees('()')) unreadable();
+  const list = cursor.peek()?.children ?? [];
   const operands = holdsQuery(cursor.peek())
     ? [expectExpression(cursor.over([cursor.next()]))]
     : readArguments(name.word, cursor.expectBrackets());
-  return { kind: 'call', name: name.parts, operands: [...operands, ...readCallClauses(name.word, cursor)] };
+  const labels = list.some(isLabelSign) ? cursor.over(list).splitAtCommas().map(takeLabel) : undefined;
+  return { kind: 'call', name: name.parts, operands: [...operands, ...readCallClauses(name.word, cursor)], labels };
+}
+
+/** The `day` of `day => 1`. */
+export function takeLabel(argument: Cursor): string | undefined {
+  if (!isLabelSign(argument.peek(1))) return undefined;
+  const label = argument.next();
+  argument.next();
+  return variableName(label);
+}
+
+function isLabelSign(token: Token | undefined): boolean {
+  return token?.word === '=>' || token?.word === ':=';
 }
 
 /** What stands in the brackets of `OVER (…)`. A frame, such as `ROWS 1 PRECEDING`, adds no source. */

@@ -1,14 +1,24 @@
 /** Reads `UPDATE`, `DELETE` and `MERGE`. Each cursor stands behind that word. */
 import { gaps } from '../gaps';
-import { holdsQuery, isHole, takeColumnList, unreadable, words, type Cursor, type Token } from './cursor';
+import {
+  holdsQuery,
+  isHole,
+  takeColumnList,
+  takeVariables,
+  unreadable,
+  words,
+  type Cursor,
+  type Token,
+} from './cursor';
 import { readExpression, readExpressions } from './expression';
-import { readFrom } from './from';
+import { readFrom, readTableName } from './from';
 import { readSelectItems } from './items';
 import { readClauses, readCondition, skipTop, untilClause } from './query';
 import { unknownSql } from './recovery';
-import { operation, type Assignment, type Change, type Expression, type SelectItem, type Statement } from './tree';
+import { operation, type Assignment, type Change, type Expression, type Returning, type Statement } from './tree';
 
 const MODIFIERS = words('LOW_PRIORITY QUICK IGNORE');
+const AFTER_OUTPUT = words('INTO OUTPUT FROM WHERE OPTION SELECT VALUES DEFAULT EXEC EXECUTE');
 const AFTER_MERGE_ACTION = words('WHEN WHERE DELETE OUTPUT OPTION RETURNING');
 
 export function readUpdate(statement: Cursor): Statement[] {
@@ -64,7 +74,9 @@ export function readMerge(cursor: Cursor): Statement[] {
     while (cursor.take('DELETE') || cursor.sees('WHERE'))
       if (cursor.take('WHERE')) merge.clauses.push(readCondition('filter', cursor.until(AFTER_MERGE_ACTION)));
   }
-  return cursor.done || cursor.sees('OUTPUT', 'OPTION', 'RETURNING', 'LOG', 'ELSE') ? [merge] : unreadable();
+  merge.events = ['INSERT', 'UPDATE', 'DELETE'].filter((word) => cursor.contains(word));
+  merge.returning = takeReturning(cursor);
+  return cursor.done || cursor.sees('OPTION', 'LOG', 'ELSE') ? [merge] : unreadable();
 }
 
 /** What follows `SET`. */
@@ -97,9 +109,21 @@ export function readAssignments(list: Cursor): Assignment[] {
   });
 }
 
-/** Reads `RETURNING a, b INTO x, y`, if it stands at the cursor. */
-export function takeReturning(cursor: Cursor): SelectItem[] | undefined {
-  return cursor.take('RETURNING') ? readSelectItems(cursor.until('INTO')) : undefined;
+/** Reads `RETURNING a, b INTO x, y`, or each `OUTPUT inserted.a INTO audit (a)`, if that stands at the cursor. */
+export function takeReturning(cursor: Cursor): Returning[] | undefined {
+  if (cursor.take('RETURNING')) {
+    const items = readSelectItems(cursor.until('INTO', 'BULK COLLECT'));
+    const hasInto = cursor.take('INTO STRICT', 'INTO', 'BULK COLLECT INTO');
+    return [{ items, variables: hasInto ? takeVariables(cursor) : undefined }];
+  }
+  const outputs: Returning[] = [];
+  while (cursor.take('OUTPUT')) {
+    const items = readSelectItems(cursor.until(AFTER_OUTPUT));
+    outputs.push(
+      cursor.take('INTO') ? { items, table: readTableName(cursor), columns: takeColumnList(cursor) } : { items },
+    );
+  }
+  return outputs.length > 0 ? outputs : undefined;
 }
 
 function readMergeInsert(cursor: Cursor, merge: Change): void {
@@ -121,15 +145,17 @@ function readMergeInsert(cursor: Cursor, merge: Change): void {
 }
 
 /** The statement without its modifiers, its `RETURNING` clause and Transact-SQL's `OUTPUT inserted.a`. */
-function splitOffReturning(statement: Cursor): { cursor: Cursor; returning?: SelectItem[] } {
+function splitOffReturning(statement: Cursor): { cursor: Cursor; returning?: Returning[] } {
   statement.skipAll(MODIFIERS);
   skipTop(statement);
+  // Elsewhere than in Transact-SQL, `output` may be a column.
   const atOutput = (): boolean =>
-    statement.sees('OUTPUT') && /^(inserted|deleted)\./i.test(statement.peek(1)?.text ?? '');
+    statement.sees('OUTPUT') &&
+    (/^(inserted|deleted)\./i.test(statement.peek(1)?.text ?? '') ||
+      (statement.rules.transactSql === true && !statement.follows('SET', ',', '=', 'WHERE', 'AND', 'OR')));
   const cursor = statement.until(() => statement.sees('RETURNING') || atOutput());
-  if (statement.take('OUTPUT')) {
-    statement.until('FROM', 'WHERE');
-    cursor.tokens.push(...statement.rest().tokens);
-  }
-  return { cursor, returning: takeReturning(statement) };
+  const isOutput = statement.sees('OUTPUT');
+  const returning = takeReturning(statement);
+  if (isOutput) cursor.tokens.push(...statement.rest().tokens);
+  return { cursor, returning };
 }

@@ -18,7 +18,7 @@ export interface Token extends SqlSpan {
   parts: Name;
   /** What stands between brackets. */
   children: Token[];
-  /** Of a parameter, counted from 1. */
+  /** Of a parameter, counted from 1. For a string, the length of its quote. */
   index: number;
   startsLine: boolean;
 }
@@ -44,7 +44,7 @@ export class Cursor {
 
   constructor(
     readonly tokens: Token[],
-    readonly rules: DialectRules,
+    public rules: DialectRules,
   ) {}
 
   get done(): boolean {
@@ -54,12 +54,17 @@ export class Cursor {
   /** Where the whole run lies in the text. */
   get span(): SqlSpan | undefined {
     const [first, last] = [this.tokens[0], this.tokens.at(-1)];
-    return first && last && { start: first.start, end: last.end };
+    return first && last && { start: first.start, end: last.end, ...(first.within && { within: first.within }) };
   }
 
   /** A cursor for other tokens of the same dialect. */
   over(tokens: Token[]): Cursor {
     return new Cursor(tokens, this.rules);
+  }
+
+  /** The tokens from an earlier position up to the cursor. */
+  since(start: number): Cursor {
+    return this.over(this.tokens.slice(start, this.position));
   }
 
   peek(offset = 0): Token | undefined {
@@ -128,7 +133,7 @@ export class Cursor {
       if (this.word() === 'CASE' && !this.follows('AS', 'END')) openCases++;
       else if (this.word() === 'END' && openCases > 0) openCases--;
     }
-    return this.over(this.tokens.slice(start, this.position));
+    return this.since(start);
   }
 
   rest(): Cursor {
@@ -197,4 +202,21 @@ export function holdsQuery(brackets: Token | undefined): boolean {
   const [first, second] = brackets?.children ?? [];
   if (first?.word === '()') return (!second || AFTER_QUERY.has(second.word)) && holdsQuery(first);
   return first !== undefined && second !== undefined && QUERY_STARTS.has(first.word);
+}
+
+/** How variables and cursors are known: in lower case, and without quotes. A field is `r.a`. */
+export function variableName({ kind, parts, text, index }: Token): string {
+  if (kind === 'parameter') return `?${index}`;
+  return (kind === 'name' ? parts.map((part) => part.text).join('.') : text).toLowerCase();
+}
+
+/** The variables of `INTO a, r.b, list(i).c`. */
+export function takeVariables(cursor: Cursor): string[] {
+  const names: string[] = [];
+  do {
+    let name = variableName(cursor.next());
+    while (cursor.take('()', '[]')) if (cursor.take('.')) name += `.${variableName(cursor.next())}`;
+    names.push(name);
+  } while (cursor.take(','));
+  return names;
 }

@@ -18,9 +18,9 @@ import {
 } from './cursor';
 import { readQuery } from './query';
 import { unknownSql, unreadableExpression } from './recovery';
-import { operation, type Expression } from './tree';
+import { operation, type Expression, type Operator } from './tree';
 
-export const CONSTANT: Expression = { kind: 'literal', holes: [] };
+export const CONSTANT: Extract<Expression, { kind: 'literal' }> = { kind: 'literal', holes: [] };
 
 /** Every other word may be a column's name. So may `end`, outside a `CASE`. */
 const RESERVED = words('AND OR NOT NULL BETWEEN CASE WHEN THEN ELSE AS');
@@ -38,6 +38,7 @@ const TIME_ZONES = ['WITH TIME ZONE', 'WITHOUT TIME ZONE'];
 /** Db2 writes `CURRENT DATE` as two words. */
 const REGISTERS = words('DATE TIME TIMESTAMP TIMEZONE USER SCHEMA SERVER SQLID');
 const BEFORE_SEQUENCE_OR_CURSOR = phrases('NEXT VALUE FOR, PREVIOUS VALUE FOR, NEXTVAL FOR, CURRENT OF');
+const CURSOR_ATTRIBUTES = words('FOUND NOTFOUND ROWCOUNT ISOPEN');
 const ATTRIBUTES = words('FORMAT TITLE NAMED');
 const CASE_ATTRIBUTES = words('CASESPECIFIC CS UPPERCASE');
 
@@ -86,13 +87,23 @@ function readAnd(cursor: Cursor): Expression {
 /** Operands with their suffixes, and the operators between them: `a::int + 1 NOT BETWEEN b AND c`. */
 function readChain(cursor: Cursor): Expression {
   const operands = [readOperand(cursor)];
-  let hasEquals = false;
+  const operators = new Set<string>();
   while (!cursor.done) {
+    // PL/SQL's `orders%NOTFOUND` tells of a cursor's rows, and is no remainder.
+    if (cursor.sees('%') && CURSOR_ATTRIBUTES.has(cursor.word(1))) {
+      cursor.position += 2;
+      const [name] = operands.splice(-1);
+      const variable = name?.kind === 'name' ? name.parts.at(-1)?.text.toLowerCase() : undefined;
+      operands.push({ kind: 'row-count', cursor: variable });
+      continue;
+    }
     if (!cursor.sees('NOT NULL')) cursor.takeUnlessLast('NOT');
-    hasEquals ||= cursor.sees(EQUALS);
+    const word = cursor.sees(EQUALS) ? '=' : cursor.sees('CONCAT') ? '||' : cursor.word();
     if (takeOperator(cursor)) {
+      operators.add(word);
       operands.push(readOperand(cursor));
     } else if (cursor.take('BETWEEN SYMMETRIC', 'BETWEEN')) {
+      operators.add('BETWEEN');
       operands.push(readChain(cursor));
       cursor.expect('AND', '&&');
       operands.push(readOperand(cursor));
@@ -102,15 +113,18 @@ function readChain(cursor: Cursor): Expression {
       operands[operands.length - 1] = suffixed;
     }
   }
-  return joined(operands, hasEquals && operands.length === 2 ? '=' : undefined);
+  const [only] = operators.size === 1 ? operators : [];
+  const isNamed = only === '||' || only === '+' || (only === '=' && operands.length === 2);
+  return joined(operands, isNamed ? only : undefined);
 }
 
-function joined(operands: Expression[], operator?: 'AND' | '='): Expression {
+function joined(operands: Expression[], operator?: Operator): Expression {
   return operands.length === 1 && operands[0] ? operands[0] : { kind: 'operation', operator, operands };
 }
 
 function takeOperator(cursor: Cursor): boolean {
   if (cursor.take(...INFIX_PHRASES) || cursor.takeUnlessLast(INFIX_WORDS)) return true;
+  if (cursor.take('OPERATOR ()')) return true;
   if (!cursor.sees(NO_INFIX_SYMBOLS) && cursor.takeKind('symbol')) return true;
   if (!cursor.peek(1)) return false;
   // The `?` of PostgreSQL's `tags ? 'new'` is no parameter.
@@ -133,7 +147,8 @@ function readSuffix(value: Expression, cursor: Cursor): Expression | undefined {
   // A field or a method, as in `(address).city` and `shape.STBuffer(1).STArea()`.
   if (cursor.take('.', ':')) {
     const member = cursor.next();
-    return cursor.sees('()') ? operation(value, readCall(member, cursor)) : operation(value);
+    if (cursor.sees('()')) return operation(value, readCall(member, cursor));
+    return { kind: 'operation', operands: [value], field: member.parts[0] };
   }
   // The `:customer` of Snowflake's `payload:customer` looks like a variable.
   if (token.text.startsWith(':') && cursor.takeKind('variable')) return operation(value);
@@ -205,7 +220,13 @@ function readOperand(cursor: Cursor): Expression {
     default: {
       const ordinal = token.kind === 'number' && /^\d+$/.test(token.text) ? Number(token.text) : undefined;
       const holes = holesIn(token.text);
-      return { kind: 'literal', holes, isOneHole: holes.length === 1 && isOnlyHoles(token.text), ordinal };
+      return {
+        kind: 'literal',
+        holes,
+        isOneHole: holes.length === 1 && isOnlyHoles(token.text),
+        ordinal,
+        text: token.text,
+      };
     }
   }
 }
@@ -254,13 +275,19 @@ function readCase(cursor: Cursor): Expression {
   const conditions = cursor.sees('WHEN') ? [] : [readOr(cursor)];
   const results: Expression[] = [];
   while (cursor.take('WHEN')) {
+    // Greenplum prints a `DECODE` as `CASE a WHEN IS NOT DISTINCT FROM b`.
+    cursor.take('IS NOT DISTINCT FROM');
     conditions.push(readOr(cursor));
     cursor.expect('THEN');
     results.push(readOr(cursor));
   }
   if (cursor.take('ELSE')) results.push(readOr(cursor));
   cursor.expect('END');
-  return { kind: 'operation', operands: [...results, { kind: 'control', role: 'condition', operands: conditions }] };
+  return {
+    kind: 'operation',
+    operator: 'CASE',
+    operands: [...results, { kind: 'control', role: 'condition', operands: conditions }],
+  };
 }
 
 /** What follows `INTERVAL`: `'1 day'`, `'1' DAY(2) TO SECOND`, `n + 1 DAY`, or a value without a unit. */

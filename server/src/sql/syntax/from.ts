@@ -153,7 +153,11 @@ function readTableOrFunction(cursor: Cursor): Relation {
 function readFunction(name: Name, cursor: Cursor): Source {
   if (!cursor.sees('()')) unreadable();
   const call = readExpression(cursor.over([cursor.peek(-1) as Token, cursor.next()]));
-  return { kind: 'function', name, operands: call.kind === 'call' ? call.operands : [call] };
+  return {
+    kind: 'function',
+    name,
+    ...(call.kind === 'call' ? { operands: call.operands, labels: call.labels } : { operands: [call] }),
+  };
 }
 
 /** `AS o (a, b)`, or a bare `o`, or nothing, with the hints around it. */

@@ -1,12 +1,12 @@
 /** Reads `INSERT`, with its upserts and the forms that fill several tables. */
-import { gaps } from '../gaps';
 import { readAssignments, takeReturning } from './changes';
 import { holdsQuery, identifierOf, isHole, takeColumnList, unreadable, words, type Cursor, type Token } from './cursor';
 import { readExpression } from './expression';
 import { readTableName, skipHints } from './from';
 import { readSelectItems } from './items';
+import { readExecute } from './procedural';
 import { readQuery, skipTop } from './query';
-import { opaque, select, type Clause, type Insert, type Relation, type Statement } from './tree';
+import { select, type Clause, type Insert, type Relation, type Statement } from './tree';
 
 const MODIFIERS = words('LOW_PRIORITY HIGH_PRIORITY DELAYED IGNORE OR REPLACE ABORT FAIL ROLLBACK');
 const NO_ALIASES = words(
@@ -38,7 +38,7 @@ export function readInsert(cursor: Cursor): Statement[] {
       insert.upsert = { assignments: readAssignments(cursor.until('WHERE', 'RETURNING')), rowAlias, seesQueryTables };
     cursor.until('RETURNING');
   }
-  return [{ ...insert, returning: takeReturning(cursor) }];
+  return [{ ...insert, returning: target.returning ?? takeReturning(cursor) }];
 }
 
 /** Hive's `FROM s INSERT … SELECT a INSERT … SELECT b WHERE c`. Each insert is read with the `FROM` put back in it. */
@@ -75,14 +75,14 @@ function readTarget(cursor: Cursor): Insert {
   if (!holdsValues) insert.columns = takeColumnList(cursor);
   if (cursor.sees('WITH')) skipHints(cursor);
   if (cursor.take('OVERRIDING')) cursor.position += 2;
-  if (cursor.take('OUTPUT')) cursor.until('SELECT', 'VALUES', 'DEFAULT', 'EXEC');
+  if (cursor.sees('OUTPUT')) insert.returning = takeReturning(cursor);
   return insert;
 }
 
 /** Where the rows come from: a query, `VALUES`, a procedure, or MySQL's `SET a = 1`, which names the columns too. */
 function readSource(run: Cursor): Pick<Insert, 'columns' | 'query'> {
   if (run.sees('DEFAULT VALUES')) return {};
-  if (run.take('EXEC', 'EXECUTE')) return { query: opaque(gaps.procedure(run.takeKind('name')?.parts)) };
+  if (run.take('EXEC', 'EXECUTE')) return { query: { kind: 'result', of: readExecute(run) } };
   if (run.take('SET')) {
     const assignments = readAssignments(run);
     const columns = assignments.flatMap(({ columns }) => columns.flatMap((name) => name.slice(-1)));

@@ -1,12 +1,18 @@
 /** Cuts a text into tokens. In these patterns, `\uE000` and `\uE001` are the two ends of a hole's marker. */
 import type { DialectRules } from '../dialects';
 import { LimitError, LIMITS } from '../gaps';
+import type { SqlText } from '../model';
 import { words, type Token } from './cursor';
 
 const SPACE = /[\s\u200B]+|--[^\n\r]*|\/\*[^]*?(?:\*\/|$)/y;
+/** The two ends of MySQL's `/*!50001 CREATE VIEW … *\/`. */
+const VERSION_MARK = /\/\*M?!(?!9{6})\d*|\*\/(?!\*)/y;
+/** Oracle's `:new.total` is `new.total`. */
+const ROW_COLON = /:(?=[a-z]\w*\.[\p{L}"])/iuy;
 const HASH_COMMENT = /#[^\n\r]*/y;
 const WORD = /#{0,2}[\p{L}\p{N}_\uE000][\p{L}\p{N}\p{M}_$#\uE000\uE001]*(?:@[\p{L}\uE000][\w.$\uE000\uE001]*)?/uy;
-const NUMBER = /(?:0x[\da-f]+|(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)(?:\uE000\d+\uE001)*(?![\p{L}\p{N}_]|\.[a-z_])/iuy;
+const NUMBER =
+  /(?:0x[\da-f]+|(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:e[+-]?\d+)?)(?:\uE000\d+\uE001)*(?![\p{L}\p{N}_]|\.[a-z_])/iuy;
 /** In `WHERE a = 1AND b = 2`, which databases accept, `1AND` is no name. */
 const NUMBER_BEFORE_KEYWORD = /\d+(?=(?:and|or|then|else|end|as|from|where|group|order|union)\b)/iy;
 const VARIABLE = /@{1,2}[\p{L}\p{N}_$#\uE000\uE001]+|:[\p{L}_][\p{L}\p{N}_]*|\$\{[^}\n]{0,200}\}|\$[a-z_]\w*/iuy;
@@ -15,7 +21,7 @@ const STRING_PREFIX = /(?:[nexbr]|u&|_utf8\w*|_latin1|_binary)?(?=')/iy;
 const ORACLE_STRING = /n?q'(\S)/iy;
 const DOLLAR_STRING = /\$(?:[a-z_]\w*)?\$/iy;
 const ACCESS_DATE = /#[\d\uE000][\d/:. \uE000\uE001-]*#/y;
-const SYMBOL = /::|:=|=>|<=>|->>?|#>>?|[<>!^]=|<>|![<>]|\|\||&&|<<|>>|[@<]>|<@|!?~~?\*?|\?[|&]|[*+/-]=|=\*|[^]/y;
+const SYMBOL = /\.\.|::|:=|=>|<=>|->>?|#>>?|[<>!^]=|<>|![<>]|\|\||&&|<<|>>|[@<]>|<@|!?~~?\*?|\?[|&]|[*+/-]=|=\*|[^]/y;
 const DOT = /\s*\.\s*/y;
 const DOT_OR_BANG = /\s*\.\s*|!(?!=)/y;
 const COLUMN_POSITION = /\$\d+/y;
@@ -33,8 +39,22 @@ const SHORT_FORMS: Record<string, string> = { SEL: 'SELECT', INS: 'INSERT', UPD:
  * A stray or unclosed bracket becomes a symbol that no reader accepts. So does an unclosed quote, with all that
  * follows it, since that may be a secret.
  */
-export function tokenise(text: string, rules: DialectRules): Token[] {
-  return new Lexer(text, rules).run();
+export function tokenise(text: string, rules: DialectRules, within?: SqlText, offset = 0): Token[] {
+  const tokens = new Lexer(text, rules).run();
+  const place = (token: Token): void => {
+    Object.assign(token, { start: token.start + offset, end: token.end + offset, within });
+    token.children.forEach(place);
+  };
+  if (within || offset > 0) tokens.forEach(place);
+  return tokens;
+}
+
+/** The SQL inside a string, such as a function's body. Its tokens keep their places unless escapes have moved them. */
+export function tokeniseString(string: Token, rules: DialectRules): Token[] {
+  const { text, start, end, within, index: quoteLength } = string;
+  return end - start === text.length + 2 * quoteLength
+    ? tokenise(text, rules, within, start + quoteLength)
+    : tokenise(text, rules, { text, builtAt: { start, end, within } });
 }
 
 class Lexer {
@@ -72,7 +92,12 @@ class Lexer {
   /** Skips comments too, and says whether the next token is the first on its line. */
   private skipSpace(): boolean {
     const start = this.position;
-    while (this.match(SPACE) ?? (this.rules.hashComments ? this.match(HASH_COMMENT) : undefined));
+    const { hashComments, versionedComments } = this.rules;
+    while (
+      (versionedComments && this.match(VERSION_MARK)) ||
+      this.match(SPACE) ||
+      (hashComments && this.match(HASH_COMMENT))
+    );
     return start === 0 || /[\n\r]/.test(this.text.slice(start, this.position));
   }
 
@@ -80,7 +105,11 @@ class Lexer {
     const start = this.position;
     const content = this.string();
     if (this.isUnclosed) return this.unclosed(start);
-    if (content !== undefined) return { ...this.made('string', start), text: content };
+    if (content !== undefined) {
+      const index = this.text[start] === '$' ? this.text.indexOf('$', start + 1) + 1 - start : 1;
+      return { ...this.made('string', start), text: content, index };
+    }
+    if (this.rules.declareOpensBlock && !this.rules.colonVariables) this.match(ROW_COLON);
     if (this.match(NUMBER) ?? this.match(NUMBER_BEFORE_KEYWORD)) return this.made('number', start);
     const name = this.name();
     if (this.isUnclosed) return this.unclosed(start);
@@ -122,7 +151,11 @@ class Lexer {
     const word = first.quoted ? '' : first.text.toUpperCase();
     const dot = this.rules.bangQualifies ? DOT_OR_BANG : DOT;
     for (let end = this.position; !NO_QUALIFIERS.has(word) && this.match(dot); end = this.position) {
-      // `sales..orders` leaves the schema out.
+      // `sales..orders` leaves the schema out, but PL/SQL's `first..last` is a range.
+      if (this.rules.declareOpensBlock && !this.rules.colonVariables && this.text[this.position] === '.') {
+        this.position = end;
+        break;
+      }
       if (this.match(DOT)) parts.push({ text: '', quoted: false });
       if (this.text[this.position] === '*') {
         this.position++;

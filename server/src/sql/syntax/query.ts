@@ -7,6 +7,7 @@ import {
   orElse,
   phrases,
   takeColumnList,
+  takeVariables,
   unreadable,
   words,
   type Cursor,
@@ -15,7 +16,7 @@ import {
 import { readExpression, readExpressions } from './expression';
 import { readFrom, readTableName } from './from';
 import { readKeys, readSelectItems } from './items';
-import { tablesIn, unknownSql } from './recovery';
+import { assignedIn, placed, tablesIn, unknownSql } from './recovery';
 import { readStatement } from './statement';
 import {
   opaque,
@@ -25,6 +26,7 @@ import {
   type Clause,
   type Cte,
   type Into,
+  type Opaque,
   type Query,
   type Select,
 } from './tree';
@@ -38,7 +40,10 @@ const SET_OPERATORS = new Map<string, Branch['operator']>([
 const MODIFIERS = words(`ALL SQL_NO_CACHE SQL_CACHE SQL_CALC_FOUND_ROWS SQL_BIG_RESULT SQL_SMALL_RESULT
   SQL_BUFFER_RESULT HIGH_PRIORITY STRAIGHT_JOIN`);
 const SORTS = phrases('ORDER BY, ORDER SIBLINGS BY, SORT BY, CLUSTER BY, DISTRIBUTE BY');
-const CLAUSES = [...phrases('FROM, INTO, WHERE, HAVING, QUALIFY, GROUP BY, CONNECT BY, START WITH'), ...SORTS];
+const CLAUSES = [
+  ...phrases('FROM, INTO, BULK COLLECT INTO, WHERE, HAVING, QUALIFY, GROUP BY, CONNECT BY, START WITH'),
+  ...SORTS,
+];
 /** Clauses that name no source. So do `LIMIT 10`, `OFFSET 10` and `SAMPLE 10`. */
 const OPTIONS = phrases(`LIMIT ALL, LIMIT (), OFFSET (), FETCH FIRST, FETCH NEXT, OPTION (), OPTIMIZE FOR, AT ISOLATION,
   LOCK IN, FOR UPDATE, FOR SHARE, FOR NO, FOR KEY, FOR READ, FOR FETCH, FOR BROWSE, FOR XML, FOR JSON, WITH UR, WITH CS,
@@ -50,8 +55,17 @@ export function readQuery(run: Cursor): Query {
   const { tokens } = run;
   return orElse(
     () => expectQuery(run),
-    () => opaque(tokens.some(isHole) ? gaps.hole('A part of the query') : gaps.unreadableStatement(), tablesIn(tokens)),
+    () => {
+      const gap = tokens.some(isHole) ? gaps.hole('A part of the query') : gaps.unreadableStatement();
+      return { ...opaque(placed(gap, run), tablesIn(tokens)), assigns: assignedIn(tokens), ...intoTable(run) };
+    },
   );
+}
+
+/** The table that an unreadable `SELECT … INTO t` makes. */
+function intoTable({ tokens, rules }: Cursor): Pick<Opaque, 'target'> {
+  const name = tokens.find((_, index) => tokens[index - 1]?.word === 'INTO');
+  return rules.transactSql && name?.kind === 'name' ? { target: { table: name.parts, action: 'create' } } : {};
 }
 
 /** The cursor stands behind `WITH`. */
@@ -82,7 +96,7 @@ export function readClauses(cursor: Cursor, query = select()): Select {
     if (isHole(cursor.peek())) query.clauses.push({ kind: 'filter', value: unknownSql(cursor.next()) });
     else if (!atClause(cursor)) unreadable();
     else if (cursor.take('FROM')) readFrom(untilClause(cursor), query);
-    else if (cursor.take('INTO')) query.into = readInto(untilClause(cursor));
+    else if (cursor.take('INTO', 'BULK COLLECT INTO')) query.into = readInto(untilClause(cursor));
     else if (cursor.take('WHERE', 'START WITH')) query.clauses.push(readCondition('filter', untilClause(cursor)));
     else if (cursor.take('CONNECT BY NOCYCLE', 'CONNECT BY'))
       query.clauses.push(readCondition('join', untilClause(cursor)));
@@ -176,6 +190,8 @@ function readSelect(cursor: Cursor): Select {
   skipTop(cursor);
   // Informix and Firebird write `SELECT FIRST 10 SKIP 5 a`.
   while (cursor.sees('FIRST', 'SKIP') && cursor.peek(1)?.kind === 'number') cursor.position += 2;
+  // PL/pgSQL also takes `SELECT INTO total sum(a)`.
+  if (cursor.take('INTO STRICT', 'INTO')) query.into = { kind: 'variables', names: takeVariables(cursor) };
   query.items = readSelectItems(untilClause(cursor));
   return query.items.length > 0 ? readClauses(cursor, query) : unreadable();
 }
@@ -190,10 +206,12 @@ function readNamedWindows(list: Cursor): Select['windows'] {
 
 function readInto(cursor: Cursor): Into {
   if (cursor.take('OUTFILE', 'DUMPFILE')) return { kind: 'file', path: cursor.next().text };
-  // In PL/SQL and Snowflake Scripting, the bare name of `INTO total` is a variable too.
-  const isBareVariable = cursor.rules.declareOpensBlock && cursor.tokens.length === 1;
-  if (isBareVariable || cursor.peek()?.kind === 'variable' || cursor.word(1) === ',')
-    return { kind: 'variables', names: cursor.splitAtCommas().map((run) => run.peek()?.text.toLowerCase() ?? '') };
+  const { declareOpensBlock, inBlock, transactSql } = cursor.rules;
+  cursor.takeUnlessLast('STRICT');
+  // In a block, the bare name of `INTO total` is a variable too.
+  const isBareVariable = (declareOpensBlock || (inBlock && !transactSql)) && cursor.peek(1)?.kind !== 'name';
+  if (isBareVariable || /^(variable|parameter)$/.test(cursor.peek()?.kind ?? '') || cursor.word(1) === ',')
+    return { kind: 'variables', names: takeVariables(cursor) };
   const temporary = cursor.takeUnlessLast('TEMP', 'TEMPORARY');
   cursor.take('UNLOGGED');
   cursor.take('TABLE');

@@ -1,7 +1,8 @@
 /** What can still be said of tokens that cannot be read: the holes and the tables among them. */
 import { gaps } from '../gaps';
 import { holesIn } from '../holes';
-import { isHole, words, type Token } from './cursor';
+import type { SqlGap } from '../model';
+import { isHole, variableName, words, type Cursor, type Token } from './cursor';
 import type { Expression, Name } from './tree';
 
 const AFTER_FROM_CLAUSE = words('WHERE GROUP ORDER HAVING SELECT SET UNION LIMIT WHEN');
@@ -15,6 +16,22 @@ export function unknownSql(hole: Token): Expression {
 export function unreadableExpression(tokens: Token[]): Expression {
   const gap = tokens.some(isHole) ? gaps.hole('A part of an expression') : gaps.unreadableExpression();
   return { kind: 'unknown', gap, holes: allHoles(tokens), tables: tablesIn(tokens, 'expression') };
+}
+
+/** In a definition, a gap points at its statement. In a component's own SQL, the component is near enough. */
+export function placed(gap: SqlGap, { span }: Cursor): SqlGap {
+  return span?.within ? { ...gap, span } : gap;
+}
+
+/** What may be a variable that the tokens assign: their first, what stands before `=`, and the list after `INTO`. */
+export function assignedIn(tokens: Token[]): string[] {
+  let clause = '';
+  return tokens.flatMap((token, index) => {
+    if (/^(INTO|FROM|WHERE|SELECT|VALUES|USING)$/.test(token.word)) clause = token.word;
+    const isSet = clause !== 'FROM' && clause !== 'WHERE' && /^[:+]?=$/.test(tokens[index + 1]?.word ?? '');
+    const isTarget = index === 0 || clause === 'INTO' || isSet || /^OUT(PUT)?$/.test(tokens[index + 1]?.word ?? '');
+    return isTarget && (token.kind === 'name' || token.kind === 'variable') ? [variableName(token)] : [];
+  });
 }
 
 /** The names after `FROM`, `JOIN` and `USING`, less those of CTEs. */

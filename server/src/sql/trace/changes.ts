@@ -4,14 +4,14 @@ import { isOnlyHoles } from '../holes';
 import type { SqlIdentifier, SqlTable, SqlValue } from '../model';
 import type { Assignment, Change, Name, Relation } from '../syntax/tree';
 import { traceExpression } from './expressions';
-import { traceClauses, traceItems, traceQuery } from './queries';
+import { traceClauses, traceQuery } from './queries';
 import { bindRelation, bindRelations, findTable } from './relations';
 import { byPosition, findColumn, hasColumn, type Column, type Field, type Rows } from './rows';
 import { inheritInfluences, fieldsOf, findRelation, innerScope, type BoundRelation, type Scope } from './scope';
 import type { TableState } from './session';
 import { uniteByName } from './sets';
 import { keyOf, unite, withGap } from './values';
-import { inTableOrder, usesTable, write } from './writes';
+import { inTableOrder, traceReturning, usesTable, write } from './writes';
 
 export function traceChange(change: Change, outer: Scope): Rows | undefined {
   const { session } = outer;
@@ -39,15 +39,17 @@ export function traceChange(change: Change, outer: Scope): Rows | undefined {
     if (state && !state.contents && (isRead || usesTable([...assigned.values()].flat(), state)))
       session.read(state.table);
   }
+  const [first] = targets;
+  const returned = first && traceReturning(change.returning, first, oncePerName(assigned.get(first) ?? []), scope);
   for (const [target, columns] of assigned) {
     if (target.state) {
       const fields = unnamedFields(change, target.state, scope).reduce(uniteByName, oncePerName(columns));
-      write(session, target.state, change.action, { fields, influences: scope.influences });
+      write(session, target.state, change.action, { fields, influences: scope.influences }, { events: change.events });
     } else {
       changeThroughQuery(change, target, columns, scope);
     }
   }
-  return change.returning && { fields: traceItems(change.returning, scope), influences: scope.influences };
+  return returned;
 }
 
 export function traceAssignment({ columns, values, span }: Assignment, scope: Scope): Column[] {
@@ -152,7 +154,7 @@ function changeThroughQuery({ action }: Change, target: BoundRelation, columns: 
   write(session, session.table(table.parts), action, { fields, influences });
 }
 
-function plainColumn(value: SqlValue | undefined): { table: SqlTable; column: SqlIdentifier } | undefined {
+export function plainColumn(value: SqlValue | undefined): { table: SqlTable; column: SqlIdentifier } | undefined {
   const [use, ...others] = value?.uses ?? [];
   return use?.kind === 'identity' && use.source.kind === 'column' && others.length === 0 ? use.source : undefined;
 }

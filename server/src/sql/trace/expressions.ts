@@ -13,10 +13,12 @@ import {
   VALUE_WORDS,
   TAKE_ROWS,
 } from './functions';
+import { heldBy, read } from './assignments';
 import { traceQuery } from './queries';
 import { allFields, readTable } from './relations';
+import { callFunction, memberOfPackage, SYSTEM_OWNERS } from './routines';
 import { hasColumn, wholeRow } from './rows';
-import { inheritInfluences, addInfluence, fieldsOf, findRelation, resolveName, type Scope } from './scope';
+import { inheritInfluences, addInfluence, fieldsOf, findName, findRelation, resolveName, type Scope } from './scope';
 import { constantValue, derived, unite, unknownValue, withGap } from './values';
 
 type Call = Extract<Expression, { kind: 'call' }>;
@@ -61,6 +63,8 @@ export function receiverOf(name: Name, scope: Scope): Expression[] {
 
 function trace(expression: Expression, scope: Scope): SqlValue {
   const { session } = scope;
+  const held = session.variables.state.size > 0 ? heldBy(expression, scope) : undefined;
+  if (held) return read(held, scope);
   switch (expression.kind) {
     case 'name':
       return traceName(expression.parts, scope);
@@ -77,11 +81,12 @@ function trace(expression: Expression, scope: Scope): SqlValue {
     }
     case 'parameter':
       return session.copyOf({ kind: 'parameter', index: expression.index });
-    case 'variable': {
-      const variable = session.variables.get(expression.name);
-      if (variable) inheritInfluences(scope, { fields: [], influences: variable.influences });
-      return variable?.value ?? session.unassignedVariable(expression.name);
-    }
+    case 'variable':
+      return expression.name === '@@rowcount'
+        ? rowCount(undefined, scope)
+        : session.unassignedVariable(expression.name);
+    case 'row-count':
+      return rowCount(expression.cursor, scope);
     case 'operation':
       return derived(traceAll(expression.operands, scope), 'transformation');
     case 'call':
@@ -90,7 +95,8 @@ function trace(expression: Expression, scope: Scope): SqlValue {
       const value = traceAll(expression.operands, scope);
       if (expression.role === 'condition') return derived(value, 'conditional');
       addInfluence(scope, expression.role, value);
-      return constantValue();
+      // A rank or a running total changes with its window's keys.
+      return expression.role === 'window' ? derived(value, 'conditional') : constantValue();
     }
     case 'named-window': {
       const window = scope.windows?.get(expression.name);
@@ -127,7 +133,20 @@ function traceName(parts: Name, scope: Scope): SqlValue {
     return derived(session.holes(parts.flatMap((part) => holesIn(part.text))), 'transformation');
   const word = text.toUpperCase();
   if (isBare && (VALUE_WORDS.has(word) || session.rules.valueWords?.includes(word))) return constantValue();
-  return resolveName(scope, parts);
+  const column = findName(scope, parts);
+  if (column) return column;
+  if (isBare && word === 'FOUND') return rowCount(undefined, scope);
+  if (isBare && /^(SQL(CODE|ERRM|STATE|ROWCOUNT)|TG_\w+)$/.test(word)) return constantValue();
+  const member = session.rules.declareOpensBlock ? memberOfPackage(parts, scope) : undefined;
+  return member ? read(member, scope) : unknownValue(gaps.missing(parts));
+}
+
+/** Whether a cursor or the last statement had rows comes from no column, but from what chose those rows. */
+function rowCount(cursor: string | undefined, scope: Scope): SqlValue {
+  const { variables, lastInfluences } = scope.session;
+  const slot = cursor === undefined ? undefined : variables.find(cursor);
+  inheritInfluences(scope, { fields: [], influences: slot ? variables.heldIn(slot).influences : lastInfluences });
+  return constantValue();
 }
 
 function traceCall(call: Call, scope: Scope): SqlValue {
@@ -142,6 +161,8 @@ function traceCall(call: Call, scope: Scope): SqlValue {
   // MySQL's `VALUES(a)` is the value that an upsert would have inserted.
   if (name === 'VALUES' && first?.kind === 'name')
     return resolveName(scope, [{ text: 'excluded', quoted: false }, ...first.parts.slice(-1)]);
+  const returned = receiverOf(call.name, scope).length === 0 ? callFunction(call, scope) : undefined;
+  if (returned) return read(returned, scope);
   // In `SELECT SUM(a) AS a … HAVING SUM(a) > 1`, the aggregate means the table's `a` and not the alias.
   const inner: Scope =
     scope.aliases?.rank === 'first' && isAggregate(call)
@@ -159,6 +180,7 @@ function traceCall(call: Call, scope: Scope): SqlValue {
   // With no column to work on, a user's function can only get its value from tables that we cannot see.
   if (!value.uses.some((use) => use.source.kind === 'column') && isUsersFunction(call, value, scope)) {
     scope.session.gaps.push(gaps.procedure(call.name));
+    Object.assign(scope.session.calls.get(call) ?? {}, { mayBeBuiltIn: false });
     return withGap(derived(value, 'transformation'), gaps.procedure(call.name));
   }
   const masks = COUNTS.has(name) || HASHES.has(name);
@@ -170,7 +192,7 @@ function traceCall(call: Call, scope: Scope): SqlValue {
  * is a name that we do not know, if it is given nothing but literals.
  */
 function isUsersFunction({ name }: Call, given: SqlValue, { session }: Scope): boolean {
-  if (name.length > 1) return !/^(pg_catalog|sys|sysibm|dbms_\w+|safe)$/i.test(name[0]?.text ?? '');
+  if (name.length > 1) return !SYSTEM_OWNERS.test(name[0]?.text ?? '');
   return !session.rules.transactSql && given.uses.length + given.gaps.length === 0 && !isBuiltIn(functionName(name));
 }
 

@@ -96,3 +96,7 @@ export function isCondition(name: string, position: number, count: number): bool
   // PostgreSQL's `decode(text, 'hex')` has two arguments and no branch.
   return name === 'DECODE' && count > 2 && (position === 0 || (position % 2 === 1 && position < count - 1));
 }
+
+/** Procedures that come with a database, and that read and write none of the user's tables. */
+export const MOVES_NO_DATA =
+  /(?:^|\.)(?:dbms_(?:output|stats|lock|application_info|session)\.\w+|raise_application_error|sp_(?:(?:add|update|drop)extendedproperty|updatestats|recompile|refreshview|(?:get|release)applock|send_dbmail|addrolemember)|xp_logevent)$/;

@@ -2,16 +2,20 @@
 import { gaps } from '../gaps';
 import { isOnlyHoles } from '../holes';
 import type { SqlValue } from '../model';
-import type { Clause, Cte, Expression, SelectItem, Query, Select, StarItem, ValueItem } from '../syntax/tree';
+import type { Clause, Cte, Expression, SelectItem, Opaque, Query, Select, StarItem, ValueItem } from '../syntax/tree';
+import { assign, heldBy, read, taint } from './assignments';
+import { cursorRows, runProcedural } from './control';
 import { isAggregate, traceExpression } from './expressions';
 import { allFields, bindRelations, readTable } from './relations';
 import { expandStars, mapValues, namedColumn, openStar, wholeRow, withColumnList, withoutColumns } from './rows';
 import type { Column, Field, Rows } from './rows';
 import { addInfluence, findRelation, innerScope, type Scope } from './scope';
+import { firstResult } from './routines';
 import { traceSet } from './sets';
 import { traceStatement } from './statements';
 import { constantValue, keyOf, derived, unite, unknownValue, withGap } from './values';
-import { selectInto } from './writes';
+import { holding } from './variables';
+import { createTable, noRows, selectInto, write } from './writes';
 
 /** In a recursive CTE, `SELECT b, c, a FROM itself` moves each source on by one column a round. */
 const MAX_ROUNDS = 20;
@@ -24,13 +28,33 @@ export function traceQuery(query: Query, outer: Scope): Rows {
       return traceSet(query, outer);
     case 'with':
       return traceQuery(query.query, withCtes(query.ctes, outer));
-    case 'opaque': {
-      const scope = innerScope(outer);
-      const tables = query.tables.flatMap((name) => readTable(name, scope).state?.table ?? []);
-      outer.session.gaps.push(query.gap);
-      return { fields: [openStar(unknownValue(query.gap), [...new Set(tables)])], influences: scope.influences };
+    case 'opaque':
+      return traceOpaque(query, innerScope(outer));
+    case 'cursor':
+      return cursorRows(query, outer);
+    case 'result': {
+      const { session } = outer;
+      const { results } = session.run;
+      const count = results.length;
+      runProcedural(query.of, outer);
+      const { rows = noRows(), reads = [] } = firstResult(results.splice(count)) ?? {};
+      for (const table of reads) session.readsOfStatement.add(table);
+      return { ...rows, mayBeAbsent: false };
     }
   }
+}
+
+/** Its gap reaches all that it may have written: its target's columns, and the variables that it may assign. */
+function traceOpaque({ gap, tables: names, target, assigns = [] }: Opaque, scope: Scope): Rows {
+  const { session } = scope;
+  const tables = names.flatMap((name) => readTable(name, scope).state?.table ?? []);
+  session.gaps.push(gap);
+  taint(assigns, gap, session);
+  const rows = { fields: [openStar(unknownValue(gap), [...new Set(tables)])], influences: scope.influences };
+  if (target?.action === 'create') createTable({ table: target.table, temporary: target.temporary }, rows, session);
+  else if (target?.action !== 'delete' && target) write(session, session.table(target.table), target.action, rows);
+  else if (target) write(session, session.table(target.table), 'delete', noRows());
+  return rows;
 }
 
 export function withCtes(ctes: Cte[], outer: Scope): Scope {
@@ -45,6 +69,10 @@ export function traceItems(items: SelectItem[], scope: Scope, { isValues = false
     ? { ...scope, aliases: { columns: fields, rank: 'lateral' } }
     : scope;
   for (const item of items) {
+    // Oracle's `INSERT INTO t VALUES r` takes a whole record.
+    const record = isValues && items.length === 1 && item.kind === 'value' ? heldBy(item.value, scope) : undefined;
+    if (record?.fields && (record.fields.length > 1 || record.fields[0]?.kind === 'star') && read(record, scope))
+      return record.fields;
     if (item.kind === 'star') for (const field of traceStar(item, scope)) fields.push(field);
     else fields.push(traceItem(item, lateral, { isValues }));
     scope.session.countSteps(item.kind === 'star' ? 4 * fields.length : fields.length / 16);
@@ -115,7 +143,7 @@ function traceSelect(select: Select, scope: Scope): Rows {
   // `SELECT @previous, @previous := a` reads the `a` of the row before, so the assignment is traced first.
   for (const item of select.items) {
     if (item.kind === 'value' && item.alsoSets)
-      scope.session.assign(item.alsoSets, traceExpression(item.value, scope), new Set());
+      assign(item.alsoSets, holding(traceExpression(item.value, scope)), scope.session, { adds: true });
   }
   const fields = traceItems(select.items, scope, { isValues: select.isValues });
   traceClauses(select.clauses, scope, fields);
@@ -160,7 +188,10 @@ function withGapIfHole(expression: Expression, value: SqlValue, what = 'The name
 }
 
 function traceStar({ qualifier, except = [], replace = [], rename = [], span }: StarItem, scope: Scope): Field[] {
-  const own = qualifier.length > 0 ? findRelation(scope.relations, qualifier)?.fields : allFields(scope);
+  const relation = qualifier.length > 0 ? findRelation(scope.relations, qualifier) : { fields: allFields(scope) };
+  const record = relation ? undefined : heldBy({ kind: 'name', parts: qualifier }, scope);
+  if (record) read(record, scope);
+  const own = (relation ?? record)?.fields;
   const missing = (): Field[] => [openStar(unknownValue(gaps.missing([...qualifier, { text: '*', quoted: false }])))];
   let fields = withoutColumns(own ?? missing(), except);
   const replacements = traceItems(replace, scope);

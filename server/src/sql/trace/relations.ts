@@ -2,13 +2,15 @@
 import { gaps } from '../gaps';
 import type { SqlIdentifier } from '../model';
 import type { Expression, Name, Relation, Source } from '../syntax/tree';
+import { read } from './assignments';
 import { functionName, receiverOf, traceAll, traceExpression } from './expressions';
 import { columnsOfGenerator } from './functions';
 import { traceQuery } from './queries';
+import { callFunction } from './routines';
 import { expandStars, findColumn, hasColumn, openStar, withColumnList, withoutColumns } from './rows';
 import type { Column, Field } from './rows';
 import { inheritInfluences, addInfluence, fieldsOf, innerScope, type BoundRelation, type Scope } from './scope';
-import { keyOf, constantValue, derived, unite, unknownValue } from './values';
+import { keyOf, constantValue, derived, unite, unknownValue, withGap } from './values';
 
 type Of<Kind> = Extract<Source, { kind: Kind }>;
 
@@ -77,7 +79,21 @@ function bindSource(source: Exclude<Source, { kind: 'function' }>, scope: Scope)
   return { name: [], fields: source.kind === 'pivot' ? pivot(source, inner) : unpivot(source, inner) };
 }
 
-function bindFunction({ name, operands }: Of<'function'>, { alias, columns }: Relation, scope: Scope): BoundRelation {
+function bindFunction(call: Of<'function'>, { alias, columns }: Relation, scope: Scope): BoundRelation {
+  const { name, operands } = call;
+  const isOwn = !columnsOfGenerator(functionName(name)) && receiverOf(name, scope).length === 0;
+  const returned = isOwn ? callFunction(call, scope) : undefined;
+  if (returned) {
+    const [value, { fields = [] }] = [read(returned, scope), returned];
+    const [only, another] = fields;
+    if (another || only?.kind === 'star') return { name, fields };
+    // One value is a column named like the relation. In Oracle it may be an object, whose fields are the columns.
+    const own: Column = { kind: 'column', name: only?.name ?? alias ?? name.at(-1), value };
+    const isObject = scope.session.rules.declareOpensBlock && value.uses.length > 1;
+    const rest = openStar(isObject ? withGap(value, gaps.member({ text: 'of a row', quoted: false })) : value);
+    return { name, fields: scope.session.rules.declareOpensBlock && !only?.name ? [rest] : [own], ownValue: value };
+  }
+  Object.assign(scope.session.calls.get(call) ?? {}, { mayBeBuiltIn: false });
   const values = [...receiverOf(name, scope), ...operands].map((operand) =>
     derived(traceExpression(operand, scope), 'transformation'),
   );

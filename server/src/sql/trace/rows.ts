@@ -33,6 +33,8 @@ export interface Star {
   allNames(): SqlIdentifier[] | undefined;
   /** Those of a physical table's columns that are known, in any order. */
   knownNames?(): SqlIdentifier[];
+  /** Those of them to which an `INSERT` without a column list gives no value. */
+  skippedNames?(): SqlIdentifier[];
 }
 
 export type Field = Column | Star;

@@ -47,7 +47,9 @@ export function innerScope(parent: Scope): Scope {
 
 export function addInfluence(scope: Scope, kind: Clause['kind'], value: SqlValue, clause?: Partial<Clause>): void {
   if (value.uses.length > 0 || value.gaps.length > 0)
-    scope.influences.add({ kind, uses: value.uses, gaps: value.gaps, span: clause?.span, manner: clause?.manner });
+    scope.influences.add(
+      scope.session.interned({ kind, uses: value.uses, gaps: value.gaps, span: clause?.span, manner: clause?.manner }),
+    );
 }
 
 /** What filters or sorts the rows of a subquery also shapes those of the query around it. */
@@ -77,9 +79,12 @@ export function findRelation<T extends { name: Name }>(relations: T[], qualifier
 }
 
 export function resolveName(scope: Scope, parts: Name): SqlValue {
+  return findName(scope, parts) ?? unknownValue(gaps.missing(parts));
+}
+
+export function findName(scope: Scope, parts: Name): SqlValue | undefined {
   const [first] = parts;
-  const found = first && parts.length === 1 ? resolveBare(scope, first) : resolveQualified(scope, parts);
-  return found ?? unknownValue(gaps.missing(parts));
+  return first && parts.length === 1 ? resolveBare(scope, first) : resolveQualified(scope, parts);
 }
 
 function resolveBare(scope: Scope, name: SqlIdentifier): SqlValue | undefined {

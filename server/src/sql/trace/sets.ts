@@ -39,7 +39,7 @@ export function uniteByName(left: Field[], right: Field[]): Field[] {
   return stars.length > 0 ? [...columns, starOver(stars, { value: both, allNames: () => undefined })] : columns;
 }
 
-function uniteByPosition(left: Field[], right: Field[]): Field[] {
+export function uniteByPosition(left: Field[], right: Field[]): Field[] {
   const isAligned = left.length === right.length && left.every((field, index) => field.kind === right[index]?.kind);
   if (isAligned) return left.map((field, index) => uniteFields(field, right[index] as Field));
   const columns = expandStars(left);

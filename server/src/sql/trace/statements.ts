@@ -1,8 +1,10 @@
 /** Runs each kind of statement against the session. */
 import { gaps } from '../gaps';
-import type { Name, Opaque, Query, Statement } from '../syntax/tree';
+import type { Expression, Name, Opaque, Query, Statement } from '../syntax/tree';
+import { assign, evaluate } from './assignments';
+import { runProcedural } from './control';
 import { traceChange } from './changes';
-import { functionName, traceExpression } from './expressions';
+import { functionName } from './expressions';
 import { OFTEN_SELECTED_ALONE } from './functions';
 import { traceQuery, withCtes } from './queries';
 import { readTable } from './relations';
@@ -19,8 +21,7 @@ export function traceStatement(statement: Statement, scope: Scope): Rows | undef
   const { session } = scope;
   switch (statement.kind) {
     case 'query':
-      if (session.rules.selectsProcedures) session.gaps.push(...proceduresOf(statement.query).map(gaps.procedure));
-      return sendInto(traceQuery(statement.query, scope), session);
+      return traceSelect(statement, scope);
     case 'with': {
       const inner = withCtes(statement.ctes, scope);
       return statement.statements.map((body) => traceStatement(body, inner)).at(-1);
@@ -49,24 +50,51 @@ export function traceStatement(statement: Statement, scope: Scope): Rows | undef
       session.unloads.push({ ...session.output(traceQuery(statement.query, scope)), path: statement.path });
       break;
     case 'use':
-      if (statement.level === 'database') session.database = statement.name[0];
-      session.schema = statement.level === 'schema' ? statement.name : [];
+      session.home =
+        statement.level === 'database'
+          ? { database: statement.name[0], schema: [] }
+          : {
+              database: session.home.database,
+              schema: statement.name,
+              preferred: statement.path?.[1] && statement.path,
+            };
       break;
-    case 'evaluate': {
-      const value = traceExpression(statement.value, scope);
-      if (statement.variable) session.assign(statement.variable, value, scope.influences);
-    }
+    case 'evaluate':
+      assign(statement.variable, evaluate(statement.value, scope), session, statement);
+      break;
+    case 'synonym':
+    case 'drop-code':
+      break;
+    default:
+      runProcedural(statement, scope);
   }
   return undefined;
 }
 
+function traceSelect({ query, isDiscarded }: Of<'query'>, scope: Scope): Rows | undefined {
+  const { session } = scope;
+  const traced = traceQuery(query, scope);
+  session.lastInfluences = traced.influences;
+  for (const call of session.rules.selectsProcedures ? proceduresOf(query) : []) {
+    const known = session.calls.get(call);
+    if (!known || known.isFollowed) continue;
+    known.mayBeBuiltIn = false;
+    session.gaps.push(gaps.procedure(call.name));
+    session.addBlindSpot(gaps.procedure(call.name));
+  }
+  const rows = sendInto(traced, session);
+  return isDiscarded ? undefined : rows;
+}
+
 /** The `refresh_sales` of `SELECT refresh_sales()`. */
-function proceduresOf(query: Query): Name[] {
+function proceduresOf(query: Query): Extract<Expression, { kind: 'call' }>[] {
   if (query.kind !== 'select' || query.relations.length > 0) return [];
   const calls = query.items.flatMap((item) =>
-    item.kind === 'value' && item.value.kind === 'call' ? [item.value.name] : [],
+    item.kind === 'value' && item.value.kind === 'call' ? [item.value] : [],
   );
-  return calls.filter((name) => !OFTEN_SELECTED_ALONE.has(functionName(name)) && !/^(PG|ST)_/.test(functionName(name)));
+  return calls.filter(
+    ({ name }) => !OFTEN_SELECTED_ALONE.has(functionName(name)) && !/^(PG|ST)_/.test(functionName(name)),
+  );
 }
 
 /** A select with an `INTO` returns no rows. */
@@ -78,10 +106,10 @@ function sendInto(rows: Rows, session: Session): Rows | undefined {
 }
 
 function traceOpaque(statement: Opaque, scope: Scope): Rows | undefined {
-  const { target, mayReturnRows } = statement;
-  const { session } = scope;
+  const { target, mayReturnRows, gap } = statement;
   const rows = traceQuery(statement, scope);
-  if (target) write(session, session.table(target.table), target.action, target.action === 'delete' ? noRows() : rows);
+  // With no target to be seen, it may have written anything.
+  if (!target && mayReturnRows) scope.session.addBlindSpot(gap);
   return mayReturnRows ? { ...rows, mayBeAbsent: true } : undefined;
 }
 

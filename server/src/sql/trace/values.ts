@@ -1,8 +1,10 @@
 /** A value is the list of sources that it is made from, with its gaps. */
-import type { SqlGap, SqlIdentifier, SqlSource, SqlUse, SqlValue } from '../model';
+import type { SqlGap, SqlIdentifier, SqlSource, SqlSpan, SqlStop, SqlUse, SqlValue } from '../model';
 
 /** From the weakest to the strongest. In `SUM(a + 1)`, `a` counts as aggregated. */
 const STRENGTH: SqlUse['kind'][] = ['identity', 'transformation', 'aggregation', 'conditional'];
+
+const MAX_STOPS = 6;
 
 export function constantValue(): SqlValue {
   return { uses: [], gaps: [] };
@@ -18,13 +20,23 @@ export function withGap(value: SqlValue, gap: SqlGap): SqlValue {
 
 /** The value after one more step, such as an operator or a call. Each source keeps the stronger of the two kinds. */
 export function derived(value: SqlValue, step: SqlUse['kind'], { masks = false } = {}): SqlValue {
-  const uses = value.uses.map(({ source, kind, masking }): SqlUse => {
+  const uses = value.uses.map(({ source, kind, masking, via }): SqlUse => {
     const strongest = STRENGTH.indexOf(kind) > STRENGTH.indexOf(step) ? kind : step;
-    return (masks || masking) && strongest !== 'conditional'
-      ? { source, kind: strongest, masking: true }
-      : { source, kind: strongest };
+    const use: SqlUse = via ? { source, kind: strongest, via } : { source, kind: strongest };
+    return (masks || masking) && strongest !== 'conditional' ? { ...use, masking: true } : use;
   });
   return unite([{ uses, gaps: value.gaps }]);
+}
+
+/** Notes a place in a definition that the value passes. A way that is long, or comes round again, gains no more. */
+export function passing(value: SqlValue, label: string, span: SqlSpan | undefined): SqlValue {
+  if (!span?.within) return value;
+  const goesOn = (stop: SqlStop | undefined, length = 0): boolean =>
+    !stop || (length < MAX_STOPS && stop.span !== span && goesOn(stop.before, length + 1));
+  const uses = value.uses.map((use) =>
+    goesOn(use.via) ? { ...use, via: { label, span, kind: use.kind, before: use.via } } : use,
+  );
+  return { ...value, uses };
 }
 
 /** A value made from all of these. Each source comes at most once as a value and once as a condition. */
@@ -54,6 +66,6 @@ export function isSameName(one: SqlIdentifier, other: SqlIdentifier): boolean {
 }
 
 function stronger(one: SqlUse, other: SqlUse): SqlUse {
-  const { source, kind } = STRENGTH.indexOf(other.kind) > STRENGTH.indexOf(one.kind) ? other : one;
-  return one.masking && other.masking ? { source, kind, masking: true } : { source, kind };
+  const { source, kind, via } = STRENGTH.indexOf(other.kind) > STRENGTH.indexOf(one.kind) ? other : one;
+  return { source, kind, ...(via && { via }), ...(one.masking && other.masking && { masking: true }) };
 }
