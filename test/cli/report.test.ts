@@ -154,7 +154,7 @@ test('a statement that was not understood has its own row beside the columns tha
     projectOf({ Load: statement('insert into t (a) select a from s; update t nonsense nonsense') }),
   );
   expect(tables.Mapping).toEqual([
-    expect.stringContaining('dw.public.t | a | dw.public.s | a | identity | traced'),
+    expect.stringContaining('dw.public.t | a | dw.public.s | a | identity | unknown'),
     expect.stringContaining('dw.public.t | * | unknown'),
   ]);
 });

@@ -115,6 +115,7 @@ test('deletes through a CTE', () => {
     'with c as (select row_number() over (order by a) n from t) delete from c where n > 1',
     `reads t
      delete t
+     filter: t.a
      window: t.a`,
   );
 });
@@ -146,12 +147,14 @@ test('merges', () => {
   );
 });
 
-test('says that OUTPUT INTO is left out', () => {
+test('writes the table of an OUTPUT INTO', () => {
   check(
     'mssql',
     'delete t output deleted.a into audit (a)',
-    `delete t
-     gap: unsupported-sql`,
+    `reads t
+     insert audit
+     a <- t.a
+     delete t`,
   );
 });
 

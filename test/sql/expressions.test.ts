@@ -103,13 +103,15 @@ test('takes the value of a percentile from its order', () => {
   );
 });
 
-test('makes influences of window keys', () => {
+test('makes conditions and influences of window keys', () => {
   check(
     'postgres',
     'select lag(a) over (partition by p order by q rows 1 preceding) v, rank() over w r from t window w as (order by z)',
     `reads t
      v <- t.a (changed)
-     r <- constant
+     v <- t.p (condition)
+     v <- t.q (condition)
+     r <- t.z (condition)
      window: t.p, t.q, t.z`,
   );
 });

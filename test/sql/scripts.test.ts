@@ -127,12 +127,12 @@ test('names a selected procedure as a gap', () => {
   );
 });
 
-test('does not read a block with variables', () => {
+test('reads a block with variables', () => {
   check(
     'oracle',
-    'declare n number; begin update t set a = n; end;',
-    `* <- unknown procedure
-     gap: procedure`,
+    'declare n number := 1; begin update t set a = n; end;',
+    `update t
+     a <- constant`,
   );
 });
 

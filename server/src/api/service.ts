@@ -140,10 +140,11 @@ export class LineageService {
   }
 
   private workspaceOptions(): Omit<WorkspaceOptions, 'roots'> {
-    const { context, configFile, contextFolders, isForEditor } = this.options;
+    const { context, configFile, contextFolders, definitions, isForEditor } = this.options;
     return {
       context,
       configFile: configFile === undefined ? undefined : existingPath(configFile, 'file'),
+      definitions: isForEditor ? definitions : definitions?.map((each) => existingPath(each)),
       contextFolders: isForEditor ? contextFolders : contextFolders?.map((each) => existingPath(each, 'folder')),
     };
   }

@@ -27,6 +27,7 @@ export interface SharedFlags {
   job?: string[];
   config?: string;
   contextFolder?: string[];
+  definitions?: string[];
 }
 
 const LISTENER = { tell, progress };
@@ -37,6 +38,7 @@ const BUILDING_FLAGS = [
   'job',
   'config',
   'contextFolder',
+  'definitions',
   'folder',
   'tag',
   'kind',
@@ -160,9 +162,16 @@ export async function runKit(paths: string[], flags: SharedFlags & { out: string
   return exitCode(!(await service.hasUnreadFiles()));
 }
 
-function serviceOf(roots: string[], { context, config, contextFolder }: SharedFlags): LineageService {
+function serviceOf(roots: string[], { context, config, contextFolder, definitions }: SharedFlags): LineageService {
   const shown = { showPath: (file: string) => shownPath(file), listener: LISTENER };
-  return new LineageService({ roots, context, configFile: config, contextFolders: contextFolder, ...shown });
+  return new LineageService({
+    roots,
+    context,
+    configFile: config,
+    contextFolders: contextFolder,
+    definitions,
+    ...shown,
+  });
 }
 
 /** Commander makes a --no- flag true when it is not given, and then the configuration decides. */

@@ -63,7 +63,8 @@ export function withSharedFlags(command: Command): Command {
     .option('--context <name>', "the Talend context to use in place of each job's default")
     .option('--job <glob>', 'only jobs whose name or folder/name matches (repeatable)', collect)
     .option('--config <file>', 'use this file in place of talend-lineage.yaml')
-    .option('--context-folder <dir>', 'also look here for context files (repeatable)', collect);
+    .option('--context-folder <dir>', 'also look here for context files (repeatable)', collect)
+    .option('--definitions <path>', "also read SQL scripts or a catalog query's result here (repeatable)", collect);
 }
 
 export function withLastRunFlags(command: Command): Command {

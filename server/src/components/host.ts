@@ -1,3 +1,4 @@
+import type { Definition, ProcedureDescription } from '../definitions/model';
 import type { Dataset } from '../model/dataset';
 import type { JobIdentity, KnownColumns } from '../model/job-lineage';
 import type { Place } from '../model/place';
@@ -38,6 +39,13 @@ export interface AnalysisHost {
   secrets(): SecretRules;
   /** What the configuration says of the datasets in a namespace. */
   namingRules(namespace: string): NamingRules | undefined;
+  hasDefinitions(): boolean;
+  /** The definitions whose name ends in this part, which is given in lower case. */
+  definitions(name: string): Definition[];
+  /** Likewise, the tables in the connections of Studio's metadata. */
+  studioTables(name: string): Definition[];
+  /** By any of a procedure's names. */
+  describedProcedure(names: string[]): ProcedureDescription | undefined;
   /** What other jobs know of a dataset's columns. Asked only when the job alone leaves a question open. */
   columnsOf(dataset: Dataset): KnownColumns | undefined;
 }

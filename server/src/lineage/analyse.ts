@@ -12,10 +12,12 @@ import { findContext, type JobItem } from '../talend/item';
 import { blankSecrets } from './blanking';
 import { summariseComponents, summariseLinks } from './component-summary';
 import { summariseDatasets } from './dataset-summary';
+import { applyDefinitions, summariseObjects } from './definitions';
 import { JobWalker } from './job-walker';
 import { addLayouts } from './layouts';
 import type { Pausable } from './pausable';
 import { summariseVariables } from './variable-summary';
+import { walkViews } from './views';
 import type { Walk } from './walk';
 
 /** If a job is called in more ways than this, the rest are merged into one, with holes where their values differ. */
@@ -40,7 +42,21 @@ export function* analyseJob(
     const walks: Walk[] = [];
     for (const invocation of calls) walks.push(yield* resolver.resolve(invocation));
     const fallbacks = calls.flatMap((invocation) => contextFallback(item, resolver, invocation));
-    return yield* summarise(job, item, host, walks, fallbacks, []);
+    walks.forEach(applyDefinitions);
+    const analysed = yield* summarise(job, item, host, walks, fallbacks, []);
+    for (const { walk, place } of yield* walkViews(walks)) {
+      applyDefinitions(walk);
+      const { lineage } = yield* summarise(walk.job, item, host, [walk], [], []);
+      (analysed.lineage.views ??= []).push({
+        ...lineage,
+        place,
+        variables: [],
+        problems: [],
+        contexts: { available: [], used: [] },
+      });
+      analysed.lineage.problems.push(...lineage.problems.filter(({ code }) => code === 'undefined-column'));
+    }
+    return analysed;
   } catch (error) {
     const cause =
       error instanceof RangeError
@@ -94,6 +110,7 @@ function* summarise(
       used: [...new Set(walks.map((walk) => walk.variables.context.name))],
     },
     ...datasets,
+    objects: summariseObjects(walks),
     components,
     links: summariseLinks(walks[0]?.graph),
     variables: summariseVariables(item, walks, host.secrets()),

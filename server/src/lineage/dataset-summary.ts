@@ -100,7 +100,9 @@ function knownColumnsOf(
     const isLoaded = findings.some(({ loadedTables }) => loadedTables.has(dataset.key));
     if (names.length > 0) known.set(dataset.key, { names: [...new Set(names)], complete: false, isLoaded });
   }
-  return new Map([...known, ...findings.flatMap((each) => [...each.declaredColumns])]);
+  for (const [key, declared] of findings.flatMap((each) => [...each.declaredColumns]))
+    known.set(key, declared.complete ? declared : { ...declared, ...known.get(key) });
+  return known;
 }
 
 /** Where a store ignores case, the job's first spelling of a dataset or column stands for all of them. */

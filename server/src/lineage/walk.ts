@@ -14,9 +14,11 @@ import { either } from '../java/choose';
 import { isColumnKey, keys, VariableStore } from '../java/environment';
 import { truthOf, type Value } from '../java/value';
 import type { JobIdentity } from '../model/job-lineage';
+import type { Place } from '../model/place';
 import type { Influence } from '../model/step';
 import type { Connection } from '../naming/connection';
 import type { Context, JobItem } from '../talend/item';
+import { Settings } from '../talend/settings';
 import type { ExpandedJob } from './expand';
 import { layoutsOf, type FileAccess } from './layouts';
 import type { Pausable } from './pausable';
@@ -77,7 +79,7 @@ export class Walk implements JobWalk {
   private started = new Set<Subjob>();
 
   constructor(
-    input: WalkInput,
+    private readonly input: WalkInput,
     readonly firstPass?: WalkMemory,
   ) {
     ({ job: this.job, item: this.item, host: this.host, graph: this.graph, rowsFromChild: this.rowsFromChild } = input);
@@ -95,6 +97,18 @@ export class Walk implements JobWalk {
     for (const subjob of [...[...all].filter(({ starters }) => starters.length === 0), ...all])
       yield* this.runSubjob(subjob);
     return this;
+  }
+
+  /** The one component of a view's own job, which sees this job's variables. */
+  forDefinition(job: JobIdentity, name: string, place: Place): ComponentContext {
+    const { component, ...rest } = this.jobAsNode();
+    const settings = new Settings(undefined);
+    const node = { ...rest, name, component: { ...component, name, type: 'view', place, extent: place, settings } };
+    const walk = new Walk({ ...this.input, job, graph: { ...this.graph, nodes: new Map([[name, node]]) } });
+    walk.store = this.store;
+    const context = new ComponentContext(walk, node);
+    walk.visits.push(context);
+    return context;
   }
 
   flowOf(edge: JobLink): Flow {

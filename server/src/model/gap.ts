@@ -21,6 +21,7 @@ export type GapReason =
   | 'sql-hole'
   | 'insert-without-columns'
   | 'procedure'
+  | 'conflicting-definitions'
   | 'opaque-code'
   | 'limit'
   | 'internal-error'

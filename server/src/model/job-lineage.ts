@@ -1,4 +1,6 @@
-import type { Dataset, DatasetColumn, FileLayout, Lifecycle } from './dataset';
+import { distinct } from './collections';
+import type { DatabaseObject } from './database-object';
+import { identityKey, type Dataset, type DatasetColumn, type FileLayout, type Lifecycle } from './dataset';
 import type { Gap } from './gap';
 import type { ColumnOrigins, RowOrigin } from './origins';
 import type { Place } from './place';
@@ -31,6 +33,10 @@ export interface JobLineage {
   usedOverrides: Place[];
   /** What this job shows of datasets' columns, by dataset key, for other jobs to draw on. */
   knownColumns: Map<string, KnownColumns>;
+  /** The tables, views and routines that it uses. */
+  objects?: DatabaseObject[];
+  /** The views that it reads, directly or through others, each as a job of its own. */
+  views?: JobLineage[];
 }
 
 export interface JobCall {
@@ -138,6 +144,8 @@ export interface VariableSummary {
 }
 
 export interface JobIdentity {
+  /** Set for a view, which is named like its dataset. Its file is that of its definition. */
+  kind?: 'view';
   /** The item's file, which is what identifies a job inside the index. */
   file: string;
   /** Its label. */
@@ -163,11 +171,27 @@ export interface KnownColumns {
   complete: boolean;
   /** A job inserts whole rows into it, so it probably has no other columns. */
   isLoaded?: boolean;
+  /** And it probably has them in this order. */
+  isOrdered?: boolean;
+  /** Those to which an `INSERT` without a column list gives no value. */
+  skipped?: string[];
+  /** For `CREATE TABLE … AS SELECT a, t.*`: names, and the keys of the datasets whose columns it takes. */
+  madeOf?: (string | { allOf: string })[];
+  /** For a routine that a job creates, in place of columns: its `CREATE` statement, free of secrets. */
+  statement?: { text: string; place: Place };
 }
 
 export type ValueLayer = 'job' | 'caller' | 'context-file' | 'database' | 'java' | 'replacement-file' | 'configuration';
 
 export type LinkKind = 'main' | 'lookup' | 'table' | 'iterate' | 'ok' | 'subjob-ok' | 'error' | 'if';
+
+/** The jobs, and after them each view that they reach. */
+export function withViews(jobs: JobLineage[]): JobLineage[] {
+  const views = jobs.flatMap((job) => job.views ?? []);
+  if (views.length === 0) return jobs;
+  const known = new Set(jobs.map(({ job }) => identityKey(job)));
+  return [...jobs, ...distinct(views, ({ job }) => identityKey(job)).filter(({ job }) => !known.has(identityKey(job)))];
+}
 
 export function movesRows({ kind }: LinkSummary): boolean {
   return kind === 'main' || kind === 'lookup' || kind === 'table';

@@ -42,6 +42,8 @@ export const DEFAULT_SEVERITY = {
   'near-miss': 'warning',
   'stale-column-edge': 'information',
   'stale-sidecar': 'warning',
+  'undefined-column': 'warning',
+  'unread-definition': 'warning',
 } as const satisfies Record<string, Severity>;
 
 export type ProblemCode = keyof typeof DEFAULT_SEVERITY;

@@ -5,6 +5,7 @@ import { originsOf } from '../model/origins';
 import type { Problem, ProblemCode } from '../model/problem';
 import type { Use } from '../model/step';
 import { redact } from '../talend/secrets';
+import type { Connection, Identifier } from './connection';
 import { causeOf, isUnset, split, type NamePart } from './name-part';
 import { applyRules, type NamingRules } from './rules';
 import type { StatedValue } from './stated-names';
@@ -17,11 +18,21 @@ export interface NamingContext {
   namingRules: (namespace: string) => NamingRules | undefined;
   /** The `ol_dataset` variable that belongs to a host's or folder's variable, if the job has one. */
   statedFor: (variable: string, kind: 'server' | 'folder') => StatedValue | undefined;
+  /** Is told of each table's name. For a synonym, it gives the name that this stands for. */
+  noteTable?: (table: NamedTable) => Identifier[] | undefined;
   report: (problem: Problem) => void;
   /** The name depends on these columns, which makes their datasets inputs of the job. */
   dependOn: (uses: Use[]) => void;
   /** For each name that is scoped to the job, the different values that it was built from so far. */
   scopedNames?: Map<string, string[]>;
+}
+
+export interface NamedTable {
+  dataset: Dataset;
+  connection: Connection;
+  identifiers: Identifier[];
+  /** The parts of the name that the database knows it by. */
+  segments: string[];
 }
 
 export interface NamedLocation {
@@ -41,6 +52,7 @@ export function withoutReports(naming: NamingContext): NamingContext {
     ...{ project, job, context, scopedNames },
     namingRules: (namespace) => naming.namingRules(namespace),
     statedFor: (variable, kind) => naming.statedFor(variable, kind),
+    noteTable: naming.noteTable,
     report: () => undefined,
     dependOn: () => undefined,
   };

@@ -5,7 +5,7 @@ import { redact } from '../talend/secrets';
 import { namespaceOf, option, type Connection, type Identifier } from './connection';
 import { fold, type DatabaseFamily } from './databases';
 import { firstSet, isBlank, isUnset, split, withPieces, type NamePart } from './name-part';
-import { DatasetNamer, withoutReports, type NamedLocation, type NamingContext } from './namer';
+import { DatasetNamer, withoutReports, type NamedLocation, type NamedTable, type NamingContext } from './namer';
 import { normalisePath } from './paths';
 import { applyRules } from './rules';
 import { statedServer } from './stated-names';
@@ -30,17 +30,39 @@ export function tableNameOf(part: NamePart, { isQuoted = false } = {}): TableNam
   return { identifiers, part };
 }
 
+/** A synonym is named as the table that it leads to. */
 export function nameTable(naming: NamingContext, connection: Connection, tableName: TableName): Dataset {
+  const seen = new Set<string>();
+  for (let { identifiers } = tableName; ;) {
+    const { dataset, segments } = nameAsWritten(naming, connection, { ...tableName, identifiers });
+    const target = seen.has(dataset.key)
+      ? undefined
+      : naming.noteTable?.({ dataset, connection, identifiers, segments });
+    if (!target) return dataset;
+    seen.add(dataset.key);
+    identifiers = target;
+  }
+}
+
+function nameAsWritten(
+  naming: NamingContext,
+  connection: Connection,
+  tableName: TableName,
+): Pick<NamedTable, 'dataset' | 'segments'> {
   const namer = new DatasetNamer(naming);
   const stated = statedServer(naming, connection.host, connection.family.levels);
   const { identity, table, segments } = locateTable(namer, { ...connection, stated }, tableName);
   if (!stated) {
     namer.spelling.variables = variablesOf(connection);
-    return namer.dataset(identity, table, segments);
+    return { dataset: namer.dataset(identity, table, segments), segments };
   }
-  const { namespace, name } = locateTable(new DatasetNamer(withoutReports(naming)), connection, tableName).identity;
+  const own = locateTable(new DatasetNamer(withoutReports(naming)), connection, tableName);
+  const { namespace, name } = own.identity;
   namer.spelling.root = stated.place;
-  return namer.dataset({ ...identity, physical: { namespace, name } }, table, segments);
+  return {
+    dataset: namer.dataset({ ...identity, physical: { namespace, name } }, table, segments),
+    segments: own.segments,
+  };
 }
 
 /** The namespace that a connection's tables get. */

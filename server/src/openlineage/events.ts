@@ -10,7 +10,7 @@ import {
   type RunFacets,
 } from '../model/event';
 import { facet, PRODUCER, type ParentRun, type RunReference, type TalendExport } from '../model/facets';
-import type { JobLineage } from '../model/job-lineage';
+import { withViews, type JobLineage } from '../model/job-lineage';
 import { eventDataset, inputsOf, outputsOf } from './datasets';
 import { extractionErrorFacet } from './gaps';
 import { engineFacet, exportIdOf, exportOf, jobFacetsOf } from './job-facets';
@@ -54,10 +54,13 @@ export class EventStream {
   private readonly kinds: NonNullable<EventOptions['kinds']>;
 
   constructor(
-    jobs: JobLineage[],
+    selected: JobLineage[],
     private readonly options: EventOptions = {},
   ) {
-    const allJobs = [...new Map([...(options.allJobs ?? []), ...jobs].map((each) => [keyOf(each), each])).values()];
+    const jobs = withViews(selected);
+    const allJobs = [
+      ...new Map([...withViews(options.allJobs ?? []), ...jobs].map((each) => [keyOf(each), each])).values(),
+    ];
     this.kinds = options.kinds ?? ['run'];
     this.time = options.time ?? new Date();
     this.spellings = new DatasetSpellings(allJobs);

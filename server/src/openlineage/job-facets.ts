@@ -24,7 +24,11 @@ export function jobFacetsOf(
   const owner = ownership && job.author;
   const location = omitFacets.includes('sourceCodeLocation') ? undefined : locationOf?.(job);
   const facets: JobFacets = {
-    jobType: facet('JobTypeJobFacet', { processingType: 'BATCH', integration: 'TALEND', jobType: 'JOB' }),
+    jobType: facet('JobTypeJobFacet', {
+      processingType: 'BATCH',
+      integration: 'TALEND',
+      jobType: job.kind === 'view' ? 'VIEW' : 'JOB',
+    }),
     documentation: description
       ? facet('DocumentationJobFacet', { description: storableText(redact(description)) })
       : undefined,

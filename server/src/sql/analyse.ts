@@ -8,7 +8,8 @@ import type {
   SqlColumn,
   SqlGap,
   SqlIdentifier,
-  SqlOptions, SqlOutput,
+  SqlOptions,
+  SqlOutput,
   SqlRows,
   SqlStar,
   SqlText,
@@ -64,9 +65,7 @@ function toAnalysis(session: Session): SqlAnalysis {
   const lasting = own.flatMap(({ name, value }) => (variables.lasts(name) ? [[name, value] as const] : []));
   const outputs = own.flatMap(({ name, value, fields, influences, reads }): [number, SqlOutput][] => {
     const rows = fields && toRows({ rows: { fields, influences }, reads });
-    return name.startsWith('?')
-      ? [[Number(name.slice(1)), { ...value, influences: [...influences], rows }]]
-      : [];
+    return name.startsWith('?') ? [[Number(name.slice(1)), { ...value, influences: [...influences], rows }]] : [];
   });
   const created = session.created.flatMap(({ name, span, role }) =>
     span && role !== 'trigger' ? [{ name: session.qualified(name), span }] : [],
@@ -111,16 +110,31 @@ function toColumn({ name, value: { uses, gaps }, span, isOpen }: Column): SqlCol
 /** `a.*, b.*` become one star, since nothing tells where the columns of `a` end. */
 function toStar(stars: Star[]): SqlStar {
   const star = starOver(stars);
-  const column = (name: SqlIdentifier): SqlValue => {
-    try {
-      return star.value(name);
-    } catch (error) {
-      return unknownValue(gapFor(error));
-    }
-  };
   const leavesOut = (name: SqlIdentifier): boolean => star.has(name, 'in-text') === 'no';
+  const columns = (): SqlColumn[] | undefined =>
+    star.allNames()?.length
+      ? stars.flatMap((each) =>
+          (each.allNames() ?? []).map((name) => ({ kind: 'column', name, ...valueIn(each, name), span: each.span })),
+        )
+      : undefined;
   const isPlain = stars.every((each) => each.knownNames) && stars.length === star.tables.length;
-  return { kind: 'star', isPlain, tables: star.tables, span: stars[0]?.span, column, leavesOut };
+  return {
+    kind: 'star',
+    isPlain,
+    tables: star.tables,
+    span: stars[0]?.span,
+    column: (name) => valueIn(star, name),
+    columns,
+    leavesOut,
+  };
+}
+
+function valueIn(star: Star, name: SqlIdentifier): SqlValue {
+  try {
+    return star.value(name);
+  } catch (error) {
+    return unknownValue(gapFor(error));
+  }
 }
 
 function gapFor(error: unknown): SqlGap {

@@ -50,10 +50,14 @@ export const gaps = {
     assumed('ambiguous-column', `${name.text} is taken for the select list's alias, not for a column of that name.`),
   firstTarget: (name: SqlIdentifier): SqlGap =>
     assumed('ambiguous-column', `The UPDATE sets ${name.text} without naming its table, so the first one is taken.`),
-  starByName: (): SqlGap =>
-    assumed('ambiguous-column', 'The order of the columns behind * is not known, so they are matched by name.'),
-  starOrder: (): SqlGap =>
-    unknown('ambiguous-column', 'The order of the columns behind * is not known, and their names do not match.'),
+  starByName: (): SqlGap => ({
+    ...assumed('ambiguous-column', 'The order of the columns behind * is not known, so they are matched by name.'),
+    restsOnOrder: true,
+  }),
+  starOrder: (): SqlGap => ({
+    ...unknown('ambiguous-column', 'The order of the columns behind * is not known, and their names do not match.'),
+    restsOnOrder: true,
+  }),
   naturalJoin: (): SqlGap =>
     unknown('ambiguous-column', 'The keys of a NATURAL JOIN depend on columns that the statement does not name.'),
   insertByName: (): SqlGap =>

@@ -56,11 +56,16 @@ export interface SqlStop {
   span: SqlSpan;
   /** What had become of the source by then. */
   kind: SqlUse['kind'];
+  masking?: boolean;
   before?: SqlStop;
 }
 
 /** A gap that has no component or place yet. Its message may hold names and hole markers, but never a literal. */
-export type SqlGap = Pick<Gap, 'status' | 'reason' | 'message'> & { span?: SqlSpan };
+export type SqlGap = Pick<Gap, 'status' | 'reason' | 'message'> & {
+  span?: SqlSpan;
+  /** Only the order of a table's columns would end it, and not just their names. */
+  restsOnOrder?: boolean;
+};
 
 /** A value with no uses and no gap is a constant. */
 export interface SqlValue {
@@ -84,6 +89,8 @@ export interface SqlStar {
   span?: SqlSpan;
   /** Set if it is all columns of `tables`, unchanged and in that order. */
   isPlain?: boolean;
+  /** The columns that it stands for, if they are known in full. */
+  columns(): SqlColumn[] | undefined;
   /** The origin of the column of this name among those that the star stands for. */
   column(name: SqlIdentifier): SqlValue;
   /** Whether the text takes this column out of the star, as `* EXCEPT (a)` and `PIVOT` do. */

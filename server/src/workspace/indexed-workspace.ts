@@ -126,7 +126,8 @@ export class IndexedWorkspace implements Workspace {
   }
 
   rangeOf(place: Place): TextRange {
-    return this.projectSet.sources.rangeOf({ ...place, file: this.fileOf(place.file) });
+    const own = { ...place, file: this.fileOf(place.file) };
+    return this.projectSet.definitions.rangeOf(own) ?? this.projectSet.sources.rangeOf(own);
   }
 
   textOf(file: string): string | undefined {

@@ -1,3 +1,4 @@
+import { Definitions } from './definitions';
 import type { Scope } from './files/scope';
 import { Sources } from './files/sources';
 import { Memos } from './memo';
@@ -14,6 +15,7 @@ export class ProjectSet {
   readonly projects: Projects;
   readonly jobs: Jobs;
   readonly contextFiles: ContextFiles;
+  readonly definitions: Definitions;
   /** The context that the user chose, which outranks the configuration's. */
   readonly userContext = this.memos.input(() => this.context);
   readonly ask = this.memos.questions();
@@ -26,6 +28,7 @@ export class ProjectSet {
     this.settings = new Settings(this.memos, this.sources);
     this.projects = new Projects(this.memos, this.sources);
     this.jobs = new Jobs(this.memos, this.sources, this.projects, this.settings);
+    this.definitions = new Definitions(this.memos, this.sources, this.settings);
     this.contextFiles = new ContextFiles(this.memos, this.sources, this.projects);
   }
 

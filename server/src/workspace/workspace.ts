@@ -78,6 +78,8 @@ export interface WorkspaceOptions {
   configFile?: string;
   /** Folders of context files that are kept outside the workspace. Only the user names these, never a repository. */
   contextFolders?: string[];
+  /** Files and folders of SQL definitions outside the workspace. Likewise, only the user names these. */
+  definitions?: string[];
 }
 
 export interface ProjectSummary {

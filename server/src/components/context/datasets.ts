@@ -6,6 +6,7 @@ import type { Place } from '../../model/place';
 import type { Influence, Step, Use } from '../../model/step';
 import type { Column } from '../../talend/item';
 import { redact } from '../../talend/secrets';
+import { columnsOf } from '../database/catalog';
 import { combineRows, Flow, use, type Field } from '../flow';
 import { isErrorColumn } from './flows';
 import type { ComponentContext, Handler } from './index';
@@ -142,7 +143,7 @@ export class ComponentDatasets {
   readDynamicColumn(dataset: Dataset, label: string, place: Place): Step {
     const { walk, flows, steps, report } = this.context;
     const temporary = walk.temporaryTables.get(dataset.key)?.flatMap(({ columns }) => columns.map(({ name }) => name));
-    const known = temporary ? { names: temporary, complete: true } : walk.host.columnsOf(dataset);
+    const known = temporary ? { names: temporary, complete: true } : columnsOf(this.context, dataset);
     const taken = new Set(flows.columns.map((column) => column.physicalName.toLowerCase()));
     const names = known?.names.filter((name) => !taken.has(name.toLowerCase())) ?? [];
     if (names.length === 0) {

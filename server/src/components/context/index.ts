@@ -7,6 +7,7 @@ import type { NamingContext } from '../../naming/namer';
 import { statedBeside } from '../../naming/stated-names';
 import type { Component } from '../../talend/item';
 import { redact } from '../../talend/secrets';
+import { noteTable } from '../database/objects';
 import { lookUp, type JobNode } from '../graph';
 import type { JobWalk } from '../job-walk';
 import { ComponentDatasets } from './datasets';
@@ -97,6 +98,7 @@ function namingContextOf({ walk, component, report }: ComponentContext): NamingC
       const { pieces, setting } = variables.read(walk.store, stating.name, component.place);
       return { ...stating, pieces, place: setting?.place ?? component.place };
     },
+    noteTable: (table) => noteTable({ walk }, table),
     report: (problem) => report.problem(problem),
     dependOn: (uses) => uses.forEach(({ step }) => walk.findings.dependencies.add(step)),
   };

@@ -10,7 +10,8 @@ import { writeEltTable } from './elt';
 import { createHiveTable, loadHiveTable, TABLE_CREATOR } from './hive';
 import { readDatabase } from './input';
 import { writeDatabase, WRITER } from './output';
-import { callProcedure, runStatement } from './row';
+import { callProcedure } from './procedure';
+import { runStatement } from './row';
 import { DIMENSION, writeDimension, writeDimensionFromTable } from './scd';
 
 type Role = (context: ComponentContext, family: DatabaseFamily | undefined) => void;
@@ -55,7 +56,7 @@ export const DATABASE_ROLES: Record<string, Role> = {
   Output: connected(writeDatabase, WRITER),
   Row: connected(runStatement),
   SQLRow: connected(runStatement),
-  SP: callProcedure,
+  SP: connected(callProcedure),
   SCD: connected(writeDimension, DIMENSION),
   SCDELT: connected(writeDimensionFromTable, DIMENSION),
   CDC: connected(readChanges, CHANGE_READER),

@@ -29,7 +29,7 @@ export function readDatabase(context: ComponentContext, connection: Connection):
  */
 export function bindRows(context: ComponentContext, query: Query): void {
   const { flows, steps } = context;
-  const { result } = query.analysis;
+  const result = query.analysis.result && withKnownStars(query.analysis.result, flows.columns);
   const row = flows.outputs[0]?.link.label ?? context.name;
   const gaps = result ? [] : gapsOfNoResult(query);
   const fields = flows.columns.map((column, index, columns): Field => {
@@ -48,6 +48,20 @@ export function bindRows(context: ComponentContext, query: Query): void {
       bound.field(name)?.step ?? steps.make(label, isErrorColumn(column) ? [] : use(flows.main.field(name)), { place })
     );
   });
+}
+
+/**
+ * With its table's definition, a star is a list like any other, and fills the schema by position. If the schema has
+ * more columns than that list, or other ones in between, the definition is stale and the names are the better guide.
+ */
+function withKnownStars(result: SqlRows, columns: Column[]): SqlRows {
+  const items = result.items.flatMap((item): SqlRows['items'] => (item.kind === 'star' && item.columns()) || [item]);
+  const isNamedAlike = (column: Column, at: number): boolean => {
+    const item = items[at];
+    return item?.kind === 'column' && item.name?.text.toLowerCase() === column.physicalName.toLowerCase();
+  };
+  const fits = items.length === columns.length || columns.every(isNamedAlike);
+  return fits && !columns.some(({ type }) => type === 'Dynamic') ? { ...result, items } : result;
 }
 
 function boundStep(query: Query, { items }: SqlRows, columns: Column[], index: number, label: string): Step {

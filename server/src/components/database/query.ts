@@ -2,31 +2,50 @@ import { holdsData, render, type Hole, type Piece } from '../../java/value';
 import type { Dataset } from '../../model/dataset';
 import type { Gap } from '../../model/gap';
 import type { KnownColumns } from '../../model/job-lineage';
-import type { Place, PlacedText } from '../../model/place';
+import { originsOf } from '../../model/origins';
+import { detached, type Place, type PlacedText } from '../../model/place';
 import type { Influence, Step, Use } from '../../model/step';
 import type { Connection, Identifier } from '../../naming/connection';
 import { folded, nameTable } from '../../naming/tables';
-import { analyseSql } from '../../sql/analyse';
-import { holeMarker, splitAtHoles } from '../../sql/holes';
+import { FIRST_OWN_HOLE, holeMarker, splitAtHoles } from '../../sql/holes';
 import type {
   SqlAnalysis,
   SqlGap,
+  SqlHome,
   SqlIdentifier,
-  SqlOptions,
   SqlRows,
   SqlSource,
   SqlSpan,
+  SqlStop,
   SqlTable,
+  SqlText,
+  SqlUse,
   SqlValue,
 } from '../../sql/model';
 import { escapedOffset } from '../../talend/escapes';
+import { redact } from '../../talend/secrets';
 import type { ComponentContext } from '../context/index';
 import { connectionOwner } from '../context/session';
+import type { StepDetails } from '../context/steps';
 import { combineRows, use, type Rows } from '../flow';
+import { codeKey, columnsOf, ConnectionCatalog } from './catalog';
+import { objectsOf } from './objects';
 import { fileNamed, recordUnload, recordWrite } from './sql-writes';
+import { analyseWithSuppositions } from './suppositions';
 
-/** A query's Java as it is stored, or SQL that we put together from other settings. */
-export type QueryCode = PlacedText | { pieces: Piece[]; place: Place };
+/** A query's Java as it is stored, SQL that we put together from other settings, or a view's definition. */
+export type QueryCode = PlacedText | { pieces: Piece[]; place: Place } | { definition: SqlText; place: Place };
+
+export interface QueryOptions {
+  /** What fills each `?`, where the component's table of parameters does not say. */
+  parameters?: Use[][];
+  /** It stands for what an output component sends, and is not shown as that component's SQL. */
+  isImplied?: boolean;
+  /** For a view's definition: the dataset that it makes, and what is doubtful about that. */
+  view?: { dataset: Dataset; home: SqlHome; doubt?: SqlGap };
+}
+
+const RUNTIME_HOLE: Hole = { kind: 'hole', reason: 'runtime', uses: [] };
 
 /** A component's SQL. This evaluates its Java, has the SQL analysed, and turns the answer into steps and datasets. */
 export class Query {
@@ -40,19 +59,33 @@ export class Query {
   private holeList?: Hole[];
   private readonly datasets = new Map<string, Dataset>();
   private readonly sources = new Map<string, Step>();
+  private readonly stops = new Map<SqlStop, Step[]>();
+  private readonly catalog: ConnectionCatalog;
+  /** The temporary tables that earlier components have made, by dataset key. */
+  private readonly earlierTables: string[];
 
   constructor(
     readonly context: ComponentContext,
     readonly connection: Connection,
     code: QueryCode | undefined,
+    readonly options: QueryOptions = {},
   ) {
     this.place = code?.place ?? context.component.place;
-    this.pieces = (code && 'pieces' in code ? code : context.java.evaluate(code)).pieces;
+    this.earlierTables = [...context.walk.temporaryTables.keys()];
+    this.catalog = new ConnectionCatalog(context, connection, (name) => this.identifier(name));
+    const definition = code && 'definition' in code ? code.definition : undefined;
+    if (code && 'definition' in code) this.pieces = [{ kind: 'text', text: code.definition.text }];
+    else this.pieces = (code && 'pieces' in code ? code : context.java.evaluate(code)).pieces;
     this.text = this.pieces
       .map((piece) => (piece.kind === 'text' ? piece.text : holeMarker(this.indexOf(piece))))
       .join('');
-    const options = { dialect: connection.family.dialect, holeOfVariable: (name: string) => this.holeOfVariable(name) };
-    this.analysis = analyseWithLoadedTables(this.text, options, (table) => this.knownColumns(table));
+    const { dialect } = connection.family;
+    const holeOfVariable = (name: string): number | undefined => this.holeOfVariable(name);
+    this.analysis = analyseWithSuppositions(
+      definition ?? this.text,
+      { dialect, holeOfVariable, catalog: this.catalog, home: options.view?.home },
+      (table) => this.knownColumns(table),
+    );
     // An INSERT without a column list is a gap only for those of its items that read data.
     this.gaps = this.analysis.gaps
       .filter(({ reason }) => reason !== 'insert-without-columns')
@@ -67,10 +100,15 @@ export class Query {
   /** Records what the statements read and write. `rows` is the flow that makes them run, if one does. */
   record(rows: Partial<Rows> = {}): void {
     const { context, analysis } = this;
-    context.datasets.showQuery(this.pieces, this.connection.family.dialect, this.place);
+    if (!this.options.isImplied) context.datasets.showQuery(this.pieces, this.connection.family.dialect, this.place);
     for (const hole of this.holes.keys()) context.naming.dependOn(hole.uses);
     for (const table of analysis.reads) context.datasets.read(this.dataset(table));
+    this.recordBlindSpots();
+    const { writes } = context.walk.findings;
+    const count = writes.length;
     for (const write of analysis.writes) recordWrite(this, write, rows);
+    for (const write of writes.slice(count)) objectsOf(context.walk).statementWrites.add(write);
+    this.recordRoutines();
     for (const unload of analysis.unloads ?? []) recordUnload(this, unload, fileNamed(this, unload.toFile));
     const { owner } = this;
     if (!owner) return;
@@ -99,18 +137,18 @@ export class Query {
   step(label: string, value: SqlValue, fallback: Place = this.place): Step {
     const details = {
       place: (value.span && this.placeOf(value.span)) ?? fallback,
-      expression: value.span && render(this.piecesOf(this.text.slice(value.span.start, value.span.end))),
+      expression: value.span && this.textOf(value.span),
       gaps: value.gaps.length > 0 ? value.gaps.map((gap) => this.gap(gap, value.span)) : undefined,
     };
     const [only, another] = value.uses;
-    if (only?.source.kind === 'column' && only.kind === 'identity' && !another) {
+    if (only?.source.kind === 'column' && only.kind === 'identity' && !only.via && !another) {
       const { table, column } = only.source;
-      return this.context.datasets.readColumn(label, this.dataset(table), this.columnName(column), details);
+      return this.readColumn(label, table, this.columnName(column), details);
     }
     // In `"select " + row1.column + " from t"`, the spliced column chooses the value and is not the value.
     const namesColumn = value.gaps.some(({ reason }) => reason === 'sql-hole');
-    const uses = value.uses.flatMap(({ source, kind, masking }): Use[] =>
-      this.stepsOf(source).map((step) => ({
+    const uses = value.uses.flatMap(({ source, kind, masking, via }): Use[] =>
+      this.stepsAlong(source, via).map((step) => ({
         step,
         kind: namesColumn && source.kind === 'hole' ? 'conditional' : kind,
         masking,
@@ -137,9 +175,70 @@ export class Query {
     return combineRows([{ influences: own }, ...read.flat()]);
   }
 
-  gap({ status, reason, message }: SqlGap, span?: SqlSpan): Gap {
+  gap({ status, reason, message, span: own }: SqlGap, given?: SqlSpan): Gap {
+    const span = own ?? given;
     const place = (span && this.placeOf(span)) ?? this.place;
     return this.context.report.gap(status, reason, render(this.piecesOf(message)), place);
+  }
+
+  /** A statement that we cannot see into may have filled any of the connection's temporary tables. */
+  private recordBlindSpots(): void {
+    const { walk, steps, name: component } = this.context;
+    for (const key of this.analysis.blindSpots ? this.earlierTables : []) {
+      const [writes = [], gaps] = [
+        walk.temporaryTables.get(key),
+        this.analysis.blindSpots?.map((gap) => this.gap(gap)),
+      ];
+      const columns = [{ name: '*', step: steps.make('*', [], { place: this.place, gaps }) }];
+      if (writes[0]) writes.push({ dataset: writes[0].dataset, component, columns, influences: [], sources: [] });
+    }
+  }
+
+  private recordRoutines(): void {
+    const { walk, name: component } = this.context;
+    const { calls, createdCode } = objectsOf(walk);
+    for (const { name, isFollowed = false, mayBeBuiltIn = false } of this.analysis.calls ?? []) {
+      const object = this.catalog.objectNamed(name);
+      if (object) calls.push({ object, component, isFollowed, mayBeBuiltIn });
+    }
+    for (const { name, span } of this.analysis.created ?? []) {
+      const { dataset } = this.catalog.objectNamed(name) ?? {};
+      if (!dataset) continue;
+      // The numbers of this text's holes mean nothing in another.
+      const text = (span.within?.text ?? this.text)
+        .slice(span.start, span.end)
+        .replace(/\uE000\d+\uE001/g, holeMarker(2 * FIRST_OWN_HOLE));
+      const statement = { text: detached(redact(text)), place: this.place };
+      createdCode.set(dataset.key, statement);
+      walk.findings.declaredColumns.set(codeKey(dataset), { names: [], complete: true, statement });
+    }
+  }
+
+  /** What was written to a temporary table under no column's name may be in any column. */
+  private readColumn(label: string, table: SqlTable, column: string, details: StepDetails): Step {
+    const dataset = this.dataset(table);
+    const written = this.context.walk.temporaryTables.get(dataset.key)?.flatMap(({ columns }) => columns) ?? [];
+    const unnamed = written.flatMap(({ name, step }) => (name === '*' ? originsOf(step).gaps : []));
+    const gaps = unnamed.length > 0 ? [...(details.gaps ?? []), ...unnamed] : details.gaps;
+    return this.context.datasets.readColumn(label, dataset, column, { ...details, gaps });
+  }
+
+  /** A source, and after it a step for each place in a definition that it passes. */
+  private stepsAlong(source: SqlSource, stop: SqlUse['via']): Step[] {
+    if (!stop) return this.stepsOf(source);
+    const details = { place: this.placeOf(stop.span) ?? this.place, expression: this.textOf(stop.span) };
+    const label = render(this.piecesOf(stop.label));
+    const steps =
+      this.stops.get(stop) ??
+      this.stepsAlong(source, stop.before).map((step) =>
+        this.context.steps.make(label, [{ step, kind: stop.kind, masking: stop.masking }], details),
+      );
+    this.stops.set(stop, steps);
+    return steps;
+  }
+
+  private textOf({ start, end, within }: SqlSpan): string {
+    return render(this.piecesOf((within?.text ?? this.text).slice(start, end)));
   }
 
   /** The connection component whose session the statements run in. */
@@ -179,7 +278,7 @@ export class Query {
   }
 
   private holeAt(index: number): Hole | undefined {
-    return (this.holeList ??= [...this.holes.keys()])[index];
+    return index >= FIRST_OWN_HOLE ? RUNTIME_HOLE : (this.holeList ??= [...this.holes.keys()])[index];
   }
 
   private stepsOf(source: SqlSource): Step[] {
@@ -193,7 +292,7 @@ export class Query {
     const { context, place } = this;
     if (source.kind === 'column') {
       const column = this.columnName(source.column);
-      return context.datasets.readColumn(column, this.dataset(source.table), column, { place });
+      return this.readColumn(column, source.table, column, { place });
     }
     const uses = source.kind === 'hole' ? (this.holeAt(source.index)?.uses ?? []) : this.parameter(source.index);
     return uses.length > 0
@@ -202,6 +301,7 @@ export class Query {
   }
 
   private parameter(index: number): Use[] {
+    if (this.options.parameters) return this.options.parameters[index - 1] ?? [];
     const { settings } = this.context;
     const rows = [...settings.table('SET_PREPAREDSTATEMENT_PARAMETERS'), ...settings.table('preparedStatementTable')];
     const row = rows.find(
@@ -211,10 +311,16 @@ export class Query {
   }
 
   knownColumns(table: SqlTable): KnownColumns | undefined {
-    const { temporaryTables, findings, host } = this.context.walk;
+    const { walk } = this.context;
     const dataset = this.dataset(table);
-    const names = temporaryTables.get(dataset.key)?.flatMap(({ columns }) => columns.map(({ name }) => name));
-    return findings.declaredColumns.get(dataset.key) ?? (names ? { names, complete: false } : host.columnsOf(dataset));
+    const names = walk.temporaryTables.get(dataset.key)?.flatMap(({ columns }) => columns.map(({ name }) => name));
+    if (!names) return columnsOf(this.context, dataset);
+    return (
+      objectsOf(walk).derivedColumns.get(dataset.key) ?? {
+        names: names.filter((name) => name !== '*'),
+        complete: false,
+      }
+    );
   }
 
   piecesOf(text: string): Piece[] {
@@ -223,8 +329,15 @@ export class Query {
     );
   }
 
-  /** The place of a range of the SQL in the job's file, if it starts in a Java literal of this component. */
-  private placeOf({ start, end }: SqlSpan): Place | undefined {
+  /** The place of a range of the SQL in a definition, or in the job's file if it starts in a Java literal there. */
+  private placeOf({ start, end, within }: SqlSpan): Place | undefined {
+    if (within) {
+      const { place, text, builtAt } = within;
+      if (!place) return builtAt && this.placeOf(builtAt);
+      return place.end - place.start === text.length
+        ? { file: place.file, start: place.start + start, end: place.start + end }
+        : place;
+    }
     let offset = 0;
     for (const piece of this.pieces) {
       const length = piece.kind === 'text' ? piece.text.length : holeMarker(this.indexOf(piece)).length;
@@ -240,44 +353,4 @@ function placeInLiteral({ literal }: Piece & { kind: 'text' }, start: number, en
   if (!literal) return undefined;
   const { code } = literal;
   return code.placeOf(escapedOffset(code.text, literal.start, start), escapedOffset(code.text, literal.start, end));
-}
-
-/**
- * Analyses a query. In `select a from t, u` the column could be either table's. If another job loads `u` and writes no
- * `a` there, the column is taken from `t`, and marked as assumed.
- */
-function analyseWithLoadedTables(
-  text: string,
-  options: Omit<SqlOptions, 'columnsOf'>,
-  columnsOf: (table: SqlTable) => KnownColumns | undefined,
-): SqlAnalysis {
-  const strict = analyseSql(text, { ...options, columnsOf });
-  const { result } = strict;
-  if (!result?.items.some((item) => item.kind === 'column' && isAmbiguous(item))) return strict;
-  const supposed = analyseSql(text, {
-    ...options,
-    columnsOf(table) {
-      const known = columnsOf(table);
-      return known?.isLoaded ? { ...known, complete: true } : known;
-    },
-  }).result;
-  if (supposed?.items.length !== result.items.length) return strict;
-  const items = result.items.map((item, index) => {
-    const settled = supposed.items[index];
-    const isSettled =
-      item.kind === 'column' && isAmbiguous(item) && settled?.kind === 'column' && settled.gaps.length === 0;
-    return isSettled ? { ...settled, gaps: [ASSUMPTION] } : item;
-  });
-  return { ...strict, result: { ...result, items } };
-}
-
-const ASSUMPTION: SqlGap = {
-  status: 'assumed',
-  reason: 'ambiguous-column',
-  message:
-    'A column is not qualified with its table. The jobs that load the other tables write no such column, so it is taken from the remaining one.',
-};
-
-function isAmbiguous({ gaps }: SqlValue): boolean {
-  return gaps.some(({ reason }) => reason === 'ambiguous-column');
 }

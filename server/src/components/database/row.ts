@@ -1,4 +1,3 @@
-import { render } from '../../java/value';
 import type { Connection } from '../../naming/connection';
 import type { ComponentContext } from '../context/index';
 import { use } from '../flow';
@@ -20,17 +19,4 @@ export function runStatement(context: ComponentContext, connection: Connection):
     if (name !== holder) return undefined;
     return result ? { uses: use({ step: resultAsOne(query, name, result.items) }) } : { uses: [], gaps: query.gaps };
   });
-}
-
-/** A procedure's code is in the database, so what it reads, writes and returns is a gap. */
-export function callProcedure({ settings, flows, report }: ComponentContext): void {
-  const name = settings.part('SP_NAME', 'spName');
-  const message = `The stored procedure ${render(name.pieces)} is not followed: the tables that it reads and writes are not known.`;
-  const gap = report.unknown('procedure', message, name.place);
-  const types = settings.texts('SP_ARGS', 'TYPE');
-  const returned = settings.texts('SP_ARGS', 'COLUMN').filter((_, index) => types[index] !== 'IN');
-  if (settings.isOn('IS_FUNCTION')) returned.push(settings.value('RETURN'));
-  flows.passOn([], (column, incoming) =>
-    incoming && !returned.includes(column.name) ? undefined : { uses: [], gaps: [gap] },
-  );
 }

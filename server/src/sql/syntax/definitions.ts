@@ -20,6 +20,7 @@ const CODE_ROLES = {
   FUNCTION: 'function',
   PACKAGE: 'package',
   TRIGGER: 'trigger',
+  RULE: 'trigger',
   SYNONYM: 'synonym',
 } as const;
 const AFTER_TYPE = words(`NOT NULL DEFAULT PRIMARY UNIQUE REFERENCES CHECK CONSTRAINT IDENTITY AUTO_INCREMENT
@@ -63,7 +64,9 @@ export function readCreate(cursor: Cursor): Statement[] {
   if (cursor.take('CLONE')) return [{ ...create, query: selectAll(readTableName(cursor)) }];
 
   const atQuery = (): boolean =>
-    cursor.sees('SELECT') || (cursor.sees('AS') && !cursor.follows('STORED', 'DEFINED')) || holdsQuery(cursor.peek());
+    cursor.sees('SELECT') ||
+    (cursor.sees('AS') && !cursor.follows('STORED', 'STORE', 'DEFINED')) ||
+    holdsQuery(cursor.peek());
   const options = cursor.until(atQuery).tokens;
   cursor.take('AS');
   const body = cursor.until(...STORAGE);

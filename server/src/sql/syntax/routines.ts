@@ -11,7 +11,7 @@ import { atBatchEnd, atLabel, takeStatement } from './script';
 import { takeSearchPath } from './statement';
 import type { Parameter, Routine, Statement, Trigger } from './tree';
 
-const ROUTINES = words('PROCEDURE PROC FUNCTION TRIGGER PACKAGE MACRO');
+const ROUTINES = words('PROCEDURE PROC FUNCTION TRIGGER PACKAGE MACRO RULE');
 const OTHER_OBJECTS = words('TABLE VIEW INDEX INTO AS ; EVENT');
 const MODES = words('IN OUT INOUT VARIADIC NOCOPY');
 /** Types of two words, whose first is no parameter's name. */
@@ -54,6 +54,7 @@ export function readRoutine(cursor: Cursor): Statement[] {
   const word = cursor.next().word;
   const isHead = word === 'PACKAGE' && !cursor.take('BODY');
   cursor.take('IF NOT EXISTS');
+  if (word === 'RULE') return readRule(cursor, start);
   const role = isHead ? 'package head' : /^(FUNCTION|PACKAGE|TRIGGER)$/.test(word) ? word.toLowerCase() : 'procedure';
   const routine: Routine = {
     kind: 'routine',
@@ -203,6 +204,25 @@ function readTrigger(routine: Routine, cursor: Cursor): boolean {
   if (when && body) body = [{ kind: 'choice', branches: [{ span: when.span, condition: readExpression(when), body }] }];
   Object.assign(routine, { trigger, body });
   return isOnTable;
+}
+
+/** PostgreSQL's `CREATE RULE r AS ON INSERT TO t WHERE c DO INSTEAD …` acts as a trigger does. */
+function readRule(outer: Cursor, start: number): Statement[] {
+  const cursor = outer.until(() => outer.sees(';') || atBatchEnd(outer));
+  const name = readTableName(cursor);
+  if (!cursor.take('AS ON')) return [];
+  const events = [cursor.next().word];
+  cursor.expect('TO');
+  const table = readTableName(cursor);
+  const when = cursor.take('WHERE') ? cursor.until('DO') : undefined;
+  cursor.expect('DO ALSO', 'DO');
+  const timing = cursor.take('INSTEAD') && !when ? 'instead' : 'after';
+  const actions = cursor.take('NOTHING') ? [] : readScript(cursor.takeBrackets() ?? cursor);
+  const body: Statement[] = when
+    ? [{ kind: 'choice', branches: [{ span: when.span, condition: readExpression(when), body: actions }] }]
+    : actions;
+  const trigger: Trigger = { table, timing, events, names: { new: ['new'], old: ['old'] } };
+  return [{ kind: 'routine', role: 'trigger', name, parameters: [], body, trigger, span: outer.since(start).span }];
 }
 
 /** `REFERENCING NEW AS n OLD TABLE AS gone`. */

@@ -202,8 +202,8 @@ function findCallee(name: Name, site: object, session: Session, { mayBeBuiltIn =
     .slice(-1);
   if (created.length > 0) return { routines: created };
   const qualified = session.qualified(name);
-  const code = session.catalog?.code('routine', qualified);
-  const parent = code || name.length < 2 ? undefined : openPackage(name.slice(0, -1), session);
+  const parent = name.length > 1 ? openPackage(name.slice(0, -1), session) : undefined;
+  const code = parent ? undefined : session.catalog?.code('routine', qualified);
   session.calls.set(site, {
     name: parent ? session.qualified(name.slice(0, -1)) : qualified,
     mayBeBuiltIn,

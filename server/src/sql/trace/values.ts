@@ -34,7 +34,7 @@ export function passing(value: SqlValue, label: string, span: SqlSpan | undefine
   const goesOn = (stop: SqlStop | undefined, length = 0): boolean =>
     !stop || (length < MAX_STOPS && stop.span !== span && goesOn(stop.before, length + 1));
   const uses = value.uses.map((use) =>
-    goesOn(use.via) ? { ...use, via: { label, span, kind: use.kind, before: use.via } } : use,
+    goesOn(use.via) ? { ...use, via: { label, span, kind: use.kind, masking: use.masking, before: use.via } } : use,
   );
   return { ...value, uses };
 }

@@ -11,10 +11,18 @@ import {
   type JobWrite,
   type LineageGraph,
 } from '../../model/graph';
-import { archivingOf, isCopyOf, placeOfFirst, type JobLineage, type OutputDataset } from '../../model/job-lineage';
+import {
+  archivingOf,
+  isCopyOf,
+  placeOfFirst,
+  withViews,
+  type JobLineage,
+  type OutputDataset,
+} from '../../model/job-lineage';
 
 /** Joins jobs into one graph, where they name the same dataset. */
-export function buildGraph(jobs: JobLineage[]): LineageGraph {
+export function buildGraph(own: JobLineage[]): LineageGraph {
+  const jobs = withViews(own);
   return {
     datasets: uniteDatasets([...jobs.flatMap((job) => job.outputs), ...jobs.flatMap((job) => job.inputs)]),
     jobs: jobs.map(graphJobOf),

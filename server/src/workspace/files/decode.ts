@@ -26,6 +26,15 @@ export function decode(bytes: Buffer): string {
   return text;
 }
 
+/** For a dump, whose data may be in any encoding or none, and is skipped. */
+export function* decodeChunks(chunks: Iterable<Buffer>): Generator<string> {
+  let decoder: ReturnType<typeof iconv.getDecoder> | undefined;
+  for (const bytes of chunks) {
+    decoder ??= iconv.getDecoder(getEncoding(bytes, { defaultEncoding: 'UTF-8' }) as iconv.Encoding);
+    yield decoder.write(bytes);
+  }
+}
+
 export function withoutByteOrderMark(text: string): string {
   return text.replace(/^\uFEFF+/, '');
 }

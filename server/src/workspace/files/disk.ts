@@ -78,6 +78,18 @@ export class Disk {
     }
   }
 
+  /** A file of any size, piece by piece. The buffer is used again for each. */
+  *chunks(file: string, isLink: boolean, size: number): Generator<Buffer> {
+    if (isLink && !this.staysInside(file)) throw new FileRefused(LEADS_OUTSIDE);
+    const descriptor = openSync(this.pathOf(file), constants.O_NONBLOCK | (isLink ? 0 : constants.O_NOFOLLOW));
+    try {
+      const bytes = Buffer.allocUnsafe(size);
+      for (let count; (count = readSync(descriptor, bytes)) > 0;) yield bytes.subarray(0, count);
+    } finally {
+      closeSync(descriptor);
+    }
+  }
+
   signature(file: string): string {
     const stats = statsOf(this.pathOf(file));
     return stats ? signatureOf(stats) : '';

@@ -101,6 +101,14 @@ export class FileTree {
     return bytes;
   }
 
+  /** For a file that may be too large for `read`. */
+  chunks(path: string, size: number): Iterable<Buffer> {
+    const file = this.fileAt(path);
+    if (!file || file.inflate) return [this.read(path)];
+    file.signature ||= this.disk.signature(path);
+    return this.disk.chunks(path, file.isLink ?? false, size);
+  }
+
   /** Whether a change at this path cannot matter, judged by the nearest folder that is known. */
   ignores(path: string, isFolder: boolean): boolean {
     if (this.folders.has(path) || this.disk.leadsToNamed(path)) return false;

@@ -31,7 +31,9 @@ export function showsProject(folderName: string): boolean {
 
 /** Folders of a project whose items are no jobs, but in which a job may look a file up. */
 export function isResourceFolder(name: string): boolean {
-  return /^(?:code|maps|structures|resources|routes|routelets|services|businessprocess|tdq_.*|\.settings)$/i.test(name);
+  return /^(?:code|metadata|maps|structures|resources|routes|routelets|services|businessprocess|tdq_.*|\.settings)$/i.test(
+    name,
+  );
 }
 
 export interface FolderPosition {
@@ -44,7 +46,7 @@ export interface FolderPosition {
 export function isSkippedFolder(name: string, parent: FolderPosition): boolean {
   if (/^(?:\.(?!settings$).*|__MACOSX)$/i.test(name)) return true;
   if (parent.isProject) {
-    return /^(?:node_modules|poms|target|temp|tests|metadata|sqlpatterns|documentations)$/i.test(name);
+    return /^(?:node_modules|poms|target|temp|tests|sqlpatterns|documentations)$/i.test(name);
   }
   return !parent.holdsItems && name === 'node_modules';
 }

@@ -19,10 +19,11 @@ export interface Scope {
   /** Only the jobs in these are listed. */
   roots: string[];
   contextFolders: string[];
+  definitions: string[];
   configFile?: string;
   /** Where projects are looked for: the roots, widened to the projects that they lie in. */
   projectAreas: Area[];
-  /** Those, the context folders and the configuration file. None lies inside another. */
+  /** Those, the context folders, the definitions and the configuration file. None lies inside another. */
   areas: Area[];
   /** What the user named, which may be a symbolic link or lie in a folder that is otherwise skipped. */
   named: string[];
@@ -44,8 +45,10 @@ export function resolveScope(options: WorkspaceOptions): Scope {
   const roots = options.roots.map((root) => normalisePath(root));
   const contextFolders = (options.contextFolders ?? []).map((folder) => normalisePath(folder));
   const configFile = options.configFile ? normalisePath(options.configFile) : undefined;
+  const definitions = (options.definitions ?? []).map((path) => normalisePath(path));
   const projectParts = roots.flatMap(partsOfRoot);
   const otherParts = [...contextFolders.map((folder) => ({ folder })), ...(configFile ? [partOf(configFile)] : [])];
+  otherParts.push(...definitions.map((path) => (isFolderOnDisk(path) ? { folder: path } : partOf(path))));
   const [projectAreas, areas] = [toAreas(projectParts), toAreas([...projectParts, ...otherParts])];
   const base = baseOf(projectAreas, areas);
   const fileOf = (path: string): string => fileFrom(base, path);
@@ -54,10 +57,11 @@ export function resolveScope(options: WorkspaceOptions): Scope {
     base,
     roots: roots.map(fileOf),
     contextFolders: contextFolders.map(fileOf),
+    definitions: definitions.map(fileOf),
     configFile: configFile && fileOf(configFile),
     projectAreas: projectAreas.map(fromBase),
     areas: areas.map(fromBase),
-    named: [...roots, ...contextFolders, ...(configFile ? [configFile] : [])].map(fileOf),
+    named: [...roots, ...contextFolders, ...definitions, ...(configFile ? [configFile] : [])].map(fileOf),
   };
 }
 

@@ -4,7 +4,7 @@ import type { Problem } from '../../model/problem';
 import type { Item } from '../../talend/item';
 import { readItem } from '../../talend/read-item';
 import type { Memos } from '../memo';
-import { decode, withoutByteOrderMark } from './decode';
+import { decode, decodeChunks, withoutByteOrderMark } from './decode';
 import { fileFrom, pathFrom } from './disk';
 import { problemOfFault, unreadable } from './file-problems';
 import { FileTree, nextStamp } from './file-tree';
@@ -92,6 +92,12 @@ export class Sources {
   read(file: string, maxBytes?: number): TextResult {
     this.stampOf(file);
     return this.load(file, maxBytes);
+  }
+
+  /** The text on disk, piece by piece. Throws where `read` would give a problem. */
+  chunks(file: string): Generator<string> {
+    this.stampOf(file);
+    return decodeChunks(this.fileTree.chunks(file, 1 << 20));
   }
 
   parse(file: string): ParseResult {

@@ -25,7 +25,7 @@ export function createHost(
 
 /** Remembered questions outlive the analysis that asked them, so nothing of that analysis is in scope here. */
 function projectHost(projectSet: ProjectSet, root: string): Omit<AnalysisHost, 'openJob' | 'columnsOf'> {
-  const { sources, settings, projects, jobs, contextFiles } = projectSet;
+  const { sources, settings, projects, jobs, contextFiles, definitions } = projectSet;
   const ask = <T>(question: unknown[], answer: () => T): T => projectSet.ask(JSON.stringify([root, question]), answer);
   const textFile = (file: string | undefined): TextFile | undefined => {
     const text = file && sources.read(file).text;
@@ -66,6 +66,10 @@ function projectHost(projectSet: ProjectSet, root: string): Omit<AnalysisHost, '
     },
     secrets: () => secretRules(ask(['secrets'], () => settings.configurationIn(root).secrets)),
     namingRules: (namespace) => ask(['naming', namespace], () => settings.namingRules(root, namespace)),
+    hasDefinitions: () => definitions.any(),
+    definitions: (name) => definitions.named(name),
+    studioTables: (name) => definitions.inStudio(name),
+    describedProcedure: (names) => ask(['procedure', names], () => settings.describedProcedure(root, names)),
     describedComponent: (type) => ask(['component', type], () => settings.describedComponent(root, type)),
   };
 }

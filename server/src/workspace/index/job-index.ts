@@ -148,7 +148,7 @@ export class JobIndex {
       this.published.keepOnly(listed);
     }
     const ofFiles = yield* this.fileProblems.collect(() => this.published.lineages());
-    this.otherProblems = [...ofFiles, ...(yield* this.checks.update())];
+    this.otherProblems = [...ofFiles, ...this.projectSet.definitions.problems(), ...(yield* this.checks.update())];
     if (isAfterMajorChange) memos.sweep();
     [this.indexedRevision, this.indexedPlan] = [memos.revision, plan];
     this.edition++;
@@ -214,6 +214,7 @@ export class JobIndex {
   private *survey(): Generator<void> {
     const { projects, jobs } = this.projectSet;
     yield* this.surveyHeads();
+    yield* this.projectSet.definitions.survey();
     for (const root of projects.roots()) {
       for (const file of jobs.currentIn(root)) {
         this.calls.childrenOf(file);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { builtInHandler } from '../../components/registry';
 import { DEFAULT_SEVERITY, type ProblemCode } from '../../model/problem';
+import { definitionKeys } from './definition-schema';
 import { eventsSchema, tagFormatSchema, tagsSchema } from './event-schema';
 import { namespace, namingKeys } from './naming-schema';
 import { routinesSchema } from './routine-schema';
@@ -67,6 +68,7 @@ export const configurationSchema = z
       .record(name, component)
       .describe("The project's own components, by type or by a pattern such as iLog*."),
     routines: routinesSchema,
+    ...definitionKeys,
     ...namingKeys,
     columnTags: z.array(columnTagRule).describe('Tags on columns, which "trace --tag" follows downstream.'),
     secrets: secretsSchema,

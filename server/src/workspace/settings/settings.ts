@@ -1,4 +1,5 @@
 import type { ComponentDescription, ManualValue } from '../../components/host';
+import type { ProcedureDescription } from '../../definitions/model';
 import { childOf, depthOf, isWithin, nameOf, parentOf } from '../../model/paths';
 import type { Problem } from '../../model/problem';
 import type { NamingRules } from '../../naming/rules';
@@ -82,6 +83,12 @@ export class Settings {
   describedComponent(folder: string, type: string): ComponentDescription | undefined {
     const entries = Object.entries(this.configurationIn(folder).components ?? {});
     return (entries.find(([key]) => key === type) ?? entries.find(([key]) => matches(key, type)))?.[1];
+  }
+
+  /** The first entry that fits one of the names, or its last parts. */
+  describedProcedure(folder: string, names: string[]): ProcedureDescription | undefined {
+    const entries = Object.entries(this.configurationIn(folder).procedures ?? {});
+    return entries.find(([key]) => names.some((name) => matches(key, name) || matches(`*.${key}`, name)))?.[1];
   }
 
   namingRules(folder: string, namespace: string): NamingRules | undefined {

@@ -1,0 +1,119 @@
+/** What definitions add to a job once it has been walked: triggers, types, stale columns, and what it still lacks. */
+import { definedColumns } from '../components/database/catalog';
+import { definitionsOf, doubtOf, objectsOf, RELATIONS, type NamedObject } from '../components/database/objects';
+import { followWrite } from '../components/database/triggers';
+import { isUnknownPart, type Match } from '../definitions/match';
+import { distinct, groupsOf } from '../model/collections';
+import type { DatabaseObject } from '../model/database-object';
+import type { DatasetColumn } from '../model/dataset';
+import { originsOf } from '../model/origins';
+import { fold } from '../naming/databases';
+import type { Walk } from './walk';
+
+/** Columns that every table has, and that no definition lists. */
+const SYSTEM_COLUMNS = /^(?:rowid|ora_rowscn|ctid|xmin|xmax|oid|tableoid|gp_segment_id|_rowid_?)$|\*|context\./i;
+
+/** Adds to the walk's findings. */
+export function applyDefinitions(walk: Walk): void {
+  spreadUnreadWrites(walk);
+  if (!walk.host.hasDefinitions()) return;
+  const { findings } = walk;
+  const contexts = new Map(walk.visits.map((context) => [context.name, context]));
+  for (const write of [...findings.writes]) {
+    const context = contexts.get(write.component);
+    if (context) followWrite(context, write);
+  }
+  // A column that is read only in SQL is known from the steps that lead to it.
+  const steps = findings.writes.flatMap(({ columns, influences }) => [...columns, ...influences]);
+  const reached = groupsOf(
+    steps.flatMap(({ step }) => originsOf(step).origins),
+    ({ dataset }) => dataset.key,
+  );
+  for (const origins of reached) {
+    const read = findings.reads.find(({ dataset }) => dataset.key === origins[0].dataset.key);
+    if (read)
+      read.columns = distinct(
+        [...read.columns, ...origins.map(({ column }) => ({ name: column }))],
+        ({ name }) => name,
+      );
+  }
+  const reshaped = new Set(
+    findings.writes.flatMap(({ dataset, lifecycle }) => (lifecycle && lifecycle !== 'TRUNCATE' ? dataset.key : [])),
+  );
+  for (const { dataset, component, columns } of [...findings.reads, ...findings.writes]) {
+    const [object, context] = [objectsOf(walk).named.get(dataset.key), contexts.get(component)];
+    if (!object || !context) continue;
+    const match = definitionsOf(walk, object, RELATIONS);
+    const conflict = match.conflicting.length > 0 ? doubtOf(match, object) : undefined;
+    if (conflict) context.report.gap(conflict.status, conflict.reason, conflict.message);
+    const [definition] = match.definitions;
+    const known = definition && !reshaped.has(dataset.key) ? definedColumns(context, object) : undefined;
+    if (!definition || !known?.complete) continue;
+    giveTypes(columns, match, object);
+    const names = new Set(known.names.map((name) => name.toLowerCase()));
+    for (const { name } of columns.filter(
+      (column) => !names.has(column.name.toLowerCase()) && !SYSTEM_COLUMNS.test(column.name),
+    )) {
+      findings.problems.push({
+        code: 'undefined-column',
+        message: `${component} names the column ${name}, which the definition of ${dataset.name} lacks. Correct the name, or bring the definition up to date.`,
+        place: context.component.place,
+        cause: `${context.component.place.file} ${dataset.key} ${name}`,
+        related: [{ message: `The definition of ${dataset.name}`, place: definition.place }],
+      });
+    }
+  }
+}
+
+/** The tables and routines that a job uses, each with whether it is defined. */
+export function summariseObjects(walks: Walk[]): DatabaseObject[] {
+  const uses = walks.flatMap((walk) => {
+    const { named, calls } = objectsOf(walk);
+    const tables = [...walk.findings.reads, ...walk.findings.writes].flatMap(({ dataset, component }) => {
+      const object = named.get(dataset.key);
+      return object ? [{ walk, object, component, call: undefined }] : [];
+    });
+    return [...tables, ...calls.map((call) => ({ walk, object: call.object, component: call.component, call }))];
+  });
+  const own = uses.filter(({ object }) => !isUnknownPart(object.segments.at(-1) ?? ''));
+  return groupsOf(own, ({ object, call }) => `${!call} ${object.dataset.key}`).map((all) => {
+    const [{ walk, object, call }] = all;
+    const { dataset, segments, family } = object;
+    const { definitions, conflicting } = definitionsOf(walk, object, call ? ['routine', 'package'] : RELATIONS);
+    const [definition] = [...definitions, ...conflicting];
+    const isKnown = definition ?? (call ? call.isFollowed : walk.findings.declaredColumns.get(dataset.key)?.complete);
+    return {
+      dataset,
+      kind: call ? 'routine' : definition?.kind === 'view' ? 'view' : 'table',
+      state: conflicting.length > 0 ? 'conflicting' : isKnown ? 'defined' : 'missing',
+      place: definition?.place,
+      ownName: segments.at(-1) ?? '',
+      owner: call && family.system === 'oracle' && object.isQualified ? segments.at(-2) : undefined,
+      database: family.levels.length > 1 ? segments.slice(0, -2).join('.') : undefined,
+      components: [...new Set(all.map(({ component }) => component))],
+      calls: call ? all.filter((each) => each.walk === walk).length : 0,
+      mayBeBuiltIn: all.every((each) => each.call?.mayBeBuiltIn && !each.call.isFollowed),
+    };
+  });
+}
+
+/** A statement that could not be read may have written any of its target's columns that the job names elsewhere. */
+function spreadUnreadWrites({ findings }: Walk): void {
+  for (const writes of groupsOf(findings.writes, ({ dataset }) => dataset.key)) {
+    for (const write of writes.length > 1 ? writes : []) {
+      const step = write.columns.find(({ name }) => name === '*')?.step;
+      if (!step?.gaps?.some(({ status }) => status === 'unknown') || step.uses.length > 0 || step.source) continue;
+      const names = new Set(writes.flatMap(({ columns }) => columns.map(({ name }) => name)));
+      for (const { name } of write.columns) names.delete(name);
+      write.columns = [...write.columns, ...[...names].map((name) => ({ name, step }))];
+    }
+  }
+}
+
+function giveTypes(columns: DatasetColumn[], { definitions }: Match, { family }: NamedObject): void {
+  const declared = definitions[0]?.columns ?? [];
+  const types = new Map(
+    declared.map(({ name, type }) => [fold(family, name.text, { isQuoted: name.quoted }).toLowerCase(), type]),
+  );
+  for (const column of columns) column.type = types.get(column.name.toLowerCase()) || column.type;
+}

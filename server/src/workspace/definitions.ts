@@ -1,0 +1,204 @@
+import {
+  isCatalogResult,
+  isDbtCatalog,
+  readCatalogResult,
+  readDbtCatalog,
+  readStudioConnection,
+} from '../definitions/catalogs';
+import { historiesOf, replay, withStrayAlterations, type History } from '../definitions/history';
+import { lastName, type Binding, type Definition } from '../definitions/model';
+import { readDefinitionScript, type Script } from '../definitions/script';
+import { groupBy } from '../model/collections';
+import { childOf, isWithin, nameOf, parentOf, relativeTo } from '../model/paths';
+import { startOf, type Place, type TextRange } from '../model/place';
+import type { Problem } from '../model/problem';
+import { Refusal } from '../model/refusal';
+import { causeOf } from './files/limits';
+import type { Sources } from './files/sources';
+import type { Memos } from './memo';
+import { matches } from './settings/patterns';
+import type { Settings } from './settings/settings';
+
+const SCRIPT =
+  /\.(?:sql|ddl|pks|pkb|pkg|pck|pls|plb|plsql|prc|proc|fnc|trg|vw|tab|spc|bdy|syn|tsql|psql|pgsql|mysql|hql|db2|btq|bteq)$/i;
+const CATALOG = /\.(?:csv|tsv)$|^catalog.*\.json$/i;
+const STUDIO_CONNECTION = /(?:^|\/)metadata\/connections\/.*\.item$/i;
+const HEAD_BYTES = 2048;
+const NONE: Definition[] = [];
+
+interface DefinitionFile extends Partial<Script> {
+  /** Of a catalog. A script has `changes`. */
+  listed?: Definition[];
+  problems: Problem[];
+}
+
+/** The definitions of the workspace, and of the files that the user named. A job depends only on the names it asks for. */
+export class Definitions {
+  readonly any: () => boolean;
+  /** By the last part of the name, in lower case. */
+  readonly named: (name: string) => Definition[];
+  readonly inStudio: (name: string) => Definition[];
+  private readonly files: () => string[];
+  private readonly read: (file: string) => DefinitionFile;
+  private readonly bindingOf: (file: string) => Binding;
+
+  constructor(
+    memos: Memos,
+    private readonly sources: Sources,
+    settings: Settings,
+  ) {
+    this.bindingOf = memos.derived((file) => bindingOf(file, sources, settings));
+    const found = memos.derived(() => findFiles(sources));
+    this.files = memos.derived(() =>
+      found().filter((file) => !STUDIO_CONNECTION.test(file) && !this.bindingOf(file).ignore),
+    );
+    this.read = memos.derived((file) => this.readFile(file));
+    const historyOf = memos.derived((files): History => {
+      const { definitions, strayAlterations } = replay(
+        files.split('\n').map((file) => ({ changes: [], dialect: 'generic', ...this.read(file) })),
+      );
+      return { definitions, strayAlterations };
+    });
+    const all = memos.derived(() => {
+      const scripts = this.files().filter((file) => this.read(file).changes?.length);
+      const histories = historiesOf(scripts).map((files) => historyOf(files.join('\n')));
+      const strays = groupBy(
+        histories.flatMap((each) => each.strayAlterations),
+        ({ name }) => lastName(name),
+      );
+      const scripted = histories
+        .flatMap((each) => each.definitions)
+        .map((each) => withStrayAlterations(each, strays.get(lastName(each.name)) ?? []));
+      const listed = this.files().flatMap((file) => this.read(file).listed ?? []);
+      return groupBy(
+        [...scripted, ...listed].map((each) => bound(each, this.bindingOf(each.place.file))),
+        ({ name }) => lastName(name),
+      );
+    });
+    this.any = memos.derived(() => all().size > 0);
+    const named = memos.derived((name) => all().get(name) ?? NONE);
+    this.named = (name) => (this.any() ? named(name) : NONE);
+
+    // Studio's connections are read only once a job has a question that nothing else answers.
+    const connections = memos.derived(() =>
+      found().filter((file) => STUDIO_CONNECTION.test(file) && !this.bindingOf(file).ignore),
+    );
+    const tablesIn = memos.derived((file) => readStudioConnection(file, sources.read(file).text ?? ''));
+    const studio = memos.derived(() =>
+      groupBy(
+        connections().flatMap((file) => tablesIn(file)),
+        ({ name }) => lastName(name),
+      ),
+    );
+    this.inStudio = memos.derived((name) => studio().get(name) ?? NONE);
+  }
+
+  /** Reads a file at a time what the first question would otherwise read all at once. */
+  *survey(): Generator<void> {
+    for (const file of this.files()) yield void this.read(file);
+  }
+
+  problems(): Problem[] {
+    return this.files().flatMap((file) => this.read(file).problems);
+  }
+
+  /** For a place in a script that is too large to be held as one text. */
+  rangeOf({ file, start, end }: Place): TextRange | undefined {
+    const excerpt =
+      SCRIPT.test(file) && this.files().includes(file)
+        ? this.read(file).excerpts?.findLast((each) => each.start <= start)
+        : undefined;
+    if (!excerpt) return undefined;
+    const positionOf = (offset: number): TextRange['start'] => {
+      const lines = excerpt.text.slice(0, offset - excerpt.start).split('\n');
+      return {
+        line: excerpt.line + lines.length - 1,
+        character: (lines.at(-1)?.length ?? 0) + (lines.length > 1 ? 0 : excerpt.character),
+      };
+    };
+    return { start: positionOf(start), end: positionOf(end) };
+  }
+
+  private readFile(file: string): DefinitionFile {
+    const { sources } = this;
+    const isNamed = sources.scope().definitions.includes(file);
+    const warn = (message: string, place = startOf(file)): Problem => ({ code: 'unread-definition', message, place });
+    try {
+      if (!SCRIPT.test(file)) {
+        // Most of these are a job's data, and one that cannot be read is no concern of ours.
+        const head = sources.read(file, HEAD_BYTES).text ?? '';
+        const reader = isCatalogResult(head) ? readCatalogResult : isDbtCatalog(head) ? readDbtCatalog : undefined;
+        const listed = reader?.(file, sources.read(file).text ?? [...sources.chunks(file)].join(''));
+        if (listed?.length || (!isNamed && !listed)) return { listed, problems: [] };
+        if (listed || CATALOG.test(nameOf(file)))
+          return {
+            problems: [
+              warn(
+                `${nameOf(file)} holds no definition. Save the whole result of "talend-lineage definitions --query", or give dbt's catalog.json.`,
+              ),
+            ],
+          };
+      }
+      const { text } = sources.read(file);
+      const script = readDefinitionScript(
+        file,
+        text === undefined ? sources.chunks(file) : [text],
+        this.bindingOf(file).dialect,
+      );
+      const problems = script.unread.map((place) =>
+        warn('This statement could not be read, so what it defines is not known.', place),
+      );
+      if (isNamed && script.changes.length + problems.length === 0)
+        problems.push(warn(`${nameOf(file)} defines no table, view or routine.`));
+      return { ...script, excerpts: text === undefined ? script.excerpts : undefined, problems };
+    } catch (error) {
+      const cause = error instanceof Refusal ? error.message : causeOf(error);
+      return { problems: [warn(`The definitions in ${nameOf(file)} are left out, because ${cause}.`)] };
+    }
+  }
+}
+
+function findFiles({ tree }: Sources): string[] {
+  const { projectAreas, definitions } = tree.scope;
+  const areas = [
+    ...projectAreas.flatMap(({ folder, only }) => (only ? [...only].map((name) => childOf(folder, name)) : folder)),
+    ...definitions,
+  ];
+  const files = tree.allFolders().flatMap((folder) =>
+    [...folder.files.keys()].flatMap((name) => {
+      const isCandidate =
+        SCRIPT.test(name) ||
+        CATALOG.test(name) ||
+        (/\.item$/i.test(name) && STUDIO_CONNECTION.test(childOf(folder.path, name)));
+      return isCandidate ? childOf(folder.path, name) : [];
+    }),
+  );
+  // A build copies the scripts to `target`, where they soon go stale.
+  const isBuilt = (file: string): boolean =>
+    SCRIPT.test(file) && /\/(?:target\/(?:classes|test-classes|compiled|run)|build\/resources)\//.test(file);
+  const wanted = files.filter((file) => areas.some((area) => isWithin(file, area)) && !isBuilt(file));
+  return [...new Set([...wanted, ...definitions.filter((file) => !tree.folder(file))])].sort();
+}
+
+/** The last entry under `definitions` whose pattern fits the file's path from the configuration's folder, or its name. */
+function bindingOf(file: string, sources: Sources, settings: Settings): Binding {
+  const isInside = sources.scope().projectAreas.some(({ folder }) => isWithin(file, folder));
+  const { definitions = [] } = isInside ? settings.configurationIn(parentOf(file)) : settings.mainConfiguration();
+  if (definitions.length === 0) return {};
+  const folder = parentOf(settings.configurationFileIn(parentOf(file)) ?? '.');
+  const paths = [nameOf(file), isWithin(file, folder) ? relativeTo(folder, file) : sources.pathOf(file)];
+  const fits = (pattern: string): boolean =>
+    paths.some((path) => matches(pattern, path) || matches(`${pattern.replace(/\/$/, '')}/**`, path));
+  return definitions.findLast(({ files }) => fits(files)) ?? {};
+}
+
+function bound(definition: Definition, { server, database }: Binding): Definition {
+  if (!server && !database) return definition;
+  const { name } = definition;
+  const inDatabase = database && [
+    { text: database, quoted: true },
+    name.at(-2) ?? { text: '', quoted: false },
+    ...name.slice(-1),
+  ];
+  return { ...definition, name: inDatabase || name, ...(server && { server, isBound: true }) };
+}
