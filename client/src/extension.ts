@@ -6,6 +6,7 @@ import { SHOW_GRAPH } from '../../server/src/protocol/graph';
 import { ClientCommand, DATASETS_ROOT, type FixParams } from '../../server/src/protocol/workspace';
 import { Archives } from './archives';
 import { compareWithCatalog } from './catalog';
+import { addDefinitions, copyCatalogQuery } from './definitions';
 import { answerStoredRuns } from './events/destination';
 import { emit, sendKept } from './events/emit';
 import { exportEvents } from './events/export';
@@ -45,6 +46,8 @@ export async function activate(context: ExtensionContext): Promise<void> {
     'talendLineage.previewEvents': forTargets((targets) => preview.show(server, targets)),
     'talendLineage.exportEvents': forTargets((targets) => exportEvents(server, log, targets)),
     [ClientCommand.fix]: (params: FixParams) => applyFix(server, params),
+    [ClientCommand.copyQuery]: (name?: unknown) => copyCatalogQuery(server, name),
+    [ClientCommand.addDefinitions]: () => addDefinitions(),
     'talendLineage.compareWithCatalog': () => compareWithCatalog(server, marquez),
     'talendLineage.traceUpstream': (target: TraceTarget) => trace(server, results, 'upstream', target),
     'talendLineage.traceDownstream': (target: TraceTarget) => trace(server, results, 'downstream', target),

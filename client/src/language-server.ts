@@ -10,6 +10,7 @@ import {
   type RequestParam,
   type RequestType,
 } from 'vscode-languageclient/node';
+import { SCRIPT_EXTENSIONS } from '../../server/src/model/database-object';
 import { Refusal } from '../../server/src/model/refusal';
 import { messageOf } from '../../server/src/model/text';
 import { SHOW_GRAPH } from '../../server/src/protocol/graph';
@@ -58,9 +59,14 @@ export class LanguageServer {
         documentSelector: [
           ...['file', ARCHIVE_SCHEME].map((scheme) => ({ scheme, language: LANGUAGE })),
           { scheme: 'file', pattern: '**/talend-lineage.yaml' },
+          { scheme: 'file', pattern: `**/*.{${SCRIPT_EXTENSIONS.join()}}` },
         ],
         initializationOptions: (): InitializationOptions => ({ ...this.settings(), clientCommands: true }),
-        markdown: { isTrusted: { enabledCommands: [ClientCommand.open, SHOW_GRAPH] } },
+        markdown: {
+          isTrusted: {
+            enabledCommands: [ClientCommand.open, ClientCommand.copyQuery, ClientCommand.addDefinitions, SHOW_GRAPH],
+          },
+        },
         outputChannel: log,
         middleware: {
           provideCodeActions: async (document, range, context, token, next) =>
@@ -80,7 +86,7 @@ export class LanguageServer {
       }),
       archives.onDidChange(() => this.sendSettings()),
       workspace.onDidChangeConfiguration(async (change) => {
-        const isForServer = ['context', 'contextFolders', 'runs'].some((key) =>
+        const isForServer = ['context', 'contextFolders', 'definitions', 'runs'].some((key) =>
           change.affectsConfiguration(`${SECTION}.${key}`),
         );
         if (isForServer) await this.sendSettings();
@@ -126,6 +132,7 @@ export class LanguageServer {
     return {
       context: setting('context'),
       contextFolders: setting('contextFolders'),
+      definitions: setting('definitions'),
       archives: this.archives.paths(),
       runs: {
         statsFiles: setting('runs.statsFiles'),

@@ -7,6 +7,7 @@ export const SECTION = 'talendLineage';
 interface Settings {
   context: string;
   contextFolders: string[];
+  definitions: string[];
   nestChildJobs: boolean;
   'runs.statsFiles': string[];
   'runs.meterFiles': string[];

@@ -1,5 +1,6 @@
 /** Answers as text, for every front. */
 export { summaryOf as describeComparison } from '../checks/catalog/findings';
+export { formatDefinitions } from '../views/definitions';
 export { formatChanges } from '../views/diff/formats';
 export { lineageLines } from '../views/lineage-text';
 export { formatCheck, type CheckFormat } from '../views/problems/formats';

@@ -17,6 +17,8 @@ export interface LineageOptions {
   configFile?: string;
   /** More folders in which to look for context files. */
   contextFolders?: string[];
+  /** More files and folders of SQL definitions. */
+  definitions?: string[];
 }
 
 export interface Job extends Identity {
@@ -37,8 +39,9 @@ export interface Lineage {
 }
 
 /** Each path is a project, a folder of projects, a Studio export .zip or one .item. The first question reads them. */
-export function openLineage(paths: string[], { context, configFile, contextFolders }: LineageOptions = {}): Lineage {
-  const service = new LineageService({ roots: paths, context, configFile, contextFolders });
+export function openLineage(paths: string[], options: LineageOptions = {}): Lineage {
+  const { context, configFile, contextFolders, definitions } = options;
+  const service = new LineageService({ roots: paths, context, configFile, contextFolders, definitions });
   const named = ({ dataset }: InputDataset): Identity => identityOf(dataset);
   const summaryOf = async ({ job, inputs, outputs }: JobLineage): Promise<Job> => {
     const file = await service.pathOf(job.file);

@@ -1,9 +1,10 @@
 import { unreadFiles } from '../checks/problems';
 import type { LineageChanges } from '../model/changes';
+import type { CatalogQuery, DefinitionsAnswer } from '../model/database-object';
 import type { TargetName } from '../model/event';
 import type { JobLineage } from '../model/job-lineage';
 import { rangeIn, type Place, type SourceRange } from '../model/place';
-import { describeFinding, findingOf, isFileProblem } from '../model/problem';
+import { describeFinding, findingOf, isFileProblem, type ReportedProblem } from '../model/problem';
 import { Refusal } from '../model/refusal';
 import type {
   CheckRequest,
@@ -15,6 +16,7 @@ import type {
 } from '../model/requests';
 import { messageOf } from '../model/text';
 import type { TraceAnswer, TraceQuestion } from '../model/trace';
+import { listObjects, queryFor } from '../views/definitions';
 import type { CheckAnswer } from '../views/problems/formats';
 import { answerTrace } from '../views/trace/answer';
 import { existingPath } from '../workspace/files/disk';
@@ -77,6 +79,16 @@ export class LineageService {
   async trace(question: TraceQuestion & Pick<JobSelection, 'job'>): Promise<TraceAnswer> {
     const { workspace, jobs, locate } = await this.analyse({ job: question.job }, { needsJobs: false });
     return answerTrace(workspace, question, locate, jobs);
+  }
+
+  /** The tables, views and routines that the jobs use. `server` is a server's name, or a part of it. */
+  async definitions(request: JobSelection & { server?: string } = {}): Promise<DefinitionsAnswer> {
+    const { jobs, locate } = await this.analyse(request);
+    return listObjects(jobs, locate, request.server);
+  }
+
+  async catalogQuery(request: JobSelection & { server?: string } = {}): Promise<CatalogQuery> {
+    return queryFor((await this.analyse(request)).jobs, request.server);
   }
 
   /** Between two folders, archives or git revisions. The service's own roots play no part. */
@@ -183,7 +195,10 @@ export class LineageService {
   }
 
   private tellFileProblems({ workspace, locate }: SelectedJobs): void {
-    for (const problem of workspace.problems().filter(isFileProblem))
+    // Of files of definitions, only those that are left out whole: a script may have hundreds of odd statements.
+    const isTold = (problem: ReportedProblem): boolean =>
+      isFileProblem(problem) || (problem.code === 'unread-definition' && problem.place.end === 0);
+    for (const problem of workspace.problems().filter(isTold))
       this.listener.tell(describeFinding(findingOf(problem, locate)));
   }
 }

@@ -5,6 +5,7 @@ import {
   describeComparison,
   formatChanges,
   formatCheck,
+  formatDefinitions,
   formatTrace,
   lineageLines,
   shownPath,
@@ -13,6 +14,7 @@ import {
 import type { RunsRequest } from '../api/runs';
 import { LineageService } from '../api/service';
 import type { ChangesFormat } from '../model/changes';
+import { withViews } from '../model/job-lineage';
 import { hasErrors, type Severity } from '../model/problem';
 import { Refusal } from '../model/refusal';
 import type { CheckRequest, EventRequest } from '../model/requests';
@@ -66,7 +68,7 @@ export async function runExport(
   }
   const batch = await serviceOf(paths, flags).events(eventRequest(flags));
   announce(batch, LISTENER);
-  if (flags.print) print(asLines(batch.jobs.flatMap(lineageLines)));
+  if (flags.print) print(asLines(withViews(batch.jobs).flatMap(lineageLines)));
   return exitCode(await exportEvents(batch, { folder, target, onLine: jsonl ? printParts : undefined }, LISTENER));
 }
 
@@ -137,6 +139,26 @@ export async function runReport(paths: string[], flags: SharedFlags & { out: str
   const service = serviceOf(paths, flags);
   const { jobCount, mappingRows } = await service.report(flags.out, flags);
   tell(`Wrote the mapping of ${count(jobCount, 'job')}, ${count(mappingRows, 'row')}, to ${flags.out}.`);
+  return exitCode(!(await service.hasUnreadFiles()));
+}
+
+export async function runDefinitions(
+  paths: string[],
+  flags: SharedFlags & { query?: boolean; server?: string; format: 'text' | 'json' },
+): Promise<ExitCode> {
+  const service = serviceOf(paths, flags);
+  if (flags.query) {
+    const { server, objectCount, sql } = await service.catalogQuery(flags);
+    print(sql);
+    tell(`Run this query for ${count(objectCount, 'object')} on ${server}, and save its result as CSV.`);
+    tell('Put that file into the workspace, or give it with --definitions.');
+  } else {
+    const answer = await service.definitions(flags);
+    print(formatDefinitions(answer, flags.format));
+    const lacking = answer.objects.filter(({ state }) => state !== 'defined').length;
+    if (answer.objects.length === 0) tell('No job uses a table, a view or a procedure.');
+    else if (lacking > 0) tell(`Not defined: ${count(lacking, 'object')}. --query prints the query that fetches them.`);
+  }
   return exitCode(!(await service.hasUnreadFiles()));
 }
 

@@ -92,6 +92,12 @@ function createProgram(): Command {
     .requiredOption('--out <file>', 'an .xlsx, .csv or .html file')
     .action(run('runReport'));
 
+  analysisCommand(program, 'definitions', 'list the tables, views and procedures that jobs use, defined or not')
+    .addOption(new Option('--query', 'print the read-only query that fetches what is missing').conflicts('format'))
+    .option('--server <name>', 'only this server or database, by its name in the list or a part of it')
+    .addOption(formatOption('text', 'json'))
+    .action(run('runDefinitions'));
+
   const runs = analysisCommand(program, 'runs', "turn Talend's Stats & Logs into real runs; lists them by default");
   withLogFlags(runs.optionsGroup('Logs:'), { isRequired: true })
     .option('--logs <file>', 'logs_file.txt, for error messages (likewise)', collect)

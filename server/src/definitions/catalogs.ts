@@ -60,7 +60,7 @@ export function readCatalogResult(file: string, text: string): Definition[] {
     const [{ source, kind, name: spelt, place }] = parts.sort((a, b) => a.position - b.position);
     const [, system = '', server] = source.split(' ');
     const [name, dialects] = [exactName(...spelt), dialectsNamed(system)];
-    const common = { name, dialects, server: server && unescaped(server) };
+    const common = { name, dialects, server: server && unescaped(server), isFetched: true };
     if (kind === 'column') {
       const columns = parts.map(({ item, text }) => ({
         name: { text: item, quoted: true },

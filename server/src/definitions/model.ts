@@ -16,6 +16,8 @@ export interface Definition {
   /** The namespace of the server that it is for. With `isBound`, it applies to no other. */
   server?: string;
   isBound?: boolean;
+  /** It comes from the result of our catalog query. */
+  isFetched?: boolean;
   /** For a table, in order. Missing if they could not be worked out. */
   columns?: SqlDeclaredColumn[];
   /** Its columns may not be all, or no longer be right, as with a schema that Studio once retrieved. */

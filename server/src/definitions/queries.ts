@@ -32,11 +32,13 @@ const QUERIES: Record<string, CatalogSql | undefined> = {
   teradata: TERADATA,
 };
 
-export const QUERIED_SYSTEMS = Object.keys(QUERIES);
+export function canBeQueried(dialect: string): boolean {
+  return Object.hasOwn(QUERIES, dialect);
+}
 
 /** Objects are wanted by name in every schema, since a job may leave the schema to the server. */
 export function catalogQuery(system: string, namespace: string, names: string[]): string | undefined {
-  const query = Object.hasOwn(QUERIES, system) ? QUERIES[system] : undefined;
+  const query = canBeQueried(system) ? QUERIES[system] : undefined;
   if (!query) return undefined;
   const literal = (text: string): string => `${system === 'mssql' ? 'N' : ''}'${text.replaceAll("'", "''")}'`;
   // What a backslash means in a literal depends on the server's settings.

@@ -12,7 +12,7 @@ import { findContext, type JobItem } from '../talend/item';
 import { blankSecrets } from './blanking';
 import { summariseComponents, summariseLinks } from './component-summary';
 import { summariseDatasets } from './dataset-summary';
-import { applyDefinitions, summariseObjects } from './definitions';
+import { applyDefinitions, reportMissingDefinitions, summariseObjects } from './definitions';
 import { JobWalker } from './job-walker';
 import { addLayouts } from './layouts';
 import type { Pausable } from './pausable';
@@ -54,7 +54,9 @@ export function* analyseJob(
         problems: [],
         contexts: { available: [], used: [] },
       });
-      analysed.lineage.problems.push(...lineage.problems.filter(({ code }) => code === 'undefined-column'));
+      analysed.lineage.problems.push(
+        ...lineage.problems.filter(({ code }) => /^undefined-column$|-definitions?$/.test(code)),
+      );
     }
     return analysed;
   } catch (error) {
@@ -101,6 +103,7 @@ function* summarise(
     ...columns.flatMap(({ steps }) => steps),
     ...influences.map(({ step }) => step),
   ]);
+  const objects = summariseObjects(walks);
   const lineage: JobLineage = {
     cloneOrder: cloneOrderOf(lastSteps),
     job,
@@ -110,13 +113,13 @@ function* summarise(
       used: [...new Set(walks.map((walk) => walk.variables.context.name))],
     },
     ...datasets,
-    objects: summariseObjects(walks),
+    objects,
     components,
     links: summariseLinks(walks[0]?.graph),
     variables: summariseVariables(item, walks, host.secrets()),
     calls: calls.map(({ invocation, ...call }) => ({ ...call, context: invocation.context })),
     gaps,
-    problems: mergeProblems([...problems, ...found]),
+    problems: mergeProblems([...problems, ...found, ...reportMissingDefinitions(walks, objects)]),
     usedOverrides: distinct(
       findings.flatMap((each) => [...each.usedOverrides]),
       placeKey,

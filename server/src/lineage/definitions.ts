@@ -3,15 +3,23 @@ import { definedColumns } from '../components/database/catalog';
 import { definitionsOf, doubtOf, objectsOf, RELATIONS, type NamedObject } from '../components/database/objects';
 import { followWrite } from '../components/database/triggers';
 import { isUnknownPart, type Match } from '../definitions/match';
+import { canBeQueried } from '../definitions/queries';
 import { distinct, groupsOf } from '../model/collections';
-import type { DatabaseObject } from '../model/database-object';
+import { waitsOn, type DatabaseObject } from '../model/database-object';
 import type { DatasetColumn } from '../model/dataset';
+import { setEntry } from '../model/fix';
 import { originsOf } from '../model/origins';
+import type { Problem } from '../model/problem';
+import { listed } from '../model/text';
 import { fold } from '../naming/databases';
 import type { Walk } from './walk';
 
+const LISTED_NAMES = 4;
+
 /** Columns that every table has, and that no definition lists. */
 const SYSTEM_COLUMNS = /^(?:rowid|ora_rowscn|ctid|xmin|xmax|oid|tableoid|gp_segment_id|_rowid_?)$|\*|context\./i;
+
+const SYSTEM_SCHEMAS = /^(?:pg_catalog|information_schema|performance_schema|sys|syscat|sysibm|dbc)$/i;
 
 /** Adds to the walk's findings. */
 export function applyDefinitions(walk: Walk): void {
@@ -75,7 +83,9 @@ export function summariseObjects(walks: Walk[]): DatabaseObject[] {
     });
     return [...tables, ...calls.map((call) => ({ walk, object: call.object, component: call.component, call }))];
   });
-  const own = uses.filter(({ object }) => !isUnknownPart(object.segments.at(-1) ?? ''));
+  const own = uses.filter(
+    ({ object: { segments } }) => !isUnknownPart(segments.at(-1) ?? '') && !SYSTEM_SCHEMAS.test(segments.at(-2) ?? ''),
+  );
   return groupsOf(own, ({ object, call }) => `${!call} ${object.dataset.key}`).map((all) => {
     const [{ walk, object, call }] = all;
     const { dataset, segments, family } = object;
@@ -87,13 +97,47 @@ export function summariseObjects(walks: Walk[]): DatabaseObject[] {
       kind: call ? 'routine' : definition?.kind === 'view' ? 'view' : 'table',
       state: conflicting.length > 0 ? 'conflicting' : isKnown ? 'defined' : 'missing',
       place: definition?.place,
-      ownName: segments.at(-1) ?? '',
-      owner: call && family.system === 'oracle' && object.isQualified ? segments.at(-2) : undefined,
-      database: family.levels.length > 1 ? segments.slice(0, -2).join('.') : undefined,
+      isFetched: definition?.isFetched,
+      ownNames: segments.slice(call && family.system === 'oracle' && object.isQualified ? -2 : -1),
+      server: [dataset.namespace, ...(family.levels.length > 1 ? segments.slice(0, -2) : [])].join('/'),
+      dialect: family.dialect,
       components: [...new Set(all.map(({ component }) => component))],
       calls: call ? all.filter((each) => each.walk === walk).length : 0,
       mayBeBuiltIn: all.every((each) => each.call?.mayBeBuiltIn && !each.call.isFollowed),
     };
+  });
+}
+
+/** Tells each gap that waits on a definition where to fetch it, and gives a problem for what is missing. */
+export function reportMissingDefinitions(walks: Walk[], objects: DatabaseObject[]): Problem[] {
+  const lacking = objects.filter(({ state }) => state !== 'defined');
+  const gaps = lacking.length > 0 ? walks.flatMap(({ findings }) => findings.gaps) : [];
+  return gaps.flatMap((gap): Problem[] => {
+    const awaited = lacking.filter((object) => waitsOn(gap, object));
+    const [first] = awaited;
+    if (!first || !gap.place) return [];
+    const { server, dialect, kind, dataset } = first;
+    if (canBeQueried(dialect)) gap.server = server;
+    const names = awaited.map((object) => object.dataset.name);
+    const advice = gap.server ? ', or fetch it with "talend-lineage definitions --query"' : '';
+    const message =
+      gap.reason === 'conflicting-definitions'
+        ? gap.message
+        : `The lineage waits on the definition of ${listed(names, LISTED_NAMES)}. Add the SQL to the workspace${advice}.`;
+    const isDescribable = kind === 'routine' && gap.reason === 'procedure' && awaited.length === 1;
+    return [
+      {
+        code: gap.reason === 'conflicting-definitions' ? 'conflicting-definitions' : 'missing-definition',
+        message,
+        place: gap.place,
+        cause: `${server} ${names.join()}`,
+        related: [{ message: `${gap.component} in ${walks[0]?.job.name}`, place: gap.place }],
+        fixes: isDescribable
+          ? [setEntry(`Say that ${dataset.name} touches no data`, 'procedures', dataset.name, {})]
+          : [],
+        server: gap.server,
+      },
+    ];
   });
 }
 

@@ -20,7 +20,9 @@ import type { Place } from '../model/place';
 import { Refusal } from '../model/refusal';
 import { listed } from '../model/text';
 import {
+  CatalogQueryRequest,
   ChangesRequest,
+  DefinitionsRequest,
   FormatRequest,
   ReportRequest,
   TagsRequest,
@@ -154,6 +156,8 @@ export function answerOwnRequests(connection: Connection, session: Promise<Sessi
     const changes = await service.changesSince(revision ?? 'HEAD');
     return { ...editor.changeResults(changes), changes };
   });
+  onceIndexed(DefinitionsRequest, (_, { service }) => service.definitions());
+  onceIndexed(CatalogQueryRequest, ({ server }, { service }) => service.catalogQuery({ server }));
   on(FormatRequest, (params) =>
     'answer' in params ? formatTrace(params.answer, params.format) : formatChanges(params.changes, params.format),
   );

@@ -93,10 +93,11 @@ function followDocuments(documents: Documents, session: Promise<Session>): void 
 
 /** Settings are typed by hand, in any editor: a value of the wrong type counts as not set. */
 function workspaceOptions(roots: string[], settings: ServerSettings): ServiceOptions {
-  const { context, contextFolders, archives } = settings;
+  const { context, contextFolders, definitions, archives } = settings;
   return {
     roots: [...roots, ...absolutePaths(archives)],
     context: (typeof context === 'string' && context.trim()) || undefined,
     contextFolders: absolutePaths(contextFolders),
+    definitions: absolutePaths(definitions),
   };
 }

@@ -49,6 +49,8 @@ export interface Gap {
   place?: Place;
   /** The id of the job that it lies in, where an answer joins several. */
   job?: string;
+  /** Set if definitions may end it: the server whose catalog query fetches them. */
+  server?: string;
 }
 
 export function gapKey({ job, component, message }: Gap): string {

@@ -42,6 +42,8 @@ export const DEFAULT_SEVERITY = {
   'near-miss': 'warning',
   'stale-column-edge': 'information',
   'stale-sidecar': 'warning',
+  'missing-definition': 'information',
+  'conflicting-definitions': 'warning',
   'undefined-column': 'warning',
   'unread-definition': 'warning',
 } as const satisfies Record<string, Severity>;
@@ -69,6 +71,8 @@ export interface Problem {
   related?: { message: string; place: Place }[];
   /** The likeliest first. */
   fixes?: Fix[];
+  /** Set if definitions would mend it: the server whose catalog query fetches them. */
+  server?: string;
 }
 
 export function mergeProblems(problems: Iterable<Problem>): Problem[] {

@@ -20,7 +20,7 @@ export interface ExportSummary {
   columns: Record<ColumnStatus | 'customComponent', number>;
   /** The costliest first. A column with gaps of two reasons counts for both. */
   reasons: { reason: GapReason; columns: number; gaps: number }[];
-  gaps: (Omit<Gap, 'place' | 'job'> & SourceRange & { namespace: string; job: string })[];
+  gaps: (Omit<Gap, 'place' | 'job' | 'server'> & SourceRange & { namespace: string; job: string })[];
   errors: Finding[];
 }
 

@@ -1,6 +1,7 @@
 /** The requests behind the trace, review and document commands. A refusal is a `RequestFailed` error with advice. */
 import { RequestType, type Location, type TextDocumentPositionParams } from 'vscode-languageserver-protocol';
 import type { ChangesFormat, LineageChanges } from '../model/changes';
+import type { CatalogQuery, DefinitionsAnswer } from '../model/database-object';
 import type { Direction } from '../model/graph';
 import type { ReportResult } from '../model/requests';
 import type { TraceAnswer, TraceFormat, TraceQuestion } from '../model/trace';
@@ -40,6 +41,14 @@ export interface ReportParams {
   /** Jobs, or folders and archives that hold them. Missing: the whole workspace. */
   uris?: string[];
 }
+
+/** Sent by the client for the objects of databases that the jobs use. */
+export const DefinitionsRequest = new RequestType<object, DefinitionsAnswer, void>('talendLineage/definitions');
+
+/** Sent by the client for the query that fetches a server's missing definitions. */
+export const CatalogQueryRequest = new RequestType<{ server: string }, CatalogQuery, void>(
+  'talendLineage/catalogQuery',
+);
 
 /** An answer laid out as a tree. All of its text is plain. */
 export interface Results {

@@ -21,6 +21,8 @@ export interface ServerSettings {
   /** Blank: the configuration's choice, else each job's default. */
   context?: string;
   contextFolders?: string[];
+  /** Paths of files and folders of SQL definitions. */
+  definitions?: string[];
   /** Paths of export archives to read besides the workspace's folders. */
   archives?: string[];
   runs?: RunSettings;
@@ -52,6 +54,9 @@ export const ClientCommand = {
   emit: 'talendLineage.emit',
   /** Takes `FixParams`, asks the fix's question if it has one, and applies it. */
   fix: 'talendLineage.applyFix',
+  /** Takes a server's name, or asks for one. */
+  copyQuery: 'talendLineage.copyCatalogQuery',
+  addDefinitions: 'talendLineage.addDefinitions',
 } as const;
 
 /** Sent by the server whenever indexing starts, advances or ends. */

@@ -9,6 +9,7 @@ import { historiesOf, replay, withStrayAlterations, type History } from '../defi
 import { lastName, type Binding, type Definition } from '../definitions/model';
 import { readDefinitionScript, type Script } from '../definitions/script';
 import { groupBy } from '../model/collections';
+import { SCRIPT_EXTENSIONS } from '../model/database-object';
 import { childOf, isWithin, nameOf, parentOf, relativeTo } from '../model/paths';
 import { startOf, type Place, type TextRange } from '../model/place';
 import type { Problem } from '../model/problem';
@@ -19,8 +20,7 @@ import type { Memos } from './memo';
 import { matches } from './settings/patterns';
 import type { Settings } from './settings/settings';
 
-const SCRIPT =
-  /\.(?:sql|ddl|pks|pkb|pkg|pck|pls|plb|plsql|prc|proc|fnc|trg|vw|tab|spc|bdy|syn|tsql|psql|pgsql|mysql|hql|db2|btq|bteq)$/i;
+const SCRIPT = new RegExp(`\\.(?:${SCRIPT_EXTENSIONS.join('|')})$`, 'i');
 const CATALOG = /\.(?:csv|tsv)$|^catalog.*\.json$/i;
 const STUDIO_CONNECTION = /(?:^|\/)metadata\/connections\/.*\.item$/i;
 const HEAD_BYTES = 2048;

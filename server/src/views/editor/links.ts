@@ -1,4 +1,4 @@
-import { Range, type Location } from 'vscode-languageserver';
+import { Range, type Command, type Location } from 'vscode-languageserver';
 import { nameOf } from '../../model/paths';
 import type { FileLocation as ReportLocation, Place } from '../../model/place';
 import { SHOW_GRAPH } from '../../protocol/graph';
@@ -29,6 +29,15 @@ export class Links {
     return `[Show in graph](command:${SHOW_GRAPH}?${encodeArguments([{ uri, position: range.start }])} "Show in graph")`;
   }
 
+  /** Markdown links to the commands that end a gap which waits on a server's definitions. */
+  toDefinitions(server: string): string[] {
+    if (!this.hasClientCommands) return [];
+    return definitionCommands(server).map(
+      ({ title, command, arguments: values = [] }) =>
+        `[${title}](command:${command}?${encodeArguments(values)} "${title}")`,
+    );
+  }
+
   /** A Markdown link whose label is plain text. */
   to(place: Place | undefined, label: string): string {
     const shown = text(label, 80);
@@ -42,6 +51,12 @@ export class Links {
     const title = `${nameOf(place.file).replace(/[^\p{L}\p{N}_. -]/gu, '')}, line ${line + 1}`;
     return `[${shown}](${target} "${title}")`;
   }
+}
+
+/** Without a server, there is no query. */
+export function definitionCommands(server: string | undefined): Command[] {
+  const copy = { title: 'Copy the query that fetches this', command: ClientCommand.copyQuery, arguments: [server] };
+  return [...(server ? [copy] : []), { title: 'Add definitions', command: ClientCommand.addDefinitions }];
 }
 
 function encodeArguments(values: unknown[]): string {

@@ -13,9 +13,9 @@ import { ClientCommand, type FixParams } from '../../protocol/workspace';
 import { isItemName } from '../../workspace/files/folder-names';
 import { editConfiguration } from '../../workspace/settings/edit-configuration';
 import type { Workspace } from '../../workspace/workspace';
-import type { Links } from './links';
+import { definitionCommands, type Links } from './links';
 
-/** The remedies for the problems in a range. Each changes `talend-lineage.yaml`, and none a job. */
+/** The remedies for the problems in a range. Most change `talend-lineage.yaml`, and none a job. */
 export function quickFixes(
   workspace: Workspace,
   links: Links,
@@ -37,7 +37,7 @@ export function quickFixes(
       .map((problem) => ({ problem, fix: silenceRule(problem.code), file: problem.place.file })),
   ];
   const distinct = new Map(offers.map((offer) => [offer.fix.title, offer]));
-  return [...distinct.values()].flatMap(({ problem, fix, file: concerned }): CodeAction[] => {
+  const edits = [...distinct.values()].flatMap(({ problem, fix, file: concerned }): CodeAction[] => {
     const target = workspace.configurationFile(concerned);
     if (target === undefined || !links.uriOf(target).startsWith('file:')) return [];
     const params: FixParams = { uri: links.uriOf(target), fix };
@@ -50,6 +50,14 @@ export function quickFixes(
     const edit = editFor(workspace, target, fix);
     return edit ? [{ ...action, edit }] : [];
   });
+  const waiting = links.hasClientCommands ? problems.find(({ code }) => code === 'missing-definition') : undefined;
+  const fetching = (waiting ? definitionCommands(waiting.server) : []).map((command) => ({
+    title: command.title,
+    kind: CodeActionKind.QuickFix,
+    diagnostics: context.diagnostics.filter(({ code }) => code === waiting?.code),
+    command,
+  }));
+  return [...fetching, ...edits];
 }
 
 /** Undefined if the file is not valid YAML. */

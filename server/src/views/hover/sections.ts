@@ -4,6 +4,7 @@ import type { Gap } from '../../model/gap';
 import { shortName, withNamespace } from '../../model/names';
 import { originsOf } from '../../model/origins';
 import type { Influence } from '../../model/step';
+import { dotted } from '../../model/text';
 import { clauseName } from '../../model/wording';
 import type { Links } from '../editor/links';
 import { code, inline, section, text, type Section } from './markdown';
@@ -16,7 +17,13 @@ export function gapSections(gaps: Gap[], links: Links): Section[] {
   const different = distinct(gaps, (gap) => `${gap.component} ${gap.message}`);
   const ofStatus = (status: Gap['status']): Gap[] => different.filter((gap) => gap.status === status);
   const render = (gap: Gap): string => `at ${links.to(gap.place, gap.component)}: ${text(gap.message, 400)}`;
-  return [section('Unknown', ofStatus('unknown'), 3, render), section('Assumed', ofStatus('assumed'), 3, render)];
+  const server = gaps.find((gap) => gap.server)?.server;
+  const remedies = server ? links.toDefinitions(server) : [];
+  return [
+    section('Unknown', ofStatus('unknown'), 3, render),
+    section('Assumed', ofStatus('assumed'), 3, render),
+    { heading: 'To close', lines: remedies.length > 0 ? [dotted(...remedies)] : [] },
+  ];
 }
 
 /** The clauses that shape the rows: a line for each kind of clause at each component. */

@@ -1,7 +1,13 @@
 import { distinct, oncePerObject } from '../../model/collections';
 import { columnKey, type Dataset, type DatasetColumn } from '../../model/dataset';
 import { upstreamSteps } from '../../model/explanation';
-import type { ComponentLineage, InputDataset, JobLineage, OutputDataset } from '../../model/job-lineage';
+import {
+  withViews,
+  type ComponentLineage,
+  type InputDataset,
+  type JobLineage,
+  type OutputDataset,
+} from '../../model/job-lineage';
 import { fullName } from '../../model/names';
 import type { Place } from '../../model/place';
 import type { Step } from '../../model/step';
@@ -94,7 +100,8 @@ function readingSteps(lineage: JobLineage, readers: ComponentLineage[]): Step[] 
   return [...upstreamSteps(shown), ...stepsBehindOutputs(lineage)].filter(({ job }) => job === lineage.job.name);
 }
 
-function collectUses(jobs: JobLineage[]): Map<string, UsedDataset> {
+function collectUses(own: JobLineage[]): Map<string, UsedDataset> {
+  const jobs = withViews(own);
   const datasets = new Map<string, UsedDataset>();
   const entryOf = (dataset: Dataset): UsedDataset => {
     let entry = datasets.get(dataset.key);

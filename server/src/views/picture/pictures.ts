@@ -1,6 +1,6 @@
 import { identityKey } from '../../model/dataset';
 import type { GraphJob, LineageGraph } from '../../model/graph';
-import type { JobLineage } from '../../model/job-lineage';
+import { withViews, type JobLineage } from '../../model/job-lineage';
 import { fullName } from '../../model/names';
 import { emptyPicture, type Match, type Picture, type RunBadge } from '../../model/picture';
 import type { Place } from '../../model/place';
@@ -129,7 +129,7 @@ export class Pictures {
     const isFocus = ({ job }: JobLineage): boolean => cardId('job', job) === focus;
     const opened = this.opened(uri);
     if (opened && isFocus(opened.lineage)) return canvasOf(opened.lineage, opened.file);
-    const lineage = this.workspace.jobs().find(isFocus);
+    const lineage = withViews(this.workspace.jobs()).find(isFocus);
     return lineage && canvasOf(lineage);
   }
 
