@@ -67,6 +67,19 @@ function onText(compute: (...texts: string[]) => string | number | boolean | und
   };
 }
 
+/** A text with holes still differs from one that starts or ends in another way: `"/tmp/" + id` is never `"a.csv"`. */
+function comparing(fold: (text: string) => string): Method {
+  const exactly = onText((a, b = '') => fold(a) === fold(b));
+  const cannotBe = (partial: Value, whole: Value): boolean => {
+    const wanted = partial.type || whole.type ? undefined : textOf(whole);
+    const parts = fold(flatten(partial.pieces)).split(HOLE);
+    return (
+      wanted !== undefined && !(fold(wanted).startsWith(parts[0] ?? '') && fold(wanted).endsWith(parts.at(-1) ?? ''))
+    );
+  };
+  return (a, b) => b && (exactly(a, b) ?? (cannotBe(a, b) || cannotBe(b, a) ? known('false', 'boolean') : undefined));
+}
+
 const replace: Method = (target, search, replacement, builderText) => {
   const wanted = search && textOf(search);
   if (!wanted || !replacement || builderText) return undefined;
@@ -138,8 +151,8 @@ const METHODS: Record<string, Method> = {
   indexOf: onText((whole, part = '', from) => whole.indexOf(part, Number(from ?? 0))),
   lastIndexOf: onText((whole, part = '', from) => whole.lastIndexOf(part, Number(from ?? Infinity))),
   isEmpty: onText((whole) => whole === ''),
-  equals: onText((a, b) => a === b),
-  equalsIgnoreCase: onText((a, b) => a.toLowerCase() === b?.toLowerCase()),
+  equals: comparing((each) => each),
+  equalsIgnoreCase: comparing((each) => each.toLowerCase()),
   startsWith: onText((whole, part = '') => whole.startsWith(part)),
   endsWith: onText((whole, part = '') => whole.endsWith(part)),
   contains: onText((whole, part = '') => whole.includes(part)),

@@ -6,6 +6,7 @@ import { derivedFrom, hole, known, NULL, readsData, textOf, valueOfStep, type Va
 import type { Gap } from '../../model/gap';
 import { startOf, textAt, type Place, type PlacedText } from '../../model/place';
 import type { Use } from '../../model/step';
+import { fitOfName } from '../../naming/masks';
 import type { NamePart } from '../../naming/name-part';
 import { redactLiterals } from '../../talend/secrets';
 import { databaseAtUrl, databaseOfComponent, runDescribed } from '../database/jdbc';
@@ -123,6 +124,14 @@ export class ComponentJava implements JavaEnvironment {
     if (owner || /^(?:t[A-Z]\w*_\d+|talend[A-Z][a-z]+_[A-Z]+|Implicit_Context|conn)_/.test(key)) return hole('runtime');
     walk.memory.hasUnsetGlobal = true;
     if (!walk.firstPass) return hole('runtime');
+    // `globalMap.put(row1.key, row1.value)` can set any key.
+    const computed = [...walk.firstPass.globals].filter(([each]) => each.includes('*') && fitOfName(each, key));
+    if (computed.length > 0) {
+      const guess = `"${key}" is assumed to be among the globalMap keys that the job computes at run time.`;
+      const gaps = [this.context.report.assumed('unset-global', guess, place)];
+      const uses = computed.flatMap(([, value]) => value.uses);
+      return valueOfStep(this.context.steps.make(`globalMap ${key}`, uses, { place, gaps }));
+    }
     const message = `Nothing in the job sets "${key}" in globalMap.`;
     return this.unknown({ status: 'unknown', reason: 'unset-global', message, place });
   }
