@@ -57,6 +57,20 @@ it.each([
     CREATE SERVER s FOREIGN DATA WRAPPER w OPTIONS (k 'hunter22')
     CREATE DATABASE SCOPED CREDENTIAL c WITH IDENTITY = 'hunter22'
     CONNECT TO dw USER bob USING hunter22
+    exec dbo.ChangePassword 'bob', 'hunter22'
+    select nvl(u.password, 'hunter22') from u
+    select 1 from u where pwd is distinct from 'hunter22'
+    select 1 -- the password is hunter22
+    set fs.s3a.secret.key=hunter22
+    pragma key = 'hunter22'
+    Objects.equals("hunter22", row1.password)
+    pwd += "hunter22";
+    switch (row1.token) { case "hunter22": break; }
+    store.load(in, "hunter22".toCharArray())
+    "<property><name>fs.password</name><value>hunter22</value></property>"
+    "<credentials><id>bob</id><value>hunter22</value></credentials>"
+    run("echo hunter22 | gpg --passphrase-fd 0 -d a")
+    run("aws configure set aws_secret_access_key hunter22")
     .LOGON tdp/bob,hunter22;
     update users set password = md5('hunter22') where id = 1
     update users set pwd = case when a = 1 then 'a' else N'hunter22' end

@@ -5,7 +5,7 @@ import { runLambda } from './execute';
 import { callJdbc, jobConnection, ownConnection, reachesDatabase } from './jdbc';
 import { computeMethod, computeStatic, isLibraryMethod, type Computed } from './library';
 import { CHANGES_TARGET, isMasking, isPlatformClass, LOADS_STREAM, mayFetch, REACHES_DATA } from './method-names';
-import { exchangeState, followMethod, routineEffects, routineResult, stateFromElsewhere } from './routines';
+import { damageIn, exchangeState, followMethod, routineEffects, routineResult, stateFromElsewhere } from './routines';
 import { isNamed, type Call, type Expression, type ExpressionUse, type RoutineEffects } from './syntax';
 import { asCondition, derivedFrom, hole, NULL, readsData, render, textOf, transformed, type Value } from './value';
 
@@ -76,7 +76,8 @@ function callOnClass(evaluator: Evaluator, call: Call, className: string, { isSt
   if (followed) return followed;
 
   const computed = computeStatic(className, name, values) ?? routineResult(evaluator, className, name, values);
-  const result = withAll(resultOf(computed, values, name, className), unseenAccess(evaluator, call, values));
+  const unseen = [...unseenAccess(evaluator, call, values), ...damageIn(evaluator, call, className)];
+  const result = withAll(resultOf(computed, values, name, className), unseen);
   const effects = routineEffects(evaluator, className, name);
   if (isStatement) fillArguments(evaluator, call, values, effects);
   // `Util.clean(row1.a)` works on its argument. `Util.nextId()` gets no data, so its result may come from anywhere.

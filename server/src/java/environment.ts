@@ -59,6 +59,10 @@ export class VariableStore {
     this.changes.set(key, value);
   }
 
+  entries(): Map<string, Value> {
+    return new Map([...(this.parent?.entries() ?? []), ...this.changes]);
+  }
+
   fork(): VariableStore {
     return new VariableStore(this);
   }

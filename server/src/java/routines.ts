@@ -66,6 +66,14 @@ export function followMethod(caller: Evaluator, call: Call, className: string, v
   return isPlain ? { ...result, uses: transformed([result]) } : derivedFrom([result, ...unseen], { masking });
 }
 
+/** The gap of a call to a routine whose code does not parse. */
+export function damageIn(caller: Evaluator, call: Call, className: string): Value[] {
+  const source = className && !caller.routine ? caller.job.routine(className) : undefined;
+  if (!source || !parseRoutine(source.text).hasErrors) return [];
+  const message = `The routine ${className} is not valid Java, so ${call.name} is assumed to use only its arguments.`;
+  return [caller.job.unknown({ status: 'assumed', reason: 'unparsed-java', message, place: caller.placeOf(call) })];
+}
+
 /** Whether a name in a routine's code means a field of its class. */
 export function isOwnField({ routine, store, job }: Evaluator, name: string): boolean {
   const source = routine && !store.get(keys.local(name)) ? job.routine(routine.className) : undefined;

@@ -3,7 +3,7 @@ import type { Token } from './tokens';
 
 /** Finds the literals that stand where a secret would, by what surrounds them in SQL, Java, JSON or XML. */
 
-const BINDS = /^(?:=|:=|=>|:|==|!=|<>|like|ilike|in|default|equals\w*|contentequals|compareto\w*|matches)$/;
+const BINDS = /^(?:=|:=|=>|:|==|!=|<>|like|ilike|regexp|in|default|equals\w*|contentequals|compareto\w*|matches)$/;
 const ENDS_CLAUSE = /^(?:[,;?]|&&?|and|or|from|where|when|then|else|on|join|group|order|having|union|select|set)$/;
 const OPENS = /^(?:[([{]|case)$/;
 const CLOSES = /^(?:[)\]}]|end)$/;
@@ -14,7 +14,7 @@ const MAX_CLAUSE_TOKENS = 2000;
 
 /** The first words of a statement that manages logins, links, keys or credentials. */
 export const MANAGES_SECRETS =
-  /\b(?:(?:create|alter|open|backup|restore|add|administer)\s+(?:(?:or|replace|public|shared|database|scoped|external|master|a?symmetric|service|application|foreign|temporary|persistent|storage|api|security|encryption|column)\s+){0,4}(?:user|role|login|link|server|credential|secret|key|certificate|stage|subscription|integration|connection|wrapper|authorization|data\s+source)|grant|connect\s+to|change\s+(?:master|replication)|set\s+(?:password|role|encryption))\b/i;
+  /\b(?:(?:create|alter|open|backup|restore|add|administer)\s+(?:(?:or|replace|public|shared|database|scoped|external|master|a?symmetric|service|application|foreign|temporary|persistent|storage|api|security|encryption|column)\s+){0,4}(?:user|role|login|link|server|credential|secret|key|certificate|stage|subscription|integration|connection|wrapper|authorization|data\s+source)|grant|connect\s+to|pragma\s+\w*key|attach\s+database|change\s+(?:master|replication)|set\s+(?:password|role|encryption))\b/i;
 
 export function secretLiterals(all: Token[]): Set<Token> {
   const tokens = all.filter(({ kind }) => kind !== 'comment');
@@ -41,7 +41,10 @@ export function secretLiterals(all: Token[]): Set<Token> {
     let at = name + 1;
     if (word(name) === "'" && /^(?:,|then)$/.test(word(at))) return take(at, endOf(at + 1, ENDS_CLAUSE));
     if (word(startOfName(name) - 1) === 'case') return take(at, endOf(at, /^;$/));
+    if (word(startOfName(name) - 2) === 'switch') return take(at, endOf(at + 2, /^$/));
     while (/^[)\]`]$/.test(word(at))) at++;
+    const operator = /^(?:\+ =|(?:not )?between \S+ and|is (?:not )?distinct from)/.exec(words.slice(at, at + 4).join(' '));
+    if (operator) return take(at, endOf(at + operator[0].split(' ').length, ENDS_CLAUSE));
     const mayFollowUnbound = at === name + 1;
     for (let skipped = 0; skipped < MAX_WORDS_BEFORE_VALUE && !BINDS.test(word(at)); skipped++, at++) {
       if (ENDS_CLAUSE.test(word(at)) || /^(?:[+<>)\]}]|\|\||)$/.test(word(at))) return;
@@ -84,6 +87,14 @@ export function secretLiterals(all: Token[]): Set<Token> {
     return items;
   };
 
+  /** `nvl(password, 'x')`, `Objects.equals("x", row1.password)`, `env.put(Context.SECURITY_CREDENTIALS, "x")`. */
+  const takeFellowArguments = (open: number): void => {
+    const items = itemsFrom(open + 1);
+    const isName = ([from, to]: [number, number]): boolean =>
+      tokens[to - 1]?.kind === 'word' && startOfName(to - 1) === from && isSecretName(tokens[to - 1]?.text ?? '');
+    if (items.some(isName) && word(items[0]?.[0] ?? 0) !== 'select') for (const item of items) take(...item);
+  };
+
   /** `(name, password) VALUES ('a', 'x'), ('b', 'y')`, and likewise with `SELECT` or `=`. */
   const takeByPosition = (open: number): void => {
     const columns = itemsFrom(open + 1);
@@ -115,7 +126,11 @@ export function secretLiterals(all: Token[]): Set<Token> {
       if (token.quote === "'" && /^(?:update|insert|merge)$/.test(word(statement.start)))
         takeStatement(statement.start);
     }
-    if (token.kind === 'word' && takesSecrets(token.text)) {
+    if (token.kind === 'word' && word(at + 1) === '(' && !/^(?:format|printf|values?)$/.test(word(at)))
+      takeFellowArguments(at + 1);
+    // Java's libraries take a password as an array of characters.
+    if (word(at) === 'tochararray') take(at - 2, at);
+    if (token.kind === 'word' && (takesSecrets(token.text) || namesSecret(token))) {
       const isExecuted = /^(?:exec|execute|call)$/.test(word(startOfName(at) - 1)) || /^sp_/.test(word(at));
       if (word(at + 1) === '(') take(at, endOf(at + 2, /^$/));
       else if (isExecuted) takeStatement(at);

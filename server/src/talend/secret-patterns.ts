@@ -15,7 +15,7 @@ function flagOf(commands: string, flag: string): string {
 const PATTERNS: RegExp[] = [
   // A URL's user part. Azure puts a container there, and in `host:8443/users/a@b` there is none.
   /(?<!(?:abfs|wasb)s?):\/\/(?<secret>[^\s/:"']{0,200}:(?![\d\uE002]+[/?])[^\s"']{0,200}|[^\s/"'?#;]{1,200})@(?![^\s@"'/]*@)/dg,
-  /(?:jdbc:oracle:\w+:|\b(?:sqlplus|sqlldr|expdp|impdp|rman|conn|connect)(?:\.exe)?\s+(?:-\w+\s+|target\s+)*|\buserid=)(?<secret>[^\s/@"'=]+\/(?:"[^"]*"|[^\s@"']+))/dgi,
+  /(?:jdbc:oracle:\w+:|\b(?:sqlplus|sqlldr|(?:exp|imp)(?:dp)?|rman|conn|connect)(?:\.exe)?\s+(?:-\w+\s+|target\s+)*|\buserid=)(?<secret>[^\s/@"'=]+\/(?:"[^"]*"|[^\s@"']+))/dgi,
   /\.logon\s+[^\s,]+\s*,\s*(?<secret>[^\s;,]+)/dgi,
   /\bidentified\s+(?:with\s+\w+\s+)?by\s+(?:password\s+|values\s+)?(?<secret>[^\s;"'\\]+)/dgi,
   /\bidentified\s+by\s+\S+\s+replace\s+(?<secret>[^\s;"'\\]+)/dgi,
@@ -27,9 +27,12 @@ const PATTERNS: RegExp[] = [
   // `password=x` in a URL or a connection string, and `token: x` in a header.
   /(?<![\p{L}\d_-])-{0,2}(?<name>[\p{L}_][\p{L}\d_-]{0,80})(?:=(?!=)|:(?![:=])[ \t]*)(?!null\b|[?(]|N?'|(?:context|globalMap|row\d*|input_row)\.)(?<secret>\{[^}]*\}|[^\s&;,"'\\)]+)/dgiu,
   /(?<=^|[;\n])[ \t]*(?<name>[a-z][\w.]{0,80})[ \t]*=[ \t]*(?!null\b|\w+\s*[.(]|new\b)(?<secret>[^\s;"'{\uE002][^;\n"']*)(?=[;\n]|$)/dgi,
-  /[?&](?:key|code|auth|appid|hapikey|sessionid)=(?<secret>[^\s&;,"'\\)]+)/dgi,
+  /(?<![\w.-])(?<name>[a-z][\w-]{0,40}(?:\.[\w-]{1,40}){1,12})=(?!=|null\b|[?(]|\w+\.\w)(?<secret>[^\s&;,"'\\)]+)/dgi,
+  /[?&;](?:key|code|auth|appid|hapikey|j?sessionid)=(?<secret>[^\s&;,"'\\)]+)/dgi,
   /<(?:\w+:)?(?<name>[\p{L}_][\p{L}\d_.-]{0,80})(?:\s[^<>]{0,400})?>(?:<!\[CDATA\[(?<data>[^]{0,4000}?)\]\]>|(?<secret>[^<]+))<\//dgu,
   /<[\w:]+\s[^<>]{0,200}\b(?:name|key|id)=["'](?<name>[^"']{1,80})["'][^<>]{0,200}>\s*(?:<[\w:]*value>)?(?<secret>[^<]+)<\//dgi,
+  /<(?:name|key)>(?<name>[^<]{1,80})<\/\w+>\s*<(?:value|string)>(?<secret>[^<]+)</dgi,
+  /<(?<name>[\w:]{1,80})(?:\s[^<>]{0,400})?>(?=\s*<)(?<secret>[^]{0,1000}?)<\/\k<name>>/dg,
   // Keys that show what they are.
   /\b(?<secret>(?:AKIA|ASIA)[A-Z\d]{16}|(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|[sr]k_(?:live|test)_|sk-|AIza|SG\.|dapi)(?=[\w.-]*\d)[\w.-]{20,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/dg,
   /-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?<secret>[^]*?)(?=-----END|$)/dg,
@@ -44,6 +47,10 @@ const PATTERNS: RegExp[] = [
     String.raw`(?=-)${flagOf('redis-cli', String.raw`-a\s+`)}`,
     String.raw`(?=-)${flagOf('ldap\\w+|vsql', String.raw`-w\s+`)}`,
     String.raw`(?=-)${flagOf('openssl', String.raw`-(?:[kK]|passin|passout)\s+`)}`,
+    String.raw`(?=[-/])${flagOf('[pP]s[eE]xec|schtasks|cmdkey', String.raw`[-/](?:[rR]?[pP]\s+|pass:)`)}`,
+    String.raw`\b(?:ConvertTo-SecureString(?:\s+-String)?|configure\s+set\s+(?<name>\S+))\s+(?!-)${ARGUMENT}`,
+    // A password on standard input.
+    String.raw`\b(?:echo|printf)\s+(?:-n\s+)?${ARGUMENT}\s*\|(?=[^\n|;]{0,200}(?:pass|sudo\s+-S|kinit))`,
     // Any other command that takes a user's name. A port is a number.
     String.raw`(?=-[pP])(?:(?<=\s-[uU]\s?\S[^\n|;]{0,200}\s)|(?<=\s)(?=[^\n|;]{0,200}\s-[uU]))-[pP]\s*(?!\d{1,5}\s|-)${ARGUMENT}`,
     String.raw`\bnet\s+use\s[^\n]{0,200}?\\\\\S+\s+(?:/[uU]\w*:\S+\s+)?(?!/)${ARGUMENT}`,
@@ -62,6 +69,12 @@ export function secretSpans(text: string): Span[] {
     }
   }
   return spans;
+}
+
+/** In a comment, as in `// the password is h4x`, the next word counts if it does not look like a plain one. */
+export function secretSpansInProse(text: string): Span[] {
+  const found = text.matchAll(/(?<!\S)(?=((?:mot de )?\p{L}+)(?:\s+(?:is|ist|est|es|é)\b)?[\s:=]+(\S*[\d!@#$%]\S*))/dgu);
+  return [...found].flatMap(({ 1: name = '', indices }) => (isSecretName(name) && indices?.[2] ? [indices[2]] : []));
 }
 
 const HOOK = /(?:^|\.)hooks?\.|webhook|^hooks?$|^hc-ping\.com$|^(?:integration|key)$/i;

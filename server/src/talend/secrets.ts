@@ -1,6 +1,6 @@
 import { memoized } from './memoized';
 import { secretLiterals } from './secret-literals';
-import { secretSpans, type Span } from './secret-patterns';
+import { secretSpans, secretSpansInProse, type Span } from './secret-patterns';
 import { innerText, readingsOf, UNKNOWN_TEXT, type InnerText, type Token } from './tokens';
 
 export { isSecretName } from './secret-names';
@@ -26,6 +26,8 @@ function secretsIn(text: string, depth: number): Span[] {
   const spans = secretSpans(text);
   for (const tokens of readingsOf(text)) {
     for (const token of secretLiterals(tokens)) spans.push(spanOf(token));
+    for (const { kind, start, text: prose } of tokens)
+      for (const [from, to] of kind === 'comment' ? secretSpansInProse(prose) : []) spans.push([start + from, start + to]);
     for (const inner of depth < MAX_NESTING ? innerTexts(tokens) : [])
       for (const span of secretsIn(inner.text, depth + 1)) spans.push(...outerSpans(inner, span));
   }

@@ -1,6 +1,8 @@
+import { doubtAllGlobals } from '../../java/damage';
 import { keys } from '../../java/environment';
 import { execute } from '../../java/evaluator';
 import { aroundRows } from '../../java/execute';
+import { parseExpression } from '../../java/parser';
 import { render, type Value } from '../../java/value';
 import type { Gap } from '../../model/gap';
 import { textAt, type PlacedText } from '../../model/place';
@@ -84,8 +86,9 @@ function setGlobals({ walk, settings, flows, java }: ComponentContext): void {
   java.runsForEachRow = flows.inputs.length > 0;
   for (const { KEY: key, VALUE: code } of settings.table('VARIABLES')) {
     if (!key || !code) continue;
-    const name = render(java.evaluate(key).pieces);
-    java.writeGlobal(walk.store, name, java.evaluate(code), { place: code.place, code: code.text });
+    const name = java.evaluate(key);
+    if (parseExpression(key.text).hasErrors) doubtAllGlobals(walk.store, name);
+    java.writeGlobal(walk.store, render(name.pieces), java.evaluate(code), { place: code.place, code: code.text });
   }
   flows.passOn();
 }
