@@ -182,6 +182,10 @@ it('knows a secret by what it is used for', async () => {
   expect(await kept(builder)).not.toContain('hunter');
 });
 
+it('knows a literal of a query by the column that it fills', async () => {
+  expect(await kept(from('tMysqlInput', { QUERY: `"select 'hunter22', a from t"` }, 'pwd a'))).not.toContain('hunter');
+});
+
 it('takes the variables that the configuration names for secrets', async () => {
   const QUERY = `"select f(a, '" + context.magic_word + "') as a from t"`;
   const builder = from('tMysqlInput', { QUERY }, 'a', job().context({ magic_word: 'hunter22' }));

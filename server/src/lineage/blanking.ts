@@ -27,6 +27,14 @@ export function blankSecrets(lineage: JobLineage, lastSteps: Step[], rules: Secr
   }
   for (const step of blanked) step.expression &&= redactLiterals(step.expression);
 
+  // A query fills its columns by position, so in `select 'x', name` only the schema says that `'x'` is a password.
+  for (const { flows, queries } of lineage.components) {
+    const columns = queries.length > 0 ? flows.flatMap((flow) => flow.columns) : [];
+    const isConstant = (step: Step): boolean => originsOf(step).status === 'constant';
+    if (columns.some(({ name, steps: own }) => isSecretName(name) && own.some(isConstant)))
+      for (const query of queries) query.text = redactLiterals(query.text);
+  }
+
   const fit = rules.blankLiterals ? redactLiterals : redact;
   for (const problem of lineage.problems) problem.message = fit(problem.message);
   if (!rules.blankLiterals) return;

@@ -43,7 +43,9 @@ export function secretLiterals(all: Token[]): Set<Token> {
     if (word(startOfName(name) - 1) === 'case') return take(at, endOf(at, /^;$/));
     if (word(startOfName(name) - 2) === 'switch') return take(at, endOf(at + 2, /^$/));
     while (/^[)\]`]$/.test(word(at))) at++;
-    const operator = /^(?:\+ =|(?:not )?between \S+ and|is (?:not )?distinct from)/.exec(words.slice(at, at + 4).join(' '));
+    const operator = /^(?:\+ =|(?:not )?between \S+ and|is (?:not )?distinct from)/.exec(
+      words.slice(at, at + 4).join(' '),
+    );
     if (operator) return take(at, endOf(at + operator[0].split(' ').length, ENDS_CLAUSE));
     const mayFollowUnbound = at === name + 1;
     for (let skipped = 0; skipped < MAX_WORDS_BEFORE_VALUE && !BINDS.test(word(at)); skipped++, at++) {

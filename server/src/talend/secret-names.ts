@@ -5,7 +5,8 @@ function anyOf(words: string): string {
 }
 
 /** "Password" as users write it, in lower case and without accents or separators. */
-const PASSWORD = anyOf(`pass(?:w(?:or|r|ro)?d|wort|phrase|code|key|ord) pasword pwd pswd mot(?:de)?passe contrasen kennwort
+const PASSWORD =
+  anyOf(`pass(?:w(?:or|r|ro)?d|wort|phrase|code|key|ord) pasword pwd pswd mot(?:de)?passe contrasen kennwort
   wachtwoord paswoord has[lł]o heslo jelszo losenord salasana adgangskode kodeord lozinka slaptazodis palavrapasse
   katasandi matkhau парол 密码 密碼 密钥 パスワード 비밀번호`);
 const KIND_OF_KEY = anyOf(`api access private priv account auth licen[sc]e (?:en|de)?crypt(?:ion|o)? enc cipher signing

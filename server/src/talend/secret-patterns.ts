@@ -73,7 +73,9 @@ export function secretSpans(text: string): Span[] {
 
 /** In a comment, as in `// the password is h4x`, the next word counts if it does not look like a plain one. */
 export function secretSpansInProse(text: string): Span[] {
-  const found = text.matchAll(/(?<!\S)(?=((?:mot de )?\p{L}+)(?:\s+(?:is|ist|est|es|é)\b)?[\s:=]+(\S*[\d!@#$%]\S*))/dgu);
+  const found = text.matchAll(
+    /(?<!\S)(?=((?:mot de )?\p{L}+)(?:\s+(?:is|ist|est|es|é)\b)?[\s:=]+(\S*[\d!@#$%]\S*))/dgu,
+  );
   return [...found].flatMap(({ 1: name = '', indices }) => (isSecretName(name) && indices?.[2] ? [indices[2]] : []));
 }
 

@@ -27,7 +27,8 @@ function secretsIn(text: string, depth: number): Span[] {
   for (const tokens of readingsOf(text)) {
     for (const token of secretLiterals(tokens)) spans.push(spanOf(token));
     for (const { kind, start, text: prose } of tokens)
-      for (const [from, to] of kind === 'comment' ? secretSpansInProse(prose) : []) spans.push([start + from, start + to]);
+      for (const [from, to] of kind === 'comment' ? secretSpansInProse(prose) : [])
+        spans.push([start + from, start + to]);
     for (const inner of depth < MAX_NESTING ? innerTexts(tokens) : [])
       for (const span of secretsIn(inner.text, depth + 1)) spans.push(...outerSpans(inner, span));
   }
