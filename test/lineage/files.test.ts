@@ -62,6 +62,27 @@ it('a mask reads the written files that it takes, by position', async () => {
   expect(edges(jobs.March!)).toEqual(['out.id <- returns_*.csv.id returns_03.csv.id [assumed: file-mask]']);
 });
 
+it.each([
+  ['*.csv', { IFEXCLUDE: true, EXCLUDEFILEMASK: '"*.tmp,ret*"' }, ['/in/orders.csv']],
+  ['ORD*', { CASE_SENSITIVE: 'NO' }, ['/in/orders.csv']],
+  ['ORD*', { CASE_SENSITIVE: 'YES' }, []],
+  ['ord*', { INCLUDSUBDIR: true }, ['/in/old/orders.csv', '/in/orders.csv']],
+])('a tFileList of %s with %j', async (mask, settings, taken) => {
+  const { jobs } = await analyseAll({
+    Orders: moving('"/a"', '"/in/orders.csv"'),
+    Old: moving('"/a"', '"/in/old/orders.csv"'),
+    Returns: moving('"/a"', '"/in/returns.csv"'),
+    Load: moving(LISTED, '"/out"')
+      .node('tFileList_1', { DIRECTORY: '"/in"', FILES: [{ FILEMASK: `"${mask}"` }], ...settings })
+      .trigger('tFileList_1', 'ITERATE', 'tFileInputDelimited_1'),
+  });
+  expect(jobs.Load!.inputs.map(({ dataset }) => dataset.name).filter((name) => !name.includes('*'))).toEqual(taken);
+});
+
+it('a doubled slash before a file of the root folder names no server', async () => {
+  expect(datasets(await analyse(listing(moving(LISTED, '"/out"'), '/', 'orders*')))[0]).toBe('< file /orders*');
+});
+
 it('a job does not feed on its own result', async () => {
   const lineage = await analyse(listing(moving(LISTED, '"/in/all.csv"'), '/in', '*.csv'));
   expect(datasets(lineage)).toEqual(['< file /in/*.csv', '> file /in/all.csv']);

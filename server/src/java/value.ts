@@ -1,4 +1,4 @@
-import { columnKey } from '../model/dataset';
+import { columnKey, type Listing } from '../model/dataset';
 import type { ValueLayer } from '../model/job-lineage';
 import { originsOf, strongest } from '../model/origins';
 import type { Place, PlacedText } from '../model/place';
@@ -28,6 +28,7 @@ export interface KnownText {
   kind: 'text';
   text: string;
   variable?: VariableOrigin;
+  listing?: Listing;
   /** Where the Java literal starts. This keeps the whole job file in memory: see `withoutFileText`. */
   literal?: { code: PlacedText; start: number };
 }
@@ -40,6 +41,7 @@ export interface Hole {
    */
   reason: 'empty' | 'undefined' | 'secret' | 'runtime' | 'pattern';
   variable?: VariableOrigin;
+  listing?: Listing;
   uses: Use[];
 }
 

@@ -118,7 +118,8 @@ function fitFor(job: JobIdentity, read: Dataset, file: WrittenFile): Fit | undef
   if (read.key === file.dataset.key) return 'all';
   // A job that reads `/in/*` and writes `/in/total.csv` is not shown to feed on its own result.
   const isOwnResult = file.job.file === job.file && file.madeFrom.has(read.key);
-  const mayMeet = (isMask(read) || isMask(file.dataset)) && mayMeetOthers(read) && mayMeetOthers(file.dataset);
+  const isOpen = isMask(read) || isMask(file.dataset) || read.listing !== undefined;
+  const mayMeet = isOpen && mayMeetOthers(read) && mayMeetOthers(file.dataset);
   return mayMeet && !isOwnResult ? fitOf(read, file.dataset) : undefined;
 }
 
@@ -153,6 +154,7 @@ class ByFolder<T> {
 }
 
 function isWide(dataset: Dataset): boolean {
+  if (dataset.listing?.hasSubfolders) return true;
   return isMask({ name: folderOf(dataset) }) || (dataset.system !== 'file' && dataset.name.endsWith('*'));
 }
 

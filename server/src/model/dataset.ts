@@ -25,6 +25,16 @@ export interface Dataset {
   spelling?: Spelling;
   /** What the configuration makes of its columns' names. */
   columnCase?: 'lower' | 'upper';
+  /** For a name that comes from a tFileList. */
+  listing?: Listing;
+}
+
+/** What decides, besides its mask, which files a tFileList takes. */
+export interface Listing {
+  hasSubfolders: boolean;
+  ignoresCase: boolean;
+  /** Masks of the names that it leaves out. */
+  excluded: string[];
 }
 
 /** What the checks of names need in order to point at the right setting. */

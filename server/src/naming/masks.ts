@@ -6,7 +6,7 @@ import { hasDrive } from './location';
 /** `all`: whatever name the written file gets, the mask takes it. `some`: that depends on the run. */
 export type Fit = 'all' | 'some';
 
-type NamedFile = Pick<Dataset, 'namespace' | 'name' | 'system'>;
+type NamedFile = Pick<Dataset, 'namespace' | 'name' | 'system' | 'listing'>;
 
 /** Comparing two names takes the product of their lengths. */
 const MAX_LENGTH = 1000;
@@ -36,6 +36,13 @@ export function comparable(name: string): string {
 export function fitOf(mask: NamedFile, written: NamedFile): Fit | undefined {
   if (mask.namespace !== written.namespace) return undefined;
   const [wanted, given] = [comparable(mask.name).split('/'), comparable(written.name).split('/')];
+  if (mask.listing) {
+    const { hasSubfolders, ignoresCase, excluded } = mask.listing;
+    const fold = (name = ''): string => (ignoresCase || hasDrive(mask.name) ? name.toLowerCase() : name);
+    if (excluded.some((each) => fitOfName(fold(each), fold(given.at(-1))) === 'all')) return undefined;
+    if (hasSubfolders) given.splice(wanted.length - 1, given.length - wanted.length);
+    for (const parts of [wanted, given]) parts.push(fold(parts.pop()));
+  }
   // A bucket has no folders, so a prefix lists all that lies below it.
   const isPrefix = /^(?:s3|gs|azure)$/.test(mask.system) && mask.name.endsWith('*');
   if (isPrefix && given.length > wanted.length) given.push(given.splice(wanted.length - 1).join('/'));
@@ -91,13 +98,7 @@ export function nameAfterCopy(source: Dataset, target: Dataset, file: Pick<Datas
   // A bare `*` may also be a new name that only a run can tell.
   const mayBeRenamed = !/[\p{L}\p{N}]/u.test(mask) && target.notes.length > source.notes.length;
   if (after === undefined || more !== undefined || mayBeRenamed) return undefined;
-  return (
-    folderOf(target) +
-    before +
-    file.name
-      .split('/')
-      .slice(source.name.split('/').length - 1)
-      .join('/') +
-    after
-  );
+  // An object's key keeps its folders, and a listed file is known by its name alone.
+  const own = file.name.split('/').slice(source.listing ? -1 : source.name.split('/').length - 1);
+  return folderOf(target) + before + own.join('/') + after;
 }

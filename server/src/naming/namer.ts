@@ -172,6 +172,8 @@ export class DatasetNamer {
     const dataset: Dataset = { namespace, name, key, kind, system, ignoresColumnCase, notes, spelling };
     if (namespace !== physical.namespace || name !== physical.name) dataset.physical = physical;
     if (columnCase) dataset.columnCase = columnCase;
+    const listing = this.parts.find((piece) => piece.listing)?.listing;
+    if (listing) dataset.listing = listing;
     return dataset;
   }
 

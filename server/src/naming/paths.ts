@@ -40,7 +40,8 @@ function nameFileAsWritten(naming: NamingContext, path: NamePart): Dataset {
     return nameRemoteFile(naming, split(authority, /^(?:.*@)?(?<host>[^:]*)/d)?.host ?? authority, rest);
   }
   const share =
-    split(path, /^\\{2}(?<host>[^\\/.?][^\\/]*)(?<rest>[^]+)/d) ?? split(path, /^\/\/(?<host>[^\\/]+)(?<rest>[^]+)/d);
+    split(path, /^\\{2}(?<host>[^\\/.?][^\\/]*)(?<rest>[\\/][^]*)/d) ??
+    split(path, /^\/\/(?<host>[^\\/]+)(?<rest>[\\/][^]*)/d);
   if (share?.host && share.rest) return nameRemoteFile(naming, share.host, share.rest);
   const namer = new DatasetNamer(naming);
   namer.spelling.root = causeOf(withPieces(path, trim(path.pieces).slice(0, 1)));

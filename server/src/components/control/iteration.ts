@@ -1,4 +1,5 @@
-import { hole, mapText, render, text, withWildcards, type Value } from '../../java/value';
+import { hole, mapText, render, text, textOf, withWildcards, type Value } from '../../java/value';
+import type { Listing } from '../../model/dataset';
 import type { Step } from '../../model/step';
 import { isBlank, joinPath, split, withPieces, type NamePart } from '../../naming/name-part';
 import { isSecretName } from '../../talend/secrets';
@@ -72,17 +73,32 @@ function listFiles(context: ComponentContext, folder: NamePart): void {
   const { settings } = context;
   const isRegex = settings.value('GLOBEXPRESSIONS') === 'false';
   const masks = settings.cells('FILES', 'FILEMASK').map((code) => settings.partOf(code));
+  const listing: Listing = {
+    hasSubfolders: settings.isOn('INCLUDSUBDIR'),
+    ignoresCase: settings.value('CASE_SENSITIVE') === 'NO',
+    excluded: settings.isOn('IFEXCLUDE') ? excludedMasks(settings.part('EXCLUDEFILEMASK'), { isRegex }) : [],
+  };
+  const listed = ({ pieces }: NamePart, own: Listing): Value => ({
+    pieces: pieces.map((piece) => ({ ...piece, listing: own })),
+    uses: [],
+  });
   const rounds = (masks.length > 0 ? masks : [withPieces(folder, '')]).map((each) => {
     const mask = masked(each, { isRegex });
     const extension = split(mask, /\.(?<extension>[^.]*)$/d)?.extension;
     return {
-      CURRENT_FILE: valueOf(mask),
-      CURRENT_FILEPATH: valueOf(joinPath(folder, mask)),
-      CURRENT_FILEDIRECTORY: valueOf(folder),
+      CURRENT_FILE: listed(mask, { ...listing, hasSubfolders: false }),
+      CURRENT_FILEPATH: listed(joinPath(folder, mask), listing),
+      CURRENT_FILEDIRECTORY: listed(folder, listing),
       CURRENT_FILEEXTENSION: extension ? valueOf(extension) : hole('runtime'),
     };
   });
   iterate(context, rounds);
+}
+
+/** A regular expression counts only where a mask says just the same, so that no file is left out wrongly. */
+function excludedMasks(setting: NamePart, { isRegex }: { isRegex: boolean }): string[] {
+  const all = textOf(valueOf(setting))?.split(',') ?? [];
+  return isRegex ? all.filter((each) => /^(?:[\w-]|\\\.|\.\*)+$/.test(each)).map(asMask) : all;
 }
 
 function listObjects(context: ComponentContext): void {
