@@ -75,6 +75,38 @@ it('follows a connection that a routine opens and keeps', async () => {
   expect(datasets(lineage)).toContain('< mysql://other:3306 crm.t');
 });
 
+const TITLE = 'ResultSet found = db.createStatement().executeQuery("select title from t"); return found.getString(1);';
+
+it('follows an object of a routine, with what its constructor kept', async () => {
+  const files = routine(`Connection db; Keys(Connection db) { this.db = db; } String title() { ${TITLE} }`);
+  const lineage = await check(running(`Keys k = new Keys(${DB}); out.x = k.title();`), 'out.x <- f(t.title)', files);
+  expect(lineage.gaps).toEqual([]);
+});
+
+it('follows a routine that leaves JDBC to another', async () => {
+  const files = {
+    ...routine(`static String title() { Connection db = DriverManager.getConnection("jdbc:mysql://h/d"); ${TITLE} }`),
+    'code/routines/Front_0.1.item':
+      'class Front { static String of(String a) { a = a.trim(); return a + Keys.title(); } }',
+  };
+  await check(running('out.x = Front.of(row1.a);'), 'out.x <- f(in.a) f(t.title)', files);
+});
+
+it('gives all further arguments to a parameter such as Object... values', async () => {
+  const files = routine(`static String one(Connection db, String sql, Object... values) {
+    PreparedStatement query = db.prepareStatement(sql);
+    for (int at = 0; at < values.length; at++) query.setObject(at + 1, values[at]);
+    return query.executeQuery().getString(1); }`);
+  const code = `out.x = Keys.one(${DB}, "select title from t where id in (?, ?)", row1.a, row1.b);`;
+  await check(running(code), 'out.x <- if(in.a) if(in.b) if(t.id) f(t.title) [assumed: opaque-code]', files);
+});
+
+it('follows globalMap into a routine, and doubts it where the code is absent', async () => {
+  const builder = running('globalMap.put("k", "1"); Keys.keep(row1.a, globalMap); out.x = globalMap.get("k");');
+  await check(builder, 'out.x <- in.a', routine('static void keep(String a, Map all) { all.put("k", a); }'));
+  await check(builder, 'out.x <- [unknown: opaque-code]');
+});
+
 it.each([`Keys.idOf(row1.a, ${DB})`, `new Finder(${DB}).find(row1.a)`])(
   '%s without its code is unknown',
   async (call) => {

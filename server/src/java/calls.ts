@@ -1,4 +1,5 @@
 import { either } from './choose';
+import { doubtAllGlobals } from './damage';
 import { keys } from './environment';
 import type { Evaluator } from './evaluator';
 import { runLambda } from './execute';
@@ -13,7 +14,7 @@ import { asCondition, derivedFrom, hole, NULL, readsData, render, textOf, transf
 export function evaluateCall(evaluator: Evaluator, call: Call, usage: ExpressionUse): Value {
   const { target } = call;
   if (isNamed(target, 'context')) return callContext(evaluator, call, evaluator.evaluateAll(call.arguments));
-  if (isNamed(target, 'globalMap')) {
+  if (evaluator.isGlobalMap(target)) {
     const values = evaluator.evaluateAll(call.arguments);
     const isOwnKey = values[0] && evaluator.store.get(keys.global(render(values[0].pieces)));
     return (!isOwnKey && jobConnection(evaluator, call, values[0])) || callGlobalMap(evaluator, call, values);
@@ -27,6 +28,15 @@ export function evaluateCall(evaluator: Evaluator, call: Call, usage: Expression
 /** The gap of a call that reaches a file or a database where we cannot follow it. */
 function unseenAccess(evaluator: Evaluator, call: Call, operands: Value[]): Value[] {
   return REACHES_DATA.test(call.name) || operands.some(reachesDatabase) ? [evaluator.ownAccess(call)] : [];
+}
+
+/** Code that gets `globalMap` and is not followed may take any value or connection from it, and put its data there. */
+function unseenGlobals(evaluator: Evaluator, call: Call, className: string, values: Value[]): Value[] {
+  if (isPlatformClass(className) || !call.arguments.some((each) => evaluator.isGlobalMap(each))) return [];
+  const message = `${call.name} gets globalMap, and what it takes from there or puts there is not known.`;
+  const doubt = evaluator.opaque(message, call);
+  if (values.some(readsData)) doubtAllGlobals(evaluator.store, doubt);
+  return [doubt];
 }
 
 function withAll(result: Value, unseen: Value[]): Value {
@@ -76,7 +86,11 @@ function callOnClass(evaluator: Evaluator, call: Call, className: string, { isSt
   if (followed) return followed;
 
   const computed = computeStatic(className, name, values) ?? routineResult(evaluator, className, name, values);
-  const unseen = [...unseenAccess(evaluator, call, values), ...damageIn(evaluator, call, className)];
+  const unseen = [
+    ...unseenAccess(evaluator, call, values),
+    ...unseenGlobals(evaluator, call, className, values),
+    ...damageIn(evaluator, call, className),
+  ];
   const result = withAll(resultOf(computed, values, name, className), unseen);
   const effects = routineEffects(evaluator, className, name);
   if (isStatement) fillArguments(evaluator, call, values, effects);

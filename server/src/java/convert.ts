@@ -36,6 +36,7 @@ export class SyntaxConverter {
     switch (node.type) {
       case 'program':
       case 'block':
+      case 'constructor_body':
       case 'ERROR':
       case 'expression_statement':
       case 'synchronized_statement':

@@ -11,7 +11,7 @@ import { OPENS_FILE, READS_ARGUMENT } from './method-names';
 import { ObjectAliases } from './objects';
 import { operate } from './operators';
 import { parseExpression, parseStatements } from './parser';
-import { isOwnField, routineConstant } from './routines';
+import { isOwnField, newRoutine, routineConstant } from './routines';
 import { isNamed, type Expression, type ExpressionUse, type Span } from './syntax';
 import { derivedFrom, hole, noteCode, render, transformed, type Value } from './value';
 
@@ -58,6 +58,8 @@ export class Evaluator {
   /** The call being evaluated whose result only serves a statement, such as `Log.get()` in `Log.get().add(x);`. */
   dropped?: Expression;
   readonly objects = new ObjectAliases();
+  /** A routine may know it by the name of a parameter. */
+  readonly namesOfGlobalMap = new Set(['globalMap']);
 
   constructor(
     readonly code: PlacedText,
@@ -92,6 +94,8 @@ export class Evaluator {
         return evaluateCall(this, expression, usage);
       case 'new': {
         const values = this.evaluateAll(expression.arguments);
+        const instance = newRoutine(this, expression, values);
+        if (instance) return instance;
         if (
           OPENS_FILE.test(expression.type) ||
           values.some(reachesDatabase) ||
@@ -135,6 +139,10 @@ export class Evaluator {
   /** An evaluator for the code of a routine that this code calls. */
   inRoutine(source: PlacedText, store: VariableStore, routine: Evaluator['routine']): Evaluator {
     return Object.assign(new Evaluator(source, store, this.job), { routine });
+  }
+
+  isGlobalMap(expression: Expression | undefined): boolean {
+    return expression?.kind === 'name' && this.namesOfGlobalMap.has(expression.name);
   }
 
   evaluateAll(expressions: Expression[]): Value[] {
@@ -205,6 +213,7 @@ export class Evaluator {
   /** The class that an expression such as `routines.Util` names. Undefined if it names a variable or a row. */
   classOf(expression: Expression): string | undefined {
     if (expression.kind !== 'name' && expression.kind !== 'field') return undefined;
+    if (this.routine && isNamed(expression, 'this')) return this.routine.className;
     let root: Expression = expression;
     while (root.kind === 'field') root = root.target;
     if (root.kind !== 'name' || this.store.get(keys.local(root.name)) || this.job.rowNamed(root.name)) return undefined;
@@ -238,7 +247,7 @@ export class Evaluator {
     if (isNamed(target, 'context')) return this.job.readContext(this.store, name, this.placeOf(expression));
     const row = this.rowOf(target);
     if (row) return this.store.get(keys.column(row, name)) ?? this.job.column(row, name, this.placeOf(expression));
-    if (isNamed(target, 'this')) return this.variable(name, expression);
+    if (isNamed(target, 'this') && !this.routine) return this.variable(name, expression);
     const className = this.classOf(target);
     if (!className) return derivedFrom([this.evaluate(target)]);
     return this.staticField(className, name);

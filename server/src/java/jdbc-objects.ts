@@ -32,14 +32,25 @@ export interface JdbcStatement {
   results: QueryResult[];
 }
 
+/** An object of a routine that uses JDBC. */
+export interface RoutineInstance {
+  kind: 'instance';
+  className: string;
+  doubt: Value;
+}
+
 /** What a variable may hold. After a branch, that can be one of several statements or result sets. */
 export type JdbcObject =
-  JdbcConnection | { kind: 'statements'; statements: JdbcStatement[] } | { kind: 'results'; results: QueryResult[] };
+  | JdbcConnection
+  | { kind: 'statements'; statements: JdbcStatement[] }
+  | { kind: 'results'; results: QueryResult[] }
+  | RoutineInstance;
 
 export function eitherJdbc(a: JdbcObject | undefined, b: JdbcObject | undefined): JdbcObject | undefined {
   if (a?.kind === 'statements' && b?.kind === 'statements')
     return { kind: 'statements', statements: [...new Set([...a.statements, ...b.statements])] };
   if (a?.kind === 'results' && b?.kind === 'results')
     return { kind: 'results', results: [...new Set([...a.results, ...b.results])] };
+  if (a?.kind === 'instance' && b?.kind === 'instance') return a.className === b.className ? a : undefined;
   return a?.kind === 'connection' && b?.kind === 'connection' && a.database.id === b.database.id ? a : undefined;
 }

@@ -1,6 +1,7 @@
 import { either } from './choose';
 import type { Evaluator } from './evaluator';
 import type { JdbcConnection, JdbcObject, JdbcStatement, QueryResult } from './jdbc-objects';
+import { callInstance } from './routines';
 import type { Call } from './syntax';
 import { derivedFrom, flatten, hole, NULL, slice, text, textOf, type Piece, type Value } from './value';
 
@@ -26,11 +27,13 @@ export function ownConnection(evaluator: Evaluator, call: Call, [url, user]: Val
 
 /** Undefined for a method that we do not know, such as `getMetaData`. */
 export function callJdbc(evaluator: Evaluator, call: Call, object: JdbcObject, values: Value[]): Value | undefined {
+  if (object.kind === 'instance') return callInstance(evaluator, call, object, values);
   if (MOVES_NO_DATA.test(call.name)) {
     if (object.kind === 'connection' && object.doubt) evaluator.job.withdraw(object.doubt);
     return hole('runtime');
   }
   if (object.kind === 'connection') return callConnection(evaluator, call, object, values);
+  if (/^(?:update|insert|delete)Row$/.test(call.name)) return evaluator.ownAccess(call);
   if (object.kind === 'results') return callResults(call, object.results, values);
   const answers = object.statements.map((statement) => callStatement(evaluator, call, statement, values));
   return answers.every((answer) => answer !== undefined) ? answers.reduce(either) : undefined;

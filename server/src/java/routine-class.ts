@@ -3,7 +3,7 @@ import { parts, type SyntaxConverter } from './convert';
 import { CHANGE_IN_CODE, DATA_ACCESS_IN_CODE, JDBC_IN_CODE } from './method-names';
 import type { Expression, Routine, RoutineEffects } from './syntax';
 
-/** Reads a routine's class: its constants, its methods that are one `return`, and what its other methods do. */
+/** Reads a routine's class: its constants, its methods, and what each of them does besides giving a value. */
 export function readRoutineClass(root: Node, converter: SyntaxConverter): Routine {
   const body = root.namedChildren.find(({ type }) => type === 'class_declaration')?.childForFieldName('body');
   const members = parts(body ?? null);
@@ -21,13 +21,14 @@ export function readRoutineClass(root: Node, converter: SyntaxConverter): Routin
 
   const methods: Routine['methods'] = [];
   const texts: MethodText[] = [];
-  const usesJdbc = JDBC_IN_CODE.test(converter.text(body));
-  for (const member of members.filter(({ type }) => type === 'method_declaration')) {
+  for (const member of members.filter(({ type }) => /^(?:method|constructor)_declaration$/.test(type))) {
     const code = member.childForFieldName('body');
     const [first, second] = parts(code);
     const result = first?.type === 'return_statement' && !second ? parts(first)[0] : undefined;
     const name = converter.name(member);
-    const parameters = parts(member.childForFieldName('parameters')).map((parameter) => converter.name(parameter));
+    const declared = parts(member.childForFieldName('parameters'));
+    const isVariadic = declared.at(-1)?.type === 'spread_parameter';
+    const parameters = declared.map((each) => converter.name(each) || converter.name(each.lastNamedChild));
     texts.push({
       name,
       parameters,
@@ -35,10 +36,19 @@ export function readRoutineClass(root: Node, converter: SyntaxConverter): Routin
       body: converter.text(code),
     });
     const value = result && converter.expression(result);
-    if (value) methods.push({ name, parameters, body: { kind: 'return', value }, result: value });
-    else if (usesJdbc && code) methods.push({ name, parameters, body: converter.statement(code) });
+    if (value) methods.push({ name, parameters, isVariadic, body: { kind: 'return', value }, result: value });
+    else if (code) methods.push({ name, parameters, isVariadic, body: converter.statement(code) });
   }
-  return { constants, fields: new Set(fields), methods, effectsOf: effectsFinder(texts, fields) };
+  const code = converter.text(body).replace(COMMENT_OR_LITERAL, '');
+  const [usesJdbc, reachesData] = [JDBC_IN_CODE.test(code), DATA_ACCESS_IN_CODE.test(code)];
+  return {
+    constants,
+    fields: new Set(fields),
+    methods,
+    usesJdbc,
+    reachesData,
+    effectsOf: effectsFinder(texts, fields),
+  };
 }
 
 const COMMENT_OR_LITERAL = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?/g;
@@ -84,6 +94,7 @@ function effectsOf(
     reachesData: false,
     usesJdbc: false,
     changesArguments: false,
+    calls: new Set(),
     reads: new Set(),
     writes: new Set(),
     handsOut: new Set(),
@@ -100,7 +111,8 @@ function effectsOf(
       if (words.has(field)) effects.reads.add(field);
       if (changed.has(field)) effects.writes.add(field);
     }
-    const called = new Set(code.match(/(?<![.\w])\w+(?=\s*\()/g));
+    for (const call of code.match(/\b\w+\.\w+(?=\s*\()/g) ?? []) effects.calls.add(call);
+    const called = new Set(code.match(/(?<!\w|(?<!\bthis)\.)\w+(?=\s*\()/g));
     for (const method of methods) if (called.has(method.name)) reached.add(method);
   }
   const fillers = methods.filter((method) => returnsObject || (method.parameters.length > 0 && !reached.has(method)));

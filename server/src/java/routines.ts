@@ -3,9 +3,10 @@ import { either } from './choose';
 import { CallFrame, keys, type VariableStore } from './environment';
 import type { Evaluator } from './evaluator';
 import { Executor } from './execute';
+import type { RoutineInstance } from './jdbc-objects';
 import { isMasking } from './method-names';
 import { parseRoutine } from './parser';
-import type { Call, Expression, Routine, RoutineEffects } from './syntax';
+import type { Call, Expression, Routine, RoutineEffects, RoutineMethod } from './syntax';
 import { derivedFrom, hole, NULL, readsData, transformed, withoutFileText, type Value } from './value';
 
 /** Routines can call each other, and themselves. */
@@ -20,8 +21,8 @@ export function routineConstant(caller: Evaluator, className: string, name: stri
 export function routineResult(caller: Evaluator, className: string, name: string, values: Value[]): Value | undefined {
   if (isSecretName(name)) return undefined;
   return evaluateMember(caller, className, (routine, store) => {
-    const overloads = routine.methods.filter((each) => each.name === name && each.parameters.length === values.length);
-    const method = overloads.length === 1 ? overloads[0] : undefined;
+    const overloads = routine.methods.filter((each) => each.name === name && takes(each, values));
+    const method = overloads.length === 1 && !overloads[0]?.isVariadic ? overloads[0] : undefined;
     method?.parameters.forEach((parameter, index) =>
       store.set(keys.local(parameter), values[index] ?? hole('runtime')),
     );
@@ -30,25 +31,35 @@ export function routineResult(caller: Evaluator, className: string, name: string
 }
 
 /**
- * Follows a method that uses JDBC statement by statement, and with it the methods of its class that it calls. Undefined
- * for any other, and where we cannot tell which code runs.
+ * Follows a method statement by statement if it uses JDBC or gets `globalMap`, and with it the methods that it calls.
+ * Undefined for any other, and where we cannot tell which code runs.
  */
-export function followMethod(caller: Evaluator, call: Call, className: string, values: Value[]): Value | undefined {
+export function followMethod(
+  caller: Evaluator,
+  call: Call,
+  className: string,
+  values: Value[],
+  { isCertain = false } = {},
+): Value | undefined {
   const depth = (caller.routine?.depth ?? 0) + 1;
   const source = className && depth <= MAX_ROUTINE_DEPTH ? caller.job.routine(className) : undefined;
   const { tree: routine, hasErrors } = source ? parseRoutine(source.text) : { tree: undefined, hasErrors: true };
-  const effects = routine?.effectsOf(call.name);
+  const effects = routineEffects(caller, className, call.name);
   if (!source || !routine || !effects || hasErrors) return undefined;
-  if (!effects.usesJdbc && !values.some(({ jdbc }) => jdbc) && !caller.routine?.isFollowed) return undefined;
-  const overloads = routine.methods.filter(
-    (each) => each.name === call.name && each.parameters.length === values.length,
-  );
+  const isHelper = caller.routine?.isFollowed && caller.routine.className === className;
+  const getsMore = values.some(({ jdbc }) => jdbc) || call.arguments.some((each) => caller.isGlobalMap(each));
+  if (!isCertain && !effects.usesJdbc && !getsMore && !isHelper) return undefined;
+  const overloads = routine.methods.filter((each) => each.name === call.name && takes(each, values));
   if (overloads.length === 0 || (isSecretName(call.name) && !effects.usesJdbc)) return undefined;
 
-  const results = overloads.flatMap(({ parameters, body }) => {
+  const results = overloads.flatMap(({ parameters, isVariadic, body }) => {
     const frame = new CallFrame(caller.store);
-    parameters.forEach((parameter, index) => frame.set(keys.local(parameter), values[index] ?? NULL));
     const callee = caller.inRoutine(source, frame, { className, depth, isFollowed: true });
+    for (const [index, parameter] of parameters.entries()) {
+      const isRest = isVariadic && index === parameters.length - 1;
+      frame.set(keys.local(parameter), isRest ? derivedFrom(values.slice(index)) : (values[index] ?? NULL));
+      if (caller.isGlobalMap(call.arguments[index])) callee.namesOfGlobalMap.add(parameter);
+    }
     callee.loopDepth = caller.loopDepth;
     const executor = new Executor(callee);
     executor.run(body);
@@ -66,6 +77,44 @@ export function followMethod(caller: Evaluator, call: Call, className: string, v
   return isPlain ? { ...result, uses: transformed([result]) } : derivedFrom([result, ...unseen], { masking });
 }
 
+function takes({ parameters, isVariadic }: RoutineMethod, values: Value[]): boolean {
+  return isVariadic ? values.length >= parameters.length - 1 : values.length === parameters.length;
+}
+
+/** `new Finder(connection)`, for a routine that reaches data. It is a gap until a method of it is followed. */
+export function newRoutine(
+  caller: Evaluator,
+  creation: Expression & { kind: 'new' },
+  values: Value[],
+): Value | undefined {
+  const className = creation.type;
+  const source = caller.job.routine(className);
+  const routine = source && parseRoutine(source.text).tree;
+  if (!routine?.usesJdbc && !routine?.reachesData) return undefined;
+  const doubt = caller.ownAccess(creation);
+  const instance: RoutineInstance = { kind: 'instance', className, doubt };
+  const call: Call = { ...creation, kind: 'call', name: className, target: undefined };
+  const isFollowed =
+    routine.usesJdbc && (!routine.effectsOf(className) || callInstance(caller, call, instance, values));
+  return isFollowed ? { ...doubt, jdbc: instance } : derivedFrom([...values, doubt]);
+}
+
+/** The objects of one class are not told apart, so a field keeps all that any of them was given. */
+export function callInstance(
+  caller: Evaluator,
+  call: Call,
+  { className, doubt }: RoutineInstance,
+  values: Value[],
+): Value | undefined {
+  const { store, job } = caller;
+  const before = [...store.entries()].filter(([key]) => key.startsWith(keys.field(className, '')));
+  const result = followMethod(caller, call, className, values, { isCertain: true });
+  for (const [key, value] of before)
+    if (store.get(key) !== value) store.set(key, either(store.get(key) ?? NULL, value));
+  if (result) job.withdraw(doubt);
+  return result;
+}
+
 /** The gap of a call to a routine whose code does not parse. */
 export function damageIn(caller: Evaluator, call: Call, className: string): Value[] {
   const source = className && !caller.routine ? caller.job.routine(className) : undefined;
@@ -80,9 +129,22 @@ export function isOwnField({ routine, store, job }: Evaluator, name: string): bo
   return source !== undefined && parseRoutine(source.text).tree.fields.has(name);
 }
 
+/** A method reaches data also through the other routines that it calls. */
 export function routineEffects({ job }: Evaluator, className: string, name: string): RoutineEffects | undefined {
-  const source = className ? job.routine(className) : undefined;
-  return source && parseRoutine(source.text).tree.effectsOf(name);
+  const effectsOf = (owner = '', method = ''): RoutineEffects | undefined => {
+    const source = owner ? job.routine(owner) : undefined;
+    return source && parseRoutine(source.text).tree.effectsOf(method);
+  };
+  const own = effectsOf(className, name);
+  if (!own) return undefined;
+  const [all, calls] = [{ ...own }, new Set(own.calls)];
+  for (const call of calls) {
+    const other = effectsOf(...(call.split('.') as [string, string]));
+    all.reachesData ||= other?.reachesData ?? false;
+    all.usesJdbc ||= other?.usesJdbc ?? false;
+    for (const further of other?.calls ?? []) calls.add(further);
+  }
+  return all;
 }
 
 /**

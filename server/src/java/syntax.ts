@@ -59,8 +59,11 @@ export interface Parsed<T> {
 export interface Routine {
   constants: Map<string, Expression>;
   fields: Set<string>;
-  /** Methods that are one `return`. In a class that uses JDBC, all methods. */
+  /** A constructor goes by the name of the class. */
   methods: RoutineMethod[];
+  /** Whether any of its code uses JDBC, and whether any uses a file or a connection by itself. */
+  usesJdbc: boolean;
+  reachesData: boolean;
   /** Undefined for a method that the class does not have. */
   effectsOf(method: string): RoutineEffects | undefined;
 }
@@ -68,6 +71,8 @@ export interface Routine {
 export interface RoutineMethod {
   name: string;
   parameters: string[];
+  /** The last parameter takes all further arguments, as `Object... values` does. */
+  isVariadic: boolean;
   body: Statement;
   /** Set if the body is one `return`. */
   result?: Expression;
@@ -79,6 +84,8 @@ export interface RoutineEffects {
   /** It names a class or calls a method of JDBC. */
   usesJdbc: boolean;
   changesArguments: boolean;
+  /** What may be methods of other routines, as `Class.method`. */
+  calls: Set<string>;
   /** The fields of its class that it mentions, and those that it changes. */
   reads: Set<string>;
   writes: Set<string>;
