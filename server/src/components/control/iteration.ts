@@ -79,7 +79,10 @@ function listFiles(context: ComponentContext, folder: NamePart): void {
     excluded: settings.isOn('IFEXCLUDE') ? excludedMasks(settings.part('EXCLUDEFILEMASK'), { isRegex }) : [],
   };
   const listed = ({ pieces }: NamePart, own: Listing): Value => ({
-    pieces: pieces.map((piece) => ({ ...piece, listing: own })),
+    // A value known only at run time stays the same object, by which `identityOf` tells it from others.
+    pieces: pieces.map((piece) =>
+      piece.kind === 'hole' && piece.reason === 'runtime' ? piece : { ...piece, listing: own },
+    ),
     uses: [],
   });
   const rounds = (masks.length > 0 ? masks : [withPieces(folder, '')]).map((each) => {
