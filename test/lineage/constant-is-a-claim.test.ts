@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import type { JobLineage } from '../../server/src/model/job-lineage';
+import type { JobLineage, OutputColumn } from '../../server/src/model/job-lineage';
 import { job, type JobBuilder } from '../support/job-builder';
 import { edges, lookingUp, reading, through, writing } from '../support/lineage';
 import { folderOf, item, open } from '../workspace/support';
@@ -137,6 +137,56 @@ const JAVA: Record<string, Design> = {
   },
 };
 
+/** Each statement but the last is a tDBRow, and the last is the query whose rows are written to `/out`. */
+function statements(family: string, ...texts: string[]): Design {
+  const build = (all: string[]) => {
+    const builder = job().node(`tDBConnection_1:t${family}Connection`, { HOST: '"db"', DBNAME: '"shop"' });
+    let previous = 'tDBConnection_1';
+    for (const [at, sql] of all.entries()) {
+      const [name, isLast] = [`tDB_${at}`, at === all.length - 1];
+      const settings = { USE_EXISTING_CONNECTION: true, CONNECTION: 'tDBConnection_1', QUERY: JSON.stringify(sql) };
+      builder.node(`${name}:t${family}${isLast ? 'Input' : 'Row'}`, settings, isLast ? 'x y' : '');
+      builder.trigger(previous, 'SUBJOB_OK', name);
+      previous = name;
+    }
+    return writing(builder, previous, 'x y');
+  };
+  return { texts, build };
+}
+
+const SQL: Record<string, Design> = {
+  'a query': statements(
+    'Postgresql',
+    `with big as (select id, sum(amount) total from orders group by id)
+     select case when c.kind = 'b' then big.total else 0 end, (select max(day) from visits) from big join c on c.id = big.id
+     union all select 0, 'never'`,
+  ),
+  'a temporary table over several components': statements(
+    'Postgresql',
+    'create temporary table work (x text, y text)',
+    "insert into work (x, y) values ('total', 'none')",
+    'insert into work (x, y) select name, city from customers',
+    'update work set y = r.title from regions r where r.code = work.x',
+    'select x, y from work',
+  ),
+  'variables and a temporary table in one script': statements(
+    'MSSql',
+    `declare @rate int = 1; select 'none' x into #work; select @rate = rate from rates;
+     insert into #work (x) select name from customers; select x, @rate from #work`,
+  ),
+  'a session variable': statements(
+    'Mysql',
+    'set @rate = 1; set @rate = (select max(rate) from rates); select @rate, 0',
+  ),
+  'two statements that write one table': statements(
+    'Postgresql',
+    "insert into report (x, y) values ('total', 'none'); insert into report (x, y) select name, city from customers",
+    "insert into summary (x) values ('total')",
+    'update summary set x = r.title from regions r',
+    'select 0, 0',
+  ),
+};
+
 /** With one of these between two tokens, or with a bracket or a quote missing, no text is valid. */
 const SPLINTERS = ['(', ')', '"', "'", ', ,', '= = ='];
 
@@ -153,18 +203,21 @@ function damaged(text: string): fc.Arbitrary<string> {
 
 /** The sources that a column has lost, though nothing says that it may have more. */
 function silentLosses(before: JobLineage, after: JobLineage): string[] {
-  return before.outputs.flatMap(({ dataset, columns }) =>
-    columns.flatMap(({ name, origins }) => {
-      const now = after.outputs.find((each) => each.dataset.key === dataset.key)?.columns.find((c) => c.name === name);
-      if ((now ?? after).gaps.length > 0) return [];
-      const kept = (now?.origins ?? []).map((origin) => `${origin.dataset.name}:${origin.column}`);
-      const had = origins.map((origin) => `${origin.dataset.name}:${origin.column}`);
-      return had.filter((source) => !kept.includes(source)).map((source) => `${dataset.name}:${name} <- ${source}`);
-    }),
-  );
+  const written = ({ outputs }: JobLineage) =>
+    new Map(outputs.flatMap(({ dataset, columns }) => columns.map((each) => [`${dataset.name}:${each.name}`, each])));
+  const sourcesOf = (column?: OutputColumn) =>
+    (column?.origins ?? []).map((each) => `${each.dataset.name}:${each.column}`);
+  const now = written(after);
+  return [...written(before)].flatMap(([name, column]) => {
+    if ((now.get(name) ?? after).gaps.length > 0) return [];
+    // A temporary table whose CREATE cannot be read is a dataset on the way.
+    const kept = new Set(sourcesOf(now.get(name)));
+    for (const source of kept) for (const further of sourcesOf(now.get(source))) kept.add(further);
+    return sourcesOf(column).flatMap((source) => (kept.has(source) ? [] : `${name} <- ${source}`));
+  });
 }
 
-it.each(Object.entries(JAVA))('%s', async (_, { texts, build, hasRoutine }) => {
+it.each(Object.entries({ ...JAVA, ...SQL }))('%s', async (_, { texts, build, hasRoutine }) => {
   const [JOB, ROUTINE] = ['process/Load_0.1', 'code/routines/Util_0.1.item'];
   const folder = folderOf({ ...item(JOB, build(texts).xml()), ...(hasRoutine && { [ROUTINE]: texts.at(-1)! }) });
   const workspace = await open(folder);

@@ -82,6 +82,8 @@ export interface Findings {
   declaredColumns: Map<string, KnownColumns>;
   /** The keys of the tables that a writer inserts whole rows into. */
   loadedTables: Set<string>;
+  /** The gaps of statements that could not be read, by the lower-case names of the tables that they seem to write. */
+  unreadWrites: Map<string, Step>;
 }
 
 export interface TextFileLayout {

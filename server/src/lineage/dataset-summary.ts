@@ -17,7 +17,8 @@ export function summariseDatasets(findings: Findings[]): Pick<JobLineage, 'input
     for (const column of columns) inputs.addColumn(dataset, column);
   }
   const writes = new Map<string, DatasetWrite[]>();
-  for (const write of findings.flatMap((each) => each.writes)) append(writes, write.dataset.key, write);
+  for (const write of findings.flatMap((each) => each.writes))
+    append(writes, write.dataset.key, withUnread(write, findings));
   const outputs = [...writes.values()].map((each) => summariseOutput(each, spellings));
 
   // A value that a caller or a child hands over has sources that no component of this job reads. They are inputs too.
@@ -28,6 +29,13 @@ export function summariseDatasets(findings: Findings[]): Pick<JobLineage, 'input
 
   const all = { inputs: inputs.all().sort(byDataset), outputs: outputs.sort(byDataset) };
   return { ...all, knownColumns: knownColumnsOf([...all.outputs, ...all.inputs], findings) };
+}
+
+/** A statement that could not be read may have written the same columns. */
+function withUnread(write: DatasetWrite, findings: Findings[]): DatasetWrite {
+  const name = write.dataset.kind === 'table' ? write.dataset.name.split('.').at(-1)?.toLowerCase() : undefined;
+  const step = findings.map(({ unreadWrites }) => unreadWrites.get(name ?? '')).find(Boolean);
+  return step ? { ...write, columns: write.columns.flatMap((column) => [column, { ...column, step }]) } : write;
 }
 
 function summariseOutput(writes: DatasetWrite[], spellings: Spellings): OutputDataset {

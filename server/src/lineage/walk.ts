@@ -61,6 +61,7 @@ export class Walk implements JobWalk {
     reads: [],
     writes: [],
     dependencies: new Set(),
+    unreadWrites: new Map(),
     calls: [],
     gaps: [],
     problems: [],

@@ -88,8 +88,16 @@ function boundStep(query: Query, { items }: SqlRows, columns: Column[], index: n
       ? items[fromEnd]
       : afterStar(items, lastStar, fromEnd, column, columns.length);
   if (item?.kind === 'column') return query.step(label, item);
-  if (firstStar < 0) return query.context.steps.make(label, [], { place: column.place });
+  if (firstStar < 0)
+    return query.context.steps.make(label, [], { place: column.place, gaps: unreadParts(query, items) });
   return starStep(query, items.slice(firstStar, lastStar + 1), column, label);
+}
+
+/** What could not be read may hold further select items. */
+function unreadParts(query: Query, items: SqlRows['items']): Gap[] | undefined {
+  const all = [...query.analysis.gaps, ...items.flatMap((item) => (item.kind === 'column' ? item.gaps : []))];
+  const unread = all.find(({ reason }) => reason === 'unparsed-sql');
+  return unread && [query.gap(unread)];
 }
 
 function isOpen(item: SqlColumn | SqlStar): boolean {

@@ -45,6 +45,8 @@ export interface QueryOptions {
   view?: { dataset: Dataset; home: SqlHome; doubt?: SqlGap };
 }
 
+/** The last part of a name after `INSERT INTO` and the like, whatever signs stand between. */
+const WRITTEN_TABLE = /\b(?:insert|update|merge)(?:\W+into)?\W+(?:\w+["`\]]?\.["`[]?)*(\w+)/gi;
 const RUNTIME_HOLE: Hole = { kind: 'hole', reason: 'runtime', uses: [] };
 
 /** A component's SQL. This evaluates its Java, has the SQL analysed, and turns the answer into steps and datasets. */
@@ -181,9 +183,15 @@ export class Query {
     return this.context.report.gap(status, reason, render(this.piecesOf(message)), place);
   }
 
-  /** A statement that we cannot see into may have filled any of the connection's temporary tables. */
+  /** A statement that we cannot see into may have filled any temporary table, and any table that it seems to write. */
   private recordBlindSpots(): void {
     const { walk, steps, name: component } = this.context;
+    const unread = this.analysis.blindSpots?.find(({ reason }) => reason === 'unparsed-sql');
+    for (const [, table = ''] of unread ? this.text.matchAll(WRITTEN_TABLE) : [])
+      walk.findings.unreadWrites.set(
+        table.toLowerCase(),
+        steps.make('*', [], { place: this.place, gaps: unread && [this.gap(unread)] }),
+      );
     for (const key of this.analysis.blindSpots ? this.earlierTables : []) {
       const [writes = [], gaps] = [
         walk.temporaryTables.get(key),

@@ -147,6 +147,7 @@ function readSuffix(value: Expression, cursor: Cursor): Expression | undefined {
   // A field or a method, as in `(address).city` and `shape.STBuffer(1).STArea()`.
   if (cursor.take('.', ':')) {
     const member = cursor.next();
+    if (member.word === "'") unreadable();
     if (cursor.sees('()')) return operation(value, readCall(member, cursor));
     return { kind: 'operation', operands: [value], field: member.parts[0] };
   }

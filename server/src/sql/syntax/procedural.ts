@@ -59,7 +59,7 @@ export function readSetVariables(cursor: Cursor, prefix = ''): Statement[] {
     const list = run.takeBrackets();
     const target = list ? undefined : run.next();
     const sign = run.done ? '' : run.next().word;
-    if (!sign.endsWith('=')) return [];
+    if (!sign.endsWith('=')) return target?.kind === 'variable' && sign !== '.' ? unreadable() : [];
     if (list)
       return [{ kind: 'fetch', into: takeVariables(list).map((name) => prefix + name), query: readRow(run.rest()) }];
     const variable = prefix + variableName(target as Token);

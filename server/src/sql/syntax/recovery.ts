@@ -28,8 +28,10 @@ export function assignedIn(tokens: Token[]): string[] {
   let clause = '';
   return tokens.flatMap((token, index) => {
     if (/^(INTO|FROM|WHERE|SELECT|VALUES|USING)$/.test(token.word)) clause = token.word;
-    const isSet = clause !== 'FROM' && clause !== 'WHERE' && /^[:+]?=$/.test(tokens[index + 1]?.word ?? '');
-    const isTarget = index === 0 || clause === 'INTO' || isSet || /^OUT(PUT)?$/.test(tokens[index + 1]?.word ?? '');
+    const next = tokens.slice(index + 1, index + 3).find(({ word }) => word !== '(' && word !== ')');
+    const isSet = clause !== 'FROM' && clause !== 'WHERE' && /^[:+]?=$/.test(next?.word ?? '');
+    const isFirst = index === 0 || (index === 1 && tokens[0]?.word === 'SET');
+    const isTarget = isFirst || clause === 'INTO' || isSet || /^OUT(PUT)?$/.test(tokens[index + 1]?.word ?? '');
     return isTarget && (token.kind === 'name' || token.kind === 'variable') ? [variableName(token)] : [];
   });
 }

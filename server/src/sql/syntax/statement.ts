@@ -1,5 +1,6 @@
 /** Reads one statement, by its first word. */
 import { gaps } from '../gaps';
+import { holesIn } from '../holes';
 import type { SqlWrite } from '../model';
 import { readDelete, readMerge, readUpdate } from './changes';
 import { isHole, orElse, unreadable, words, type Cursor, type Token } from './cursor';
@@ -65,6 +66,8 @@ export function readStatement(run: Cursor): Statement[] {
 
 function expectStatement(cursor: Cursor): Statement[] {
   const { tokens } = cursor;
+  // A bracket that closes too early leaves nothing after it in its place, unless a hole has opened it.
+  if (tokens.some(({ kind, word }) => kind === 'symbol' && word === ')') && !tokens.some(holdsHole)) unreadable();
   const procedural = readAssignment(cursor) ?? readCallEscape(cursor) ?? readProcedural(cursor);
   if (procedural) return procedural;
   if (cursor.sees(NO_LINEAGE)) return [];
@@ -81,6 +84,10 @@ function expectStatement(cursor: Cursor): Statement[] {
     return isRestWhole ? [start, ...readStatement(cursor.rest())] : [{ ...start, tables: tablesIn(tokens) }];
   }
   return [takeBareCall(first, cursor)];
+}
+
+function holdsHole({ text, children }: Token): boolean {
+  return holesIn(text).length > 0 || children.some(holdsHole);
 }
 
 /** Finds the tables that the statement reads, and the one that it writes. */
@@ -121,6 +128,7 @@ function readUse(cursor: Cursor): Statement[] {
 /** `SET @day = 1`, or `SET search_path TO sales, public`, of which the first schema counts. */
 function readSet(cursor: Cursor): Statement[] {
   if (cursor.peek()?.kind === 'variable') return readSetVariables(cursor);
+  if (cursor.peek()?.kind === 'symbol') unreadable();
   cursor.take('SESSION', 'LOCAL', 'CURRENT');
   if (!cursor.take('SEARCH_PATH', 'SCHEMA', 'CURRENT_SCHEMA')) {
     const { dollarVariables, inBlock, transactSql, quotedBodies } = cursor.rules;

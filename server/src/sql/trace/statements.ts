@@ -109,7 +109,7 @@ function traceOpaque(statement: Opaque, scope: Scope): Rows | undefined {
   const { target, mayReturnRows, gap } = statement;
   const rows = traceQuery(statement, scope);
   // With no target to be seen, it may have written anything.
-  if (!target && mayReturnRows) scope.session.addBlindSpot(gap);
+  if (!target && (mayReturnRows || gap.reason === 'unparsed-sql')) scope.session.addBlindSpot(gap);
   return mayReturnRows ? { ...rows, mayBeAbsent: true } : undefined;
 }
 
