@@ -26,11 +26,12 @@ async function main(): Promise<void> {
   await bundle('server/src/views/picture/in-page.ts', 'pictures.js', { ...BROWSER, globalName: 'talendLineage' });
   await bundle('client/src/graph/renderer/webview.ts', 'graph-webview.js', BROWSER);
   await bundle('client/src/report/main.ts', 'report.js', BROWSER);
+  await bundle('client/src/report/document.css', 'document.css', BROWSER);
   const tsc = require.resolve('typescript/bin/tsc');
   execFileSync(process.execPath, [tsc, '-p', 'server/tsconfig.library.json'], { cwd: root, stdio: 'inherit' });
   // Whatever an older build left would be packaged too.
   const isBuilt = (name: string): boolean =>
-    /^types$|^THIRD|\.tmp$/.test(name) || ingredients.has(name.replace(/css$/, 'js'));
+    /^types$|^THIRD|\.tmp$/.test(name) || ingredients.has(name) || ingredients.has(name.replace(/css$/, 'js'));
   for (const name of await readdir(dist)) if (!isBuilt(name)) await rm(path.join(dist, name));
   const notices = thirdPartyNotices(root, ingredients);
   await replace(path.join(dist, 'THIRD-PARTY-NOTICES.txt'), (draft) => writeFile(draft, notices));

@@ -1,4 +1,5 @@
-import { ProgressLocation, window, workspace, type Uri } from 'vscode';
+import { randomUUID } from 'node:crypto';
+import { ProgressLocation, window, workspace, type CancellationToken, type Uri } from 'vscode';
 import { LSPErrorCodes, ResponseError } from 'vscode-languageclient';
 import { Refusal } from '../../server/src/model/refusal';
 import type { LanguageServer } from './language-server';
@@ -31,9 +32,34 @@ export async function awaited<T>(
       Promise.race([request, new Promise<undefined>((done) => token.onCancellationRequested(() => done(undefined)))]),
     );
   } catch (error) {
-    const isRefusal = error instanceof ResponseError && error.code === LSPErrorCodes.RequestFailed;
-    throw isRefusal ? new Refusal(error.message) : error;
+    throw asRefusal(error);
   }
+}
+
+/** Like `awaited`, for long work that tells its progress and that the server stops when the user cancels. */
+export async function awaitedWork<T>(
+  server: LanguageServer,
+  title: string,
+  ask: (workDoneToken: string, cancelling: CancellationToken) => Promise<T>,
+): Promise<T | undefined> {
+  const options = { location: ProgressLocation.Notification, title, cancellable: true };
+  return window.withProgress(options, async (progress, cancelling) => {
+    const token = randomUUID();
+    const listening = server.onProgress(token, (message) => progress.report({ message }));
+    try {
+      return await ask(token, cancelling);
+    } catch (error) {
+      if (cancelling.isCancellationRequested) return undefined;
+      throw asRefusal(error);
+    } finally {
+      listening.dispose();
+    }
+  });
+}
+
+function asRefusal(error: unknown): unknown {
+  const isRefusal = error instanceof ResponseError && error.code === LSPErrorCodes.RequestFailed;
+  return isRefusal ? new Refusal(error.message) : error;
 }
 
 /** Undefined if the user backs out. */

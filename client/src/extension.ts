@@ -5,6 +5,7 @@ import { messageOf } from '../../server/src/model/text';
 import { SHOW_GRAPH } from '../../server/src/protocol/graph';
 import { ClientCommand, DATASETS_ROOT, type FixParams } from '../../server/src/protocol/workspace';
 import { Archives } from './archives';
+import { offerToAssistants } from './assistant';
 import { compareWithCatalog } from './catalog';
 import { addDefinitions, copyCatalogQuery } from './definitions';
 import { answerStoredRuns } from './events/destination';
@@ -14,9 +15,10 @@ import { Marquez } from './events/marquez';
 import { EventPreview } from './events/preview';
 import type { ClickedItem } from './events/scope';
 import { Graphs, type GraphTarget } from './graph/graphs';
-import { writeMapping } from './impact/mapping';
+import { writeReport } from './impact/reports';
 import { ResultsView, showChanges } from './impact/results-view';
 import { trace, traceTag, type TraceTarget } from './impact/trace';
+import { findName, showUsages } from './impact/usages';
 import { createSideView } from './jobs-view';
 import { writeKit } from './kit';
 import { LanguageServer } from './language-server';
@@ -56,7 +58,10 @@ export async function activate(context: ExtensionContext): Promise<void> {
     'talendLineage.copyResults': (format?: unknown) => results.copy(format),
     'talendLineage.refreshResults': () => results.repeat(),
     'talendLineage.clearResults': () => results.clear(),
-    'talendLineage.writeMapping': forTargets((targets) => writeMapping(server, targets)),
+    'talendLineage.writeMapping': forTargets((targets) => writeReport(server, targets, 'mapping')),
+    'talendLineage.writeReport': forTargets((targets) => writeReport(server, targets)),
+    'talendLineage.findUsages': (target: TraceTarget) => showUsages(server, results, target),
+    'talendLineage.find': (text?: unknown) => findName(server, results, text),
     [SHOW_GRAPH]: (target?: GraphTarget) => graphs.show(target),
     'talendLineage.showJobGraph': (target?: GraphTarget) => graphs.showInside(target),
     'talendLineage.chooseContext': () => chooseContext(server),
@@ -75,6 +80,10 @@ export async function activate(context: ExtensionContext): Promise<void> {
     createSideView(server, 'talendLineage.jobs'),
     createSideView(server, 'talendLineage.datasets', DATASETS_ROOT),
     createStatusBar(server),
+    offerToAssistants(
+      context.asAbsolutePath('dist/cli.js'),
+      (context.extension.packageJSON as { version: string }).version,
+    ),
     answerStoredRuns(server, marquez),
     ...Object.entries(handlers).map(([name, handler]) => commands.registerCommand(name, reportingFaults(handler, log))),
   );

@@ -1,4 +1,4 @@
-import { EventEmitter, workspace, type Disposable, type LogOutputChannel } from 'vscode';
+import { EventEmitter, workspace, type CancellationToken, type Disposable, type LogOutputChannel } from 'vscode';
 import {
   CloseAction,
   DidChangeConfigurationNotification,
@@ -6,6 +6,7 @@ import {
   LanguageClient,
   State,
   TransportKind,
+  WorkDoneProgress,
   type CloseHandlerResult,
   type RequestParam,
   type RequestType,
@@ -108,11 +109,16 @@ export class LanguageServer {
   async request<Params, Result>(
     type: RequestType<Params, Result, void>,
     params: RequestParam<Params>,
+    cancelling?: CancellationToken,
   ): Promise<Result> {
     if (this.status === 'stopped') {
       throw new Refusal('The language server has stopped. Run "Talend Lineage: Restart the language server".');
     }
-    return this.client.sendRequest(type, params);
+    return this.client.sendRequest(type, params, cancelling);
+  }
+
+  onProgress(token: string, show: (message: string | undefined) => void): Disposable {
+    return this.client.onProgress(WorkDoneProgress.type, token, ({ message }) => show(message));
   }
 
   /** Holds across restarts. */

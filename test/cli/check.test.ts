@@ -2,6 +2,9 @@ import { readFileSync, renameSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { sarifLog } from '../../server/src/views/problems/sarif';
+import { projectOf } from '../graph/support';
+import { job } from '../support/job-builder';
+import { folderOf } from '../workspace/support';
 import { EXAMPLE, exampleWith, run } from './run';
 
 const FILE = 'RETAIL_DW/process/reporting/ExportSubscribers_0.1.item';
@@ -27,6 +30,18 @@ test.each([
   expect(status).toBe(errors);
   const problem = { code: 'empty-context-variable', severity: 'error', file: FILE, line: LINE };
   expect(JSON.parse(stdout)).toMatchObject({ formatVersion: 1, problems: errors ? [problem] : [] });
+});
+
+test('shows a problem in a few lines, and every place with --verbose', async () => {
+  const jobs = Object.fromEntries(
+    ['A', 'B', 'C', 'D', 'E'].map((name) => [name, job().node('Missing_1', { FAMILY: 'Joblets' })]),
+  );
+  const folder = folderOf(projectOf(jobs));
+  const linesOf = async (...flags: string[]) =>
+    (await run(folder, ['check', '.', ...flags])).stdout.trimEnd().split('\n');
+  const [short, whole] = [await linesOf(), await linesOf('--verbose')];
+  expect(short).toContain('  and 3 more places; --verbose lists them');
+  expect(whole).toHaveLength(short.length + 2);
 });
 
 test('prints SARIF, with paths as URIs', async () => {

@@ -22,7 +22,7 @@ async function csvOf(folder: string, ...flags: string[]): Promise<Record<string,
 async function tablesOf(files: Files): Promise<Record<string, string[]>> {
   const { workspace, folder } = await indexed(files);
   const stamp = { commit: '', context: '', program: '', time: '' };
-  const { tables } = buildReport(new ReportScope(workspace, workspace.jobs(), [folder]), stamp);
+  const { tables } = await buildReport(new ReportScope(workspace, workspace.jobs(), [folder]), stamp);
   return Object.fromEntries(
     tables.map(({ name, rows }) => [name, rows.map((row) => row.filter((cell) => cell !== '').join(' | '))]),
   );
@@ -58,6 +58,7 @@ test('the mapping has a row for each source of each column, stamped with the com
       "Job": "LoadCustomers",
       "Joins and filters": "join (inner): n.code = c.country_code; filter: c.deleted_at IS NULL",
       "Kind": "transformation, masked",
+      "Load action": "insert or update by customer_id",
       "Location": "RETAIL_DW/process/warehouse/LoadCustomers_0.1.item:105",
       "Made by": Any<String>,
       "Notes": "",

@@ -16,10 +16,13 @@ async function changes(old: Jobs, current: Jobs, version?: string) {
   return compareStates(await side('old', projectOf(old)), await side('new', projectOf(current, 'P', version)));
 }
 
-/** The lines under the jobs. */
+/** The lines under the jobs, up to those on components, which behaviour.test.ts looks at. */
 async function told(old: Jobs, current: Jobs) {
   const text = formatChanges(await changes(old, current), 'text');
-  return text.split('\n').flatMap((line) => (line.startsWith('    ') ? line.trim().replace(/ +/g, ' ') : []));
+  return text
+    .split('    ~ component')[0]!
+    .split('\n')
+    .flatMap((line) => (line.startsWith('    ') ? line.trim().replace(/ +/g, ' ') : []));
 }
 
 const load = (details: Partial<Mapping> = {}) =>

@@ -1,8 +1,10 @@
+import { onTestFinished } from 'vitest';
+import { LineageService } from '../../server/src/api/service';
 import type { TraceQuestion } from '../../server/src/model/trace';
 import { answerTrace } from '../../server/src/views/trace/answer';
 import type { Workspace } from '../../server/src/workspace/workspace';
-import { job, type JobBuilder, type Row } from '../support/job-builder';
-import { indexed, item, projectXml, type Files } from '../workspace/support';
+import { job, type JobBuilder, type Row, type SettingValues } from '../support/job-builder';
+import { folderOf, indexed, item, projectXml, type Files } from '../workspace/support';
 
 export interface Mapping {
   /** The columns that are read. */
@@ -31,10 +33,19 @@ export function passing(from: string, to: string, columns: string) {
     .flow('tFileInputDelimited_1', 'row1', 'tFileOutputDelimited_1');
 }
 
+export const DATABASE = { HOST: '"db"', PORT: '"5432"', DBNAME: '"dw"' };
+
+/** A job that loads a table on Postgres from a query. */
+export function loading(query: string, table: string, columns: string, settings: SettingValues = {}) {
+  return job()
+    .node('tPostgresqlInput_1', { ...DATABASE, QUERY: JSON.stringify(query) }, columns)
+    .node('tPostgresqlOutput_1', { ...DATABASE, TABLE: `"${table}"`, DATA_ACTION: 'INSERT', ...settings }, columns)
+    .flow('tPostgresqlInput_1', 'row1', 'tPostgresqlOutput_1');
+}
+
 /** A job that runs one statement on Postgres. */
 export function statement(sql: string) {
-  const settings = { HOST: '"db"', PORT: '"5432"', DBNAME: '"dw"', QUERY: JSON.stringify(sql) };
-  return job().node('tPostgresqlRow_1', settings);
+  return job().node('tPostgresqlRow_1', { ...DATABASE, QUERY: JSON.stringify(sql) });
 }
 
 export type Jobs = Record<string, JobBuilder | string>;
@@ -48,6 +59,13 @@ export function projectOf(jobs: Jobs, folder = 'P', version = '0.1'): Files {
 
 export async function workspaceOf(jobs: Jobs, files: Files = {}) {
   return (await indexed({ ...projectOf(jobs), ...files })).workspace;
+}
+
+export function serviceOf(jobs: Jobs, files: Files = {}) {
+  const folder = folderOf({ ...projectOf(jobs), ...files });
+  const service = new LineageService({ roots: [folder], showPath: (file) => file.replace(/.*\//, '') });
+  onTestFinished(() => service.close());
+  return { service, folder };
 }
 
 export function ask(workspace: Workspace, question: Partial<TraceQuestion>) {

@@ -4,7 +4,7 @@ import type { TraceAnswer, TraceQuestion } from '../../server/src/model/trace';
 import { formatTrace } from '../../server/src/views/trace/formats';
 import type { Workspace } from '../../server/src/workspace/workspace';
 import { job } from '../support/job-builder';
-import { ask, mapping, passing, projectOf, statement, workspaceOf } from './support';
+import { ask, DATABASE, serviceOf, mapping, passing, projectOf, statement, workspaceOf } from './support';
 
 const DOWN = { direction: 'downstream' } as const;
 
@@ -254,4 +254,16 @@ test('Mermaid gets markup in names as entities', async () => {
       class n0 start
     "
   `);
+});
+
+test("a bulk loader's columns each meet the writer's column at their position, in a trace and in events", async () => {
+  const loader = { ...DATABASE, TABLE: '"t"', FILENAME: '"/b.csv"' };
+  const { service } = serviceOf({
+    Load: job().node('tPostgresqlBulkExec_1', loader, 'p q'),
+    Write: passing('a', 'b', 'x y'),
+  });
+  const { nodes } = await service.trace({ dataset: 'a.csv', column: 'y', direction: 'downstream', rows: false });
+  expect(nodes.map(({ column }) => column)).toEqual(['y', 'y', 'q']);
+  const outputs = [...(await service.events({ job: ['Load'] })).units()].flat().flatMap((event) => event.outputs ?? []);
+  expect(outputs.at(-1)!.facets.columnLineage.fields.q.inputFields).toMatchObject([{ name: '/b.csv', field: 'y' }]);
 });

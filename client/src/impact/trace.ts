@@ -26,10 +26,25 @@ export async function trace(
   direction: Direction,
   target: TraceTarget,
 ): Promise<void> {
+  const ref = await refOf(server, target, direction, `Trace ${direction} from`);
+  if (ref) await showTrace(server, view, { ...ref, direction });
+}
+
+/** The dataset or column that was clicked or is under the cursor. Else it asks, under `title`. */
+export async function refOf(
+  server: LanguageServer,
+  target: TraceTarget,
+  direction: Direction,
+  title: string,
+): Promise<DatasetRef | undefined> {
   requireJobs(server);
   const node = target instanceof Uri ? undefined : target;
-  const ref = node?.ref ?? (await chooseStart(server, direction, positionOf(node)));
-  if (ref) await showTrace(server, view, { ...ref, direction });
+  if (node?.ref) return node.ref;
+  const at = positionOf(node);
+  const request = at ? server.request(TraceStartsRequest, { at, direction }) : Promise.resolve([]);
+  const nearby = await awaited(server, 'Tracing…', request);
+  if (!nearby) return undefined;
+  return nearby.length === 1 ? nearby[0]?.ref : pickStart(server, title, nearby);
 }
 
 export async function traceTag(server: LanguageServer, view: ResultsView, given?: unknown): Promise<void> {
@@ -58,17 +73,6 @@ function positionOf(node: Pick<TreeNode, 'location'> | undefined): TextDocumentP
   // A cursor in the indentation means the element on its line.
   const character = Math.max(actual, editor.document.lineAt(line).firstNonWhitespaceCharacterIndex);
   return { textDocument: { uri: editor.document.uri.toString() }, position: { line, character } };
-}
-
-async function chooseStart(
-  server: LanguageServer,
-  direction: Direction,
-  at: TextDocumentPositionParams | undefined,
-): Promise<DatasetRef | undefined> {
-  const request = at ? server.request(TraceStartsRequest, { at, direction }) : Promise.resolve([]);
-  const nearby = await awaited(server, 'Tracing…', request);
-  if (!nearby) return undefined;
-  return nearby.length === 1 ? nearby[0]?.ref : pickStart(server, `Trace ${direction} from`, nearby);
 }
 
 async function chooseTag(server: LanguageServer): Promise<string | undefined> {

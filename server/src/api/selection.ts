@@ -5,8 +5,9 @@ import type { Locate } from '../model/place';
 import { Refusal } from '../model/refusal';
 import type { JobSelection } from '../model/requests';
 import { listed } from '../model/text';
-import { folderMatcher, Tagger } from '../openlineage/tags';
+import { Tagger } from '../openlineage/tags';
 import type { Progress } from '../workspace/index/job-index';
+import { folderMatcher } from '../workspace/settings/patterns';
 import type { Workspace } from '../workspace/workspace';
 
 const LISTED_NAMES = 12;

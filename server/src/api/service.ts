@@ -6,20 +6,27 @@ import type { JobLineage } from '../model/job-lineage';
 import { rangeIn, type Place, type SourceRange } from '../model/place';
 import { describeFinding, findingOf, isFileProblem, type ReportedProblem } from '../model/problem';
 import { Refusal } from '../model/refusal';
-import type {
-  CheckRequest,
-  EventRequest,
-  JobSelection,
-  KitResult,
-  ReportResult,
-  ServerRequest,
+import {
+  REPORT_NAMES,
+  type CheckRequest,
+  type EventRequest,
+  type JobSelection,
+  type KitResult,
+  type ReportKind,
+  type ReportResult,
+  type ServerRequest,
 } from '../model/requests';
 import { messageOf } from '../model/text';
 import type { TraceAnswer, TraceQuestion } from '../model/trace';
 import { listObjects, queryFor } from '../views/definitions';
+import type { FindAnswer, UsagesAnswer, UsagesQuestion } from '../model/usages';
+import { describeJobs } from '../views/job-description';
 import type { CheckAnswer } from '../views/problems/formats';
+import { ReportScope, type Pace } from '../views/report/scope';
 import { answerTrace } from '../views/trace/answer';
-import { existingPath } from '../workspace/files/disk';
+import { findNames } from '../views/usages/find';
+import { answerUsages } from '../views/usages/usages';
+import { existingPath, normalisePath } from '../workspace/files/disk';
 import type { Workspace, WorkspaceOptions } from '../workspace/workspace';
 import type { diffOf } from './diff';
 import type { EditorClient, EditorService } from './editor';
@@ -91,6 +98,31 @@ export class LineageService {
     return queryFor((await this.analyse(request)).jobs, request.server);
   }
 
+  async find(text: string, selection: JobSelection = {}): Promise<FindAnswer> {
+    const { jobs, locate } = await this.analyse(selection, { needsJobs: false });
+    return findNames(jobs, text, locate);
+  }
+
+  async usages(question: UsagesQuestion & Pick<JobSelection, 'job'>): Promise<UsagesAnswer> {
+    const { workspace, jobs, locate } = await this.analyse({ job: question.job }, { needsJobs: false });
+    return answerUsages(workspace, jobs, question, locate);
+  }
+
+  /** What each of the jobs reads, writes and calls, and what its components do, as text. */
+  async describe(selection: JobSelection): Promise<string> {
+    const { workspace, jobs, locate } = await this.analyse(selection);
+    return describeJobs(jobs, workspace.jobs(), locate);
+  }
+
+  /** Takes in what has changed on disk, for a front that lives long and watches nothing. */
+  async refresh(): Promise<void> {
+    const workspace = await this.open();
+    workspace.filesChanged([
+      ...workspace.options.roots,
+      ...workspace.projects().map(({ root }) => workspace.pathOf(root)),
+    ]);
+  }
+
   /** Between two folders, archives or git revisions. The service's own roots play no part. */
   async diff(oldName: string, newName: string, { job }: JobSelection = {}): ReturnType<typeof diffOf> {
     const options = { ...this.workspaceOptions(), job, showPath: this.showPath, listener: this.listener };
@@ -102,15 +134,26 @@ export class LineageService {
     return (await import('./diff')).changesSince(workspace, revision, this.showPath);
   }
 
-  /** The file's extension gives the format. */
-  async report(file: string, selection: JobSelection = {}): Promise<ReportResult> {
+  /** The file's extension gives the format. Once `signal` is aborted, no file is written. */
+  async report(file: string, request: JobSelection & Pace & { kind?: ReportKind } = {}): Promise<ReportResult> {
+    const { kind = 'mapping', paths } = request;
     const { formatOf, writeReport } = await import('../views/report/write');
-    formatOf(file);
-    const { workspace, jobs } = await this.analyse(selection);
-    if (jobs.length === 0) throw new Refusal('There is no current Talend job there, so no mapping was written.');
-    const { mappingRows } = await writeReport(workspace, { file, roots: workspace.options.roots, jobs });
-    const unread = unreadFiles(workspace).filter(({ place }) => liesIn(workspace.pathOf(place.file), selection.paths));
-    return { jobCount: jobs.length, mappingRows, unreadCount: unread.length };
+    formatOf(file, kind);
+    const scope = await this.reportScope(request);
+    const { workspace, jobs } = scope;
+    if (jobs.length === 0)
+      throw new Refusal(`There is no current Talend job there, so no ${REPORT_NAMES[kind]} was written.`);
+    const unread = unreadFiles(workspace).filter(({ place }) => liesIn(workspace.pathOf(place.file), paths));
+    return { jobCount: jobs.length, ...(await writeReport(scope, file, kind)), unreadCount: unread.length };
+  }
+
+  /** A report as Markdown. `target` narrows a spec to the datasets of that name. */
+  async document(
+    kind: Exclude<ReportKind, 'mapping'>,
+    request: JobSelection & { target?: string } = {},
+  ): Promise<string> {
+    const [scope, { markdownOf }] = [await this.reportScope(request), await import('../views/report/kinds')];
+    return markdownOf(scope, kind, request.target);
   }
 
   async events(request: EventRequest & LastRunRequest = {}): Promise<EventBatch> {
@@ -159,6 +202,17 @@ export class LineageService {
       definitions: isForEditor ? definitions : definitions?.map((each) => existingPath(each)),
       contextFolders: isForEditor ? contextFolders : contextFolders?.map((each) => existingPath(each, 'folder')),
     };
+  }
+
+  private async reportScope(request: JobSelection & Pace): Promise<ReportScope> {
+    const { workspace, jobs } = await this.analyse(request);
+    const { signal, onProgress = this.listener.progress('Writing the report') } = request;
+    return new ReportScope(
+      workspace,
+      jobs,
+      workspace.options.roots.map((root) => normalisePath(root)),
+      { signal, onProgress },
+    );
   }
 
   /** Like `select`, and tells of the files that were left out. */

@@ -6,7 +6,9 @@ import {
   formatChanges,
   formatCheck,
   formatDefinitions,
+  formatFound,
   formatTrace,
+  formatUsages,
   lineageLines,
   shownPath,
   type CheckFormat,
@@ -17,7 +19,7 @@ import type { ChangesFormat } from '../model/changes';
 import { withViews } from '../model/job-lineage';
 import { hasErrors, type Severity } from '../model/problem';
 import { Refusal } from '../model/refusal';
-import type { CheckRequest, EventRequest } from '../model/requests';
+import { REPORT_NAMES, type CheckRequest, type EventRequest, type ReportKind } from '../model/requests';
 import { asLines, count } from '../model/text';
 import type { TraceFormat } from '../model/trace';
 import { counted } from '../model/wording';
@@ -84,11 +86,11 @@ export async function runEmit(
 
 export async function runCheck(
   paths: string[],
-  flags: SharedFlags & CheckRequest & { format: CheckFormat },
+  flags: SharedFlags & CheckRequest & { format: CheckFormat; verbose?: boolean },
 ): Promise<ExitCode> {
   const answer = await serviceOf(paths, flags).check(flags);
   const { findings, jobCount, goneCount, comparison } = answer;
-  print(formatCheck(answer, flags.format));
+  print(formatCheck(answer, flags.format, flags));
   const news = findings.filter(({ isNew }) => isNew !== false);
   const total = (severity: Severity, noun: string): string =>
     counted(news.filter((each) => each.severity === severity).length, noun);
@@ -108,18 +110,44 @@ export async function runCheck(
   return jobCount > 0 ? EXIT.done : EXIT.nothingDone;
 }
 
+export async function runFind(
+  path: string,
+  words: string[],
+  flags: SharedFlags & { format: 'text' | 'json' },
+): Promise<ExitCode> {
+  const service = serviceOf([path], flags);
+  print(formatFound(await service.find(words.join(' '), flags), flags.format));
+  return exitCode(!(await service.hasUnreadFiles()));
+}
+
+export async function runUsages(
+  path: string,
+  dataset: string,
+  column: string | undefined,
+  flags: SharedFlags & { format: 'text' | 'json' },
+): Promise<ExitCode> {
+  const service = serviceOf([path], flags);
+  print(formatUsages(await service.usages({ dataset, column, job: flags.job }), flags.format));
+  return exitCode(!(await service.hasUnreadFiles()));
+}
+
+export async function runMcp(paths: string[], flags: SharedFlags): Promise<ExitCode> {
+  await (await import('../mcp/server')).serveAssistant(serviceOf(paths, flags), flags);
+  return EXIT.done;
+}
+
 export async function runTrace(
   path: string,
   dataset: string | undefined,
   column: string | undefined,
-  flags: SharedFlags & { downstream?: boolean; tag?: string; rows: boolean; format: TraceFormat },
+  flags: SharedFlags & { downstream?: boolean; tag?: string; rows: boolean; depth?: number; format: TraceFormat },
 ): Promise<ExitCode> {
-  const { tag, rows, job } = flags;
+  const { tag, rows, depth, job } = flags;
   if (dataset === undefined && tag === undefined)
     throw new Refusal('Give a dataset to trace after the path, or --tag.');
   const service = serviceOf([path], flags);
   const direction = flags.downstream ? 'downstream' : 'upstream';
-  print(formatTrace(await service.trace({ dataset, column, tag, rows, job, direction }), flags.format));
+  print(formatTrace(await service.trace({ dataset, column, tag, rows, depth, job, direction }), flags.format));
   return exitCode(!(await service.hasUnreadFiles()));
 }
 
@@ -135,10 +163,13 @@ export async function runDiff(
   return exitCode(!isBreaking && !hasUnreadFiles);
 }
 
-export async function runReport(paths: string[], flags: SharedFlags & { out: string }): Promise<ExitCode> {
+export async function runReport(
+  paths: string[],
+  flags: SharedFlags & { out: string; kind: ReportKind },
+): Promise<ExitCode> {
   const service = serviceOf(paths, flags);
-  const { jobCount, mappingRows } = await service.report(flags.out, flags);
-  tell(`Wrote the mapping of ${count(jobCount, 'job')}, ${count(mappingRows, 'row')}, to ${flags.out}.`);
+  const { jobCount, summary } = await service.report(flags.out, flags);
+  tell(`Wrote the ${REPORT_NAMES[flags.kind]} of ${count(jobCount, 'job')}, ${summary}, to ${flags.out}.`);
   return exitCode(!(await service.hasUnreadFiles()));
 }
 

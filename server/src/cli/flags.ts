@@ -53,7 +53,7 @@ function parseSeconds(value: string): number {
   throw new InvalidArgumentError('Give a number of seconds above 0, such as 30.');
 }
 
-function parseCount(value: string): number {
+export function parseCount(value: string): number {
   if (/^\d{1,3}$/.test(value)) return Number(value);
   throw new InvalidArgumentError('Give a whole number, such as 3.');
 }

@@ -1,6 +1,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import { description, version } from '../../../package.json';
 import { Refusal } from '../model/refusal';
+import { REPORT_KINDS } from '../model/requests';
 import { messageOf } from '../model/text';
 import type * as Commands from './commands';
 import { tuneEngine } from './engine';
@@ -8,6 +9,7 @@ import {
   collect,
   CONNECTION_HELP,
   formatOption,
+  parseCount,
   targetOption,
   withConnectionFlags,
   withEventFlags,
@@ -63,6 +65,7 @@ function createProgram(): Command {
   analysisCommand(program, 'check', 'list the problems that the editor shows')
     .option('--sidecars <dir>', "also look here for the kit's sidecars, and report stale ones (repeatable)", collect)
     .addOption(new Option('--format <format>', 'how to print them').choices(['text', 'json', 'sarif']).default('text'))
+    .option('--verbose', 'list every place that suffers from a problem')
     .option('--baseline <file>', 'report, and fail on, only the problems that are not in this file')
     .option('--update-baseline', 'write the present problems to that file')
     .option('--catalog <source>', "compare with Marquez's address, a dbt manifest.json or a folder of events")
@@ -71,11 +74,27 @@ function createProgram(): Command {
     .option('--ca-file <file>', "a private CA's certificate, for the catalog")
     .action(run('runCheck'));
 
+  withSharedFlags(program.command('find').description('find jobs, datasets and columns by any piece of a name'))
+    .argument('<path>', PATH_HELP)
+    .argument('<text...>', 'words that the name must hold, or table.column')
+    .addOption(formatOption('text', 'json'))
+    .action(run('runFind'));
+
+  withSharedFlags(
+    program.command('usages').description('list every place that names a dataset or column, and what depends on it'),
+  )
+    .argument('<path>', PATH_HELP)
+    .argument('<dataset>', 'its name, table.column, or a column alone')
+    .argument('[column]', 'its name')
+    .addOption(formatOption('text', 'json'))
+    .action(run('runUsages'));
+
   withSharedFlags(program.command('trace').description('list what lies upstream or downstream of a dataset or column'))
     .argument('<path>', PATH_HELP)
-    .argument('[dataset]', 'its name, or a part of it')
+    .argument('[dataset]', 'its name or a part of it, table.column, or a column alone')
     .argument('[column]', 'its name, or a part of it')
     .option('--downstream', 'what it feeds, in place of where it comes from')
+    .option('--depth <jobs>', 'go no further than this many jobs', parseCount)
     .option('--tag <tag>', 'follow the columns that have this tag downstream')
     .option('--no-rows', 'leave out joins, filters and whatever else decides rows')
     .addOption(formatOption('tree', 'json', 'mermaid'))
@@ -88,8 +107,12 @@ function createProgram(): Command {
     .option('--fail-on-breaking', 'exit with 1 when a column that another job reads disappears')
     .action(run('runDiff'));
 
-  analysisCommand(program, 'report', 'write the source-to-target mapping and an inventory')
-    .requiredOption('--out <file>', 'an .xlsx, .csv or .html file')
+  analysisCommand(program, 'report', 'write the mapping, load specifications, a privacy audit or a migration plan')
+    .addOption(new Option('--kind <kind>', 'which of them').choices(REPORT_KINDS).default('mapping'))
+    .requiredOption(
+      '--out <file>',
+      'an .html or .xlsx file; also .csv for the mapping, and .md or .json for the others',
+    )
     .action(run('runReport'));
 
   analysisCommand(program, 'definitions', 'list the tables, views and procedures that jobs use, defined or not')
@@ -117,6 +140,10 @@ function createProgram(): Command {
   analysisCommand(program, 'kit', 'write the routine, joblet and sidecars with which jobs report their own runs')
     .requiredOption('--out <dir>', 'the folder for openlineage-kit.zip and the sidecars')
     .action(run('runKit'));
+
+  analysisCommand(program, 'mcp', "answer an AI assistant's questions over standard input and output").action(
+    run('runMcp'),
+  );
 
   program
     .command('lsp')

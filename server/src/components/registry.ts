@@ -5,6 +5,7 @@ import { loadContext } from './control/context-load';
 import { ITERATION } from './control/iteration';
 import { JAVA_CODE } from './control/java-code';
 import { loop } from './control/loop';
+import { MESSAGES } from './control/messages';
 import { runJob } from './control/run-job';
 import { RUN_MESSAGES } from './control/run-messages';
 import { DATABASE_ROLES, databaseHandler } from './database/index';
@@ -35,14 +36,14 @@ import { opaqueProgram, unknownComponent } from './unknown';
 
 /** Orchestration, and listing, testing or deleting files: none of it reads or writes a dataset. */
 const WITHOUT_DATA = `
-  tPrejob tPostjob tParallelize tInfiniteLoop tSleep tMsgBox tSendMail tLibraryLoad tSetEnv
+  tPrejob tPostjob tParallelize tInfiniteLoop tSleep tLibraryLoad tSetEnv
   tSetProxy tSetKeystore tChronometerStart tChronometerStop tServerAlive tWaitForSocket tFileDelete tFileTouch
   tSQLTemplateCommit tSQLTemplateRollback tSparkConfiguration tHDFSConfiguration tHDFSConnection tHDFSDelete tHDFSExist
   tHCatalogOperation tHBaseConnection tHBaseClose tS3Connection tS3Close tS3Delete tS3BucketExist tS3BucketCreate
   tGSConnection tGSClose tGSDelete tAzureStorageConnection tFTPConnection tFTPClose tFTPDelete tFTPFileExist tSCPConnection
   tSCPClose tKafkaConnection tKafkaCreateTopic tKafkaCommit tMongoDBConnection tMongoDBClose tCosmosDBConnection
   tSalesforceConnection tMomConnection tDataStewardshipTaskDelete tWaitForSqlData tDropboxConnection tGoogleDriveConnection
-  tGoogleDriveList tJobLog tJobFailure tLog4J tLog4JCatch tInitLog4J tS3Configuration tGSConfiguration tAzureFSConfiguration
+  tGoogleDriveList tJobLog tJobFailure tLog4JCatch tInitLog4J tS3Configuration tGSConfiguration tAzureFSConfiguration
   tS3BucketDelete tS3BucketList S3List tGSBucketCreate tGSBucketDelete tGSBucketExist tGSBucketList tSCPDelete tSCPFileExists
   tSCPFileList tAzureStorageList tAzureStorageDelete tAzureStorageContainerCreate tAzureStorageContainerDelete
   tAzureStorageContainerExist tAzureStorageContainerList tGoogleDriveCreate tGoogleDriveDelete tDropboxList tDropboxDelete
@@ -64,6 +65,7 @@ export const COMPONENT_GROUPS: Record<string, Record<string, Handler>> = {
   'Generated rows': { ...GENERATORS, ...RUN_MESSAGES, ...allOf(DESCRIBING_THE_RUN, passOn) },
   'Rows in memory': BUFFERS,
   Iteration: { ...ITERATION, tLoop: loop },
+  Messages: MESSAGES,
   'Jobs and contexts': { tRunJob: runJob, tContextLoad: loadContext },
   Files: { ...FILES, ...WORKBOOKS },
   Transfers: TRANSFERS,

@@ -39,6 +39,14 @@ function unseenGlobals(evaluator: Evaluator, call: Call, className: string, valu
   return [doubt];
 }
 
+/** Such as `System.out.println(row1.name);` or `log.info(row1.name);`. */
+function noteMessage(evaluator: Evaluator, call: Call, values: Value[]): void {
+  if (!call.target || !/^(?:print(?:ln|f)?|trace|debug|info|warn|error|fatal)$/.test(call.name)) return;
+  const target = evaluator.source(call.target);
+  const medium = /\bSystem\s*\.\s*(?:out|err)$/.test(target) ? 'console' : /log/i.test(target) ? 'log' : undefined;
+  if (medium) evaluator.job.show(medium, values, evaluator.placeOf(call));
+}
+
 function withAll(result: Value, unseen: Value[]): Value {
   return unseen.length > 0 ? derivedFrom([result, ...unseen]) : result;
 }
@@ -52,6 +60,7 @@ function callOnObject(evaluator: Evaluator, call: Call, target: Expression, { is
       ? runLambda(evaluator, argument, derivedFrom([owner]), { isStatement: /^(?:forEach|ifPresent)/.test(name) })
       : evaluator.evaluate(argument),
   );
+  noteMessage(evaluator, call, values);
   const followed = owner.jdbc
     ? callJdbc(evaluator, call, owner.jdbc, values)
     : jobConnection(evaluator, call, values[0]);
@@ -77,6 +86,7 @@ function callOnClass(evaluator: Evaluator, call: Call, className: string, { isSt
   const { name } = call;
   const isDropped = evaluator.dropped === call;
   const values = evaluator.evaluateAll(call.arguments);
+  noteMessage(evaluator, call, values);
   const { job } = evaluator;
   const place = evaluator.placeOf(call);
   const isConnecting = className === 'DriverManager' && name === 'getConnection';

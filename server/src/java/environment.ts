@@ -19,6 +19,8 @@ export interface JavaEnvironment {
   record(label: string, value: Value, assignment: Assignment): Value;
   /** Reports a gap, and gives the unknown value that stands for it. */
   unknown(gap: Omit<Gap, 'component'>): Value;
+  /** Notes that these values are printed or logged. */
+  show(medium: 'console' | 'log', values: Value[], place: Place): void;
   /** The value of `row1.dyn.getColumnValue("name")`, if that can be told. */
   member(whole: Value, name: Value): Value | undefined;
   routine(className: string): PlacedText | undefined;

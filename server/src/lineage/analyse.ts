@@ -103,6 +103,7 @@ function* summarise(
     ...columns.flatMap(({ steps }) => steps),
     ...influences.map(({ step }) => step),
   ]);
+  lastSteps.push(...components.flatMap(({ messages }) => messages.flatMap(({ steps }) => steps)));
   const objects = summariseObjects(walks);
   const lineage: JobLineage = {
     cloneOrder: cloneOrderOf(lastSteps),
@@ -126,7 +127,7 @@ function* summarise(
     ),
   };
   const passedDown = calls.flatMap(({ invocation }) => [...invocation.values.values()].flatMap(({ uses }) => uses));
-  blankSecrets(lineage, [...lastSteps, ...passedDown.map(({ step }) => step)], host.secrets());
+  blankSecrets(lineage, item, [...lastSteps, ...passedDown.map(({ step }) => step)], host.secrets());
   return { lineage, childCalls: calls };
 }
 

@@ -3,6 +3,7 @@ import { upstreamSteps } from '../model/explanation';
 import type { JobLineage } from '../model/job-lineage';
 import { originsOf } from '../model/origins';
 import type { Step } from '../model/step';
+import type { JobItem } from '../talend/item';
 import { takesSecrets } from '../talend/secret-names';
 import { isSecretName, redact, redactLiterals } from '../talend/secrets';
 
@@ -10,7 +11,7 @@ import { isSecretName, redact, redactLiterals } from '../talend/secrets';
  * Each expression and query was blanked when it was kept. This is the last look at a job's lineage, for what only the
  * whole shows and what the configuration asks. It changes the lineage in place.
  */
-export function blankSecrets(lineage: JobLineage, lastSteps: Step[], rules: SecretRules): void {
+export function blankSecrets(lineage: JobLineage, item: JobItem, lastSteps: Step[], rules: SecretRules): void {
   const steps = upstreamSteps(lastSteps).filter(({ job }) => job === lineage.job.name);
   const blanked = new Set(rules.blankLiterals ? steps : []);
   // From the outputs back: in `String k = "x"; out.a = encrypt(row1.a, k);` the constant `k` is a key.
@@ -26,6 +27,7 @@ export function blankSecrets(lineage: JobLineage, lastSteps: Step[], rules: Secr
     }
   }
   for (const step of blanked) step.expression &&= redactLiterals(step.expression);
+  blankInstructions(lineage, item, new Set([...blanked].map(({ component }) => component)), rules);
 
   // A query fills its columns by position, so in `select 'x', name` only the schema says that `'x'` is a password.
   for (const { flows, queries } of lineage.components) {
@@ -41,6 +43,43 @@ export function blankSecrets(lineage: JobLineage, lastSteps: Step[], rules: Secr
   const queries = lineage.components.flatMap((component) => component.queries);
   for (const query of queries) query.text = redactLiterals(query.text);
   for (const gap of [...lineage.gaps, ...steps.flatMap(({ gaps }) => gaps ?? [])]) gap.message = fit(gap.message);
+}
+
+/**
+ * A block of code is kept whole, and a literal in it may reach a password by any way. So it loses all of its literals
+ * if it has to do with a secret at all: by a name in it, a step of it, or a variable that a password is set from.
+ */
+function blankInstructions(
+  { components }: JobLineage,
+  item: JobItem,
+  withSecrets: Set<string>,
+  rules: SecretRules,
+): void {
+  let feedingSecrets: Set<string> | undefined;
+  const isSecretWord = (word: string): boolean =>
+    isSecretName(word) ||
+    takesSecrets(word) ||
+    rules.isSecretVariable(word) ||
+    (feedingSecrets ??= variablesInSecrets(item)).has(word);
+  for (const { name, instructions } of components) {
+    for (const instruction of instructions) {
+      const { kind, value } = instruction;
+      const isSuspect = (): boolean => withSecrets.has(name) || [...new Set(value.match(/\w+/g))].some(isSecretWord);
+      if (value.includes('"') && (rules.blankLiterals || ((kind === 'code' || kind === 'option') && isSuspect())))
+        instruction.value = redactLiterals(value);
+    }
+  }
+}
+
+/** The `x` of a password that is set to `context.x` or `globalMap.get("x")`. */
+function variablesInSecrets({ components }: JobItem): Set<string> {
+  const codes = components.flatMap(({ settings }) =>
+    settings
+      .names()
+      .filter(isSecretName)
+      .map((name) => settings.value(name)),
+  );
+  return new Set(codes.join(' ').match(/(?<=\bcontext\.|\bget\(\s*")\w+/g));
 }
 
 function callsWithSecret({ expression, uses }: Step): boolean {

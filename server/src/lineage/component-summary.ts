@@ -1,11 +1,13 @@
 import type { ShownFlow } from '../components/context/flows';
 import type { ComponentContext } from '../components/context/index';
 import type { JobGraph, JobNode } from '../components/graph';
-import { compact } from '../model/collections';
+import { instructionsOf } from '../components/instructions';
+import { compact, distinct } from '../model/collections';
 import { columnKey, type Dataset } from '../model/dataset';
 import type { Gap } from '../model/gap';
-import type { ComponentLineage, FlowColumn, FlowLineage, LinkSummary } from '../model/job-lineage';
+import type { ComponentLineage, FlowColumn, FlowLineage, LinkSummary, Message } from '../model/job-lineage';
 import { originsOf } from '../model/origins';
+import { placeKey } from '../model/place';
 import type { Step } from '../model/step';
 import { describeDatabase } from '../naming/connection';
 import { withoutReports } from '../naming/namer';
@@ -17,8 +19,12 @@ import type { Walk } from './walk';
 /** What the editor shows of each component, united over all rounds of its loops and all of the job's callers. */
 export function* summariseComponents(walks: Walk[], gaps: Gap[]): Pausable<ComponentLineage[]> {
   const summaries = new Map([...(walks[0]?.graph.nodes.values() ?? [])].map((node) => [node.name, emptySummary(node)]));
+  const firstVisits = new Map<string, ComponentContext>();
   for (const { visits, findings } of walks) {
-    for (const context of visits) yield addVisit(summaries.get(context.name) as ComponentLineage, context);
+    for (const context of visits) {
+      if (!firstVisits.has(context.name)) firstVisits.set(context.name, context);
+      yield addVisit(summaries.get(context.name) as ComponentLineage, context);
+    }
     for (const { component, dataset } of findings.reads) addDataset(summaries.get(component)?.reads, dataset);
     for (const { component, dataset } of findings.writes) addDataset(summaries.get(component)?.writes, dataset);
   }
@@ -26,6 +32,9 @@ export function* summariseComponents(walks: Walk[], gaps: Gap[]): Pausable<Compo
   for (const summary of summaries.values()) {
     [summary.reads, summary.writes] = [compact(summary.reads), compact(summary.writes)];
     [summary.queries, summary.flows] = [compact(summary.queries), compact(summary.flows)];
+    const context = firstVisits.get(summary.name);
+    summary.instructions = compact(context ? instructionsOf(context, { isWriter: summary.writes.length > 0 }) : []);
+    summary.messages = compact(summary.messages);
   }
   return [...summaries.values()];
 }
@@ -52,7 +61,7 @@ function emptySummary({ name, component, scope, jobletFile }: JobNode): Componen
     .trim();
   const joblet = scope.prefix.slice(0, -1) || undefined;
   const shown = label && !/__\w+__/.test(label) ? redact(label) : undefined;
-  const nothingYet = { reads: [], writes: [], queries: [], flows: [], gaps: [] };
+  const nothingYet = { reads: [], writes: [], queries: [], flows: [], instructions: [], messages: [], gaps: [] };
   return { name, type, label: shown, joblet, jobletFile, place, extent, position, ...nothingYet };
 }
 
@@ -71,6 +80,7 @@ function addVisit(summary: ComponentLineage, context: ComponentContext): void {
     if (summary.queries.length < MAX_SHOWN_VARIANTS && !summary.queries.some(({ text }) => text === query.text))
       summary.queries.push(query);
   }
+  for (const message of context.messages) addMessage(summary.messages, message);
   const isFirstVisit = summary.flows.length === 0;
   flows.shown.forEach((shown, index) => {
     const earlier = isFirstVisit ? undefined : summary.flows[index];
@@ -78,6 +88,15 @@ function addVisit(summary: ComponentLineage, context: ComponentContext): void {
     else summary.flows.push(summariseFlow(shown));
   });
   if (isFirstVisit) addUnusedSchemas(summary.flows, context);
+}
+
+/** Only what shows a dataset's values is kept. */
+function addMessage(messages: Message[], message: Message): void {
+  const steps = message.steps.filter((step) => originsOf(step).origins.length > 0);
+  if (steps.length === 0 && !message.attachments?.length) return;
+  const earlier = messages.find(({ place }) => placeKey(place) === placeKey(message.place));
+  if (earlier) earlier.steps = distinct([...earlier.steps, ...steps], (step) => step.label + outcomeOf(step));
+  else messages.push({ ...message, steps });
 }
 
 function summariseFlow({ name, role, place, flow, places }: ShownFlow): FlowLineage {

@@ -1,8 +1,8 @@
 import type { ComponentContext } from '../components/context/index';
 import type { Findings } from '../components/job-walk';
 import { render } from '../java/value';
-import { distinct, groupBy } from '../model/collections';
-import type { FileLayout } from '../model/dataset';
+import { distinct, groupBy, groupsOf } from '../model/collections';
+import type { Dataset, FileLayout } from '../model/dataset';
 import type { JobLineage } from '../model/job-lineage';
 
 const BY_POSITION = /^tFile(?:In|Out)put(?:Delimited|Positional)$|^tHDFS(?:In|Out)put$|OutputBulk$|BulkExec$/;
@@ -16,19 +16,23 @@ export interface FileAccess extends FileLayout {
 
 /** The order of the columns in the files that a component has just read or written, where that order is what counts. */
 export function layoutsOf(context: ComponentContext, found: Pick<Findings, 'reads' | 'writes'>): FileAccess[] {
-  const { component, settings, flows, name } = context;
+  const { component, settings, flows, name, walk } = context;
   if (!BY_POSITION.test(component.type) || flows.columns.some(({ type }) => type === 'Dynamic')) return [];
+  // A loader takes a file that its own job wrote under the names that it was written with.
+  const isMatched = ({ key }: Dataset): boolean =>
+    component.type.endsWith('BulkExec') && walk.findings.writes.some(({ dataset }) => dataset.key === key);
   const sides = [
-    ...found.reads.map((each) => ({ ...each, side: 'read' as const })),
+    ...found.reads.flatMap((each) => (isMatched(each.dataset) ? [] : { ...each, side: 'read' as const })),
     ...found.writes.map((each) => ({ ...each, side: 'write' as const })),
   ].filter((each) => each.component === name && each.dataset.kind === 'file' && each.columns.length > 0);
   if (sides.length === 0) return [];
   const stated = component.type.endsWith('Positional') ? '' : render(settings.part(...SEPARATORS).pieces);
-  return sides.map(({ side, dataset, columns }) => ({
-    side,
-    key: dataset.key,
+  // A loader reads its columns one at a time.
+  return groupsOf(sides, ({ side, dataset }) => `${side} ${dataset.key}`).map((parts) => ({
+    side: parts[0].side,
+    key: parts[0].dataset.key,
     separator: stated || undefined,
-    columns: [...new Set(columns.map((column) => column.name))],
+    columns: [...new Set(parts.flatMap(({ columns }) => columns.map((column) => column.name)))],
   }));
 }
 

@@ -3,6 +3,8 @@ import {
   LSPErrorCodes,
   ResponseError,
   TextDocumentSyncKind,
+  WorkDoneProgress,
+  type CancellationToken,
   type ClientCapabilities,
   type Connection,
   type RequestType,
@@ -11,7 +13,7 @@ import {
 } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { EditorService } from '../api/editor';
-import { formatChanges, formatTrace } from '../api/formats';
+import { formatChanges, formatFound, formatTrace, formatUsages, foundResults, usageResults } from '../api/formats';
 import { LineageService } from '../api/service';
 import { levelOf, type EdgeLevel, type LineageGraph } from '../model/graph';
 import { datasetNames } from '../model/job-lineage';
@@ -23,11 +25,13 @@ import {
   CatalogQueryRequest,
   ChangesRequest,
   DefinitionsRequest,
+  FindRequest,
   FormatRequest,
   ReportRequest,
   TagsRequest,
   TraceRequest,
   TraceStartsRequest,
+  UsagesRequest,
 } from '../protocol/answers';
 import {
   GraphSearchRequest,
@@ -110,12 +114,15 @@ export function answerStandardRequests(
 export function answerOwnRequests(connection: Connection, session: Promise<Session>): void {
   const on = <Params, Result>(
     type: RequestType<Params, Result, void>,
-    answer: (params: Params, session: Session) => Result | Promise<Result>,
+    answer: (params: Params, session: Session, signal: AbortSignal) => Result | Promise<Result>,
   ): void =>
-    void connection.onRequest(type.method, async (params: Params) => {
+    void connection.onRequest(type.method, async (params: Params, token: CancellationToken) => {
+      const cancelling = new AbortController();
+      token.onCancellationRequested(() => cancelling.abort());
       try {
-        return await answer(params, await session);
+        return await answer(params, await session, cancelling.signal);
       } catch (error) {
+        if (cancelling.signal.aborted) throw new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled.');
         if (!(error instanceof Refusal)) throw error;
         const message = `${error.message} ${listed(error.candidates, LISTED_CANDIDATES)}`.trim();
         throw new ResponseError(LSPErrorCodes.RequestFailed, message);
@@ -123,7 +130,7 @@ export function answerOwnRequests(connection: Connection, session: Promise<Sessi
     });
 
   const onceIndexed: typeof on = (type, answer) =>
-    on(type, async (params, opened) => answer(params, await opened.indexed()));
+    on(type, async (params, opened, signal) => answer(params, await opened.indexed(), signal));
 
   on(ChildrenRequest, ({ parent }, { editor }) => editor.children(parent));
   on(FixRequest, (params, { editor }) => {
@@ -158,10 +165,31 @@ export function answerOwnRequests(connection: Connection, session: Promise<Sessi
   });
   onceIndexed(DefinitionsRequest, (_, { service }) => service.definitions());
   onceIndexed(CatalogQueryRequest, ({ server }, { service }) => service.catalogQuery({ server }));
-  on(FormatRequest, (params) =>
-    'answer' in params ? formatTrace(params.answer, params.format) : formatChanges(params.changes, params.format),
-  );
-  onceIndexed(ReportRequest, ({ file, uris }, { service }) => service.report(file, { paths: pathsOf(uris) }));
+  onceIndexed(FindRequest, async ({ text }, { service }) => {
+    const answer = await service.find(text);
+    return { ...foundResults(answer), answer };
+  });
+  onceIndexed(UsagesRequest, async (question, { service }) => {
+    const answer = await service.usages(question);
+    return { ...usageResults(answer), answer };
+  });
+  on(FormatRequest, (params) => {
+    if ('found' in params) return formatFound(params.found, params.format);
+    if ('usages' in params) return formatUsages(params.usages, params.format);
+    return 'answer' in params
+      ? formatTrace(params.answer, params.format)
+      : formatChanges(params.changes, params.format);
+  });
+  onceIndexed(ReportRequest, ({ file, kind, uris, workDoneToken }, { service }, signal) => {
+    const onProgress = (done: number, total: number): void => {
+      if (workDoneToken === undefined) return;
+      void connection.sendProgress(WorkDoneProgress.type, workDoneToken, {
+        kind: 'report',
+        message: `${done} of ${total}`,
+      });
+    };
+    return service.report(file, { kind, paths: pathsOf(uris), signal, onProgress });
+  });
   onceIndexed(EventsRequest, async ({ uris, nest, target, withoutGit }, { service }) => {
     const { units, jobs, warnings, skipped, outline } = await service.events({
       paths: pathsOf(uris),

@@ -7,8 +7,14 @@ export type ChangeKind = 'added' | 'removed' | 'changed';
 /** One thing that a job does differently. */
 export interface Difference {
   change: ChangeKind;
-  /** `input` and `output` are datasets, `column` is one that it writes, and `rows` is what decides an output's rows. */
-  subject: 'call' | 'input' | 'output' | 'column' | 'rows';
+  /**
+   * `input` and `output` are datasets, `column` is one that it writes, `rows` is what decides an output's rows, and
+   * `component` is what one is told to do.
+   */
+  subject: 'call' | 'input' | 'output' | 'column' | 'rows' | 'component';
+  component?: string;
+  /** For a component: the keys of the datasets whose contents it bears on. */
+  reaches?: string[];
   dataset?: Dataset;
   column?: string;
   /** The job that is called. */
@@ -20,7 +26,17 @@ export interface Difference {
 
 /** What is gone and what is new, each as text for people. */
 export interface Aspect {
-  aspect: 'sources' | 'expression' | 'type' | 'status' | 'columns' | 'clauses' | 'lifecycle';
+  aspect:
+    | 'sources'
+    | 'expression'
+    | 'type'
+    | 'status'
+    | 'columns'
+    | 'clauses'
+    | 'lifecycle'
+    | 'setting'
+    | 'statement'
+    | 'code';
   removed: string[];
   added: string[];
 }
@@ -52,6 +68,7 @@ export interface ShownDifference {
   dataset?: Identity;
   column?: string;
   child?: string;
+  component?: string;
   aspects: Aspect[];
   location?: FileLocation;
 }

@@ -26,7 +26,7 @@ export interface Clause extends Explanation {
 }
 
 /** More lines than this help no reader. The hover shows a column's whole path. */
-const MAX_LINES = 12;
+export const MAX_LINES = 12;
 
 /** The given steps and all those behind them, each once, with sources first. */
 export function upstreamSteps(steps: Step[]): Step[] {

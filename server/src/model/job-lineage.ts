@@ -102,7 +102,39 @@ export interface ComponentLineage {
   /** Its SQL with context values filled in, holes shown by name and secrets removed. */
   queries: { text: string; dialect: string; place: Place }[];
   flows: FlowLineage[];
+  instructions: Instruction[];
+  messages: Message[];
   gaps: Gap[];
+}
+
+/** Something that a component is told to do, and that the steps of its columns may not show. */
+export interface Instruction {
+  kind: 'action' | 'key' | 'join' | 'reject' | 'option' | 'code';
+  /** In Studio's words: `action on data`. */
+  name: string;
+  /** Free of secrets. */
+  value: string;
+  place: Place;
+  /** The one input or output that it concerns. */
+  flow?: string;
+  /** For an action: the statement that it stands for, with the columns that it sets and finds its rows by. */
+  branches?: LoadBranch[];
+  /** For code: a checksum of its literals, which shows a change in those that are blanked. */
+  checksum?: number;
+}
+
+export interface LoadBranch {
+  statement: 'insert' | 'update' | 'delete';
+  columns: string[];
+  keys: string[];
+}
+
+/** Data that a component shows to people. That is no dataset, but an auditor must know of it. */
+export interface Message {
+  medium: 'console' | 'log' | 'e-mail';
+  place: Place;
+  steps: Step[];
+  attachments?: Dataset[];
 }
 
 /** A set of columns at a component. A tMap has one for each of its input, Var and output tables. */

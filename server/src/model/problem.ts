@@ -14,6 +14,7 @@ export const DEFAULT_SEVERITY = {
   'duplicate-job': 'warning',
   'invalid-configuration': 'error',
   'unused-override': 'warning',
+  'unused-tag': 'warning',
   'context-not-found': 'information',
   'context-not-loaded': 'information',
   'empty-context-variable': 'error',

@@ -73,8 +73,22 @@ export interface ServerRequest {
   caFile?: string;
 }
 
+export const REPORT_KINDS = ['mapping', 'spec', 'privacy', 'migration'] as const;
+
+export type ReportKind = (typeof REPORT_KINDS)[number];
+
+export const REPORT_NAMES: Record<ReportKind, string> = {
+  mapping: 'mapping',
+  spec: 'load specifications',
+  privacy: 'privacy audit',
+  migration: 'migration plan',
+};
+
 export interface ReportResult {
   jobCount: number;
+  /** A few words on its size: `12 loads`. */
+  summary: string;
+  /** 0 for the other kinds. */
   mappingRows: number;
   /** How many files could not be read, and are therefore missing from it. */
   unreadCount: number;

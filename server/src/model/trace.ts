@@ -6,6 +6,7 @@ import type { SourceRange } from './place';
 
 /** Names are as a user types them. Without a tag, a dataset is needed. */
 export interface TraceQuestion {
+  /** Without `column`, it may also be `table.column` or a column alone. */
   dataset?: string;
   column?: string;
   /** Starts at the columns that have this tag, and always goes downstream. */
@@ -13,6 +14,8 @@ export interface TraceQuestion {
   direction: Direction;
   /** Whether to follow what decides rows. True by default. */
   rows?: boolean;
+  /** How many jobs far to go. Where more lies beyond, the answer has a gap. */
+  depth?: number;
 }
 
 /** What `trace --format json` prints. Adding a key keeps the format's version; changing or removing one raises it. */

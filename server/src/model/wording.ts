@@ -1,5 +1,5 @@
 import type { Clause } from './explanation';
-import type { JobLineage } from './job-lineage';
+import type { Instruction, JobLineage } from './job-lineage';
 import type { ColumnOrigins, Derivation } from './origins';
 import { count } from './text';
 
@@ -11,6 +11,11 @@ export function describeKind({ kind, masking, conditional }: Derivation): string
 /** Such as `join (inner)`. */
 export function clauseName({ kind, manner }: Pick<Clause, 'kind' | 'manner'>): string {
   return manner ? `${kind} (${manner})` : kind;
+}
+
+/** Such as `lookup row2: inner join, first match`. */
+export function describeInstruction({ name, flow, value }: Instruction): string {
+  return `${name}${flow ? ` ${flow}` : ''}: ${value}`;
 }
 
 export function columnName(dataset: string, column: string | undefined): string {

@@ -41,11 +41,17 @@ const DESCRIPTIONS = {
   CONDITIONAL: 'Chosen by a condition on its sources',
 };
 
+interface Options {
+  withCode: boolean;
+  /** What a source column is called in the event. */
+  namesOf(source: ColumnRef): string[];
+}
+
 /** The description of an edge is `<code> at <component>: <expression>`. */
 export function columnLineageFacet(
   output: OutputDataset,
   spellings: DatasetSpellings,
-  options: { withCode: boolean },
+  options: Options,
 ): Facet<ColumnLineage> | undefined {
   if (output.columns.length === 0 && output.rows.length === 0) return undefined;
   const fields = output.columns.map((column): [string, FieldLineage] => [
@@ -53,14 +59,14 @@ export function columnLineageFacet(
     fieldLineage(column, spellings, options),
   ]);
   const bySource = clausesBySource(explainRows(output));
-  const influences = output.rows.map((row) => {
+  const influences = output.rows.flatMap((row) => {
     const transformations = row.kinds.map((kind) => {
       const clauses = bySource.get(columnKey(row))?.filter((clause) => clause.kind === kind) ?? [];
       const lines = [...new Set(clauses.map((clause) => describe(kind, clause, options)))];
       const rest = lines.length > MAX_CLAUSES ? [`… and ${lines.length - MAX_CLAUSES} more`] : [];
       return indirect(INFLUENCE_SUBTYPES[kind], [...lines.slice(0, MAX_CLAUSES), ...rest].join('\n') || kind);
     });
-    return inputField(row, transformations, spellings);
+    return inputFieldsOf(row, transformations, spellings, options);
   });
   return facet('ColumnLineageDatasetFacet', {
     fields: Object.fromEntries(fields),
@@ -68,11 +74,11 @@ export function columnLineageFacet(
   });
 }
 
-function fieldLineage(column: OutputColumn, spellings: DatasetSpellings, options: { withCode: boolean }): FieldLineage {
+function fieldLineage(column: OutputColumn, spellings: DatasetSpellings, options: Options): FieldLineage {
   const doubt = storableLabel(describeGaps(column.gaps));
   if (column.origins.length === 0) return { inputFields: [], transformationDescription: doubt || 'No source column' };
   const explanations = explainSources(column);
-  const inputFields = column.origins.map((origin) => {
+  const inputFields = column.origins.flatMap((origin) => {
     const { kind, conditional, masking } = origin;
     const explanation = explanations.get(columnKey(origin)) ?? { gaps: [] };
     const as = (code: string): string => describe(code, explanation, options) + (doubt && `\n${doubt}`);
@@ -82,7 +88,7 @@ function fieldLineage(column: OutputColumn, spellings: DatasetSpellings, options
       transformations.push({ type: 'DIRECT', subtype: kind.toUpperCase(), description, masking });
     }
     if (conditional) transformations.push(indirect('CONDITIONAL', as('condition')));
-    return inputField(origin, transformations, spellings);
+    return inputFieldsOf(origin, transformations, spellings, options);
   });
   const label = labelOf(column.origins);
   const formula = options.withCode && label !== 'IDENTITY' && explainColumn(column).expression?.split('\n').at(-1);
@@ -112,8 +118,18 @@ function indirect(subtype: string, description: string): Transformation {
   return { type: 'INDIRECT', subtype, description, masking: false };
 }
 
-function inputField(source: ColumnRef, transformations: Transformation[], spellings: DatasetSpellings): InputField {
-  return { ...spellings.identity(source.dataset), field: spellings.field(source).name, transformations };
+function inputFieldsOf(
+  source: ColumnRef,
+  transformations: Transformation[],
+  spellings: DatasetSpellings,
+  { namesOf }: Options,
+): InputField[] {
+  const { dataset } = source;
+  return namesOf(source).map((column) => ({
+    ...spellings.identity(dataset),
+    field: spellings.field({ dataset, column }).name,
+    transformations,
+  }));
 }
 
 function compareFields(a: InputField, b: InputField): number {

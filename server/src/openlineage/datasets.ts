@@ -1,4 +1,4 @@
-import { compareIdentities, type Dataset } from '../model/dataset';
+import { compareIdentities, type ColumnRef, type Dataset } from '../model/dataset';
 import type { DatasetFacets, EventDataset } from '../model/event';
 import { facet, PRODUCER_PREFIX } from '../model/facets';
 import type { InputDataset, OutputDataset } from '../model/job-lineage';
@@ -31,10 +31,13 @@ export function inputsOf(inputs: InputDataset[], spellings: DatasetSpellings, se
 }
 
 export function outputsOf(
-  outputs: OutputDataset[],
+  { inputs, outputs }: { inputs: InputDataset[]; outputs: OutputDataset[] },
   spellings: DatasetSpellings,
   settings: JobSettings,
 ): EventDataset[] {
+  // A catalog joins columns by name, so a file that is read by position goes by its writer's names.
+  const positions = new Map(inputs.map(({ dataset, writtenAs }) => [dataset.key, writtenAs]));
+  const namesOf = ({ dataset, column }: ColumnRef): string[] => positions.get(dataset.key)?.get(column) ?? [column];
   return outputs
     .map((output) => {
       const { dataset, columns, lifecycle } = output;
@@ -48,7 +51,9 @@ export function outputsOf(
         settings,
         {
           lifecycleStateChange: change && facet('LifecycleStateChangeDatasetFacet', { lifecycleStateChange: change }),
-          columnLineage: settings.columnLineage ? columnLineageFacet(output, spellings, { withCode }) : undefined,
+          columnLineage: settings.columnLineage
+            ? columnLineageFacet(output, spellings, { withCode, namesOf })
+            : undefined,
         },
       );
     })

@@ -107,7 +107,7 @@ export class EventStream {
     return {
       job: { namespace: job.namespace, name: storableName(name), facets },
       inputs: inputsOf(inputs, this.spellings, settings),
-      outputs: outputsOf(outputs, this.spellings, settings),
+      outputs: outputsOf({ inputs, outputs }, this.spellings, settings),
     };
   }
 

@@ -3,7 +3,7 @@ import type { Tag } from '../model/facets';
 import type { JobIdentity, JobLineage } from '../model/job-lineage';
 import { endings } from '../model/names';
 import { compareText } from '../model/text';
-import { globMatcher } from '../workspace/settings/patterns';
+import { folderMatcher, globMatcher } from '../workspace/settings/patterns';
 import type { Configuration } from '../workspace/settings/schema';
 import { storableName, storableText } from './limits';
 
@@ -76,17 +76,6 @@ export class Tagger {
     const [key, value] = at > 0 ? [text.slice(0, at).trim(), text.slice(at + separator.length).trim()] : [];
     return key && value ? { key, value, source: 'USER' } : { key: defaultKey, value: text, source: 'USER' };
   }
-}
-
-/** Tests a job's folder, and those above it, with or without the `process` that Studio does not show. */
-export function folderMatcher(pattern: string): Test {
-  const matches = globMatcher(pattern.replaceAll('\\', '/').replace(/^\.?\/|\/(?:\*\*)?$/g, ''));
-  return (folder) => {
-    const parts = folder.split('/');
-    return parts.some((_, last) =>
-      [0, 1].some((first) => last >= first && matches(parts.slice(first, last + 1).join('/'))),
-    );
-  };
 }
 
 function distinct(tags: Tag[]): Tag[] {

@@ -1,10 +1,16 @@
 /** The requests behind the trace, review and document commands. A refusal is a `RequestFailed` error with advice. */
-import { RequestType, type Location, type TextDocumentPositionParams } from 'vscode-languageserver-protocol';
+import {
+  RequestType,
+  type Location,
+  type TextDocumentPositionParams,
+  type WorkDoneProgressParams,
+} from 'vscode-languageserver-protocol';
 import type { ChangesFormat, LineageChanges } from '../model/changes';
 import type { CatalogQuery, DefinitionsAnswer } from '../model/database-object';
 import type { Direction } from '../model/graph';
-import type { ReportResult } from '../model/requests';
+import type { ReportKind, ReportResult } from '../model/requests';
 import type { TraceAnswer, TraceFormat, TraceQuestion } from '../model/trace';
+import type { FindAnswer, UsagesAnswer, UsagesQuestion } from '../model/usages';
 import type { DatasetRef, TreeNodeKind } from './workspace';
 
 /** Sent by the client for what could be traced: the things at a position, or those that fit a partial name. */
@@ -27,15 +33,27 @@ export const TraceRequest = new RequestType<TraceQuestion, Results & { answer: T
   'talendLineage/trace',
 );
 
+/** Sent by the client for the jobs, datasets and columns with a piece of a name. */
+export const FindRequest = new RequestType<{ text: string }, Results & { answer: FindAnswer }, void>(
+  'talendLineage/find',
+);
+
+/** Sent by the client for every place that names a dataset or a column. */
+export const UsagesRequest = new RequestType<UsagesQuestion, Results & { answer: UsagesAnswer }, void>(
+  'talendLineage/usages',
+);
+
 /** Sent by the client to compare the workspace, unsaved text included, with a revision. It runs git. */
 export const ChangesRequest = new RequestType<{ revision: string }, Results & { changes: LineageChanges }, void>(
   'talendLineage/changes',
 );
 
-/** Sent by the client to write the mapping. It runs git, for the stamp. */
+/** Sent by the client to write a report. It runs git, for the stamp. If it is cancelled, no file is written. */
 export const ReportRequest = new RequestType<ReportParams, ReportResult, void>('talendLineage/report');
 
-export interface ReportParams {
+export interface ReportParams extends WorkDoneProgressParams {
+  /** The mapping by default. */
+  kind?: ReportKind;
   /** A path, whose extension gives the format. */
   file: string;
   /** Jobs, or folders and archives that hold them. Missing: the whole workspace. */
@@ -73,4 +91,7 @@ export interface ResultEntry {
 export const FormatRequest = new RequestType<FormatParams, string, void>('talendLineage/format');
 
 export type FormatParams =
-  { answer: TraceAnswer; format: TraceFormat } | { changes: LineageChanges; format: ChangesFormat };
+  | { answer: TraceAnswer; format: TraceFormat }
+  | { changes: LineageChanges; format: ChangesFormat }
+  | { found: FindAnswer; format: 'text' | 'json' }
+  | { usages: UsagesAnswer; format: 'text' | 'json' };

@@ -1,5 +1,6 @@
 import type { Value } from '../../java/value';
 import type { Gap, GapReason } from '../../model/gap';
+import type { Message } from '../../model/job-lineage';
 import type { Place } from '../../model/place';
 import type { Problem } from '../../model/problem';
 import type { Influence } from '../../model/step';
@@ -35,6 +36,7 @@ export class ComponentContext {
   /** The first argument of `nameTable`, `nameFile` and their like. */
   readonly naming: NamingContext;
   readonly session: Session = {};
+  readonly messages: Message[] = [];
   /** Set by a component that iterates: the `globalMap` entries of each round, and the clauses that pick the rounds. */
   iteration?: { rounds: Map<string, Value>[]; influences: Influence[] };
 

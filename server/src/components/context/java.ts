@@ -167,6 +167,11 @@ export class ComponentJava implements JavaEnvironment {
     return valueOfStep(this.context.steps.make('unknown value', [], { place, gaps }));
   }
 
+  show(medium: 'console' | 'log', values: Value[], place: Place): void {
+    const steps = values.flatMap(({ uses }) => uses.flatMap(({ step, kind }) => (kind === 'conditional' ? [] : step)));
+    this.context.messages.push({ medium, place, steps });
+  }
+
   member({ uses: [whole, another] }: Value, name: Value): Value | undefined {
     const text = name.type ? undefined : textOf(name);
     if (!text || whole?.kind !== 'identity' || another) return undefined;

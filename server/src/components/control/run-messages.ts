@@ -2,6 +2,7 @@ import { keys } from '../../java/environment';
 import { hole, readsData } from '../../java/value';
 import type { Use } from '../../model/step';
 import type { ComponentContext, Handler } from '../context/index';
+import { showText } from './messages';
 
 /** A component that sends messages: its catcher, the catcher's checkbox for it, and the setting behind each column. */
 interface Sender {
@@ -30,7 +31,8 @@ export const RUN_MESSAGES: Record<string, Handler> = {
 };
 
 function sending({ catcher, checkbox, columns }: Sender): Handler {
-  return ({ name, walk, settings, flows, steps }) => {
+  return (context) => {
+    const { name, walk, settings, steps } = context;
     const catchers = [...walk.graph.nodes.values()].filter(
       ({ component }) => component.type === catcher && component.settings.isOn(checkbox),
     );
@@ -46,7 +48,7 @@ function sending({ catcher, checkbox, columns }: Sender): Handler {
         walk.memory.globals.set(key, hole('runtime', [...earlier, { step, kind: 'identity' }]));
       }
     }
-    flows.passOn();
+    showText(context, 'log');
   };
 }
 

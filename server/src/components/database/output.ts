@@ -1,5 +1,6 @@
 import { flatten, render } from '../../java/value';
 import type { Dataset, Lifecycle } from '../../model/dataset';
+import type { LoadBranch } from '../../model/job-lineage';
 import type { PlacedText } from '../../model/place';
 import type { Use } from '../../model/step';
 import type { Connection } from '../../naming/connection';
@@ -159,7 +160,27 @@ const FIELD_OPTIONS = [
 ] as const;
 
 /** An update or a delete finds its rows by the keys, and does not write them. An upsert writes every row. */
-export function rolesOfColumns({ settings, flows }: ComponentContext): { written: Column[]; keys: Column[] } {
+export function rolesOfColumns(context: ComponentContext): { written: Column[]; keys: Column[] } {
+  const { columns, statements } = statementsOf(context);
+  const written = new Set(statements.flatMap((statement) => statement.columns));
+  const keys = statements.length === 1 ? (statements[0]?.keys ?? []) : [];
+  return { written: columns.filter((column) => written.has(column)), keys };
+}
+
+export function branchesOf(context: ComponentContext): LoadBranch[] {
+  const names = (columns: Column[]): string[] => columns.map(({ physicalName }) => physicalName);
+  return statementsOf(context).statements.map(({ statement, columns, keys }) => {
+    return { statement, columns: names(columns), keys: names(keys) };
+  });
+}
+
+interface Statement extends Pick<LoadBranch, 'statement'> {
+  columns: Column[];
+  keys: Column[];
+}
+
+/** The statements that a writer's action stands for, in the order in which it tries them. */
+function statementsOf({ settings, flows }: ComponentContext): { columns: Column[]; statements: Statement[] } {
   const columns = flows.columns.length > 0 ? flows.columns : flows.main.fields.map(({ column }) => column);
   const action =
     settings.value('DATA_ACTION', 'dataAction', 'outputAction', 'DML_TYPE', 'ACTION').toUpperCase() || 'INSERT';
@@ -169,20 +190,20 @@ export function rolesOfColumns({ settings, flows }: ComponentContext): { written
     const cell = options.get(column.name)?.[0]?.[option];
     return cell && cell.text === 'true';
   };
-  if (action === 'DELETE')
-    return { written: [], keys: columns.filter((column) => isTicked(column, cells.deleteKey) ?? column.isKey) };
+  if (action === 'DELETE') {
+    const keys = columns.filter((column) => isTicked(column, cells.deleteKey) ?? column.isKey);
+    return { columns, statements: [{ statement: 'delete', columns: [], keys }] };
+  }
   const isKey = (column: Column): boolean => isTicked(column, cells.updateKey) ?? column.isKey;
   const isUpdated = (column: Column): boolean => isTicked(column, cells.updated) ?? !isKey(column);
   // SQL Server numbers its identity field itself, so no statement sets it.
   const settable = columns.filter(({ name }) => name !== settings.value('IDENTITY_FIELD'));
-  if (action === 'UPDATE') return { written: settable.filter(isUpdated), keys: columns.filter(isKey) };
-  const alsoUpdates = /UPDATE|UPSERT|MERGE/.test(action);
-  return {
-    written: settable.filter(
-      (column) => (isTicked(column, cells.inserted) ?? true) || (alsoUpdates && isUpdated(column)),
-    ),
-    keys: [],
-  };
+  const update: Statement = { statement: 'update', columns: settable.filter(isUpdated), keys: columns.filter(isKey) };
+  const inserted = settable.filter((column) => isTicked(column, cells.inserted) ?? true);
+  const insert: Statement = { statement: 'insert', columns: inserted, keys: [] };
+  if (action === 'UPDATE') return { columns, statements: [update] };
+  if (!/UPDATE|UPSERT|MERGE/.test(action)) return { columns, statements: [insert] };
+  return { columns, statements: action.startsWith('INSERT') ? [insert, update] : [update, insert] };
 }
 
 interface AddedColumn extends WrittenColumn {

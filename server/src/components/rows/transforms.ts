@@ -9,7 +9,6 @@ import { inManner, keysAsConditions, use } from '../flow';
 
 /** Components that filter, order, join or edit rows, and keep their shape. */
 export const TRANSFORMS: Record<string, Handler> = {
-  tLogRow: passOn,
   tFilterColumns: passOn,
   tSampleRow: passOn,
   tDummy: passOn,

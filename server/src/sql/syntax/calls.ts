@@ -56,10 +56,11 @@ export function readWindow(cursor: Cursor): Expression {
   const atKeysOrFrame = (): boolean =>
     cursor.sees(...WINDOW_KEYS) ||
     (cursor.sees('ROWS', 'RANGE', 'GROUPS') && (FRAME_STARTS.has(cursor.word(1)) || cursor.word(2) === 'PRECEDING'));
+  const { span } = cursor;
   const operands: Expression[] = [];
   if (!cursor.done && !atKeysOrFrame()) operands.push({ kind: 'named-window', name: cursor.next().text.toLowerCase() });
   while (cursor.take(...WINDOW_KEYS)) operands.push(...readKeys(cursor.until(atKeysOrFrame)));
-  return { kind: 'control', role: 'window', operands };
+  return { kind: 'control', role: 'window', operands, span };
 }
 
 /** Reads `a, b`, but also `DISTINCT a ORDER BY b`, `a FROM 2 FOR 3`, `name => a` and `a AS decimal(9, 2)`. */

@@ -21,7 +21,7 @@ export type Expression =
   /** `labels` are the names of the arguments that are given as `day => 1`, by position. */
   | { kind: 'call'; name: Name; operands: Expression[]; labels?: (string | undefined)[] }
   /** Decides a value without being part of it: the `a` of `CASE WHEN a`, `ORDER BY a` in a call, or `OVER (… a)`. */
-  | { kind: 'control'; role: 'condition' | 'sort' | 'window'; operands: Expression[] }
+  | { kind: 'control'; role: 'condition' | 'sort' | 'window'; operands: Expression[]; span?: SqlSpan }
   /** The `w` of `OVER w`. */
   | { kind: 'named-window'; name: string }
   | { kind: 'subquery'; query: Query }

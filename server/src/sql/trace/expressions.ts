@@ -94,7 +94,7 @@ function trace(expression: Expression, scope: Scope): SqlValue {
     case 'control': {
       const value = traceAll(expression.operands, scope);
       if (expression.role === 'condition') return derived(value, 'conditional');
-      addInfluence(scope, expression.role, value);
+      addInfluence(scope, expression.role, value, { span: expression.span });
       // A rank or a running total changes with its window's keys.
       return expression.role === 'window' ? derived(value, 'conditional') : constantValue();
     }

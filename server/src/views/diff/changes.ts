@@ -25,6 +25,7 @@ export function compareStates(
       location: job.place && locate(job.place),
       differences: differences.map(({ place, ...difference }) => ({
         ...difference,
+        reaches: undefined,
         dataset: difference.dataset && identityOf(difference.dataset),
         location: place && locate(place),
       })),

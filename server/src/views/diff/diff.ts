@@ -16,6 +16,7 @@ import type { Place } from '../../model/place';
 import { buildGraph } from '../graph/build';
 import { GraphIndex } from '../graph/graph-index';
 import { traceGraph } from '../graph/trace';
+import { behaviourChanges } from './behaviour';
 import { differences, FactFinder, type Facts } from './job-facts';
 import { Signatures } from './signatures';
 
@@ -74,9 +75,14 @@ export function diffLineage(
     return new Map(jobs.map((lineage) => [identityKey(lineage.job), finder.of(lineage)]));
   }) as [Map<string, Facts>, Map<string, Facts>];
 
+  const [oldById, newById] = [byId(oldJobs), byId(newJobs)];
   const jobs = [...wanted].sort().flatMap((id): JobChange[] => {
     const [old, current] = [oldFacts.get(id), newFacts.get(id)];
-    const found = differences(old ?? new Map(), current ?? new Map());
+    const [was, is] = [oldById.get(id), newById.get(id)];
+    const found = [
+      ...differences(old ?? new Map(), current ?? new Map()),
+      ...(was && is ? behaviourChanges(was, is) : []),
+    ];
     if (!current) return [{ job: { ...before.job(id), place: undefined }, change: 'removed', differences: found }];
     return old && found.length === 0
       ? []
@@ -89,6 +95,10 @@ export function diffLineage(
     breaks: [...touched].sort().flatMap((key) => breaksIn(key, before, after)),
     ...affectedBy(jobs, after),
   };
+}
+
+function byId(jobs: JobLineage[]): Map<string, JobLineage> {
+  return new Map(jobs.map((lineage) => [identityKey(lineage.job), lineage]));
 }
 
 function datasetChange(old: GraphDataset | undefined, current: GraphDataset | undefined): DatasetChange[] {
@@ -138,7 +148,7 @@ function affectedBy(changes: JobChange[], after: GraphIndex): Pick<LineageDiff, 
   const gaps: Gap[] = [];
   const reached = new Map<string, { cause: GraphJob; dataset: string }[]>();
   for (const { job: cause, differences: found } of changes) {
-    const starts = found.flatMap((difference) => changedNode(difference, after));
+    const starts = found.flatMap((difference) => changedNodes(difference, found, after));
     const trace = traceGraph(after, starts, { direction: 'downstream', rows: true });
     gaps.push(...trace.gaps.filter(mayHideJobs));
     for (const { edges, readers, dataset } of trace.stops.values()) {
@@ -162,7 +172,14 @@ function mayHideJobs({ status, reason }: Gap): boolean {
   return status === 'unknown' || (reason !== 'copied-file' && reason !== 'file-mask');
 }
 
-function changedNode({ subject, change, dataset, column, aspects }: Difference, after: GraphIndex): GraphNode[] {
+function changedNodes(difference: Difference, all: Difference[], after: GraphIndex): GraphNode[] {
+  const { subject, change, dataset, column, aspects, reaches = [] } = difference;
+  if (subject === 'component') {
+    // An edited query or block of code that shows in some columns affects only their readers.
+    const isEdit = aspects.every(({ aspect }) => aspect !== 'setting');
+    const isTold = (key: string): boolean => isEdit && all.some((each) => each.dataset?.key === key);
+    return reaches.flatMap((key) => (after.datasets.has(key) && !isTold(key) ? nodeOf(after.dataset(key)) : []));
+  }
   const current = dataset && after.datasets.get(dataset.key);
   if (!current || subject === 'input') return [];
   // Where an output has columns, a new source shows in those that it feeds, and only their readers are affected.

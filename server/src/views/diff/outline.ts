@@ -31,6 +31,9 @@ const ASPECTS: Record<Aspect['aspect'], string> = {
   columns: 'column ',
   clauses: '',
   lifecycle: 'action ',
+  setting: '',
+  statement: 'SQL ',
+  code: 'Java ',
 };
 
 export function outlineOf(changes: LineageChanges): Outline {
@@ -113,9 +116,16 @@ function summarise({ jobs, breaks, affected, gaps, warnings }: LineageChanges): 
 }
 
 function describe(difference: ShownDifference, datasetName: (dataset: Identity) => string): string[] {
-  const { change, subject, dataset, column, child, aspects } = difference;
-  const verb = { call: 'calls', input: 'reads', output: 'writes', column: 'column', rows: 'rows of' }[subject];
-  const name = dataset ? columnName(datasetName(dataset), column) : child;
+  const { change, subject, dataset, column, child, component, aspects } = difference;
+  const verb = {
+    call: 'calls',
+    input: 'reads',
+    output: 'writes',
+    column: 'column',
+    rows: 'rows of',
+    component: 'component',
+  }[subject];
+  const name = dataset ? columnName(datasetName(dataset), column) : (child ?? component);
   return [`${SIGNS[change]} ${verb} ${name}`, ...aspects.flatMap(aspectLines)];
 }
 

@@ -2,12 +2,8 @@ import { columnKey } from '../../model/dataset';
 import { isFormula, upstreamSteps, withoutAlias } from '../../model/explanation';
 import type { JobLineage } from '../../model/job-lineage';
 import type { Influence, Step } from '../../model/step';
+import { tokensOf } from '../../model/tokens';
 import { clauseName } from '../../model/wording';
-
-const LITERAL = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/;
-const NAME = /\.?[\p{L}\d_$]+(?:\s*\.\s*[\p{L}_$][\p{L}\d_$]*)?/u;
-/** Each language's mark for a comment is an operator in the other. */
-const TOKENS = { java: tokenPattern('//'), sql: tokenPattern('--') };
 
 /**
  * Numbers that are equal for two values that are computed alike from the same sources. The names of flows and
@@ -54,7 +50,7 @@ export class Signatures {
 
   private ofFormula(step: Step): number {
     const language = this.querying.has(`${step.job}\n${step.component}`) ? 'sql' : 'java';
-    const tokens = [...withoutAlias(step).matchAll(TOKENS[language])].flatMap(([, token]) => token ?? []);
+    const tokens = tokensOf(withoutAlias(step), language);
     const text = tokens.map((token) => this.resolved(token, step)).join(' ');
     return this.number(`formula ${this.united(this.usesOf(step))} ${text}`);
   }
@@ -87,9 +83,4 @@ export class Signatures {
     if (!this.numbers.has(text)) this.numbers.set(text, this.numbers.size);
     return this.numbers.get(text) as number;
   }
-}
-
-/** Its group holds the token, and is missing for a comment. */
-function tokenPattern(lineComment: string): RegExp {
-  return new RegExp(String.raw`${lineComment}.*|/\*[^]*?\*/|(${LITERAL.source}|${NAME.source}|\S)`, 'gu');
 }

@@ -10,20 +10,60 @@ export function findNode(index: GraphIndex, datasetName: string, columnName?: st
   return nodeOf(dataset, columnName === undefined ? undefined : findColumn(index, dataset, columnName));
 }
 
-export function findDataset({ graph }: GraphIndex, given: string): GraphDataset {
+/**
+ * Like `findNode`. A name alone that is not one dataset's may also be `table.column`, or a column of any dataset.
+ * `allNamesakes` takes every dataset of exactly that name, where `findNode` would ask which one is meant.
+ */
+export function findNodes(
+  index: GraphIndex,
+  name: string,
+  column?: string,
+  { allNamesakes = false } = {},
+): GraphNode[] {
+  const fitting = datasetsNamed(index, name);
+  const namesakes = (text: string): GraphDataset[] =>
+    datasetsNamed(index, text).filter((each) => hasEnding(each, text));
+  const columnsIn = (datasets: GraphDataset[], wanted: string): GraphNode[] =>
+    datasets.flatMap((dataset) =>
+      dataset.columns.flatMap((each) =>
+        each.name.toLowerCase() === wanted.toLowerCase() ? nodeOf(dataset, each.name) : [],
+      ),
+    );
+  const exact = namesakes(name);
+  if (fitting.length === 1 && (exact.length === 1 || !allNamesakes)) return [findNode(index, name, column)];
+  if (exact.length > 0 && !allNamesakes) return [findNode(index, name, column)];
+  const [, table, last = name] = /^(.+)[.:]([^.:]+)$/.exec(name) ?? [];
+  const found =
+    column !== undefined
+      ? columnsIn(exact, column)
+      : exact.length > 0
+        ? exact.map((dataset) => nodeOf(dataset))
+        : columnsIn(table === undefined ? index.graph.datasets : namesakes(table), last);
+  return found.length > 0 ? found : [findNode(index, name, column)];
+}
+
+function datasetsNamed({ graph }: GraphIndex, given: string): GraphDataset[] {
   const typed = given.trim().replaceAll('\\', '/');
   const folded = typed.toLowerCase();
-  const matches = bestMatches(graph.datasets, [
+  return bestMatches(graph.datasets, [
     (dataset) => fullName(dataset) === typed || `${dataset.namespace} ${dataset.name}` === typed,
     (dataset) => dataset.name === typed,
-    (dataset) => endings(dataset).some((ending) => ending.toLowerCase() === folded),
+    (dataset) => hasEnding(dataset, typed),
     (dataset) => shortName(dataset).toLowerCase().includes(folded),
     (dataset) => fullName(dataset).toLowerCase().includes(folded),
   ]);
+}
+
+function hasEnding(dataset: GraphDataset, text: string): boolean {
+  return endings(dataset).some((ending) => ending.toLowerCase() === text.toLowerCase());
+}
+
+export function findDataset(index: GraphIndex, given: string): GraphDataset {
+  const [{ graph }, matches] = [index, datasetsNamed(index, given)];
   if (matches.length === 1) return matches[0] as GraphDataset;
   if (matches.length > 1) throw new Refusal(`"${given}" fits ${matches.length} datasets:`, matches.map(fullName));
   if (graph.datasets.length === 0) throw new Refusal('These jobs read and write no dataset.', []);
-  const candidates = nearestFirst(graph.datasets, endings, folded).map(fullName);
+  const candidates = nearestFirst(graph.datasets, endings, given.toLowerCase()).map(fullName);
   throw new Refusal(`No dataset is named "${given}". The nearest names are:`, candidates);
 }
 

@@ -1,16 +1,11 @@
-import { DYNAMIC_COLUMN, nodeOf, type Edge, type GraphDataset, type GraphJob, type GraphNode } from '../../model/graph';
-import { endings } from '../../model/names';
+import { append } from '../../model/collections';
+import { nodeOf, type Edge, type GraphDataset, type GraphNode } from '../../model/graph';
 import type { Exposure } from '../../model/trace';
-import { globMatcher, isPattern } from '../../workspace/settings/patterns';
-import type { GraphIndex } from './graph-index';
-import type { GraphTrace } from './trace';
-
-/** An entry of `columnTags`. */
-export interface ColumnTagRule {
-  dataset?: string;
-  column: string;
-  tags: string[];
-}
+import { columnsTaggedBy, type ColumnTagRule } from '../../workspace/settings/tag-rules';
+import type { Workspace } from '../../workspace/workspace';
+import { buildGraph } from './build';
+import { GraphIndex } from './graph-index';
+import { traceGraph, type GraphTrace } from './trace';
 
 export interface TaggedColumn extends GraphNode {
   tags: string[];
@@ -19,11 +14,11 @@ export interface TaggedColumn extends GraphNode {
 /** The columns that carry tags, by id. A job's rules apply to the datasets that it reads or writes. */
 export function taggedColumns(
   index: GraphIndex,
-  rulesOf: (job: GraphJob) => ColumnTagRule[],
+  workspace: Pick<Workspace, 'configuration'>,
 ): Map<string, TaggedColumn> {
   const reach = new Map<ColumnTagRule, Set<string>>();
   for (const job of index.graph.jobs) {
-    for (const rule of rulesOf(job)) {
+    for (const rule of workspace.configuration(job.place?.file).columnTags ?? []) {
       const datasets = reach.get(rule) ?? new Set<string>();
       reach.set(rule, datasets);
       for (const { dataset } of [...job.reads, ...job.writes]) datasets.add(dataset);
@@ -39,14 +34,42 @@ export function taggedColumns(
   return tagged;
 }
 
-/** For each stop of a downstream trace, the most that arrives of the starts' values by any path. */
-export function exposures({ starts, stops }: GraphTrace): Map<string, Exposure> {
-  const found = new Map<string, Exposure>();
+/** The tags that each column of the workspace was given, and those that arrive in it with its value. */
+export function followTags(workspace: Workspace): {
+  declared: Map<string, TaggedColumn>;
+  arriving: Map<string, { tag: string; isMasked: boolean }[]>;
+} {
+  const index = new GraphIndex(buildGraph(workspace.jobs()));
+  const declared = taggedColumns(index, workspace);
+  const arriving = new Map<string, { tag: string; isMasked: boolean }[]>();
+  for (const tag of new Set([...declared.values()].flatMap(({ tags }) => tags))) {
+    const starts = [...declared.values()].filter(({ tags }) => tags.includes(tag));
+    for (const [id, { exposure }] of waysFrom(traceGraph(index, starts, { direction: 'downstream', rows: false })))
+      if (exposure !== 'influence') append(arriving, id, { tag, isMasked: exposure === 'masked' });
+  }
+  return { declared, arriving };
+}
+
+/** The most that arrives of a value, and the shortest way by which it does. */
+export interface Way {
+  exposure: Exposure;
+  edges(): Edge[];
+}
+
+/** For each stop of a downstream trace, by its id. */
+export function waysFrom({ starts, stops }: GraphTrace): Map<string, Way> {
+  const found = new Map<string, Way>();
   const spread = (exposure: Exposure, carries: (edge: Edge) => boolean): void => {
-    const reached = new Set(starts.map(({ id }) => id));
-    for (const id of reached) {
-      if (!found.has(id)) found.set(id, exposure);
-      for (const edge of stops.get(id)?.edges ?? []) if (carries(edge)) reached.add(edge.target.id);
+    const arrivals = new Map<string, Edge | undefined>(starts.map(({ id }) => [id, undefined]));
+    const edgesTo = (id: string): Edge[] => {
+      const edges: Edge[] = [];
+      for (let edge = arrivals.get(id); edge; edge = arrivals.get(edge.source.id)) edges.push(edge);
+      return edges.reverse();
+    };
+    for (const id of arrivals.keys()) {
+      if (!found.has(id)) found.set(id, { exposure, edges: () => edgesTo(id) });
+      for (const edge of stops.get(id)?.edges ?? [])
+        if (carries(edge) && !arrivals.has(edge.target.id)) arrivals.set(edge.target.id, edge);
     }
   };
   spread('clear', (edge) => edge.kind !== undefined && !edge.masking);
@@ -56,15 +79,6 @@ export function exposures({ starts, stops }: GraphTrace): Map<string, Exposure> 
 }
 
 function columnsMatching(rule: ColumnTagRule, datasets: GraphDataset[]): GraphNode[] {
-  const [isDataset, isColumn] = [globMatcher(rule.dataset ?? '*'), globMatcher(rule.column)];
-  // A rule that spells out both names says that the column exists, though the jobs may only know a `*`.
-  const isSpelledOut = rule.dataset !== undefined && !isPattern(rule.column);
-  return datasets
-    .filter((dataset) => endings(dataset).some(isDataset))
-    .flatMap((dataset) => {
-      const all = dataset.columns.map(({ name }) => name);
-      const names = all.filter(isColumn);
-      const isHidden = names.length === 0 && isSpelledOut && (all.length === 0 || all.includes(DYNAMIC_COLUMN));
-      return (isHidden ? [rule.column] : names).map((name) => nodeOf(dataset, name));
-    });
+  const taggedIn = columnsTaggedBy(rule);
+  return datasets.flatMap((dataset) => taggedIn(dataset, dataset.columns).map((name) => nodeOf(dataset, name)));
 }

@@ -10,6 +10,8 @@ export interface TraceOptions {
   direction: Direction;
   /** Also follows the joins, filters and other clauses that decide rows. */
   rows: boolean;
+  /** How many jobs far to go. */
+  depth?: number;
 }
 
 /** Everything upstream or downstream of some nodes. Each node is in it once, so cycles end. */
@@ -31,7 +33,8 @@ export interface TraceStop extends GraphNode {
 }
 
 /** From a dataset, follows datasets. From a column, follows columns, and with `rows` the datasets whose rows it decides. */
-export function traceGraph(index: GraphIndex, starts: GraphNode[], { direction, rows }: TraceOptions): GraphTrace {
+export function traceGraph(index: GraphIndex, starts: GraphNode[], options: TraceOptions): GraphTrace {
+  const { direction, rows, depth = Infinity } = options;
   const finder = new EdgeFinder(index, direction);
   const followsInfluences = rows && starts.some((start) => start.column !== undefined);
   // What decides a dataset's rows bears on each of its columns.
@@ -41,6 +44,7 @@ export function traceGraph(index: GraphIndex, starts: GraphNode[], { direction, 
 
   const stops = new Map<string, TraceStop>();
   const pending = new Map(allStarts.map((node) => [node.id, node]));
+  const distances = new Map<string, number>();
   for (const node of pending.values()) {
     const influences = finder.influences(node);
     const [values, tables] = [finder.values(node), finder.tables(node)];
@@ -49,9 +53,22 @@ export function traceGraph(index: GraphIndex, starts: GraphNode[], { direction, 
       index.writersOf(source.dataset).length > 0 || !influences.some((edge) => edge.source.dataset === source.dataset);
     const edges = followsInfluences ? [...values, ...influences, ...tables.filter(isNews)] : [...values, ...tables];
     const readers = direction === 'downstream' ? idleReaders(index, node, [...values, ...influences, ...tables]) : [];
+    const distance = distances.get(node.id) ?? 0;
+    if (distance >= depth && edges.length > 0) {
+      const message = `The trace stops at the depth that was asked for, ${depth}, and more lies beyond.`;
+      stops.set(node.id, {
+        ...node,
+        edges: [],
+        readers: [],
+        gaps: [{ status: 'unknown', reason: 'limit', message, component: '' }],
+      });
+      continue;
+    }
     stops.set(node.id, { ...node, edges, readers, gaps: gapsAt(index, node, edges, direction) });
-    for (const next of edges.map((edge) => farEnd(edge, direction)))
-      if (!pending.has(next.id)) pending.set(next.id, next);
+    for (const next of edges.map((edge) => farEnd(edge, direction)).filter(({ id }) => !pending.has(id))) {
+      pending.set(next.id, next);
+      distances.set(next.id, distance + 1);
+    }
   }
   const gaps = distinct(
     [...stops.values()].flatMap((stop) => stop.gaps),

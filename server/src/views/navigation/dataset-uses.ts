@@ -36,11 +36,11 @@ export interface Access {
   isWholesale: boolean;
 }
 
-const usesIn = oncePerObject(collectUses);
+export const datasetsUsedBy = oncePerObject(collectUses);
 
 /** The datasets of the jobs that are indexed, by key. */
 export function datasetsOf(workspace: Workspace): Map<string, UsedDataset> {
-  return usesIn(workspace.jobs());
+  return datasetsUsedBy(workspace.jobs());
 }
 
 /** The same by their full names, which is how answers and the client name them. */

@@ -6,6 +6,8 @@ import { asJson, asLines } from '../../model/text';
 import { showChanges } from '../../workspace/settings/edit-configuration';
 import { sarifLog } from './sarif';
 
+const MAX_RELATED = 2;
+
 export type CheckFormat = 'text' | 'json' | 'sarif';
 
 /** What `check` found. */
@@ -18,16 +20,25 @@ export interface CheckAnswer {
   comparison?: Comparison;
 }
 
-export function formatCheck({ findings, comparison }: CheckAnswer, format: CheckFormat): string {
+export function formatCheck(
+  { findings, comparison }: CheckAnswer,
+  format: CheckFormat,
+  { verbose = false } = {},
+): string {
   const problems = findings.filter(({ isNew }) => isNew !== false);
   if (format === 'sarif') return asJson(sarifLog(findings));
   if (format === 'json')
     return asJson({ formatVersion: 1, problems, catalog: comparison && comparisonJson(comparison) });
-  return asLines([...(comparison ? comparisonLines(comparison) : []), ...problems.flatMap(textLines)]);
+  return asLines([
+    ...(comparison ? comparisonLines(comparison) : []),
+    ...problems.flatMap((finding) => textLines(finding, verbose ? Infinity : MAX_RELATED)),
+  ]);
 }
 
-function textLines(finding: Finding): string[] {
+function textLines(finding: Finding, limit: number): string[] {
   const related = finding.related.map((each) => `  ${describeLocation(each)}: ${each.message}`);
+  const hidden = related.length > limit + 1 ? related.splice(limit).length : 0;
+  if (hidden > 0) related.push(`  and ${hidden} more places; --verbose lists them`);
   const fix = finding.fixes?.slice(0, 1).map(({ changes }) => `  for talend-lineage.yaml: ${showChanges(changes)}`);
   return [describeFinding(finding), ...related, ...(fix ?? [])];
 }

@@ -1,11 +1,17 @@
-import type { Clause, Explanation } from '../../model/explanation';
+import { columnKey, identityKey } from '../../model/dataset';
+import { MAX_LINES, type Clause, type Explanation } from '../../model/explanation';
 import { statusOf } from '../../model/gap';
 import type { ColumnWrite, GraphDataset, GraphJob, JobWrite } from '../../model/graph';
+import type { JobLineage } from '../../model/job-lineage';
+import type { Derivation } from '../../model/origins';
 import type { Table } from '../../model/report-page';
 import { oneLine } from '../../model/text';
 import { clauseName, describeKind } from '../../model/wording';
 import type { PlacedColumn } from '../graph/graph-index';
+import { followTags } from '../graph/tags';
 import { gapsBeside } from '../graph/trace-gaps';
+import { stepLines } from '../spec/column-steps';
+import { describeLoad } from './load-action';
 import { tableOf, type ReportScope } from './scope';
 
 /** One source of one written column. Without columns: one source of a dataset that is written as a whole. */
@@ -15,32 +21,46 @@ export interface MappingRow {
   target: { dataset: GraphDataset; column?: string; id?: string; type?: string };
   source?: { dataset: GraphDataset; column?: string; id?: string; type?: string };
   kind: string;
+  derivation?: Derivation;
   status: string;
   explanation: Explanation;
 }
 
-export function mappingRows(scope: ReportScope): MappingRow[] {
+export function mappingRows(scope: ReportScope, job: GraphJob): MappingRow[] {
   const { index } = scope;
-  return index.graph.jobs.flatMap((job) =>
-    job.writes.flatMap((write) => {
-      const rows = write.columns.flatMap((column) => columnRows(scope, job, write, column));
-      const named = new Set([
-        ...rows.map(({ source }) => source?.dataset.key),
-        ...write.clauses.flatMap(({ columns }) => columns.map((id) => index.column(id).dataset.key)),
-      ]);
-      // A statement that could not be followed may feed the same table as a flow that could.
-      const others = wholeRows(scope, job, write, named);
-      return [...rows, ...others.filter(({ source, status }) => rows.length === 0 || source || status === 'unknown')];
-    }),
-  );
+  return job.writes.flatMap((write) => {
+    const rows = write.columns.flatMap((column) => columnRows(scope, job, write, column));
+    const named = new Set([
+      ...rows.map(({ source }) => source?.dataset.key),
+      ...write.clauses.flatMap(({ columns }) => columns.map((id) => index.column(id).dataset.key)),
+    ]);
+    // A statement that could not be followed may feed the same table as a flow that could.
+    const others = wholeRows(scope, job, write, named);
+    return [...rows, ...others.filter(({ source, status }) => rows.length === 0 || source || status === 'unknown')];
+  });
 }
 
 export function mappingTable(scope: ReportScope, rows: MappingRow[]): Table {
   const clauses = new Map(
     [...new Set(rows.map(({ write }) => write))].map((write) => [write, describeClauses(scope, write)]),
   );
-  const tagsOf = ({ source, target }: MappingRow): string[] =>
-    [source?.id, target.id].flatMap((id = '') => scope.tagged.get(id)?.tags ?? []);
+  const { declared, arriving } = followTags(scope.workspace);
+  const tagsOf = ({ source, target, derivation }: MappingRow): string[] => [
+    ...(declared.get(target.id ?? '')?.tags ?? []),
+    ...(arriving.get(source?.id ?? '') ?? []).map(({ tag, isMasked }) =>
+      derivation?.kind === undefined
+        ? `${tag} (influence only)`
+        : isMasked || derivation.masking
+          ? `${tag} (masked)`
+          : tag,
+    ),
+  ];
+  const lineages = new Map(scope.jobs.map((lineage) => [identityKey(lineage.job), lineage]));
+  const actions = new Map(
+    scope.index.graph.jobs.flatMap((job) =>
+      job.writes.map((write) => [write, describeLoad(lineages.get(job.id), write.components)]),
+    ),
+  );
   return tableOf('Mapping', 'A row for each source of each column that a job writes.', rows, [
     ['Target dataset', ({ target }) => target.dataset.name],
     ['Target column', ({ target }) => target.column],
@@ -49,7 +69,7 @@ export function mappingTable(scope: ReportScope, rows: MappingRow[]): Table {
     ['Source column', ({ source }) => source?.column],
     ['Source type', ({ source }) => source?.type],
     ['Kind', ({ kind }) => kind],
-    ['Expression', ({ explanation }) => explanation.expression, 'code'],
+    ['Expression', (row) => expressionOf(row, lineages.get(row.job.id)), 'code'],
     ['Status', ({ status }) => status, 'status'],
     ['Job', ({ job }) => scope.jobName(job)],
     ['Component', ({ explanation }) => explanation.component],
@@ -60,6 +80,7 @@ export function mappingTable(scope: ReportScope, rows: MappingRow[]): Table {
     ['Source system', ({ source }) => source?.dataset.namespace],
     ['Project', ({ job }) => job.project],
     ['Location', ({ explanation }) => scope.where(explanation.place)],
+    ['Load action', ({ write }) => actions.get(write), 'folded'],
   ]);
 }
 
@@ -70,7 +91,7 @@ export function clauseTable(scope: ReportScope): Table {
   return tableOf('Joins and filters', 'What decides which rows arrive in each target, or their order.', rows, [
     ['Target dataset', ({ write }) => scope.datasetName(write.dataset)],
     ['Kind', ({ clause }) => clauseName(clause)],
-    ['Expression', ({ clause }) => clause.expression, 'code'],
+    ['Expression', ({ clause }) => clause.expression ?? columnsOf(scope, clause), 'code'],
     ['Source columns', ({ clause }) => clause.columns.map((id) => scope.columnName(id)).join('\n'), 'prose'],
     ['Status', ({ clause }) => statusOf(clause.gaps), 'status'],
     ['Job', ({ job }) => scope.jobName(job)],
@@ -90,6 +111,7 @@ function columnRows({ index }: ReportScope, job: GraphJob, write: JobWrite, colu
     ...row,
     source: endOf(index.column(edge.source.id)),
     kind: describeKind(edge),
+    derivation: edge,
     explanation: edge,
   }));
 }
@@ -115,13 +137,30 @@ function wholeRows(
   }));
 }
 
+/** Where no formula explains a changed value, or the explanation is cut, the column's steps stand in. */
+function expressionOf(
+  { explanation: { expression }, derivation, target }: MappingRow,
+  lineage?: JobLineage,
+): string | undefined {
+  const isMissing = expression === undefined && derivation?.kind !== undefined && derivation.kind !== 'identity';
+  if (!lineage || (!isMissing && (expression ?? '').split('\n').length < MAX_LINES)) return expression;
+  const columns = lineage.outputs.flatMap(({ dataset, columns: all }) =>
+    all.filter(({ name }) => columnKey({ dataset, column: name }) === target.id),
+  );
+  return columns.flatMap(({ steps }) => steps.flatMap((step) => stepLines(step, lineage))).join('\n');
+}
+
+function columnsOf({ index }: ReportScope, { columns }: Pick<Clause, 'columns'>): string {
+  return columns.map((id) => index.column(id).column.name).join(', ');
+}
+
 function endOf({ dataset, column }: PlacedColumn): MappingRow['target'] {
   return { dataset, column: column.name, id: column.id, type: column.type };
 }
 
 function describeClauses(scope: ReportScope, { clauses }: JobWrite): string {
   const describe = ({ expression, columns, ...clause }: Clause): string =>
-    `${clauseName(clause)}: ${expression?.replaceAll('\n', ', ') ?? columns.map((id) => scope.index.column(id).column.name).join(', ')}`;
+    `${clauseName(clause)}: ${expression?.replaceAll('\n', ', ') ?? columnsOf(scope, { columns })}`;
   return oneLine([...new Set(clauses.map(describe))].join('; '));
 }
 

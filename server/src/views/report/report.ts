@@ -1,6 +1,5 @@
 import { identityKey } from '../../model/dataset';
 import type { Table } from '../../model/report-page';
-import { count } from '../../model/text';
 import { inventoryTables } from './inventory';
 import { clauseTable, mappingRows, mappingTable, type MappingRow } from './mapping';
 import { overridesByJob, overrideTable } from './overrides';
@@ -35,11 +34,12 @@ const LEGEND: [string, string][] = [
   ['Status: constant', 'It has no source column: a literal, a context value, a sequence or the clock.'],
   ['Status: assumed', 'Its sources rest on an assumption, which Notes gives.'],
   ['Status: unknown', 'It may have sources that are not shown. Notes says why.'],
+  ['Tags', 'Those of the target column, and those that the value brings from upstream.'],
   ['* in a name', 'A part, or a set of columns, that is known only at run time.'],
 ];
 
-export function buildReport(scope: ReportScope, stamp: Stamp): Report {
-  const rows = mappingRows(scope);
+export async function buildReport(scope: ReportScope, stamp: Stamp): Promise<Report> {
+  const rows = (await scope.each(scope.index.graph.jobs, (job) => mappingRows(scope, job))).flat();
   const mapping = mappingTable(scope, rows);
   const byJob = overridesByJob(scope);
   const overrides = overrideTable(scope, byJob);
@@ -53,7 +53,7 @@ export function buildReport(scope: ReportScope, stamp: Stamp): Report {
     ] as const;
   });
   return {
-    title: `Lineage of ${projects.length > 3 ? count(projects.length, 'project') : projects.join(', ')}`,
+    title: `Lineage of ${scope.projects}`,
     stamp,
     rows,
     mapping,

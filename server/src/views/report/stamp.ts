@@ -25,6 +25,10 @@ export async function stampOf({ roots, workspace }: ReportScope, file: string, t
   };
 }
 
+export function factsOf({ commit, context, program, time }: Stamp): string[] {
+  return [`Commit: ${commit}`, `Context: ${context}`, program, time];
+}
+
 async function describeCommit(root: string, report: Checkout | undefined): Promise<string> {
   try {
     const { top, path } = await findCheckout(root);
@@ -43,4 +47,4 @@ async function describeCommit(root: string, report: Checkout | undefined): Promi
 }
 
 /** An earlier report, and the lock file of the program that has it open. */
-const REPORT_FILE = /^\?\? .*\.(?:xlsx|html?)#?$/i;
+const REPORT_FILE = /^\?\? .*\.(?:xlsx|html?|md)#?$/i;

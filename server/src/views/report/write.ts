@@ -1,50 +1,75 @@
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { stringify } from 'csv-stringify/sync';
-import type { JobLineage } from '../../model/job-lineage';
 import { Refusal } from '../../model/refusal';
-import { normalisePath } from '../../workspace/files/disk';
-import type { Workspace } from '../../workspace/workspace';
+import type { ReportKind } from '../../model/requests';
+import { asJson, count, withoutOverrides } from '../../model/text';
+import { sheetsOf, type Document } from '../document/document';
+import { toPage } from '../document/html';
+import { toMarkdown } from '../document/markdown';
+import { toXlsx } from '../document/xlsx';
 import { toHtml } from './html';
+import { DOCUMENTS } from './kinds';
 import { buildReport, type Report } from './report';
-import { ReportScope } from './scope';
-import { stampOf } from './stamp';
-import { toXlsx } from './xlsx';
+import type { ReportScope } from './scope';
+import { factsOf, stampOf, type Stamp } from './stamp';
 
-export interface ReportOptions {
-  /** Its extension gives the format. */
-  file: string;
-  /** The folders or archives that were opened. The commit is theirs, and locations are relative to them. */
-  roots: string[];
-  /** Every job by default. */
-  jobs?: JobLineage[];
-}
+type Content = Buffer | string;
 
-const WRITERS = { xlsx: toXlsx, csv: toCsv, html: toHtml } satisfies Record<
-  string,
-  (report: Report, scope: ReportScope) => unknown
->;
-
-export type ReportFormat = keyof typeof WRITERS;
+const FORMATS = { mapping: ['xlsx', 'csv', 'html'], other: ['md', 'json', 'html', 'xlsx'] };
 
 /** The workspace must be indexed. The file appears whole or not at all. Throws with advice. */
-export async function writeReport(workspace: Workspace, request: ReportOptions): Promise<{ mappingRows: number }> {
-  const { file, roots, jobs = workspace.jobs() } = request;
-  const write: (report: Report, scope: ReportScope) => Promise<Buffer | string> | string = WRITERS[formatOf(file)];
-  const scope = new ReportScope(
-    workspace,
-    jobs,
-    roots.map((root) => normalisePath(root)),
-  );
-  const report = buildReport(scope, await stampOf(scope, file, new Date()));
-  await writeWhole(file, await write(report, scope));
-  return { mappingRows: report.rows.length };
+export async function writeReport(
+  scope: ReportScope,
+  file: string,
+  kind: ReportKind,
+): Promise<{ summary: string; mappingRows: number }> {
+  const format = formatOf(file, kind);
+  const stamp = await stampOf(scope, file, new Date());
+  const { content, ...written } = await (kind === 'mapping'
+    ? mappingIn(format, scope, stamp)
+    : documentIn(format, kind, scope, stamp));
+  await scope.pause();
+  await writeWhole(file, content);
+  return { mappingRows: 0, ...written };
 }
 
-export function formatOf(file: string): ReportFormat {
+export function formatOf(file: string, kind: ReportKind): string {
   const extension = path.extname(file).slice(1).toLowerCase().replace(/^htm$/, 'html');
-  if (Object.hasOwn(WRITERS, extension)) return extension as ReportFormat;
-  throw new Refusal(`"${file}" must end in .xlsx, .csv or .html, which decides the report's format.`);
+  const formats = FORMATS[kind === 'mapping' ? kind : 'other'];
+  if (formats.includes(extension)) return extension;
+  const choices = `.${formats.slice(0, -1).join(', .')} or .${formats.at(-1)}`;
+  throw new Refusal(`"${file}" must end in ${choices}, which decides the report's format.`);
+}
+
+async function mappingIn(
+  format: string,
+  scope: ReportScope,
+  stamp: Stamp,
+): Promise<{ content: Content; summary: string; mappingRows: number }> {
+  const report = await buildReport(scope, stamp);
+  const content =
+    format === 'csv' ? toCsv(report) : await (format === 'html' ? toHtml(report, scope) : toXlsx(report.tables));
+  return { content, summary: count(report.rows.length, 'row'), mappingRows: report.rows.length };
+}
+
+async function documentIn(
+  format: string,
+  kind: keyof typeof DOCUMENTS,
+  scope: ReportScope,
+  stamp: Stamp,
+): Promise<{ content: Content; summary: string }> {
+  const { title, summary, data, sections } = await DOCUMENTS[kind](scope);
+  if (format === 'json')
+    return { summary, content: withoutOverrides(asJson({ formatVersion: 1, kind, stamp, ...data })) };
+  const document: Document = { title, facts: factsOf(stamp), sections };
+  return {
+    summary,
+    content:
+      format === 'md'
+        ? toMarkdown(document)
+        : await (format === 'html' ? toPage(document) : toXlsx(sheetsOf(document))),
+  };
 }
 
 async function writeWhole(file: string, content: Buffer | string): Promise<void> {
@@ -63,10 +88,15 @@ async function writeWhole(file: string, content: Buffer | string): Promise<void>
 
 /** The mapping alone. Each row carries the stamp, so that the file stays one plain table. */
 export function toCsv({ mapping, rows, stamp, jobStamps }: Report): string {
-  const header = [...mapping.columns.map(({ title }) => title), 'Context', 'Overrides', 'Commit', 'Made by'];
+  // The load action stays last, so that a script which counts columns finds the stamp where it was released.
+  const withStamp = (cells: unknown[], stamped: string[]): unknown[] => cells.toSpliced(-1, 0, ...stamped);
+  const header = withStamp(
+    mapping.columns.map(({ title }) => title),
+    ['Context', 'Overrides', 'Commit', 'Made by'],
+  );
   const records = rows.map(({ job }, at) => {
     const { context = '', overrides = '' } = jobStamps.get(job.id) ?? {};
-    return [...(mapping.rows[at] ?? []), context, overrides, stamp.commit, stamp.program];
+    return withStamp(mapping.rows[at] ?? [], [context, overrides, stamp.commit, stamp.program]);
   });
   // Excel needs the byte order mark to read UTF-8. Where it splits at semicolons, quotes keep a cell's parts text.
   return stringify([header, ...records], {

@@ -1,18 +1,18 @@
-import { unreadFiles } from '../../checks/problems';
 import { distinct } from '../../model/collections';
 import { identityKey, identityOf, type Identity } from '../../model/dataset';
-import { gapKey, statusOf, type Gap, type GapReason } from '../../model/gap';
+import { gapKey, statusOf, type Gap } from '../../model/gap';
 import type { Edge, GraphNode } from '../../model/graph';
 import type { JobLineage } from '../../model/job-lineage';
 import type { Locate } from '../../model/place';
 import { Refusal } from '../../model/refusal';
-import type { Exposure, TraceAnswer, TraceEdge, TraceGap, TraceNode, TraceQuestion } from '../../model/trace';
+import type { Exposure, TraceAnswer, TraceEdge, TraceNode, TraceQuestion } from '../../model/trace';
 import type { Workspace } from '../../workspace/workspace';
 import { buildGraph } from '../graph/build';
-import { findDataset, findNode } from '../graph/find';
+import { findDataset, findNode, findNodes } from '../graph/find';
 import { GraphIndex } from '../graph/graph-index';
-import { exposures, taggedColumns, type TaggedColumn } from '../graph/tags';
+import { taggedColumns, waysFrom, type TaggedColumn } from '../graph/tags';
 import { jobsOf, traceGraph, type GraphTrace, type TraceStop } from '../graph/trace';
+import { showGap, unreadGaps } from './gaps';
 
 /** Throws `Refusal` for a dataset, column or tag that is unknown or ambiguous. */
 export function answerTrace(
@@ -22,16 +22,15 @@ export function answerTrace(
   jobs: JobLineage[] = workspace.jobs(),
 ): TraceAnswer {
   const index = new GraphIndex(buildGraph(jobs));
-  const tagged = taggedColumns(index, ({ place }) => workspace.configuration(place?.file).columnTags ?? []);
-  const { dataset = '', column, tag, rows = true } = question;
-  const trace =
-    tag === undefined
-      ? traceGraph(index, [findNode(index, dataset, column)], { direction: question.direction, rows })
-      : traceGraph(index, startsOfTag(index, tagged, tag, question), { direction: 'downstream', rows });
-  const unread = unreadFiles(workspace).map(({ code, message, place }): Gap => {
-    return { status: 'unknown', reason: code as GapReason, message, component: '', place };
+  const tagged = taggedColumns(index, workspace);
+  const { dataset = '', column, tag, rows = true, depth } = question;
+  const starts = tag === undefined ? findNodes(index, dataset, column) : startsOfTag(index, tagged, tag, question);
+  const trace = traceGraph(index, starts, {
+    direction: tag === undefined ? question.direction : 'downstream',
+    rows,
+    depth,
   });
-  return new AnswerWriter(index, trace, tagged, locate).write(tag, unread);
+  return new AnswerWriter(index, trace, tagged, locate).write(tag, unreadGaps(workspace));
 }
 
 function startsOfTag(
@@ -70,11 +69,11 @@ class AnswerWriter {
 
   write(tag: string | undefined, unread: Gap[]): TraceAnswer {
     const { direction, starts, stops } = this.trace;
-    const exposed = tag === undefined ? undefined : exposures(this.trace);
-    const nodes = [...stops.values()].map((stop) => this.node(stop, exposed?.get(stop.id)));
+    const exposed = tag === undefined ? undefined : waysFrom(this.trace);
+    const nodes = [...stops.values()].map((stop) => this.node(stop, exposed?.get(stop.id)?.exposure));
     const setters = nodes.flatMap((node) => node.setBy ?? []).map(identityOf);
     const jobs = [...jobsOf(this.trace).map((id) => this.job(id)), ...setters];
-    const gaps = [...this.trace.gaps, ...unread].map((gap) => this.gap(gap));
+    const gaps = [...this.trace.gaps, ...unread].map((gap) => showGap(gap, this.index, this.locate));
     return {
       formatVersion: 1,
       direction,
@@ -109,11 +108,6 @@ class AnswerWriter {
     const ends = { source: this.position(edge.source), target: this.position(edge.target), job: this.job(edge.job) };
     const evidence = { status: statusOf(edge.gaps), expression, location: place && this.locate(place) };
     return { ...ends, component, kind, conditional, masking, influences, ...evidence };
-  }
-
-  private gap({ status, reason, message, job, component, place }: Gap): TraceGap {
-    const where = { job: job === undefined ? undefined : this.job(job), component: component || undefined };
-    return { status, reason, message, ...where, location: place && this.locate(place) };
   }
 
   private position({ id }: GraphNode): number {

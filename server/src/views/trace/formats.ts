@@ -5,9 +5,9 @@ import type { TraceAnswer, TraceFormat, TraceNode } from '../../model/trace';
 import { edgeLabel, EXPOSURES } from './labels';
 import { traceTree } from './tree';
 
-export function formatTrace(answer: TraceAnswer, format: TraceFormat): string {
+export function formatTrace(answer: TraceAnswer, format: TraceFormat, { withLocations = false } = {}): string {
   if (format === 'json') return asJson(answer);
-  return asLines((format === 'tree' ? traceTree : traceMermaid)(answer));
+  return asLines(format === 'tree' ? traceTree(answer, { withLocations }) : traceMermaid(answer));
 }
 
 /** A flowchart. Solid arrows carry values; dotted ones stand for conditions, joins and filters. */

@@ -3,16 +3,17 @@ import type { Identity } from '../../model/dataset';
 import { datasetNamer, jobNamer } from '../../model/names';
 import { describeLocation } from '../../model/place';
 import { count, listed, oneLine } from '../../model/text';
-import type { TraceAnswer, TraceEdge, TraceGap, TraceNode } from '../../model/trace';
+import type { TraceAnswer, TraceEdge, TraceNode } from '../../model/trace';
 import { columnName } from '../../model/wording';
+import { describeGap } from './gaps';
 import { describeDeadEnd, describeExposures, describeReach, edgeLabel, EXPOSURES } from './labels';
 
 const MAX_EXPRESSION = 160;
 const MAX_NAMES = 6;
 
 /** A trace for people: a tree for each start, then the totals and the gaps. */
-export function traceTree(answer: TraceAnswer): string[] {
-  return new Tree(answer).lines();
+export function traceTree(answer: TraceAnswer, { withLocations = false } = {}): string[] {
+  return new Tree(answer, withLocations).lines();
 }
 
 interface Branch {
@@ -30,7 +31,10 @@ class Tree {
   private readonly isOfColumns: boolean;
   private readonly shown = new Set<number>();
 
-  constructor(private readonly answer: TraceAnswer) {
+  constructor(
+    private readonly answer: TraceAnswer,
+    private readonly withLocations: boolean,
+  ) {
     this.datasetName = datasetNamer(answer.nodes);
     this.jobName = jobNamer(answer.jobs);
     this.edgesAt = groupBy(answer.edges, (edge) => String(answer.direction === 'upstream' ? edge.target : edge.source));
@@ -40,7 +44,10 @@ class Tree {
   lines(): string[] {
     const { starts, gaps } = this.answer;
     const trees = starts.flatMap((start) => [...this.tree(start), '']);
-    const warning = gaps.length > 0 ? ['', 'This may be incomplete:', ...gaps.map((gap, at) => this.gap(gap, at))] : [];
+    const warning =
+      gaps.length > 0
+        ? ['', 'This may be incomplete:', ...gaps.map((gap, at) => `  [${at + 1}] ${describeGap(gap, this.jobName)}`)]
+        : [];
     return [...trees, ...this.totals(), ...warning];
   }
 
@@ -109,7 +116,9 @@ class Tree {
       return label ? `${label} in ${jobs}` : `by ${jobs}`;
     });
     const expressions = new Set(edges.map((edge) => edge.expression));
-    return withExpression(ways.join('; '), expressions.size === 1 ? edges[0]?.expression : undefined);
+    const way = withExpression(ways.join('; '), expressions.size === 1 ? edges[0]?.expression : undefined);
+    const places = edges.flatMap(({ location }) => (this.withLocations && location ? describeLocation(location) : []));
+    return places.length > 0 ? `${way}  (${listed([...new Set(places)], MAX_NAMES)})` : way;
   }
 
   private jobs(jobs: Identity[]): string {
@@ -125,12 +134,6 @@ class Tree {
       : describeDeadEnd(answer);
     if (tag === undefined) return [total];
     return [`${count(starts.length, 'column')} with the tag ${tag}. ${describeExposures(answer)}`, total];
-  }
-
-  private gap({ status, message, job, component, location }: TraceGap, at: number): string {
-    const where = [job && this.jobName(job), component].filter(Boolean).join(', ');
-    const place = location ? ` (${describeLocation(location)})` : '';
-    return `  [${at + 1}] ${where ? `${status} at ${where}: ` : ''}${oneLine(message)}${place}`;
   }
 
   private node(at: number): TraceNode {

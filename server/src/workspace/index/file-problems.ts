@@ -9,6 +9,7 @@ import { isListed } from '../files/scope';
 import type { ProjectSet } from '../project-set';
 import type { Standing } from '../projects/jobs';
 import { compareVersions, pickVersion } from '../projects/versions';
+import { tagsAnything } from '../settings/tag-rules';
 
 const WHY_NOT_CURRENT: Record<Exclude<Standing, 'current'>, string> = {
   'older-version': 'the job has a newer version',
@@ -42,7 +43,7 @@ export class FileProblems {
   /** Yields wherever the work may be interrupted. */
   *collect(lineages: () => JobLineage[]): Generator<void, Problem[]> {
     const { projects } = this.projectSet;
-    const lists = [this.ofTree(), this.findUnusedOverrides(lineages)];
+    const lists = [this.ofTree(), this.findUnusedOverrides(lineages), this.findUnusedTags(lineages)];
     for (const root of projects.roots().filter((each) => !projects.isBuiltCopy(each))) {
       for (const file of this.sharedItemsIn(root)) yield void this.ofItem(file);
       lists.push(this.ofProject(root));
@@ -105,6 +106,19 @@ export class FileProblems {
       const message = `${nameOf(root)} is left out: ${WHY_NOT_CURRENT[standing]}.`;
       return [{ code: 'not-a-current-job', message, place: startOf(root) }];
     });
+  }
+
+  /** A misspelt entry would make an audit come out clean. A file above the roots serves other jobs too. */
+  private findUnusedTags(lineages: () => JobLineage[]): Problem[] {
+    const { settings, sources } = this.projectSet;
+    const scope = sources.scope();
+    const rules = settings
+      .allTagRules()
+      .filter(({ place: { file } }) => isListed(scope, file) || file === scope.configFile);
+    const jobs = rules.length > 0 ? lineages() : [];
+    const message =
+      'This entry tags nothing: no job, dataset or column has such a name. Check its spelling with "find", or remove it.';
+    return rules.flatMap(({ rule, place }) => (tagsAnything(rule, jobs) ? [] : { code: 'unused-tag', message, place }));
   }
 
   /** Only for a file inside the roots: one above them also serves jobs that were not analysed. */

@@ -9,6 +9,17 @@ export function globMatcher(pattern: string): (name: string) => boolean {
   return (name) => isSame(name) || matches(name);
 }
 
+/** Tests a job's folder, and those above it, with or without the `process` that Studio does not show. */
+export function folderMatcher(pattern: string): (folder: string) => boolean {
+  const matches = globMatcher(pattern.replaceAll('\\', '/').replace(/^\.?\/|\/(?:\*\*)?$/g, ''));
+  return (folder) => {
+    const parts = folder.split('/');
+    return parts.some((_, last) =>
+      [0, 1].some((first) => last >= first && matches(parts.slice(first, last + 1).join('/'))),
+    );
+  };
+}
+
 export function isPattern(text: string): boolean {
   return /[*?{]/.test(text) && text.length <= 1000;
 }

@@ -6,11 +6,14 @@ import { expandVariables } from './environment';
 import { explainIssues, type Path } from './explain-issues';
 import { adviseOnNames } from './naming-schema';
 import { configurationSchema, type Configuration } from './schema';
+import type { TagRule } from './tag-rules';
 
 export interface ConfigurationFile {
   configuration: Configuration;
   /** `contextValues` in one form, with each value as it was typed. */
   values: ScopedValues[];
+  /** The entries of `tags` and `columnTags`. */
+  tagRules?: { rule: TagRule; place: Place }[];
   problems: Problem[];
 }
 
@@ -35,14 +38,12 @@ export function readConfiguration(file: string, text: string, environment = proc
   const plain = text.replace(/\r(?!\n)/g, '\n').replaceAll('\u00a0', ' ');
   const document = parseDocument(plain, { prettyErrors: false, merge: true, logLevel: 'error' });
   const problems: Problem[] = [];
-  const report = (
-    message: string,
-    [start = 0, end = start]: readonly number[] = [],
-    code: ProblemCode = 'invalid-configuration',
-  ): void => {
+  const placeOf = ([start = 0, end = start]: readonly number[] = []): Place => {
     const lineEnd = start + text.slice(start, end).search(/[\r\n]|$/);
-    const place = { file, start: Math.min(start, text.length), end: Math.min(lineEnd, text.length) };
-    problems.push({ code, message, place });
+    return { file, start: Math.min(start, text.length), end: Math.min(lineEnd, text.length) };
+  };
+  const report = (message: string, range?: readonly number[], code: ProblemCode = 'invalid-configuration'): void => {
+    problems.push({ code, message, place: placeOf(range) });
   };
 
   const { data, faults: unexpanded } = expandVariables(toData(document, report), environment);
@@ -55,8 +56,15 @@ export function readConfiguration(file: string, text: string, environment = proc
   for (const { path, message } of adviseOnNames(configuration)) {
     report(message, rangeAt(document, path, false), 'unconventional-name');
   }
-  const { contextValues } = (valid ?? {}) as Configuration;
-  return { configuration, values: scopeValues(file, document, configuration.contextValues && contextValues), problems };
+  const inPlace = (valid ?? {}) as Configuration;
+  const values = scopeValues(file, document, configuration.contextValues && inPlace.contextValues);
+  const tagRules = (['tags', 'columnTags'] as const).flatMap((key) =>
+    // Where a wrong entry was removed, the positions of the others in the file are not known.
+    configuration[key]?.length === inPlace[key]?.length
+      ? (configuration[key] ?? []).map((rule, at) => ({ rule, place: placeOf(rangeAt(document, [key, at], false)) }))
+      : [],
+  );
+  return { configuration, values, tagRules, problems };
 }
 
 /** Removing a wrong entry can leave a list empty that must not be. That has been reported, and goes too. */

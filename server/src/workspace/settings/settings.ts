@@ -111,6 +111,10 @@ export class Settings {
     return this.files().flatMap((file) => this.read(file).overrides);
   }
 
+  allTagRules(): NonNullable<ConfigurationFile['tagRules']> {
+    return this.files().flatMap((file) => this.read(file).tagRules ?? []);
+  }
+
   problems(): Problem[] {
     return this.files().flatMap((file) => this.read(file).problems);
   }

@@ -13,7 +13,6 @@ import {
 } from 'write-excel-file/utility';
 import { Refusal } from '../../model/refusal';
 import type { Cell, Table, TableColumn } from '../../model/report-page';
-import type { Report } from './report';
 
 type Content = Stream | Buffer | Blob;
 
@@ -32,12 +31,13 @@ const HEADER = {
   height: 22,
   alignVertical: 'center',
 } as const;
-const STATUS_COLOURS: Record<string, string> = { assumed: '#FFF2CC', unknown: '#F8D7DA' };
+const STATUS_COLOURS: Record<string, string> = { assumed: '#FFF2CC', unknown: '#F8D7DA', 'not masked': '#F8D7DA' };
 
 /** Every cell is typed as text or a number, so none is ever a formula. */
-export function toXlsx({ tables }: Report): Promise<Buffer> {
+export function toXlsx(tables: Table[]): Promise<Buffer> {
   const tooLong = tables.find(({ rows }) => rows.length > MAX_ROWS);
-  if (tooLong) throw new Refusal(`${tooLong.name} has more rows than a sheet holds. Write a .csv, or fewer jobs.`);
+  if (tooLong)
+    throw new Refusal(`${tooLong.name} has more rows than a sheet holds. Write another format, or fewer jobs.`);
   return writeExcelFile(tables.map(sheetOf), {
     fontFamily: 'Arial',
     fontSize: 10,
@@ -55,7 +55,7 @@ function sheetOf({ name, columns, rows }: Table): Sheet<Content> {
   const header = columns.map(({ title }): SheetCell => ({ value: title, type: String, ...HEADER }));
   const body = rows.map((row) => {
     // LibreOffice does not fit a row to its wrapped text when it opens a file.
-    const lines = columns.map((column, at) => (wraps(column) ? lineCount(String(row[at]), widths[at] ?? 1) : 1));
+    const lines = columns.map((column, at) => (wraps(column) ? lineCount(String(row[at] ?? ''), widths[at] ?? 1) : 1));
     const height = LINE_HEIGHT * Math.min(Math.max(...lines), MAX_LINES) + 3;
     return columns.map((column, at) => ({ ...cellOf(row[at] ?? '', column), height }));
   });

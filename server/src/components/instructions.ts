@@ -1,0 +1,163 @@
+/** What a component is told to do. `diff` compares it, and a load's specification prints it. */
+import type { Instruction } from '../model/job-lineage';
+import type { PlacedText } from '../model/place';
+import { tokensOf } from '../model/tokens';
+import { isSecretName, redact, redactLiterals } from '../talend/secrets';
+import type { TableRow } from '../talend/settings';
+import type { XmlElement } from '../talend/xml';
+import type { ComponentContext } from './context/index';
+import { branchesOf } from './database/output';
+
+type Kind = Instruction['kind'];
+
+/** By the name that a setting is stored under. One that is off, blank or `NONE` gives no instruction. */
+const SETTINGS = new Map<string, { kind: Kind; name: string; onlyIf?: string }>(
+  (
+    [
+      ['action', 'action on table', 'TABLE_ACTION tableAction TABLEACTION'],
+      ['action', 'action on data', 'DATA_ACTION dataAction outputAction DML_TYPE ACTION ACTION_ON_DATA SAVEMODE'],
+      ['action', 'method', 'METHOD HTTP_METHOD'],
+      ['action', 'append', 'APPEND APPEND_FILE APPEND_SHEET'],
+      ['action', 'clear the table', 'CLEAR_TABLE clearDataInTable DROP'],
+      ['action', 'update on a duplicate key', 'ON_DUPLICATE_KEY_UPDATE'],
+      ['action', 'remove the source', 'REMOVE_FILE'],
+      ['key', 'upsert key', 'upsertKeyColumn UPSERT_KEY_COLUMN SK_FIELD'],
+      ['key', 'source keys', 'SOURCE_KEYS'],
+      ['key', 'unique key', 'UNIQUE_KEY'],
+      ['key', 'rows kept for a key', 'KEYS_MANAGEMENT'],
+      ['join', 'inner join', 'USE_INNER_JOIN'],
+      ['join', 'join key', 'JOIN_KEY'],
+      ['option', 'type 0 fields', 'L0_FIELDS', 'USE_L0'],
+      ['option', 'type 1 fields', 'L1_FIELDS', 'USE_L1'],
+      ['option', 'type 2 fields', 'L2_FIELDS', 'USE_L2'],
+      ['option', 'type 3 fields', 'L3_FIELDS', 'USE_L3'],
+      ['option', 'each duplicate only once', 'ONLY_ONCE_EACH_DUPLICATED_KEY'],
+      ['option', 'sort by', 'CRITERIA'],
+      ['option', 'operations', 'OPERATIONS'],
+      ['option', 'conditions', 'CONDITIONS'],
+      ['option', 'conditions are joined by', 'LOGICAL_OP'],
+      ['option', 'substitutions', 'SUBSTITUTIONS'],
+      ['option', 'rows taken', 'RANGE LIMIT'],
+      ['option', 'header rows', 'HEADER'],
+      ['option', 'footer rows', 'FOOTER'],
+      ['option', 'write a header', 'INCLUDEHEADER'],
+      ['option', 'field separator', 'FIELDSEPARATOR'],
+      ['option', 'text enclosure', 'TEXT_ENCLOSURE', 'CSV_OPTION'],
+      ['option', 'trim all columns', 'TRIMALL TRIM_ALL_COLUMN'],
+      ['option', 'loop on', 'LOOP_QUERY JSON_LOOP_QUERY'],
+      ['option', 'parameters', 'SET_PREPAREDSTATEMENT_PARAMETERS', 'USE_PREPAREDSTATEMENT'],
+      ['option', 'parameters', 'SP_ARGS'],
+      ['option', 'procedure', 'SP_NAME'],
+      ['option', 'die on error', 'DIE_ON_ERROR DIEONERROR DIE_ON_CHILD_ERROR dieOnError'],
+      ['code', 'code', 'CODE CODE_MAIN'],
+      ['code', 'start code', 'CODE_START'],
+      ['code', 'end code', 'CODE_END'],
+      ['code', 'condition', 'ADVANCED_COND', 'USE_ADVANCED'],
+    ] as [Kind, string, string, string?][]
+  ).flatMap(([kind, name, stored, onlyIf]) => stored.split(' ').map((each) => [each, { kind, name, onlyIf }] as const)),
+);
+
+const MATCH_MODES: Record<string, string> = {
+  UNIQUE_MATCH: 'unique match (the last row for a key)',
+  FIRST_MATCH: 'first match',
+  ALL_MATCHES: 'all matches',
+  ALL_ROWS: 'all rows',
+};
+
+export function instructionsOf(context: ComponentContext, { isWriter }: { isWriter: boolean }): Instruction[] {
+  const own = [...ofSettings(context), ...ofMapper(context.component.data), ...ofLinks(context)];
+  if (!isWriter) return own;
+  const { flows, component } = context;
+  const action = own.find(({ name }) => name === 'action on data');
+  if (action) action.branches = branchesOf(context);
+  const list = (kind: Kind, name: string, columns: string[]): Instruction[] =>
+    columns.length > 0 ? [{ kind, name, value: columns.join(', '), place: component.place }] : [];
+  const names = flows.columns.map(({ physicalName }) => physicalName);
+  const marked = flows.columns.flatMap(({ isKey, physicalName }) => (isKey ? physicalName : []));
+  const exceptions = (action?.branches ?? []).flatMap(({ statement, columns, keys }) => [
+    ...list('key', `${statement} keys`, keys.join() === marked.join() ? [] : keys),
+    ...list(
+      'action',
+      `left out of the ${statement}`,
+      statement === 'delete' ? [] : names.filter((name) => !columns.includes(name) && !keys.includes(name)),
+    ),
+  ]);
+  return [...own, ...list('key', 'keys', action ? marked : []), ...exceptions];
+}
+
+function ofSettings({ settings }: ComponentContext): Instruction[] {
+  // Listing the names in a component's JSON is slow, and so is asking a plain component for every name here.
+  return (settings.areJson ? [...SETTINGS.keys()] : settings.names).flatMap((stored): Instruction[] => {
+    const known = SETTINGS.get(stored);
+    const code = known && (!known.onlyIf || settings.isOn(known.onlyIf)) ? settings.text(stored) : undefined;
+    if (!known || !code) return [];
+    const { kind, name } = known;
+    if (kind === 'code') return ofCode(name, code);
+    const value = code.text.trim() || settings.table(stored).flatMap(describeRow).join('\n');
+    if (/^(?:false|NONE|0|""|)$/.test(value)) return [];
+    return [{ kind, name, value: value === 'true' ? 'yes' : redact(value), place: code.place }];
+  });
+}
+
+/** A row of a table such as tSortRow's: `price num desc`. A ticked box is shown by its name. */
+function describeRow({ KEY_ATTRIBUTE: isKey, ...row }: TableRow): string[] {
+  if (isKey?.text === 'false') return [];
+  const cells = Object.entries(row).flatMap(([name, cell]) => {
+    const text = cell?.text.trim() ?? '';
+    return text === 'true' ? `(${name.toLowerCase().replaceAll('_', ' ')})` : /^(?:false|)$/.test(text) ? [] : text;
+  });
+  return [cells.some(isSecretName) ? redactLiterals(cells.join(' ')) : cells.join(' ')];
+}
+
+function ofMapper(data: XmlElement | undefined): Instruction[] {
+  const tables = data?.children.filter(({ name }) => /^(?:in|out)put(?:Tables|Trees)$/.test(name)) ?? [];
+  const [main] = tables.filter(({ name }) => name.startsWith('input'));
+  return tables.flatMap((table): Instruction[] => {
+    const isSet = (attribute: string): boolean => table.value(attribute) === 'true';
+    const about = { flow: table.value('name'), place: table.startTag };
+    const filter = isSet('activateExpressionFilter')
+      ? ofCode('filter', table.text('expressionFilter'), about.flow)
+      : [];
+    if (table === main) return filter;
+    if (table.name.startsWith('input')) {
+      const keys = table.children.flatMap((entry) => joinKeys(`${about.flow}`, entry));
+      const mode = keys.length > 0 ? table.value('matchingMode') || 'UNIQUE_MATCH' : 'ALL_ROWS';
+      const on = mode === 'ALL_ROWS' ? '' : `, on ${redact(keys.join(' and '))}`;
+      const reloading = /RELOAD/.test(table.value('lookupMode') ?? '') ? ', reloaded for each row' : '';
+      const value = `${isSet('innerJoin') ? 'inner' : 'left outer'} join, ${MATCH_MODES[mode] ?? mode}${reloading}${on}`;
+      return [{ kind: 'join', name: 'lookup', value, ...about }, ...filter];
+    }
+    const caught = [
+      ...(isSet('reject') ? ["the rows that fail the other outputs' filters"] : []),
+      ...(isSet('rejectInnerJoin') ? ['the rows that an inner join rejects'] : []),
+    ];
+    return [...caught.map((value): Instruction => ({ kind: 'reject', name: 'output', value, ...about })), ...filter];
+  });
+}
+
+function joinKeys(flow: string, entry: XmlElement): string[] {
+  const code = entry.name === 'globalMapKeysValues' ? undefined : entry.value('expression')?.trim();
+  const own = code ? [`${flow}.${entry.value('name')} ${entry.value('operator') || '='} ${code}`] : [];
+  return [...own, ...entry.children.flatMap((child) => joinKeys(flow, child))];
+}
+
+function ofLinks({ node }: ComponentContext): Instruction[] {
+  const rejects = node.outgoing
+    .filter(({ link }) => /REJECT|DUPLICATE/.test(link.connector))
+    .map(({ link, target }): Instruction => {
+      const value = `the rejected rows, to a ${target.component.type}`;
+      return { kind: 'reject', name: 'output', value, flow: link.label, place: link.place };
+    });
+  const conditions = node.incoming.flatMap(({ kind, link }) => (kind === 'if' ? ofCode('run if', link.condition) : []));
+  return [...rejects, ...conditions];
+}
+
+function ofCode(name: string, code: PlacedText | undefined, flow?: string): Instruction[] {
+  const tokens = tokensOf(code?.text ?? '', 'java');
+  if (!code || tokens.length === 0) return [];
+  // A literal that names a flow's column, such as "row1.id", changes when the flow is renamed.
+  const literals = tokens.filter((token) => token.startsWith('"') && !/^"\w+\.\w+"$/.test(token));
+  // Sixteen bits notice a change, and are too few to give a password away.
+  const checksum = [...literals.join('')].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 65_521, 0);
+  return [{ kind: 'code', name, value: redact(code.text.trim()), place: code.place, flow, checksum }];
+}

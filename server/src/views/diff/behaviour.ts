@@ -1,0 +1,120 @@
+/** Finds the changes that leave the lineage as it is, and still make a job do something else. */
+import { diffArrays } from 'diff';
+import type { Aspect, Difference } from '../../model/changes';
+import { groupBy } from '../../model/collections';
+import type { ComponentLineage, JobLineage } from '../../model/job-lineage';
+import type { Place } from '../../model/place';
+import { tokensOf, type Language } from '../../model/tokens';
+import { describeInstruction } from '../../model/wording';
+import { componentsAfter } from '../navigation/links';
+
+/** An instruction or a statement. */
+interface Told {
+  component: ComponentLineage;
+  aspect: 'setting' | 'statement' | 'code';
+  text: string;
+  place: Place;
+  /** Equal for two that say the same to a component of the same kind, about the same datasets. */
+  key: string;
+}
+
+type Normalise = (text: string, language: Language) => string;
+
+export function behaviourChanges(old: JobLineage, current: JobLineage): Difference[] {
+  const normalise = normaliserFor(old, current);
+  const [before, after] = [toldIn(old, normalise), toldIn(current, normalise)];
+  const [removed, added] = [onlyIn(before, after), onlyIn(after, before)];
+  const byComponent = groupBy([...added, ...removed], ({ component }) => component.name);
+  const isAdded = new Set(added);
+  return [...byComponent].flatMap(([name, all]): Difference[] => {
+    const [was, is] = [old, current].map(({ components }) => components.find((each) => each.name === name));
+    // A reader or writer that comes or goes is told as its dataset.
+    const only = was && is ? undefined : (was ?? is);
+    const other = is ? old : current;
+    const known = new Set([...other.inputs, ...other.outputs].map(({ dataset }) => dataset.key));
+    if (only && [...only.reads, ...only.writes].some(({ key }) => !known.has(key))) return [];
+    const aspects = [...groupBy(all, ({ aspect }) => aspect).values()].map((told) => {
+      const texts = (wanted: boolean): string[] =>
+        told.flatMap((each) => (isAdded.has(each) === wanted ? each.text : []));
+      return aspectOf(told[0].aspect, texts(false), texts(true), normalise);
+    });
+    const reaches = componentsAfter(is ? current : old, name).flatMap(({ writes }) => writes.map(({ key }) => key));
+    const place = all.find((each) => isAdded.has(each))?.place ?? is?.place;
+    const change = !was ? 'added' : is ? 'changed' : 'removed';
+    return [{ change, subject: 'component', component: name, aspects, place, reaches }];
+  });
+}
+
+/** The name of a flow or a component that only one side has was renamed, and counts for nothing. */
+function normaliserFor(old: JobLineage, current: JobLineage): Normalise {
+  const [before, after] = [namesIn(old), namesIn(current)];
+  const isRenamed = (name: string): boolean => before.has(name) !== after.has(name);
+  return (text, language) => {
+    const tokens = tokensOf(
+      text.replace(/(?<![\w.])\w+/g, (word) => (isRenamed(word) ? '_' : word)),
+      language,
+    );
+    const plain = tokens.map((token) =>
+      /^["']/.test(token) ? token : (language === 'sql' ? token.toLowerCase() : token).replace(/\s/g, ''),
+    );
+    return plain.join(' ').replace(/(?: ;)+$/, '');
+  };
+}
+
+function namesIn({ links, components }: JobLineage): Set<string> {
+  const flows = components.flatMap((each) => each.flows.filter(({ role }) => role !== 'written'));
+  return new Set([...links.map(({ label }) => label), ...[...flows, ...components].map(({ name }) => name)]);
+}
+
+function toldIn({ components }: JobLineage, normalise: Normalise): Told[] {
+  return components.flatMap((component) => {
+    const about = component.writes.map(({ key }) => key).join();
+    const instructions = component.instructions.map((instruction): Told => {
+      const { kind, name, value, place, flow = '', checksum } = instruction;
+      const key = [about, name, normalise(flow, 'java'), normalise(value, 'java'), checksum].join('\n');
+      const isBlock = name.endsWith('code') && kind === 'code';
+      return {
+        component,
+        aspect: isBlock ? 'code' : 'setting',
+        text: isBlock ? value : describeInstruction(instruction),
+        place,
+        key,
+      };
+    });
+    const statements = component.queries.map(({ text, place }): Told => {
+      return { component, aspect: 'statement', text, place, key: normalise(text, 'sql') };
+    });
+    return [...instructions, ...statements];
+  });
+}
+
+/** Those of `own` that find no partner in `other`. Partners in a component of the same name are paired first. */
+function onlyIn(own: Told[], other: Told[]): Told[] {
+  const unpaired = groupBy(other, ({ key }) => key);
+  const lacks = (told: Told, fits: (partner: Told) => boolean): boolean => {
+    const partners: Told[] = unpaired.get(told.key) ?? [];
+    const at = partners.findIndex(fits);
+    return at < 0 || partners.splice(at, 1).length === 0;
+  };
+  const names = new Set(other.map(({ component }) => component.name));
+  const ownNames = new Set(own.map(({ component }) => component.name));
+  return own
+    .filter((told) => lacks(told, ({ component }) => component.name === told.component.name))
+    .filter((told) => lacks(told, ({ component }) => !names.has(told.component.name) || !ownNames.has(component.name)));
+}
+
+/** Of a statement or a block of code that was edited, only the lines that differ. */
+function aspectOf(aspect: Told['aspect'], removed: string[], added: string[], normalise: Normalise): Aspect {
+  if (aspect === 'setting' || removed.length === 0 || added.length === 0) return { aspect, removed, added };
+  const language = aspect === 'code' ? 'java' : 'sql';
+  const linesOf = (texts: string[]): { text: string; key: string }[] =>
+    texts
+      .flatMap((text) => text.split(/\r\n?|\n/))
+      .map((line) => ({ text: line.trim(), key: normalise(line, language) }))
+      .filter(({ key }) => key !== '');
+  const parts = diffArrays(linesOf(removed), linesOf(added), { comparator: (a, b) => a.key === b.key });
+  const side = (name: 'removed' | 'added'): string[] =>
+    parts.flatMap((part) => (part[name] ? part.value.map(({ text }) => text).join('\n') : []));
+  const isHidden = parts.every((part) => !part.added && !part.removed);
+  return { aspect, removed: side('removed'), added: isHidden ? ['(a literal that is not shown)'] : side('added') };
+}
