@@ -154,3 +154,20 @@ test('takes TABLE(column) for rows of that column, not for a table (oracle)', ()
 test("follows a variable that holds the previous row's value (mysql)", () => {
   check('mysql', 'select @p prev, @p := a cur from t', 'reads t \n prev <- t.a \n cur <- t.a');
 });
+
+test.each([
+  ['postgres', 'minus qualify high_priority straight_join output apply holdlock pivot spatial separator'],
+  ['mysql', 'minus qualify output apply pivot notnull placing current_schema'],
+  ['mssql', 'minus qualify throw returning fulltext sql_cache notnull current_role'],
+  ['oracle', 'qualify output holdlock distinctrow isnull current_catalog'],
+  ['snowflake', 'output returning apply separator'],
+] as const)('in %s, words that other databases reserve are names', (dialect, names) => {
+  for (const name of names.split(' ')) {
+    check(
+      dialect,
+      `select ${name}, max(${name}.${name}) m from t ${name} where ${name} > 0`,
+      `reads t \n ${name} <- t.${name} \n m <- t.${name} (aggregated) \n filter: t.${name}`,
+    );
+    check(dialect, `create table t (${name} int)`, `create t \n ${name}: int`);
+  }
+});

@@ -120,6 +120,7 @@ test('keeps identity through a UNION', () => {
     `reads t, u
      a <- t.a
      a <- u.b
+     group: t.a, u.b
      sort: t.a, u.b`,
   );
 });

@@ -16,7 +16,7 @@ export interface Excerpt {
 const WANTED =
   /(?:create|alter|drop|use|rename|database|do|replace\s+(?:view|proc|macro|function|trigger)\w*|set\s+(?:session\s+)?(?:search_path|schema|current)|exec(?:ute)?\s+(?:immediate|[\w.[\]]*sp_(?:rename|executesql)\]?))\b/iy;
 const ROUTINE =
-  /^(?:create|alter|replace)\s+(?:or\s+\w+\s+|(?:non)?editionable\s+|temp\w*\s+|definer\s*=\s*\S+\s+|\*\/\s*|\/\*!\d*\s*)*(?:proc|procedure|function|trigger|package|type\s+body|event)\b/i;
+  /^(?:create|alter|replace)\s+(?:or\s+\w+\s+|(?:non)?editionable\s+|temp\w*\s+|definer\s*=\s*\S+\s+|\*\/\s*|\/\*!\d*\s*)*(?:proc|procedure|function|trigger|package|macro|type\s+body|event)\b/i;
 const CREATE = /^\s*create\s/i;
 const CLIENT_COMMAND = /^\s*(?:[\\.:@!]|(?:prompt|rem|remark|spool|whenever)\b)/i;
 const CONNECT = /^\s*\\c(?:onnect)?\s+(?:.*dbname='([^']+)'|("[^"]+"|[\w$]+))/;
@@ -99,7 +99,8 @@ export class ScriptCutter {
       this.delimiter = delimiter;
       return this.close();
     }
-    const isDivision = line.trim() === '/' && isKeeping && !/^(?:oracle|generic|db2|hana)$/.test(this.dialect);
+    const isDivision =
+      line.trim() === '/' && isKeeping && this.dialect !== 'oracle' && !this.current?.text.trimEnd().endsWith(';');
     if (BATCH_END.test(line) && !isDivision) return this.close();
     if (UNDO.test(line) || COPIES_DATA.test(line)) {
       this.close();

@@ -14,16 +14,16 @@ const MARKS: [RegExp, Dialect[]][] = [
   [/\b(?:table|view|exists|use|procedure|function)\s+`/i, ['mysql', 'hive', 'bigquery', 'sqlite']],
   [/\bengine\s*=|^[ \t]*delimiter\s|\/\*!\d{5}|\bauto_increment\b|\bdefiner\s*=/im, ['mysql']],
   [
-    /\bplpgsql\b|\bowner\s+to\b|\bpg_catalog\b|\bsearch_path\b|\w\s+(?:big)?serial\b|\bjsonb\b|\blanguage\s+'?sql'?\s+(?:immutable|stable)/i,
+    /\bplpgsql\b|\bowner\s+to\b|\bpg_catalog\b|\bsearch_path\b|[(,]\s*"?\w+"?\s+(?:big)?serial\b|\bjsonb\b|\blanguage\s+'?sql'?\s+(?:immutable|stable)/i,
     POSTGRES,
   ],
   [/\b(?:as|do)\s+\$\w*\$/i, [...POSTGRES, 'snowflake']],
   [/[\w)']::[a-z]/i, [...POSTGRES, 'snowflake', ...TRANSACT]],
   [/\b(?:distkey|sortkey|diststyle)\b|\bencode\s+(?:az64|lzo|zstd|raw)\b/i, ['redshift']],
   [/\bdistributed\s+(?:by|randomly|replicated)\b/i, ['greenplum']],
-  [/\bvarchar2\b|\w\s+number\s*[(,]/i, ['oracle', 'snowflake', 'db2', 'teradata']],
+  [/\bvarchar2\b|[(,]\s*"?\w+"?\s+number\s*[(,]/i, ['oracle', 'snowflake', 'db2', 'teradata']],
   [
-    /^[ \t]*\/[ \t]*$|\beditionable\b|\bpackage\s+body\b|\bpctfree\s+\d+\s+pctused\b|:new\.|\bpublic\s+synonym\b|\breturn\s+[\w%.]+\s+[ia]s\b|\bprocedure\s+[\w."]+\s*(?:\([^;]{0,2000}\)\s*)?is\b/im,
+    /;\s*\n[ \t]*\/[ \t]*$|^[ \t]*\/\s*\n\s*(?:create|alter|drop)\s|\beditionable\b|\bpackage\s+body\b|\bpctfree\s+\d+\s+pctused\b|:new\.|\bpublic\s+synonym\b|\breturn\s+[\w%.]+\s+[ia]s\b|\bprocedure\s+[\w."]+\s*(?:\([^;]{0,2000}\)\s*)?is\b/im,
     ['oracle'],
   ],
   [

@@ -3,12 +3,14 @@ import { definedColumns } from '../components/database/catalog';
 import { definitionsOf, doubtOf, objectsOf, RELATIONS, type NamedObject } from '../components/database/objects';
 import { followWrite } from '../components/database/triggers';
 import { isUnknownPart, type Match } from '../definitions/match';
+import type { DefinitionKind } from '../definitions/model';
 import { canBeQueried } from '../definitions/queries';
 import { distinct, groupsOf } from '../model/collections';
 import { waitsOn, type DatabaseObject } from '../model/database-object';
 import type { DatasetColumn } from '../model/dataset';
 import { setEntry } from '../model/fix';
 import { originsOf } from '../model/origins';
+import { nameOf } from '../model/paths';
 import type { Problem } from '../model/problem';
 import { listed } from '../model/text';
 import { fold } from '../naming/databases';
@@ -77,11 +79,16 @@ export function applyDefinitions(walk: Walk): void {
 export function summariseObjects(walks: Walk[]): DatabaseObject[] {
   const uses = walks.flatMap((walk) => {
     const { named, calls } = objectsOf(walk);
-    const tables = [...walk.findings.reads, ...walk.findings.writes].flatMap(({ dataset, component }) => {
-      const object = named.get(dataset.key);
-      return object ? [{ walk, object, component, call: undefined }] : [];
+    const tables = [...walk.findings.reads, ...walk.findings.writes].flatMap((use) => {
+      const object = named.get(use.dataset.key);
+      return object
+        ? [{ walk, object, component: use.component, isWritten: 'influences' in use, call: undefined }]
+        : [];
     });
-    return [...tables, ...calls.map((call) => ({ walk, object: call.object, component: call.component, call }))];
+    return [
+      ...tables,
+      ...calls.map((call) => ({ walk, object: call.object, component: call.component, isWritten: false, call })),
+    ];
   });
   const own = uses.filter(
     ({ object: { segments } }) => !isUnknownPart(segments.at(-1) ?? '') && !SYSTEM_SCHEMAS.test(segments.at(-2) ?? ''),
@@ -89,7 +96,8 @@ export function summariseObjects(walks: Walk[]): DatabaseObject[] {
   return groupsOf(own, ({ object, call }) => `${!call} ${object.dataset.key}`).map((all) => {
     const [{ walk, object, call }] = all;
     const { dataset, segments, family } = object;
-    const { definitions, conflicting } = definitionsOf(walk, object, call ? ['routine', 'package'] : RELATIONS);
+    const kinds: DefinitionKind[] = call ? ['routine', 'package'] : RELATIONS;
+    const { definitions, conflicting } = definitionsOf(walk, object, kinds);
     const [definition] = [...definitions, ...conflicting];
     const isKnown = definition ?? (call ? call.isFollowed : walk.findings.declaredColumns.get(dataset.key)?.complete);
     return {
@@ -97,11 +105,15 @@ export function summariseObjects(walks: Walk[]): DatabaseObject[] {
       kind: call ? 'routine' : definition?.kind === 'view' ? 'view' : 'table',
       state: conflicting.length > 0 ? 'conflicting' : isKnown ? 'defined' : 'missing',
       place: definition?.place,
+      unfitting: isKnown
+        ? undefined
+        : walk.host.definitions(segments.at(-1)?.toLowerCase() ?? '').find(({ kind }) => kinds.includes(kind))?.place,
       isFetched: definition?.isFetched,
       ownNames: segments.slice(call && family.system === 'oracle' && object.isQualified ? -2 : -1),
       server: [dataset.namespace, ...(family.levels.length > 1 ? segments.slice(0, -2) : [])].join('/'),
       dialect: family.dialect,
-      components: [...new Set(all.map(({ component }) => component))],
+      readers: [...new Set(all.flatMap(({ component, isWritten }) => (isWritten ? [] : component)))],
+      writers: [...new Set(all.flatMap(({ component, isWritten }) => (isWritten ? component : [])))],
       calls: call ? all.filter((each) => each.walk === walk).length : 0,
       mayBeBuiltIn: all.every((each) => each.call?.mayBeBuiltIn && !each.call.isFollowed),
     };
@@ -118,12 +130,16 @@ export function reportMissingDefinitions(walks: Walk[], objects: DatabaseObject[
     if (!first || !gap.place) return [];
     const { server, dialect, kind, dataset } = first;
     if (canBeQueried(dialect)) gap.server = server;
+    // The conflict has a gap of its own.
+    if (first.state === 'conflicting' && gap.reason !== 'conflicting-definitions') return [];
     const names = awaited.map((object) => object.dataset.name);
     const advice = gap.server ? ', or fetch it with "talend-lineage definitions --query"' : '';
+    const unfitting = awaited.find((object) => object.unfitting)?.unfitting;
+    const other = unfitting ? ` The one in ${nameOf(unfitting.file)} is for another database, schema or dialect.` : '';
     const message =
       gap.reason === 'conflicting-definitions'
         ? gap.message
-        : `The lineage waits on the definition of ${listed(names, LISTED_NAMES)}. Add the SQL to the workspace${advice}.`;
+        : `The lineage waits on the definition of ${listed(names, LISTED_NAMES)}.${other} Add the SQL to the workspace${advice}.`;
     const isDescribable = kind === 'routine' && gap.reason === 'procedure' && awaited.length === 1;
     return [
       {

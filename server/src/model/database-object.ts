@@ -10,6 +10,8 @@ export interface DatabaseObject {
   state: 'defined' | 'missing' | 'conflicting';
   /** Of its definition, if that is a file's. */
   place?: Place;
+  /** Of a definition that has its name, but is for another database, schema or dialect. */
+  unfitting?: Place;
   /** That file is the result of a catalog query. */
   isFetched?: boolean;
   /** The last part of its name, and the part before that where it may be a package's. */
@@ -17,7 +19,9 @@ export interface DatabaseObject {
   /** What one catalog query covers: a namespace, and after it the database where each has its own catalog. */
   server: string;
   dialect: string;
-  components: string[];
+  /** Those that read or call it, and those that write it. */
+  readers: string[];
+  writers: string[];
   calls: number;
   /** A function that we do not know, but that the database may bring with it. */
   mayBeBuiltIn: boolean;
@@ -31,6 +35,7 @@ export interface DefinitionsAnswer {
 
 export interface ListedObject extends Identity, Pick<DatabaseObject, 'kind' | 'state' | 'server'> {
   location?: FileLocation;
+  unfitting?: FileLocation;
   jobs: Identity[];
   /** Output columns with a gap that its definition may end. */
   waitingColumns: number;
@@ -51,19 +56,14 @@ export const SCRIPT_EXTENSIONS =
     ' ',
   );
 
-const ENDED_BY_TABLES: GapReason[] = [
-  'ambiguous-column',
-  'insert-without-columns',
-  'dynamic-schema',
-  'conflicting-definitions',
-];
-const ENDED_BY_ROUTINES: GapReason[] = ['procedure', 'conflicting-definitions'];
+const ENDED_BY_COLUMNS: GapReason[] = ['ambiguous-column', 'dynamic-schema'];
 
 /** Whether a definition of the object may end the gap. */
-export function waitsOn(
-  { reason, component }: Gap,
-  { kind, state, components, mayBeBuiltIn }: DatabaseObject,
-): boolean {
-  const reasons = kind === 'routine' ? ENDED_BY_ROUTINES : ENDED_BY_TABLES;
-  return state !== 'defined' && !mayBeBuiltIn && reasons.includes(reason) && components.includes(component);
+export function waitsOn({ reason, component }: Gap, object: DatabaseObject): boolean {
+  const { kind, state, readers, writers, mayBeBuiltIn } = object;
+  if (state === 'defined' || mayBeBuiltIn) return false;
+  const [isRead, isWritten] = [readers.includes(component), writers.includes(component)];
+  if (reason === 'conflicting-definitions') return state === 'conflicting' && (isRead || isWritten);
+  if (kind === 'routine') return reason === 'procedure' && isRead;
+  return reason === 'insert-without-columns' ? isWritten : ENDED_BY_COLUMNS.includes(reason) && isRead;
 }

@@ -20,7 +20,7 @@ import { Cursor } from './syntax/cursor';
 import { tokenise } from './syntax/lexer';
 import type { Statement } from './syntax/tree';
 import { runStatements } from './trace/control';
-import { firstResult } from './trace/routines';
+import { firstResult, withDoubt } from './trace/routines';
 import { starOver, type Column, type Star } from './trace/rows';
 import { newScope } from './trace/scope';
 import { Session, type Output } from './trace/session';
@@ -56,7 +56,7 @@ function leavesStars({ run, writes, unloads, variables }: Session): boolean {
 }
 
 function toAnalysis(session: Session): SqlAnalysis {
-  const { reads, writes, unloads, variables, calls, blindSpots, home } = session;
+  const { reads, writes, unloads, variables, calls, blindSpots, suspected, home } = session;
   const { database, schema } = home;
   // As with JDBC, the first result is the one that counts.
   const result = firstResult(session.run.results);
@@ -74,7 +74,12 @@ function toAnalysis(session: Session): SqlAnalysis {
     reads: [...reads],
     writes: writes
       .filter(({ table }) => !table.parts[0]?.text.startsWith('@'))
-      .map(({ rows, ...write }) => ({ ...write, ...toRows({ rows, reads: write.reads }) })),
+      .map(({ rows, firedBy, ...write }) => {
+        const [gap] = [write.table.parts, ...firedBy].flatMap(
+          (name) => suspected.get(name.at(-1)?.text.toLowerCase() ?? '') ?? [],
+        );
+        return { ...write, ...toRows({ rows: gap ? withDoubt(rows, gap) : rows, reads: write.reads }) };
+      }),
     ...(result && { result: toRows(result) }),
     ...(unloads.length > 0 && { unloads: unloads.map((unload) => ({ ...toRows(unload), toFile: unload.path })) }),
     ...((database || schema.length > 0) && { current: { database, schema } }),

@@ -71,7 +71,18 @@ export interface DialectRules {
   dummyTable?: string;
   /** Words such as `SYSDATE` that give a value and are no column, beside the standard ones. */
   valueWords?: string[];
+  /** Which of `DIALECT_KEYWORDS` it has. */
+  keywords?: string[];
 }
+
+const mysqlKeywords =
+  `DISTINCTROW HIGH_PRIORITY LOW_PRIORITY STRAIGHT_JOIN SQL_BIG_RESULT SQL_SMALL_RESULT SQL_BUFFER_RESULT
+  SQL_CACHE SQL_NO_CACHE SQL_CALC_FOUND_ROWS FULLTEXT SPATIAL SEPARATOR RETURNING`.split(/\s+/);
+const postgresKeywords = ['ISNULL', 'NOTNULL', 'PLACING', 'PASSING', 'RETURNING'];
+const transactKeywords = ['APPLY', 'HOLDLOCK', 'NOHOLDLOCK', 'OUTPUT'];
+
+/** Keywords in some databases, and names like any other in the rest. */
+export const DIALECT_KEYWORDS = new Set([...mysqlKeywords, ...postgresKeywords, ...transactKeywords, 'QUALIFY']);
 
 const postgres: DialectRules = {
   tableCase: 'lower',
@@ -80,7 +91,8 @@ const postgres: DialectRules = {
   catalogSchemas: [[/^(?:pg_|gp_(?:segment_conf|distribution_pol|id$))/i, 'pg_catalog']],
   overloads: true,
   quotedDateParts: true,
-  valueWords: ['USER'],
+  valueWords: ['USER', 'CURRENT_SCHEMA', 'CURRENT_CATALOG', 'CURRENT_ROLE'],
+  keywords: postgresKeywords,
 };
 const sqlServer: DialectRules = {
   tableCase: 'ignore',
@@ -90,6 +102,7 @@ const sqlServer: DialectRules = {
   implicitRecursion: true,
   noGroupAliases: true,
   valueWords: ['USER'],
+  keywords: transactKeywords,
 };
 const oracleWords = ['SYSDATE', 'SYSTIMESTAMP', 'ROWNUM', 'ROWID'];
 
@@ -105,7 +118,8 @@ export const dialects = {
     bracketNames: true,
     optionalSemicolons: true,
     implicitRecursion: true,
-    valueWords: oracleWords,
+    valueWords: [...oracleWords, 'CURRENT_SCHEMA', 'CURRENT_CATALOG', 'CURRENT_ROLE'],
+    keywords: [...DIALECT_KEYWORDS],
   },
   postgres,
   greenplum: postgres,
@@ -115,9 +129,16 @@ export const dialects = {
     selectsProcedures: false,
     catalogSchemas: [[/^(?:pg|stl|stv|svl|svv|svcs)_/i, 'pg_catalog']],
     lateralAliases: true,
-    valueWords: ['USER', 'SYSDATE'],
+    valueWords: ['USER', 'SYSDATE', 'CURRENT_SCHEMA'],
+    keywords: [...postgresKeywords, 'QUALIFY'],
   },
-  netezza: { tableCase: 'upper', quotedDateParts: true, lateralAliases: true, valueWords: ['USER', 'ROWID'] },
+  netezza: {
+    tableCase: 'upper',
+    quotedDateParts: true,
+    lateralAliases: true,
+    valueWords: ['USER', 'ROWID', 'CURRENT_SCHEMA', 'CURRENT_CATALOG'],
+    keywords: ['ISNULL', 'NOTNULL'],
+  },
   mysql: {
     tableCase: 'exact',
     doubleQuotedStrings: true,
@@ -128,7 +149,8 @@ export const dialects = {
     createAddsColumns: true,
     variablesHideColumns: true,
     versionedComments: true,
-    valueWords: ['UTC_DATE', 'UTC_TIME', 'UTC_TIMESTAMP'],
+    valueWords: ['UTC_DATE', 'UTC_TIME', 'UTC_TIMESTAMP', 'CURRENT_ROLE'],
+    keywords: mysqlKeywords,
   },
   mssql: {
     ...sqlServer,
@@ -148,6 +170,7 @@ export const dialects = {
     noGroupAliases: true,
     quotedDateParts: true,
     valueWords: [...oracleWords, 'USER', 'UID', 'LEVEL', 'DBTIMEZONE', 'SESSIONTIMEZONE', 'CONNECT_BY_ISLEAF'],
+    keywords: ['APPLY', 'PASSING', 'RETURNING'],
   },
   db2: {
     tableCase: 'upper',
@@ -155,7 +178,8 @@ export const dialects = {
     noGroupAliases: true,
     labelledDurations: true,
     overloads: true,
-    valueWords: ['USER', 'SYSDATE'],
+    valueWords: ['USER', 'SYSDATE', 'CURRENT_SCHEMA'],
+    keywords: ['PASSING', 'PLACING', 'RETURNING', 'ISNULL', 'NOTNULL'],
   },
   teradata: {
     tableCase: 'ignore',
@@ -163,13 +187,21 @@ export const dialects = {
     noSchemas: true,
     suffixCasts: true,
     shortForms: true,
-    valueWords: ['USER', 'DATE', 'TIME'],
+    valueWords: ['USER', 'DATE', 'TIME', 'CURRENT_ROLE'],
+    keywords: ['QUALIFY', 'PASSING'],
   },
-  sqlite: { tableCase: 'ignore', bracketNames: true, implicitRecursion: true, noSchemas: true },
+  sqlite: {
+    tableCase: 'ignore',
+    bracketNames: true,
+    implicitRecursion: true,
+    noSchemas: true,
+    keywords: ['ISNULL', 'NOTNULL', 'RETURNING'],
+  },
   access: {
     tableCase: 'ignore',
     doubleQuotedStrings: true,
     bangQualifies: true,
+    keywords: ['DISTINCTROW'],
     bracketNames: true,
     lateralAliases: true,
     noSchemas: true,
@@ -181,6 +213,7 @@ export const dialects = {
     noSchemas: true,
     structFields: true,
     partitionValues: true,
+    keywords: ['QUALIFY', 'STRAIGHT_JOIN', 'PLACING'],
   },
   snowflake: {
     tableCase: 'upper',
@@ -192,6 +225,7 @@ export const dialects = {
     declareOpensBlock: true,
     implicitRecursion: true,
     lateralAliases: true,
+    keywords: ['QUALIFY'],
   },
   bigquery: {
     tableCase: 'exact',
@@ -202,12 +236,14 @@ export const dialects = {
     datePartLast: true,
     structFields: true,
     valueWords: ['CURRENT_DATETIME'],
+    keywords: ['QUALIFY'],
   },
   hana: {
     tableCase: 'upper',
     dummyTable: 'dummy',
     colonVariables: true,
     noGroupAliases: true,
-    valueWords: ['CURRENT_UTCDATE', 'CURRENT_UTCTIMESTAMP'],
+    valueWords: ['CURRENT_UTCDATE', 'CURRENT_UTCTIMESTAMP', 'CURRENT_SCHEMA'],
+    keywords: ['PASSING', 'RETURNING'],
   },
 } satisfies Record<string, DialectRules>;

@@ -12,7 +12,7 @@ import { identityKey, identityOf } from '../model/dataset';
 import { withViews, type JobLineage } from '../model/job-lineage';
 import { describeLocation, startOfRange, type Locate } from '../model/place';
 import { Refusal } from '../model/refusal';
-import { asJson, asLines, compareText, count } from '../model/text';
+import { asJson, asLines, compareText, count, dotted } from '../model/text';
 
 interface ObjectUse {
   object: DatabaseObject;
@@ -34,6 +34,7 @@ export function listObjects(jobs: JobLineage[], locate: Locate, server?: string)
       state: object.state,
       server: object.server,
       location: object.place && startOfRange(locate(object.place)),
+      unfitting: object.unfitting && startOfRange(locate(object.unfitting)),
       jobs: distinct(
         uses.map(({ lineage }) => identityOf(lineage.job)),
         identityKey,
@@ -90,10 +91,14 @@ export function formatDefinitions(answer: DefinitionsAnswer, format: 'text' | 'j
   );
 }
 
-function detailsOf({ state, location, waitingColumns, waitingCalls }: ListedObject): string {
+function detailsOf({ state, location, unfitting, waitingColumns, waitingCalls }: ListedObject): string {
   if (state === 'defined') return location ? describeLocation(location) : 'by a job or the configuration';
   const waiting = [waitingColumns && count(waitingColumns, 'column'), waitingCalls && count(waitingCalls, 'call')];
-  return waitingColumns + waitingCalls > 0 ? `holds up ${waiting.filter(Boolean).join(' and ')}` : '';
+  return dotted(
+    waitingColumns + waitingCalls > 0 && `holds up ${waiting.filter(Boolean).join(' and ')}`,
+    location && `${describeLocation(location)} differs from another`,
+    unfitting && `${describeLocation(unfitting)} is for another database, schema or dialect`,
+  );
 }
 
 /** In each group, the first use speaks for the object. */

@@ -7,10 +7,9 @@ import { gaps, LimitError, LIMITS } from '../gaps';
 import { orElse, takeVariables, variableName, words, type Cursor, type Token } from './cursor';
 import { CONSTANT, readExpression } from './expression';
 import { readDeclaration, readRowSource } from './procedural';
-import { placed, tablesIn } from './recovery';
 import { atRoutine, readQuotedBody, readRoutine } from './routines';
 import { atBatchEnd, atLabel, takeStatement } from './script';
-import { readStatement } from './statement';
+import { readStatement, unreadableStatements } from './statement';
 import { opaque, operation, type Expression, type Statement } from './tree';
 
 type Branch = Extract<Statement, { kind: 'choice' }>['branches'][number];
@@ -43,8 +42,7 @@ export function readNested(cursor: Cursor): Statement[] {
       () => expectNested(cursor),
       () => {
         cursor.position = start;
-        const run = takeStatement(cursor);
-        return [opaque(placed(gaps.unreadableStatement(), run), tablesIn(run.tokens))];
+        return unreadableStatements(takeStatement(cursor));
       },
     );
   } finally {

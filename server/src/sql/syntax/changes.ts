@@ -88,7 +88,12 @@ export function readAssignments(list: Cursor): Assignment[] {
     const right = run.rest();
     const { span } = right;
     if (!operator.endsWith('=')) unreadable();
-    if (target.kind === 'variable') return [];
+    if (target.kind === 'variable') {
+      const [own] = right.word(1) === '=' ? readAssignments(right) : [];
+      const sum = operator === '=' ? [] : [readExpression(run.over([target]))];
+      const value = (): Expression => (sum[0] ? operation(...sum, readExpression(right)) : readExpression(right));
+      return [{ ...(own ?? { columns: [], values: [value()], span }), variable: target.text.toLowerCase() }];
+    }
     const columns = takeColumnList(run.over([target]))?.map((name) => [name]);
     if (columns) {
       const row = right.tokens.at(-1);

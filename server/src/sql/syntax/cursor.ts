@@ -214,9 +214,16 @@ export function variableName({ kind, parts, text, index }: Token): string {
 export function takeVariables(cursor: Cursor): string[] {
   const names: string[] = [];
   do {
+    if (cursor.peek()?.kind === 'symbol') unreadable();
     let name = variableName(cursor.next());
     while (cursor.take('()', '[]')) if (cursor.take('.')) name += `.${variableName(cursor.next())}`;
     names.push(name);
   } while (cursor.take(','));
   return names;
+}
+
+/** The same, where nothing but `LIMIT` may follow them. */
+export function takeLastVariables(cursor: Cursor): string[] {
+  const names = takeVariables(cursor);
+  return cursor.done || cursor.sees('LIMIT') ? names : unreadable();
 }

@@ -50,6 +50,8 @@ export function readCreate(cursor: Cursor): Statement[] {
   if (cursor.take('LIKE', 'PARTITION OF')) return [{ ...create, like: [{ table: readTableName(cursor), after: 0 }] }];
   // Teradata lists options before the columns: `CREATE TABLE t, NO FALLBACK (a int)`.
   if (cursor.sees(',')) cursor.until('()', 'AS');
+  // So does Snowflake's `GET_DDL`: `CREATE TABLE t CLUSTER BY (a)(a int)`.
+  cursor.take('CLUSTER BY ()', 'CLUSTER BY LINEAR ()', 'COPY GRANTS');
   const list = holdsQuery(cursor.peek()) ? undefined : cursor.takeBrackets();
   const entries = cursor.over(withoutTypeArguments(list?.tokens ?? [])).splitAtCommas();
   const columns = entries.filter(isColumn);

@@ -236,6 +236,8 @@ function readOperand(cursor: Cursor): Expression {
 function readNamed(token: Token, cursor: Cursor): Expression {
   const { word } = token;
   if (/^(TRUE|FALSE|DEFAULT)$/.test(word) && !cursor.sees('()')) return CONSTANT;
+  // A trigger's `UPDATE(total)` tells whether the statement names that column.
+  if (word === 'UPDATE' && cursor.take('()')) return CONSTANT;
   if (word === 'CURRENT' && cursor.take(REGISTERS)) return CONSTANT;
   // These words add nothing to what follows them: `ANY (…)`, `ARRAY[…]`, `DATE '2024-01-31'`.
   if (/^(ANY|ALL|SOME)$/.test(word) && cursor.sees('()')) return readOperand(cursor);

@@ -19,7 +19,8 @@ const MANNERS: [word: string, JoinManner | undefined][] = [
   ['LEFT', 'left outer'],
   ['ASOF', undefined],
 ];
-const NO_ALIASES = words('ON USING WITH SET WHERE FOR PIVOT UNPIVOT WHEN FROM SELECT VALUES OUTPUT RETURNING TABLE');
+const NO_ALIASES = words('ON USING WITH SET WHERE FOR WHEN FROM SELECT VALUES OUTPUT RETURNING TABLE');
+const PIVOTS = ['PIVOT ()', 'PIVOT XML', 'UNPIVOT ()', 'UNPIVOT INCLUDE', 'UNPIVOT EXCLUDE'];
 const NO_TABLES = words('SELECT FROM WHERE ON JOIN SET AS');
 const LOCK_HINTS = words(`NOLOCK HOLDLOCK NOHOLDLOCK READPAST READUNCOMMITTED READCOMMITTED ROWLOCK PAGLOCK TABLOCK
   TABLOCKX UPDLOCK XLOCK NOWAIT NOEXPAND INDEX`);
@@ -44,7 +45,7 @@ export function readFrom(cursor: Cursor, from: From = { relations: [], clauses: 
       joined.using = { names: takeColumnList(cursor) ?? unreadable(), manner: waiting.pop() };
     } else if (cursor.take('LATERAL VIEW OUTER', 'LATERAL VIEW')) {
       from.relations.push(readLateralView(cursor));
-    } else if (cursor.sees('PIVOT', 'UNPIVOT')) {
+    } else if (cursor.sees(...PIVOTS)) {
       from.relations = [{ source: readPivot(cursor, from.relations), ...readAlias(cursor) }];
     } else if (isHole(cursor.peek())) {
       const hole = cursor.next();
@@ -63,14 +64,18 @@ export function readTableName(cursor: Cursor): Name {
   const token = cursor.next();
   if (token.kind === 'variable') return [{ text: token.text, quoted: false }];
   if (token.kind === 'string' && cursor.rules.doubleQuotedStrings) return [identifierOf(token)];
-  const spelled = token.word === 'IDENTIFIER' ? cursor.takeBrackets()?.peek()?.text : undefined;
-  if (spelled)
-    return spelled.split('.').map((text) => ({ text: text.replaceAll('"', ''), quoted: text.startsWith('"') }));
+  const spelled = token.word === 'IDENTIFIER' ? cursor.takeBrackets()?.peek() : undefined;
+  if (spelled) return nameIn(spelled.text);
   if (token.kind !== 'name' || NO_TABLES.has(token.word)) unreadable();
   if (cursor.take('/')) return [...token.parts, identifierOf(cursor.next())];
   let path = token.text;
   while (cursor.rules.pathNames && cursor.take('-')) path += `-${cursor.next().text}`;
   return path === token.text ? token.parts : path.split('.').map((text) => ({ text, quoted: false }));
+}
+
+/** The name in the string of Snowflake's `IDENTIFIER('sales.orders')`. */
+export function nameIn(spelled: string): Name {
+  return spelled.split('.').map((text) => ({ text: text.replaceAll('"', ''), quoted: text.startsWith('"') }));
 }
 
 /** Skips what says how to read a table: `WITH (NOLOCK)`, `SAMPLE BLOCK (5)`, `USE INDEX (i)`, `AS OF SCN 7`. */
@@ -165,7 +170,7 @@ function readAlias(cursor: Cursor): Pick<Relation, 'alias' | 'columns'> {
   skipHints(cursor);
   const next = cursor.peek();
   const isName = next?.kind === 'name' && next.parts.length === 1 && !isHole(next);
-  const isBare = isName && !cursor.sees(NO_ALIASES, 'LATERAL VIEW') && joinLength(cursor) === 0;
+  const isBare = isName && !cursor.sees(NO_ALIASES, 'LATERAL VIEW', ...PIVOTS) && joinLength(cursor) === 0;
   const alias = cursor.take('AS') || isBare ? identifierOf(cursor.next()) : undefined;
   skipHints(cursor);
   return { alias, columns: alias && takeColumnList(cursor) };

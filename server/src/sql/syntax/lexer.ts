@@ -1,5 +1,5 @@
 /** Cuts a text into tokens. In these patterns, `\uE000` and `\uE001` are the two ends of a hole's marker. */
-import type { DialectRules } from '../dialects';
+import { DIALECT_KEYWORDS, type DialectRules } from '../dialects';
 import { LimitError, LIMITS } from '../gaps';
 import type { SqlText } from '../model';
 import { words, type Token } from './cursor';
@@ -168,7 +168,8 @@ class Lexer {
       }
       if (parts.push(...next) > LIMITS.depth) throw new LimitError(`has a name of more than ${LIMITS.depth} parts`);
     }
-    return { ...this.made('name', start), parts, word: parts.length === 1 ? word : '' };
+    const isPlain = parts.length > 1 || (DIALECT_KEYWORDS.has(word) && !this.rules.keywords?.includes(word));
+    return { ...this.made('name', start), parts, word: isPlain ? '' : word };
   }
 
   /** What stands between two dots of a name. Only BigQuery's `` `sales.orders` `` gives several parts. */

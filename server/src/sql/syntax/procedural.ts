@@ -1,15 +1,27 @@
 /** Reads the plain statements of procedural code: declarations, assignments, cursors, calls and dynamic SQL. */
 import { takeLabel } from './calls';
-import { holdsQuery, orElse, takeVariables, unreadable, variableName, words, type Cursor, type Token } from './cursor';
+import {
+  holdsQuery,
+  orElse,
+  takeLastVariables,
+  takeVariables,
+  unreadable,
+  variableName,
+  words,
+  type Cursor,
+  type Token,
+} from './cursor';
 import { readCreate } from './definitions';
 import { CONSTANT, readExpression } from './expression';
 import { readTableName } from './from';
 import { readQuery } from './query';
+import { wordsIn } from './recovery';
 import { readParameters } from './routines';
-import { readStatement } from './statement';
+import { readStatement, unreadableStatements } from './statement';
 import { operation, type Argument, type Call, type Dynamic, type Expression, type Query, type Statement } from './tree';
 
 const DIRECTIONS = words('NEXT PRIOR FIRST LAST FORWARD BACKWARD ALL FROM IN GLOBAL');
+const SETTING_SCOPES = words('SESSION GLOBAL LOCAL PERSIST STATEMENT OPTION CURRENT');
 const QUERY_STARTS = words('SELECT WITH VALUES');
 
 /** Each reader's cursor stands behind the first word. */
@@ -59,7 +71,8 @@ export function readSetVariables(cursor: Cursor, prefix = ''): Statement[] {
     const list = run.takeBrackets();
     const target = list ? undefined : run.next();
     const sign = run.done ? '' : run.next().word;
-    if (!sign.endsWith('=')) return target?.kind === 'variable' && sign !== '.' ? unreadable() : [];
+    const isSetting = SETTING_SCOPES.has(target?.word ?? '') || (target?.kind === 'name' && !run.contains('='));
+    if (!sign.endsWith('=')) return isSetting || sign === '.' ? [] : unreadable();
     if (list)
       return [{ kind: 'fetch', into: takeVariables(list).map((name) => prefix + name), query: readRow(run.rest()) }];
     const variable = prefix + variableName(target as Token);
@@ -81,7 +94,13 @@ export function readSetVariables(cursor: Cursor, prefix = ''): Statement[] {
 export function readDeclaration(run: Cursor): Statement[] {
   return orElse(
     () => expectDeclaration(run),
-    () => [],
+    () => [
+      ...run.tokens
+        .filter(({ kind, word }) => kind === 'name' && word !== 'CURSOR')
+        .slice(0, 1)
+        .map((name): Statement => ({ kind: 'declare', variable: variableName(name) })),
+      ...unreadableStatements(run.over(run.tokens)),
+    ],
   );
 }
 
@@ -161,6 +180,7 @@ function expectDeclaration(run: Cursor): Statement[] {
 
 /** `total int := 0`, `r orders%ROWTYPE` or `day ALIAS FOR $1`. */
 function readVariable(run: Cursor): Statement[] {
+  if (run.peek()?.kind === 'symbol') unreadable();
   const variable = variableName(run.next());
   if (run.take('ALIAS FOR')) return [{ kind: 'declare', variable, aliasFor: readExpression(run.rest()) }];
   const type = run.until(':=', '=', 'DEFAULT');
@@ -213,7 +233,10 @@ function readArguments(list: Cursor | undefined): Argument[] {
     // Transact-SQL takes a bare word for a string.
     const isWord = run.rules.transactSql && value.tokens.length === 1 && /^[A-Z_]\w*$/.test(value.word());
     const text = value.sees('NULL', 'DEFAULT') ? undefined : value.peek()?.text;
-    return { label, isOutput: isMarked || !run.done, value: isWord ? { ...CONSTANT, text } : readExpression(value) };
+    // An argument that cannot be read may hold a variable that the call assigns.
+    const given = isWord ? { ...CONSTANT, text } : readExpression(value);
+    const isDamaged = given.kind === 'unknown' && given.gap.reason === 'unparsed-sql';
+    return isDamaged ? unreadable() : { label, isOutput: isMarked || !run.done, value: given };
   });
 }
 
@@ -221,7 +244,13 @@ function readArguments(list: Cursor | undefined): Argument[] {
 function readDynamic(cursor: Cursor): Dynamic {
   const clauses = ['INTO', 'BULK COLLECT', 'USING', 'RETURNING', 'AT'];
   const text = cursor.until(() => cursor.sees(...clauses) && !cursor.sees('AT TIME'));
-  const dynamic: Dynamic = { kind: 'dynamic', span: text.span, text: readExpression(text), arguments: [] };
+  const dynamic: Dynamic = {
+    kind: 'dynamic',
+    span: text.span,
+    words: wordsIn(text.tokens),
+    text: readExpression(text),
+    arguments: [],
+  };
   while (!cursor.done) {
     if (cursor.take('INTO STRICT', 'INTO', 'BULK COLLECT INTO', 'RETURNING INTO')) dynamic.into = takeVariables(cursor);
     else if (!cursor.take('USING')) unreadable();
@@ -270,7 +299,7 @@ function readFetch(cursor: Cursor): Statement[] {
   const query: Query = { kind: 'cursor', name, arguments: [] };
   return [
     cursor.take('INTO', 'BULK COLLECT INTO')
-      ? { kind: 'fetch', query, into: takeVariables(cursor) }
+      ? { kind: 'fetch', query, into: takeLastVariables(cursor) }
       : { kind: 'query', query },
   ];
 }

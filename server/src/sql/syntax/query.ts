@@ -2,11 +2,13 @@
 import { gaps } from '../gaps';
 import { followsIsDistinct, readWindow } from './calls';
 import {
+  holdsQuery,
   identifierOf,
   isHole,
   orElse,
   phrases,
   takeColumnList,
+  takeLastVariables,
   takeVariables,
   unreadable,
   words,
@@ -133,9 +135,15 @@ export function skipTop(cursor: Cursor): void {
 
 function expectQuery(cursor: Cursor): Query {
   if (cursor.take('WITH')) return { kind: 'with', ctes: readCtes(cursor), query: expectQuery(cursor) };
-  // The `EXCEPT` of `* EXCEPT (a)` belongs to the star, and that of `AS except` is a name.
+  // The `EXCEPT` of `* EXCEPT (a)` belongs to the star. That of `AS except` is a name, and so is `minus` in many databases.
   const atOperator = (): boolean =>
-    SET_OPERATORS.has(cursor.word()) && !cursor.follows('*', 'AS') && cursor.peek(-1)?.kind !== 'star';
+    SET_OPERATORS.has(cursor.word()) &&
+    !cursor.follows('*', 'AS') &&
+    cursor.peek(-1)?.kind !== 'star' &&
+    (!cursor.sees('MINUS') ||
+      /^(SELECT|ALL|DISTINCT)$/.test(cursor.word(1)) ||
+      holdsQuery(cursor.peek(1)) ||
+      isHole(cursor.peek(1)));
   const branches: Branch[] = [];
   let joining: Omit<Branch, 'query'> = { operator: 'union' };
   let run = cursor.until(atOperator);
@@ -143,8 +151,9 @@ function expectQuery(cursor: Cursor): Query {
   for (; !cursor.done; run = cursor.until(atOperator)) {
     branches.push({ ...joining, query: readBranch(run) });
     const operator = SET_OPERATORS.get(cursor.next().word) ?? unreadable();
+    const isDistinct = !cursor.sees('ALL');
     cursor.take('ALL', 'DISTINCT');
-    joining = { operator, byName: cursor.take('BY NAME') };
+    joining = { operator, isDistinct, byName: cursor.take('BY NAME') };
   }
   // An `ORDER BY` after the last branch sorts all of them, so it is read as part of a `SELECT *` around them.
   const last = readBranch(run.sees('()') ? run.over([run.next()]) : run.until('ORDER BY'));
@@ -169,6 +178,7 @@ function readRow(cursor: Cursor): Branch {
   const row = cursor.rest();
   const isOneToken = row.tokens.length === 1;
   if (isOneToken && isHole(row.peek())) return { operator: 'union', query: opaque(gaps.hole('The list of values')) };
+  if (!isOneToken && row.peek()?.children.some(({ word }) => word === ',')) unreadable();
   const runs = isOneToken && row.sees('()') ? row.expectBrackets().splitAtCommas() : [row];
   const items = runs.map((run) => ({ kind: 'value', value: readExpression(run), span: run.span }) as const);
   return { operator: 'union', query: select({ items, isValues: true }) };
@@ -192,7 +202,10 @@ function readSelect(cursor: Cursor): Select {
   while (cursor.sees('FIRST', 'SKIP') && cursor.peek(1)?.kind === 'number') cursor.position += 2;
   // PL/pgSQL also takes `SELECT INTO total sum(a)`.
   if (cursor.take('INTO STRICT', 'INTO')) query.into = { kind: 'variables', names: takeVariables(cursor) };
-  query.items = readSelectItems(untilClause(cursor));
+  const list = untilClause(cursor);
+  // An unclosed `CASE` has swallowed the clauses.
+  if (list.contains('INTO') && cursor.done) unreadable();
+  query.items = readSelectItems(list);
   return query.items.length > 0 ? readClauses(cursor, query) : unreadable();
 }
 
@@ -211,11 +224,14 @@ function readInto(cursor: Cursor): Into {
   // In a block, the bare name of `INTO total` is a variable too.
   const isBareVariable = (declareOpensBlock || (inBlock && !transactSql)) && cursor.peek(1)?.kind !== 'name';
   if (isBareVariable || /^(variable|parameter)$/.test(cursor.peek()?.kind ?? '') || cursor.word(1) === ',')
-    return { kind: 'variables', names: takeVariables(cursor) };
+    return { kind: 'variables', names: takeLastVariables(cursor) };
   const temporary = cursor.takeUnlessLast('TEMP', 'TEMPORARY');
   cursor.take('UNLOGGED');
   cursor.take('TABLE');
-  return { kind: 'table', name: readTableName(cursor), temporary };
+  const name = readTableName(cursor);
+  return cursor.done || cursor.sees('ON', 'IN', 'LOCK') || isHole(cursor.peek())
+    ? { kind: 'table', name, temporary }
+    : unreadable();
 }
 
 /** Most of these words may also be names, as in `SELECT limit, 1 AS from`, so their neighbours decide. */

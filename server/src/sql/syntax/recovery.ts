@@ -64,6 +64,13 @@ export function tablesIn(tokens: Token[], what: 'statement' | 'expression' = 'st
   return tables.filter((name) => name.length > 1 || !ctes.has(name[0]?.text.toLowerCase() ?? ''));
 }
 
+/** Every name among the tokens and in their strings, in lower case. */
+export function wordsIn(tokens: Token[]): string[] {
+  return tokens.flatMap(({ kind, text, children }) =>
+    kind === 'brackets' ? wordsIn(children) : (text.toLowerCase().match(/[\p{L}\p{N}_@#$]+/gu) ?? []),
+  );
+}
+
 function allHoles(tokens: Token[]): number[] {
   return tokens.flatMap((token) => [...holesIn(token.text), ...allHoles(token.children)]);
 }

@@ -1,7 +1,8 @@
 /** Reads the definition of a procedure, a function, a package or a trigger. */
 import type { DialectRules } from '../dialects';
+import { dotted } from '../gaps';
 import { inBlock, readDeclaredBlock, readNested, readScript, readStatements } from './blocks';
-import { Cursor, takeColumnList, unreadable, variableName, words, type Token } from './cursor';
+import { Cursor, phrases, takeColumnList, unreadable, variableName, words, type Token } from './cursor';
 import { readCreate } from './definitions';
 import { readExpression } from './expression';
 import { readTableName } from './from';
@@ -9,7 +10,7 @@ import { tokeniseString } from './lexer';
 import { readQuery } from './query';
 import { atBatchEnd, atLabel, takeStatement } from './script';
 import { takeSearchPath } from './statement';
-import type { Parameter, Routine, Statement, Trigger } from './tree';
+import { operation, type Name, type Parameter, type Routine, type Statement, type Trigger } from './tree';
 
 const ROUTINES = words('PROCEDURE PROC FUNCTION TRIGGER PACKAGE MACRO RULE');
 const OTHER_OBJECTS = words('TABLE VIEW INDEX INTO AS ; EVENT');
@@ -29,6 +30,8 @@ const BODY_STARTS =
   words(`BEGIN DECLARE RETURN SELECT INSERT UPDATE DELETE REPLACE MERGE CALL SET IF CASE WHILE REPEAT LOOP
   TRUNCATE CREATE DROP VALUES`);
 const EVENTS = words('INSERT UPDATE DELETE TRUNCATE');
+const SECTIONS = phrases('BEFORE STATEMENT, BEFORE EACH ROW, AFTER EACH ROW, AFTER STATEMENT, INSTEAD OF EACH ROW');
+const STOCK_TRIGGERS = /^(?:tsvector_update_trigger|moddatetime|suppress_redundant_updates_trigger)$/i;
 const TYPE_ALIASES: Record<string, string> = {
   integer: 'int',
   int4: 'int',
@@ -98,7 +101,10 @@ export function readParameters(list: Cursor): Parameter[] {
 }
 
 /** The body in the string of `AS $$ … $$ LANGUAGE plpgsql` or `DO $$ … $$`. Nothing if it is in another language. */
-export function readQuotedBody({ tokens, rules }: Cursor): Statement[] | undefined {
+export function readQuotedBody(
+  { tokens, rules }: Cursor,
+  { mayBeValue }: { mayBeValue?: boolean } = {},
+): Statement[] | undefined {
   const body = tokens.find(
     (token, at) => token.kind === 'string' && /^(AS|DO|PLPGSQL)$/.test(tokens[at - 1]?.word ?? ''),
   );
@@ -107,6 +113,9 @@ export function readQuotedBody({ tokens, rules }: Cursor): Statement[] | undefin
   const isPlain = language === 'sql' && rules.quotedBodies === true;
   const inner: DialectRules = { ...rules, inBlock: !isPlain, declareOpensBlock: !isPlain };
   const cursor = new Cursor(tokeniseString(body, inner), inner);
+  // The body of a Snowflake function is an expression or a query.
+  if (mayBeValue && !cursor.sees('SELECT', 'WITH', 'BEGIN', 'DECLARE'))
+    return [{ kind: 'return', span: cursor.span, value: readExpression(cursor) }];
   // `#variable_conflict use_column` and the like.
   while (cursor.sees('#VARIABLE_CONFLICT', '#PRINT_STRICT_PARAMS')) cursor.position += 2;
   return readScript(cursor);
@@ -135,10 +144,15 @@ function readCode(routine: Routine, cursor: Cursor): boolean {
   if (cursor.done || cursor.sees(';') || atBatchEnd(cursor))
     return /^(?!sql$)./.test(languageIn(cursor.since(start).tokens));
   const hasAs = cursor.take('AS', 'IS');
-  if (hasAs && (cursor.peek()?.kind === 'string' || cursor.sees('LANGUAGE', 'EXTERNAL'))) {
+  if (
+    hasAs &&
+    (cursor.peek()?.kind === 'string' ||
+      cursor.sees('LANGUAGE', 'EXTERNAL') ||
+      (cursor.rules.quotedBodies && cursor.peek()?.kind !== 'name'))
+  ) {
     cursor.until(() => cursor.sees(';') || atBatchEnd(cursor));
     const rest = cursor.since(start);
-    routine.body = readQuotedBody(rest);
+    routine.body = readQuotedBody(rest, { mayBeValue: routine.role === 'function' && cursor.rules.colonVariables });
     routine.returnsLast = routine.role === 'function' && routine.body?.[0]?.kind !== 'block';
     rest.until('SEARCH_PATH');
     if (rest.take('SEARCH_PATH')) routine.searchPath = takeSearchPath(rest);
@@ -189,7 +203,8 @@ function readTrigger(routine: Routine, cursor: Cursor): boolean {
     ? cursor.until(() => cursor.sees('AS') && !cursor.follows('EXECUTE'))
     : cursor.until(BODY_STARTS, 'EXECUTE', 'WHEN', 'COMPOUND');
   const all = [...head.tokens, ...options.tokens].map(({ word }) => word);
-  const timing = all.includes('INSTEAD') ? 'instead' : all.includes('BEFORE') ? 'before' : 'after';
+  const isBefore = all.includes('BEFORE') || cursor.sees('COMPOUND');
+  const timing = all.includes('INSTEAD') ? 'instead' : isBefore ? 'before' : 'after';
   const trigger: Trigger = { table, timing, events: all.filter((word) => EVENTS.has(word)), names: rowNames(options) };
   const when = cursor.take('WHEN')
     ? cursor.sees('()')
@@ -198,12 +213,34 @@ function readTrigger(routine: Routine, cursor: Cursor): boolean {
     : undefined;
   let body: Statement[] | undefined;
   if (transactSql && cursor.take('AS')) body = readBatch(routine, cursor);
-  else if (cursor.sees('COMPOUND')) cursor.until(() => atBatchEnd(cursor));
-  else if (cursor.sees('EXECUTE')) body = readStatements(cursor.over(takeStatement(cursor).tokens));
+  else if (cursor.take('COMPOUND TRIGGER')) body = readCompound(cursor.until(() => atBatchEnd(cursor)));
+  else if (cursor.sees('EXECUTE')) body = readStatements(cursor.over(takeStatement(cursor).tokens)).flatMap(asStock);
   else body = cursor.done ? unreadable() : readNested(cursor);
   if (when && body) body = [{ kind: 'choice', branches: [{ span: when.span, condition: readExpression(when), body }] }];
   Object.assign(routine, { trigger, body });
   return isOnTable;
+}
+
+/** Oracle's compound trigger: declarations, then sections such as `BEFORE EACH ROW IS BEGIN … END BEFORE EACH ROW;`. */
+function readCompound(cursor: Cursor): Statement[] {
+  const atSection = (): boolean => cursor.sees(...SECTIONS) && !cursor.follows('END');
+  const body = readDeclaredBlock(cursor.until(atSection)).body;
+  while (cursor.take(...SECTIONS)) {
+    cursor.take('IS');
+    body.push(readDeclaredBlock(cursor.until(atSection)));
+  }
+  return body;
+}
+
+/** The trigger functions that come with PostgreSQL fill the column that their first argument names. */
+function asStock(call: Statement): Statement[] {
+  if (call.kind !== 'call' || !STOCK_TRIGGERS.test(call.name.at(-1)?.text ?? '')) return [call];
+  const [target, , ...sources] = call.arguments.map(({ value }): Name => {
+    const text = value.kind === 'name' ? value.parts[0]?.text : value.kind === 'literal' ? value.text : '';
+    return ['new', text ?? ''].map((part) => ({ text: part, quoted: false }));
+  });
+  const value = operation(...sources.map((parts) => ({ kind: 'name' as const, parts })));
+  return target ? [{ kind: 'evaluate', variable: dotted(target).toLowerCase(), value }] : [];
 }
 
 /** PostgreSQL's `CREATE RULE r AS ON INSERT TO t WHERE c DO INSTEAD …` acts as a trigger does. */

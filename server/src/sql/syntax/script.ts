@@ -59,6 +59,9 @@ function startsStatement(cursor: Cursor, head: string, seen: Set<string>): boole
   if (CONTINUATIONS.has(cursor.word(-1)) && !isComplete) return false;
   if (MENTION_STATEMENTS.has(head) && !hasSeen('TO', 'FROM')) return false;
 
+  // A trigger's `IF UPDATE(total)` is a test.
+  if (cursor.sees('UPDATE ()') && cursor.follows('IF', 'AND', 'NOT')) return false;
+
   const hasRows = hasSeen('SELECT', 'VALUES', 'EXEC', 'EXECUTE');
   const withAwaitsBody = head === 'WITH' && !hasRows && !hasSeen(...WRITES);
   const insertAwaitsRows = hasSeen('INSERT') && !hasSeen('MERGE') && !hasRows;
@@ -68,6 +71,9 @@ function startsStatement(cursor: Cursor, head: string, seen: Set<string>): boole
       const insertAllAwaitsQuery = head === 'INSERT' && hasSeen('ALL', 'FIRST') && !hasSeen('SELECT');
       return !withAwaitsBody && !insertAwaitsRows && !createAwaitsQuery && !insertAllAwaitsQuery;
     }
+    case 'THROW':
+      // It is not reserved. Only the `THROW 50001, …` after an `IF` may lack a semicolon before it.
+      return head === 'IF' || /^(number|variable)$/.test(cursor.peek(1)?.kind ?? '');
     case 'FETCH':
       return !cursor.follows('ROW', 'ROWS');
     case 'EXEC':

@@ -10,7 +10,7 @@ import { readInsert, readMultiInsert } from './insert';
 import { readBulkInsert, readCopy, readLoad, readUnload } from './loads';
 import { readAssignment, readCallEscape, readProcedural, readSetVariables, takeBareCall } from './procedural';
 import { readCtes, readQuery } from './query';
-import { assignedIn, placed, tablesIn } from './recovery';
+import { assignedIn, placed, tablesIn, wordsIn } from './recovery';
 import { opaque, type Name, type Opaque, type Statement } from './tree';
 
 /** Statements that move no data. */
@@ -60,7 +60,7 @@ const READERS: Record<string, (cursor: Cursor) => Statement[]> = {
 export function readStatement(run: Cursor): Statement[] {
   return orElse(
     () => expectStatement(run),
-    () => [unreadableStatement(run.over(run.tokens))],
+    () => unreadableStatements(run.over(run.tokens)),
   );
 }
 
@@ -90,26 +90,38 @@ function holdsHole({ text, children }: Token): boolean {
   return holesIn(text).length > 0 || children.some(holdsHole);
 }
 
-/** Finds the tables that the statement reads, and the one that it writes. */
-function unreadableStatement(cursor: Cursor): Statement {
+/** Finds the tables that the run reads, and each that it may write: a slip may have glued several statements together. */
+export function unreadableStatements(cursor: Cursor): Statement[] {
   const { tokens } = cursor;
   const gap = tokens.some(isHole) ? gaps.hole('A part of the statement') : gaps.unreadableStatement();
   const statement = { ...opaque(placed(gap, cursor), tablesIn(tokens)), assigns: assignedIn(tokens) };
-  if (cursor.sees('WITH')) cursor.until(...Object.keys(WRITES));
-  const action = WRITES[cursor.word()];
-  if (!action) return { ...statement, mayReturnRows: true };
-  cursor.next();
+  const targets = tokens.flatMap((_, at) => {
+    cursor.position = at;
+    return cursor.follows('FOR', 'ON', 'KEY', 'DO', 'OR')
+      ? []
+      : orElse(
+          () => readTarget(cursor),
+          () => [],
+        );
+  });
+  for (const { table, action } of targets)
+    if (action === 'merge' || (action === 'update' && cursor.contains('WHERE'))) statement.tables.push(table);
+  const isWrite = targets.length > 0 && (tokens[0]?.word === 'WITH' || Object.hasOwn(WRITES, tokens[0]?.word ?? ''));
+  // The slip may hide the verb or the table, so any name that it is not seen to read may be what it writes.
+  const read = new Set(statement.tables.map((table) => table.at(-1)?.text.toLowerCase()));
+  const mayWrite = wordsIn(tokens).filter((word) => !read.has(word));
+  const writes = targets.map((target) => ({ ...statement, target, mayWrite }));
+  return isWrite ? writes : [{ ...statement, mayReturnRows: true, mayWrite, assigns: mayWrite }, ...writes];
+}
+
+/** The table of the write that starts at the cursor, if one does. */
+function readTarget(cursor: Cursor): NonNullable<Opaque['target']>[] {
+  const action = WRITES[cursor.next().word];
+  if (!action || cursor.sees('()', 'SET', 'VALUES')) return [];
+  const temporary = cursor.sees('TEMP', 'TEMPORARY', 'VOLATILE');
   if (action === 'create') cursor.until('TABLE', 'VIEW');
   cursor.skipAll(BEFORE_TARGET);
-  const withTarget = (): Statement => {
-    const table = readTableName(cursor);
-    if (action === 'merge' || (action === 'update' && cursor.contains('WHERE'))) statement.tables.push(table);
-    return {
-      ...statement,
-      target: { table, action, temporary: /^(TEMP|TEMPORARY|VOLATILE)$/.test(tokens[1]?.word ?? '') },
-    };
-  };
-  return orElse(withTarget, () => statement);
+  return [{ table: readTableName(cursor), action, temporary }];
 }
 
 function readWith(cursor: Cursor): Statement[] {

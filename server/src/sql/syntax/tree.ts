@@ -117,6 +117,8 @@ export interface Branch {
   query: Query;
   operator: 'union' | 'intersect' | 'except';
   byName?: boolean;
+  /** Without `ALL`. */
+  isDistinct?: boolean;
 }
 
 /** A query or statement that cannot be followed. At most its tables are known. */
@@ -128,6 +130,8 @@ export interface Opaque {
   mayReturnRows?: boolean;
   /** The variables that it may assign. */
   assigns?: string[];
+  /** Its words, of which any may be a table that it writes. */
+  mayWrite?: string[];
 }
 
 export type Query =
@@ -151,6 +155,8 @@ export interface Returning {
 export interface Assignment {
   columns: Name[];
   values: Expression[];
+  /** For Transact-SQL's `SET @next = a + 1`, which has no column, and `SET @next = a = a + 1`. */
+  variable?: string;
   span?: SqlSpan;
 }
 
@@ -227,6 +233,8 @@ export interface Dynamic {
   text: Expression;
   arguments: Argument[];
   into?: string[];
+  /** The words of `text`, for when it cannot be worked out. */
+  words?: string[];
   span?: SqlSpan;
 }
 

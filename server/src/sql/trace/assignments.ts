@@ -184,11 +184,11 @@ function heldByName(parts: Name, scope: Scope): Held | undefined {
   return length === parts.length ? held : fieldOf(held, parts.slice(length));
 }
 
-/** `list.COUNT`, `list.FIRST` and `list.LAST` tell of its rows only. */
+/** `list.COUNT`, `list.FIRST`, `list.LAST` and `new.rowid` tell of its rows only. */
 function fieldOf(held: Held, [name, deeper]: Name): Held {
   const field = name as SqlIdentifier;
   const isMeasure =
-    /^(count|first|last)$/.test(keyOf(field)) && hasColumn(held.fields ?? [], field, 'in-text') !== 'yes';
+    /^(count|first|last|rowid)$/.test(keyOf(field)) && hasColumn(held.fields ?? [], field, 'in-text') !== 'yes';
   const [only, another] = held.fields ?? [];
   const isObject = !held.fields || (only?.kind === 'column' && !only.name && !another);
   let value = isMeasure || held.isUnset ? constantValue() : undefined;

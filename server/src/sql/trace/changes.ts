@@ -3,7 +3,8 @@ import { gaps } from '../gaps';
 import { isOnlyHoles } from '../holes';
 import type { SqlIdentifier, SqlTable, SqlValue } from '../model';
 import type { Assignment, Change, Name, Relation } from '../syntax/tree';
-import { traceExpression } from './expressions';
+import { assign } from './assignments';
+import { traceAll, traceExpression } from './expressions';
 import { traceClauses, traceQuery } from './queries';
 import { bindRelation, bindRelations, findTable } from './relations';
 import { byPosition, findColumn, hasColumn, type Column, type Field, type Rows } from './rows';
@@ -11,6 +12,7 @@ import { inheritInfluences, fieldsOf, findRelation, innerScope, type BoundRelati
 import type { TableState } from './session';
 import { uniteByName } from './sets';
 import { keyOf, unite, withGap } from './values';
+import { holding } from './variables';
 import { inTableOrder, traceReturning, usesTable, write } from './writes';
 
 export function traceChange(change: Change, outer: Scope): Rows | undefined {
@@ -29,12 +31,17 @@ export function traceChange(change: Change, outer: Scope): Rows | undefined {
   );
   for (const assignment of change.assignments) {
     const columns = traceAssignment(assignment, scope);
+    if (columns.length === 0) continue;
     const target = targetOf(assignment.columns[0] ?? [], targets, scope);
     if (!assigned.has(target)) assigned.set(target, []);
     assigned.get(target)?.push(...columns);
   }
   // `UPDATE t SET a = 1` does not read `t`, but it does with a `WHERE`, a join or `SET a = b`.
-  const isRead = change.clauses.length > 0 || scope.relations.length > 1 || change.returning;
+  const isRead =
+    change.clauses.length > 0 ||
+    scope.relations.length > 1 ||
+    change.returning ||
+    change.assignments.some(({ variable }) => variable);
   for (const { state } of targets) {
     if (state && !state.contents && (isRead || usesTable([...assigned.values()].flat(), state)))
       session.read(state.table);
@@ -52,7 +59,12 @@ export function traceChange(change: Change, outer: Scope): Rows | undefined {
   return returned;
 }
 
-export function traceAssignment({ columns, values, span }: Assignment, scope: Scope): Column[] {
+export function traceAssignment({ columns, values, variable, span }: Assignment, scope: Scope): Column[] {
+  if (variable) {
+    const held = { ...holding(traceAll(values, scope)), influences: scope.influences };
+    assign(variable, held, scope.session, { adds: true, span });
+    if (columns.length === 0) return [];
+  }
   const names = columns.map((name) => name.at(-1));
   const [first] = values;
   if (first?.kind === 'subquery' && values.length < columns.length) {

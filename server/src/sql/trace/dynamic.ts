@@ -25,6 +25,7 @@ export function runDynamic(dynamic: Dynamic, scope: Scope): void {
   if (!texts) {
     const gap = { ...gaps.hole('The text of a dynamic statement'), span };
     const rows = traceQuery(opaque(gap), scope);
+    session.suspect(dynamic.words ?? [], gap);
     results.push({ ...session.output({ ...rows, mayBeAbsent: true }), isCertain: false });
     session.addBlindSpot(gap);
     taint(

@@ -32,7 +32,7 @@ const CHOICES = words('IF IIF IFF NVL2 CHOOSE ELT');
 
 /** Standard words that give a value and are no column. */
 export const VALUE_WORDS = words(`CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP LOCALTIME LOCALTIMESTAMP CURRENT_USER
-  SESSION_USER SYSTEM_USER CURRENT_ROLE CURRENT_SCHEMA CURRENT_CATALOG`);
+  SESSION_USER SYSTEM_USER`);
 
 /**
  * Table functions that read no table, but make rows from their arguments, and the columns that they give. `alias` is

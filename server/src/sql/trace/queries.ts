@@ -1,15 +1,24 @@
 /** Finds the rows of a query: the sources of each column, and what filters, groups and sorts them. */
 import { gaps } from '../gaps';
 import { isOnlyHoles } from '../holes';
-import type { SqlValue } from '../model';
+import type { SqlIdentifier, SqlValue } from '../model';
 import type { Clause, Cte, Expression, SelectItem, Opaque, Query, Select, StarItem, ValueItem } from '../syntax/tree';
 import { assign, heldBy, read, taint } from './assignments';
 import { cursorRows, runProcedural } from './control';
 import { isAggregate, traceExpression } from './expressions';
 import { allFields, bindRelations, readTable } from './relations';
-import { expandStars, mapValues, namedColumn, openStar, wholeRow, withColumnList, withoutColumns } from './rows';
+import {
+  expandStars,
+  hasColumn,
+  mapValues,
+  namedColumn,
+  openStar,
+  wholeRow,
+  withColumnList,
+  withoutColumns,
+} from './rows';
 import type { Column, Field, Rows } from './rows';
-import { addInfluence, findRelation, innerScope, type Scope } from './scope';
+import { addInfluence, findRelation, innerScope, type BoundRelation, type Scope } from './scope';
 import { firstResult } from './routines';
 import { traceSet } from './sets';
 import { traceStatement } from './statements';
@@ -45,11 +54,12 @@ export function traceQuery(query: Query, outer: Scope): Rows {
 }
 
 /** Its gap reaches all that it may have written: its target's columns, and the variables that it may assign. */
-function traceOpaque({ gap, tables: names, target, assigns = [] }: Opaque, scope: Scope): Rows {
+function traceOpaque({ gap, tables: names, target, assigns = [], mayWrite = [] }: Opaque, scope: Scope): Rows {
   const { session } = scope;
   const tables = names.flatMap((name) => readTable(name, scope).state?.table ?? []);
   session.gaps.push(gap);
   taint(assigns, gap, session);
+  session.suspect(mayWrite, gap);
   const rows = { fields: [openStar(unknownValue(gap), [...new Set(tables)])], influences: scope.influences };
   if (target?.action === 'create') createTable({ table: target.table, temporary: target.temporary }, rows, session);
   else if (target?.action !== 'delete' && target) write(session, session.table(target.table), target.action, rows);
@@ -103,7 +113,7 @@ function traceCondition({ kind, manner, value, span }: Clause, scope: Scope): vo
   const others: SqlValue[] = [];
   for (const condition of splitAtAnd(value)) {
     const traced = withGapIfHole(condition, traceExpression(condition, scope), 'A condition');
-    (kind === 'join' || joinsTables(condition) ? joins : others).push(traced);
+    (kind === 'join' || joinsTables(condition, scope) ? joins : others).push(traced);
   }
   addInfluence(scope, 'join', unite(joins), { span, manner });
   addInfluence(scope, 'filter', unite(others), { span });
@@ -221,13 +231,27 @@ function splitAtAnd(condition: Expression): Expression[] {
     : [condition];
 }
 
-/** `a.id = b.id` joins two tables, even if it stands in `WHERE`. */
-function joinsTables(condition: Expression): boolean {
+/** `a.id = b.id` joins two tables, even if it stands in `WHERE`. So does `sale_day = day`, if their tables are known. */
+function joinsTables(condition: Expression, scope: Scope): boolean {
   if (condition.kind !== 'operation' || condition.operator !== '=') return false;
-  const [left, right] = condition.operands.map((side) =>
-    side.kind === 'name' ? side.parts.slice(0, -1).map(keyOf).join('.') : '',
+  const sides = condition.operands.map(withoutCast);
+  if (!sides.every((side) => side.kind === 'name') || sides.some((side) => heldBy(side, scope))) return false;
+  const visible: BoundRelation[] = [];
+  for (let level: Scope | undefined = scope; level; level = level.parent) visible.push(...level.relations);
+  if (visible.length < 2) return false;
+  const [left, right] = sides.map(({ parts }) =>
+    parts.length > 1
+      ? findRelation(visible, parts.slice(0, -1))
+      : visible.find(({ fields }) => hasColumn(fields, parts[0] as SqlIdentifier, 'anywhere') === 'yes'),
   );
   return Boolean(left && right && left !== right);
+}
+
+/** PostgreSQL prints a view's `a.code = b.code` as `(a.code)::text = (b.code)::text`. */
+function withoutCast(value: Expression): Expression {
+  return value.kind === 'operation' && value.operator === '::' && value.operands[0]
+    ? withoutCast(value.operands[0])
+    : value;
 }
 
 function hasAggregate(expression: Expression): boolean {

@@ -81,6 +81,15 @@ function bindSource(source: Exclude<Source, { kind: 'function' }>, scope: Scope)
 
 function bindFunction(call: Of<'function'>, { alias, columns }: Relation, scope: Scope): BoundRelation {
   const { name, operands } = call;
+  // Snowflake's `RESULT_SCAN(LAST_QUERY_ID())` gives the rows of the statement before.
+  const [id] = operands;
+  const isLast = id?.kind === 'call' && functionName(id.name) === 'LAST_QUERY_ID' && id.operands.length === 0;
+  const earlier = isLast && functionName(name) === 'RESULT_SCAN' ? scope.session.run.results.at(-1) : undefined;
+  if (earlier) {
+    inheritInfluences(scope, earlier.rows);
+    for (const table of earlier.reads) scope.session.readsOfStatement.add(table);
+    return { name, fields: earlier.rows.fields };
+  }
   const isOwn = !columnsOfGenerator(functionName(name)) && receiverOf(name, scope).length === 0;
   const returned = isOwn ? callFunction(call, scope) : undefined;
   if (returned) {

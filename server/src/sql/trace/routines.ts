@@ -323,7 +323,7 @@ function expand(
     const last = routine.returnsLast ? run.results.at(-1) : undefined;
     if (last)
       run.returned = returnRows({ ...heldRows(last.rows, session), reads: last.reads }, session, { isQuery: true });
-    if (run.leftWith.length > 0) variables.join([variables.state, ...run.leftWith]);
+    variables.joinExits(run.leftWith);
     const table =
       returns && 'rowOf' in returns ? session.tableVariable(keyOf(returns.rowOf[0] as Name[number])) : undefined;
     if (table?.contents) run.returned = { ...heldRows(table.contents, session), reads: table.filledFrom ?? [] };
@@ -370,6 +370,8 @@ function notFollowed(gap: SqlGap, given: Argument[], values: Held[], session: Se
     gap,
     session,
   );
+  // The function of a PostgreSQL trigger may set any column of the row.
+  if (session.run.routine?.trigger && session.rules.quotedBodies) taint(['new'], gap, session);
   session.gaps.push(gap);
   session.addBlindSpot(gap);
   const rows: Rows = { fields: [openStar(unknownValue(gap))], influences: new Set(), mayBeAbsent: true };

@@ -4,11 +4,12 @@ import { gaps, LimitError, LIMITS } from '../gaps';
 import { FIRST_OWN_HOLE, holeMarker } from '../holes';
 import type { SqlGap, SqlIdentifier, SqlInfluence, SqlOptions, SqlSource, SqlTable, SqlValue } from '../model';
 import type { SqlCall, SqlCatalog, SqlHome, SqlRows, SqlText, SqlWrite } from '../model';
+import { nameIn } from '../syntax/from';
 import type { Name, Query, Routine } from '../syntax/tree';
 import { mapValues, type Field, type Rows, type Star } from './rows';
 import type { Scope } from './scope';
 import { constantValue, keyOf, unite, unknownValue, withGap } from './values';
-import { Variables, type Frame, type Held, type Slot, type VariableState } from './variables';
+import { holding, Variables, type Frame, type Held, type Slot, type VariableState } from './variables';
 
 /** What the statements so far have shown of a table. */
 export interface TableState {
@@ -46,7 +47,7 @@ export interface Run {
   routine?: Routine;
   /** The sources of its arguments, which tell a recursive call that brings nothing new. */
   print?: string;
-  trigger?: { frame: Frame; scope: Scope };
+  trigger?: { table: Name; frame: Frame; scope: Scope };
   /** The variables that are the columns of a function's result. */
   outputs: Slot[];
   returned?: Held;
@@ -68,7 +69,8 @@ export class Session {
   readonly variables: Variables;
   readonly gaps: SqlGap[] = [];
   readonly unloads: (Output & { path: string })[] = [];
-  writes: (Omit<SqlWrite, keyof SqlRows> & Output)[] = [];
+  /** `firedBy` are the tables whose triggers led to it. */
+  writes: (Omit<SqlWrite, keyof SqlRows> & Output & { firedBy: Name[] })[] = [];
   /** Where unqualified tables lie. */
   home: SqlHome;
   readonly catalog?: SqlCatalog;
@@ -78,6 +80,8 @@ export class Session {
   readonly packages = new Map<SqlText, Frame>();
   readonly openViews = new Set<Query>();
   readonly blindSpots: SqlGap[] = [];
+  /** By a name in lower case: the gap of a statement that may have written the table of that name. */
+  readonly suspected = new Map<string, SqlGap>();
   /** The calls that are under way, the text itself first. */
   readonly runs: Run[] = [];
   /** The conditions of the branches and loops around the present statement. */
@@ -175,13 +179,22 @@ export class Session {
   /** A statement that we cannot see into may have filled any temporary table. */
   addBlindSpot(gap: SqlGap): void {
     this.blindSpots.push(gap);
+    this.doubtContents(gap, (key) => !key.startsWith('@'));
+  }
+
+  private doubtContents(gap: SqlGap, isMeant: (key: string) => boolean): void {
     for (const [key, state] of this.tables) {
-      if (state.contents && !key.startsWith('@'))
+      if (state.contents && isMeant(key))
         state.contents = {
           ...state.contents,
           fields: mapValues(state.contents.fields, (value) => withGap(value, gap)),
         };
     }
+  }
+
+  suspect(names: string[], gap: SqlGap): void {
+    for (const name of names) this.suspected.set(name, gap);
+    this.doubtContents(gap, (key) => names.includes(key.toLowerCase()));
   }
 
   tableVariable(name: string): TableState | undefined {
@@ -265,7 +278,8 @@ export class Session {
   }
 
   /** The table that a name means at this point of the script, after any `USE`. */
-  table(name: Name): TableState {
+  table(written: Name): TableState {
+    const name = this.spelledOut(written);
     const local = name.length === 1 ? this.tables.get(this.keyOf(name)) : undefined;
     if (local?.contents) return local;
     return this.stateOf(
@@ -288,7 +302,8 @@ export class Session {
   /** The value of a variable that the text has not assigned so far. An earlier text on the connection may have. */
   unassignedVariable(variable: string): SqlValue {
     // `@@version`, `:day` and `${day}` are settings of the server or the client, and come from no column.
-    if (!/^[@$][^@{]/.test(variable)) return constantValue();
+    // Nor does the `$action` of a merge.
+    if (!/^[@$][^@{]/.test(variable) || variable === '$action') return constantValue();
     this.hasOpenQuestions = true;
     const hole = this.known?.options.holeOfVariable?.(variable);
     if (hole !== undefined) return this.holes([hole]);
@@ -323,6 +338,15 @@ export class Session {
     if (catalog) return inDatabase([{ text: catalog, quoted: false }, ...name]);
     const defined = preferred.map((each) => inDatabase([each, ...name])).find((each) => this.catalog?.isDefined(each));
     return defined ?? inDatabase([...schema, ...name]);
+  }
+
+  /** Snowflake's `IDENTIFIER(:name)` and `TABLE($name)` take a table's name from a variable. */
+  private spelledOut(name: Name): Name {
+    const variable = name.length === 1 && !name[0]?.quoted ? name[0]?.text.toLowerCase() : undefined;
+    if (!variable || !this.rules.dollarVariables || !/^[:$]/.test(variable)) return name;
+    const slot = this.variables.find(variable);
+    const { texts = [], value } = slot ? this.variables.heldIn(slot) : holding();
+    return nameIn((texts.length === 1 && texts[0]) || this.holeFor(value));
   }
 
   private newRun(details: Partial<Run>): Run {

@@ -11,8 +11,9 @@ import { keyOf, unite, unknownValue, withGap } from './values';
 export function traceSet({ branches }: Extract<Query, { kind: 'set' }>, outer: Scope): Rows {
   const scope = innerScope(outer);
   let fields: Field[] | undefined;
+  let merged: Field[] = [];
   let into: Rows['into'];
-  for (const { query, operator, byName } of branches) {
+  for (const { query, operator, byName, isDistinct } of branches) {
     const rows = traceQuery(query, outer);
     inheritInfluences(scope, rows);
     into ??= rows.into;
@@ -22,8 +23,12 @@ export function traceSet({ branches }: Extract<Query, { kind: 'set' }>, outer: S
     if (!fields) fields = rows.fields;
     else if (operator !== 'except')
       fields = byName ? uniteByName(fields, rows.fields) : uniteByPosition(fields, rows.fields);
+    // `UNION` drops equal rows, as `DISTINCT` does.
+    if (operator === 'union' && isDistinct) merged = fields;
     for (const field of fields) if (field.kind === 'column') outer.session.countSteps(field.value.uses.length / 4);
   }
+  const columns = expandStars(merged) ?? merged.filter((field) => field.kind === 'column');
+  addInfluence(scope, 'group', unite(columns.map(({ value }) => value)));
   return { fields: fields ?? [], influences: scope.influences, into };
 }
 

@@ -9,6 +9,7 @@ import { atHome, routinesIn, statementsOf, withDoubt } from './routines';
 import {
   expandStars,
   findColumn,
+  mapValues,
   openStar,
   withColumnList,
   withoutColumns,
@@ -18,7 +19,7 @@ import {
 } from './rows';
 import { newScope } from './scope';
 import type { Session, TableState } from './session';
-import { constantValue, keyOf, unite } from './values';
+import { constantValue, keyOf, unite, withGap } from './values';
 import { holding, newFrame } from './variables';
 import { write, type Action } from './writes';
 
@@ -100,16 +101,12 @@ function runTrigger(
   const hasStar = rows.fields.some(({ kind }) => kind === 'star');
   const empty = [openStar(constantValue())];
   // What the write does not set, such as a generated key, is the table's own column.
-  const fresh =
-    event === 'DELETE'
-      ? empty
-      : hasStar
-        ? rows.fields
-        : inOrder([...rows.fields, ...withoutColumns([state.star], written)], state);
+  const unplaced = rows.fields.flatMap((field) => (field.kind === 'column' && !field.name ? field.value.gaps : []));
+  const unset = mapValues(withoutColumns([state.star], written), (value) => unplaced.reduce(withGap, value));
+  const fresh = event === 'DELETE' ? empty : hasStar ? rows.fields : inOrder([...rows.fields, ...unset], state);
   const old = event === 'INSERT' ? empty : [state.star];
   const reads = [...session.readsOfStatement];
   const scope = newScope(session);
-  if (!routine.body) session.gaps.push(gaps.otherLanguage(routine.name));
   return atHome(code?.home, session, () =>
     variables.within(newFrame(), () => {
       const row = session.bind(names.new, { ...holding(), reads, fields: fresh });
@@ -123,9 +120,9 @@ function runTrigger(
       for (const each of ['INSERT', 'UPDATE', 'DELETE'])
         fix(`${each.replace(/E$/, '').toLowerCase()}ing`, each === event ? 'TRUE' : '');
       session.mayBeSkipped(driversOf(rows.influences), () =>
-        session.inRun({ routine, trigger: { frame: variables.frame, scope } }, () => {
+        session.inRun({ routine, trigger: { table: state.table.parts, frame: variables.frame, scope } }, () => {
           runStatements(routine.body ?? [], scope);
-          variables.join([variables.state, ...session.run.leftWith]);
+          variables.joinExits(session.run.leftWith);
         }),
       );
       return (variables.heldIn(row).fields ?? []).flatMap((field) => {

@@ -66,6 +66,9 @@ export function isSameName(one: SqlIdentifier, other: SqlIdentifier): boolean {
 }
 
 function stronger(one: SqlUse, other: SqlUse): SqlUse {
-  const { source, kind, via } = STRENGTH.indexOf(other.kind) > STRENGTH.indexOf(one.kind) ? other : one;
+  const strongest = STRENGTH.indexOf(other.kind) > STRENGTH.indexOf(one.kind) ? other : one;
+  const { source, kind } = strongest;
+  // A way through a hash or a count must not stand for one on which the source arrives readable.
+  const { via } = strongest.masking ? (one.masking ? other : one) : strongest;
   return { source, kind, ...(via && { via }), ...(one.masking && other.masking && { masking: true }) };
 }

@@ -120,9 +120,14 @@ export class Variables {
 
   /** The state after one of several branches has run. */
   join(states: VariableState[]): void {
-    this.state = new Map();
-    for (const [slot, held] of states.flatMap((state) => [...state]))
-      this.state.set(slot, uniteHeld(this.state.get(slot), held));
+    this.state = new Map(states[0]);
+    for (const state of states.slice(1))
+      for (const [slot, held] of state) this.state.set(slot, uniteHeld(this.state.get(slot), held));
+  }
+
+  /** The state after a routine that may have been left early. The variables of its blocks stay dropped. */
+  joinExits(states: VariableState[]): void {
+    for (const state of states) this.widen(this.mark, state);
   }
 
   /** Runs code that sees a frame's variables, and drops them afterwards. */

@@ -46,7 +46,8 @@ export function write(session: Session, state: TableState, action: Action, rows:
 
 function record(session: Session, state: TableState, action: Action, rows: Rows, details: Details): void {
   const output = session.output(rows);
-  session.writes.push({ table: state.table, action, ...output, ...details });
+  const firedBy = session.runs.flatMap(({ trigger }) => (trigger ? [trigger.table] : []));
+  session.writes.push({ table: state.table, action, firedBy, ...output, ...details });
   if (!state.contents) return;
   state.filledFrom = [...new Set([...(state.filledFrom ?? []), ...output.reads])];
   if (action === 'create' || action === 'create-view') return;
@@ -153,7 +154,9 @@ export function inTableOrder(fields: Field[], state: TableState, session: Sessio
   const all = without(skipped);
   const order = columns?.length === all.length ? all : without([...skipped, ...(state.star.skippedNames?.() ?? [])]);
   // PostgreSQL fills the first columns, and leaves the rest at their defaults.
-  if (columns && columns.length < order.length && session.rules.quotedBodies) order.length = columns.length;
+  const isCounted = !columns?.some(({ value }) => value.gaps.some(({ reason }) => reason === 'unparsed-sql'));
+  if (columns && columns.length < order.length && isCounted && session.rules.quotedBodies)
+    order.length = columns.length;
   if (order.length > 0 && (columns?.length === order.length || (!columns && state.createdColumns)))
     return byPosition(fields, order);
   return fields.map((field): Field => {
