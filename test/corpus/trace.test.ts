@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { openWorkspace } from '../../server/src/api/open-workspace';
-import { append } from '../../server/src/model/collections';
+import { append, distinct } from '../../server/src/model/collections';
 import { farEnd, nodeOf, type Direction, type Edge, type GraphNode } from '../../server/src/model/graph';
 import { fullName } from '../../server/src/model/names';
 import { buildEvents } from '../../server/src/openlineage/events';
@@ -12,6 +12,7 @@ import { buildGraph } from '../../server/src/views/graph/build';
 import { EdgeFinder } from '../../server/src/views/graph/edge-finder';
 import { findNode } from '../../server/src/views/graph/find';
 import { GraphIndex } from '../../server/src/views/graph/graph-index';
+import { isReadersOwn } from '../../server/src/views/graph/positions';
 import { traceGraph, type GraphTrace } from '../../server/src/views/graph/trace';
 import type { Workspace } from '../../server/src/workspace/workspace';
 
@@ -31,6 +32,8 @@ describe.each(projects.map(({ name }) => name))('%s', (project) => {
     index = new GraphIndex(buildGraph(workspace.jobs()));
     datasets = index.graph.datasets.map((dataset) => nodeOf(dataset));
     columns = index.graph.datasets.flatMap((dataset) => dataset.columns.map(({ name }) => nodeOf(dataset, name)));
+    // A trace calls a file's column by its writer's name, whatever a reader calls it.
+    columns = columns.filter((node) => !isReadersOwn(index, node));
   }, 300_000);
   afterAll(async () => {
     await workspace.close();
@@ -57,9 +60,7 @@ describe.each(projects.map(({ name }) => name))('%s', (project) => {
   });
 
   test('a column that decides rows downstream is upstream of those rows', () => {
-    const firstColumns = index.graph.datasets.flatMap((dataset) =>
-      dataset.columns.slice(0, 1).map(({ name }) => nodeOf(dataset, name)),
-    );
+    const firstColumns = distinct(columns, ({ dataset }) => dataset);
     const [up, down] = [traceAll(firstColumns, 'upstream', true), traceAll(columns, 'downstream', true)];
     const disagreements = firstColumns.flatMap((target) =>
       columns.flatMap((source) => {
@@ -99,7 +100,17 @@ describe.each(projects.map(({ name }) => name))('%s', (project) => {
 
       const keyOf = ({ job, source, target }: Edge) => [job, source.id, target.id].join('\n');
       const ofJobs = new Set(index.graph.jobs.flatMap(({ edges }) => edges.map(keyOf)));
+      // Events keep a reader's own names for the columns of a file, so they do not cross it by position.
+      const renamed = index.graph.jobs
+        .flatMap(({ reads }) => reads)
+        .filter(({ dataset, writtenAs = {} }) =>
+          Object.entries(writtenAs).some(([id, names]) =>
+            names.some((name) => nodeOf(index.dataset(dataset), name).id !== id),
+          ),
+        )
+        .map(({ dataset }) => dataset);
       for (const [id, { stops }] of traceAll(columns, direction)) {
+        if ([...stops.values()].some(({ dataset }) => renamed.includes(dataset))) continue;
         const inEvents = new Set([exported(stops.get(id)!)]);
         for (const each of inEvents) for (const next of links.get(each) ?? []) inEvents.add(next);
         const certain = new Set([id]);
@@ -117,7 +128,8 @@ describe.each(projects.map(({ name }) => name))('%s', (project) => {
         .flatMap((node) => finder.influences(node))
         .filter((edge) => ofJobs.has(keyOf(edge)));
       const found = new Set(decided.map((edge) => `${exported(edge.source)} ${exported(edge.target)}`));
-      expect([...found].sort()).toEqual([...rowEdges].sort());
+      const isByName = (edge: string) => !renamed.some((key) => edge.startsWith(exported(nodeOf(index.dataset(key)))));
+      expect([...found].filter(isByName).sort()).toEqual([...rowEdges].filter(isByName).sort());
     },
   );
 

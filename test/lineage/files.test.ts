@@ -127,6 +127,13 @@ it('a trace crosses a delimited file by position, whatever its columns are calle
   });
 });
 
+it('a bulk loader takes its file by position too', async () => {
+  const settings = { FILENAME: '"/mid"', HOST: '"db"', DBNAME: '"d"', TABLE: '"t"', FIELDS_TERMINATED_BY: '";"' };
+  const jobs = { Write: moving('"/a"', '"/mid"'), Load: job().node('tMysqlBulkExec_1', settings, 'key amount') };
+  expect((await trace(jobs, '/a:total', 'downstream')).reached).toEqual(['/mid:total', 'd.t:amount']);
+  expect((await trace(jobs, '/a:id', 'downstream')).reached).toEqual(['/mid:id', 'd.t:key']);
+});
+
 it('a chain that ends beside a namesake is not complete, and offers the alias that mends it', async () => {
   const jobs = { Write: moving('"/a"', '"/mnt/orders.csv"'), Read: moving('"/data/orders.csv"', '"/z"') };
   expect(await trace(jobs, '/a:id', 'downstream')).toMatchObject({ gaps: [{ reason: 'broken-chain' }] });

@@ -8,6 +8,7 @@ import { rowOrigins } from '../model/origins';
 import { sameData } from '../model/same-data';
 import type { Influence, Step } from '../model/step';
 import { compareText } from '../model/text';
+import { mayMeetOthers } from '../naming/masks';
 import { outcomeOfSteps } from './dataset-summary';
 import { namesByPosition } from './layouts';
 import { afterCopy, copiesIn, type Match, type WrittenFiles } from './written-files';
@@ -57,7 +58,7 @@ function additionsTo(lineage: JobLineage, files: WrittenFiles): Additions {
         same.flatMap(({ file }) => (file.member ? [] : file.layouts)),
       );
       if (dataset.key !== key) taken.push({ dataset, names, assumption: assumptionOf(lineage, input, same) });
-      else if (names.size > 0) additions.writtenAs.set(key, names);
+      else if (names.size > 0 && mayMeetOthers(dataset)) additions.writtenAs.set(key, names);
     }
     if (taken.length > 0) additions.taken.set(key, taken);
     for (const copy of copies.get(key) ?? []) {
