@@ -9,7 +9,20 @@ import { Generator, OUTPUT_COLUMNS, SOURCES, type Database, type Sample } from '
 import { startMariadb, startPostgres, type Server } from './servers';
 
 const SEED = Number(process.env.SEED ?? 20240131);
-const EACH = Number(process.env.SAMPLES ?? 12);
+const EACH = Number(process.env.SAMPLES ?? 10);
+/** What the generator lacks: a second schema, names that need quotes, and text that a CSV must escape. */
+const AWKWARD = {
+  postgres: `CREATE SCHEMA "Sales; EU"; CREATE TABLE "Sales; EU"."Größe" ("Net, ""raw""" int, gone int, y varchar(9));
+    ALTER TABLE "Sales; EU"."Größe" DROP COLUMN gone;
+    CREATE MATERIALIZED VIEW kept AS SELECT g.*, 'it''s | 100%0A\\' AS note FROM "Sales; EU"."Größe" g WHERE y LIKE 'a%';
+    CREATE FUNCTION twin(a int) RETURNS bigint LANGUAGE sql AS 'SELECT max(a0)::bigint + $1 FROM a';
+    CREATE FUNCTION twin(a int, n int) RETURNS bigint LANGUAGE sql RETURN (SELECT max(b0)::bigint + n FROM b);
+    CREATE VIEW awkward AS SELECT "Net, ""raw""" AS p, twin(1) AS q, twin(1, length(y)) AS r FROM kept;\n`,
+  mysql: `CREATE TABLE \`Größe; EU\` (\`Net, "raw"\` int, gone int, y varchar(9)); ALTER TABLE \`Größe; EU\` DROP gone;
+    CREATE VIEW kept AS SELECT g.*, 'it''s | 100%0A\\\\' AS note FROM \`Größe; EU\` g WHERE y LIKE 'a%';
+    CREATE FUNCTION twin(a int) RETURNS int RETURN (SELECT max(a0) + a FROM a);
+    CREATE VIEW awkward AS SELECT \`Net, "raw"\` AS p, twin(1) AS q, concat(y, note) AS r FROM kept;\n`,
+};
 const CHANGES = ['COLUMN + 1', 'mod(id * 7 + 3, 5)', 'NULL'];
 
 describe.each([
@@ -20,14 +33,15 @@ describe.each([
   const samples = (['query', 'view', 'procedure'] as const).flatMap((kind) =>
     Array.from({ length: EACH }, () => generator[kind]()),
   );
+  samples.push({ name: 'awkward', query: 'SELECT * FROM awkward', columns: ['p', 'q', 'r'] });
   const lineageWith = async (files: Files) =>
     (await analyseAll(Object.fromEntries(samples.map((each) => [each.name, jobOf(family, each)])), files)).jobs;
-  const script = { 'db/shop.sql': generator.script() };
+  const script = { 'db/shop.sql': generator.script() + AWKWARD[database] };
   let server: Server;
 
   beforeAll(async () => {
     server = await start();
-    await server.run(generator.script());
+    await server.run(script['db/shop.sql']);
   });
   afterAll(() => server.stop());
 
@@ -64,8 +78,14 @@ describe.each([
       );
     const expected = await facts(script);
     expect(await facts({ 'dump.sql': await server.dump() })).toEqual(expected);
-    const { sql } = queryFor(Object.values(await lineageWith({})));
-    expect(await facts({ 'result.csv': await server.save(sql) })).toEqual(expected);
+    const bare = Object.values(await lineageWith({}));
+    // PostgreSQL can run Greenplum's query too.
+    for (const dialect of database === 'postgres' ? [database, 'greenplum'] : [database]) {
+      const { sql } = queryFor(
+        bare.map((each) => ({ ...each, objects: each.objects?.map((one) => ({ ...one, dialect })) })),
+      );
+      expect(await facts({ 'result.csv': await server.save(sql) })).toEqual(expected);
+    }
   });
 });
 

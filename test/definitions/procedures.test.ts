@@ -152,9 +152,29 @@ describe('Transact-SQL', () => {
       Ticket.Id <- f(Counter.Value)"
     `);
   });
+
+  test("rows are made of a variable's XML", async () => {
+    const builder = running(
+      'MSSql',
+      `DECLARE @list xml = (SELECT Body FROM Inbox); INSERT Item (Code) SELECT i.c.value('.', 'int') FROM @list.nodes('/i') i(c)`,
+    );
+    expect(await lineageOf(builder)).toMatchInlineSnapshot(`"Item.Code <- f(Inbox.Body)"`);
+  });
 });
 
 describe('PL/SQL', () => {
+  test('nested lists and conditional compilation', async () => {
+    const builder = running(
+      'Oracle',
+      `DECLARE book t_book; v NUMBER; BEGIN
+         SELECT net INTO v FROM sales;
+         $IF dbms_db_version.ver_le_10 $THEN book.sheets(1).cells(2)(3) := v; $ELSE NULL; $END
+         INSERT INTO mart (net) VALUES (book.sheets(1).cells(2)(3));
+       END;`,
+    );
+    expect(await lineageOf(builder)).toMatchInlineSnapshot(`"MART.NET <- f(SALES.NET)"`);
+  });
+
   test('a package with BULK COLLECT, FORALL and a record', async () => {
     const definitions = {
       'sales_api.pks': `CREATE OR REPLACE PACKAGE sales_api AUTHID DEFINER AS

@@ -260,6 +260,32 @@ describe('a script', () => {
       v.a <- t.b"
     `);
   });
+
+  test('with a placeholder for its schema', async () => {
+    const definitions = {
+      'V1__start.sql': `CREATE TABLE \${schema}.mart (total int);
+        CREATE VIEW "\${schema}".v AS SELECT net AS n FROM "\${schema}".sales;`,
+    };
+    const builder = running('Postgresql', `INSERT INTO core.mart SELECT n FROM core.v`);
+    expect(await lineageOf(builder, definitions)).toMatchInlineSnapshot(`
+      "mart.total <- v.n
+      v.n <- sales.net"
+    `);
+  });
+
+  test('with a comment inside a comment', async () => {
+    const definitions = `/* Retired: /* slow */
+      CREATE VIEW v AS SELECT wrong AS a FROM t */
+      GO
+      CREATE VIEW v AS SELECT /* was /* old */ wrong, */ b AS a FROM t
+      GO
+      /* /* */ CREATE VIEW v AS SELECT wrong AS a FROM t */`;
+    const builder = selecting('MSSql', `SELECT a FROM v`, 'a');
+    expect(await lineageOf(builder, definitions)).toMatchInlineSnapshot(`
+      "out.a <- v.a
+      v.a <- t.b"
+    `);
+  });
 });
 
 describe('a list of tables', () => {
@@ -291,9 +317,39 @@ describe('a list of tables', () => {
     `);
   });
 
+  test("from Oracle's catalog query, as SQL Developer quotes it", async () => {
+    const definitions = {
+      'export.csv': `"TALEND_LINEAGE","KIND","DB","SCH","OBJ","ITEM","POS","TOTAL","TXT"
+        "talend-lineage oracle oracle://db:1521","column","-","ETL","MART","TOTAL",1,6,"NUMBER~"
+        "talend-lineage oracle oracle://db:1521","code","-","ETL","API","PACKAGE BODY API",2,6,"PROCEDURE fill IS BEGIN INSERT INTO mart SELECT n FROM s%3B END%3B END%3B~"
+        "talend-lineage oracle oracle://db:1521","code","-","ETL","API","PACKAGE BODY API",1,6,"CREATE PACKAGE BODY api AS%0A~"
+        "talend-lineage oracle oracle://db:1521","code","-","PUBLIC","S","synonym",0,6,"CREATE SYNONYM s FOR %22ERP%22.%22V%22~"
+        "talend-lineage oracle oracle://db:1521","code","-","ERP","V","view",1,6,"CREATE VIEW v (%22N%22~"
+        "talend-lineage oracle oracle://db:1521","code","-","ERP","V","view",10000,6,") AS SELECT net FROM sales~"`,
+    };
+    const builder = running('Oracle', `BEGIN api.fill; END;`);
+    expect(await lineageOf(builder, definitions)).toMatchInlineSnapshot(`
+      "MART.TOTAL <- V.N
+      V.N <- SALES.NET"
+    `);
+  });
+
   test('from the catalog query, which the client has cut short, is reported', async () => {
     const definitions = {
-      'result.csv': `talend-lineage postgres postgres://db:5432,column,shop,public,mart,total,1,inte`,
+      'result.csv': `talend-lineage postgres postgres://db:5432,column,shop,public,mart,total,1,1,inte`,
+    };
+    const builder = running('Postgresql', `INSERT INTO mart SELECT p FROM s`);
+    expect(await lineageOf(builder, definitions)).toMatchInlineSnapshot(`
+      "mart.p <- s.p [assumed: insert-without-columns]
+      gap: insert-without-columns
+      problem: missing-definition
+      problem: unread-definition"
+    `);
+  });
+
+  test('from the catalog query, of which the client has saved only the first rows, is reported', async () => {
+    const definitions = {
+      'result.csv': `talend-lineage postgres postgres://db:5432,column,shop,public,mart,total,1,2,integer~`,
     };
     const builder = running('Postgresql', `INSERT INTO mart SELECT p FROM s`);
     expect(await lineageOf(builder, definitions)).toMatchInlineSnapshot(`

@@ -17,42 +17,55 @@ interface CatalogRow {
   /** A column's name, or what tells one piece of code from others of the same object. */
   item: string;
   position: number;
+  /** How many rows the whole result has. */
+  total: number;
   text: string;
   place: Place;
 }
 
 /** Whether the start of a file shows our catalog query's result, with or without its header. */
 export function isCatalogResult(start: string): boolean {
-  return new RegExp(`^(?:.*[\\r\\n]+){0,4}\\W*${CATALOG_MARK}[ _]`, 'i').test(start);
+  return new RegExp(`^\\W*${CATALOG_MARK} \\w+ \\w+:`, 'm').test(start);
 }
 
 /** Clients differ in their separator, their quotes and what they print around the rows. The cells hold none of that. */
 export function readCatalogResult(file: string, text: string): Definition[] {
-  const rows = [...text.matchAll(new RegExp(`^\\W*${CATALOG_MARK} .*`, 'gm'))].map(({ 0: line, index }): CatalogRow => {
-    const place = { file, start: index, end: index + line.length };
-    const [cells = []] = parse(line.replace(/^\s*\|/, ''), {
-      delimiter: [',', ';', '\t', '|'],
-      relax_quotes: true,
-      quote: '"',
-      trim: true,
-    }) as string[][];
-    const [source = '', kind = '', database = '', schema = '', name = '', item = '', position, content = ''] = cells;
-    // Every text ends in a mark, which shows that the client has not cut it short, and keeps its last spaces.
-    if (!content.endsWith('~'))
-      throw new Refusal(
-        `the row of ${name || 'an object'} is cut short. Let the client save whole values, and run the query again`,
-      );
-    const exact = [database, schema, name].map((part) => (part === '-' ? '' : unescaped(part))) as CatalogRow['name'];
-    return {
-      source,
-      kind,
-      name: exact,
-      item: unescaped(item),
-      position: Number(position?.replace(/\.0*$|%?\D/g, '')),
-      text: unescaped(content.slice(0, -1)),
-      place,
-    };
-  });
+  const rows = [...text.matchAll(new RegExp(`^[^\\w\\r\\n]*${CATALOG_MARK} .*`, 'gm'))].map(
+    ({ 0: line, index }): CatalogRow => {
+      const place = { file, start: index, end: index + line.length };
+      const [cells = []] = parse(line.replace(/^\s*\|/, ''), {
+        delimiter: [',', ';', '\t', '|'],
+        relax_quotes: true,
+        quote: '"',
+        trim: true,
+      }) as string[][];
+      const [source = '', kind = '', database = '', schema = '', name = '', item = '', position, total, content = ''] =
+        cells;
+      // Every text ends in a mark, which shows that the client has not cut it short, and keeps its last spaces.
+      if (!content.endsWith('~'))
+        throw new Refusal(
+          `the row of ${name || 'an object'} is cut short. Let the client save whole values, and run the query again`,
+        );
+      const exact = [database, schema, name].map((part) => (part === '-' ? '' : unescaped(part))) as CatalogRow['name'];
+      return {
+        source,
+        kind,
+        name: exact,
+        item: unescaped(item),
+        position: numberIn(position),
+        total: numberIn(total),
+        text: unescaped(content.slice(0, -1)),
+        place,
+      };
+    },
+  );
+  // Many clients save only the rows that they have fetched so far, and a table would lose columns unnoticed.
+  for (const {
+    length,
+    0: { total },
+  } of groupsOf(rows, ({ source, total }) => `${source} ${total}`))
+    if (length < total)
+      throw new Refusal(`it has only ${length} of the result's ${total} rows. Let the client save them all`);
   const objects = groupsOf(rows, ({ source, kind, name, item }) =>
     JSON.stringify([source, name, kind === 'column' || item]),
   );
@@ -78,6 +91,11 @@ export function readCatalogResult(file: string, text: string): Definition[] {
   });
 }
 
+/** Clients may print `1,000` or `1000.0`. */
+function numberIn(cell = ''): number {
+  return Number(cell.replace(/\.0{1,2}$|\.0{4,}$|\D/g, ''));
+}
+
 interface DbtCatalog {
   nodes?: Record<string, DbtNode>;
   sources?: Record<string, DbtNode>;
@@ -99,9 +117,9 @@ export function readDbtCatalog(file: string, text: string): Definition[] {
     return Object.values({ ...nodes, ...sources }).flatMap(({ metadata, columns = {} }): Definition[] => {
       const listed = Object.entries(columns).sort(([, a], [, b]) => Number(a.index) - Number(b.index));
       if (!metadata?.name || listed.length === 0) return [];
-      const declared = listed.map(([key, { name = key, type = '' }]) => ({
-        name: { text: String(name), quoted: true },
-        type: String(type),
+      const declared = listed.map(([key, { name, type }]) => ({
+        name: { text: String(name || key), quoted: true },
+        type: String(type ?? ''),
       }));
       const parts = [metadata.database, metadata.schema, metadata.name].map((part) => String(part ?? ''));
       return [{ kind: 'table', name: exactName(...parts), variant: '', place: startOf(file), columns: declared }];

@@ -27,6 +27,8 @@ const COPIES_DATA = /^\s*\\?copy\s.*\sfrom\s+stdin\b/i;
 const UNDO = /^--\s*(?:\+goose\s+down|migrate:down|\/\/\s*@undo|\+migrate\s+down)/i;
 const SIGNIFICANT = /['"`[;#]|--|\/\*|(?<![\w$])\$(?:[a-z_]\w*)?\$/gi;
 const BLANK = /(?:\s|\/\*M?!(?!9{6})\d*|\*\/)*/y;
+const ROW = /insert [^'\n;/$]*(?:'[^'\n\\]*'[^'\n;/$]*)*;?\r?/iy;
+const MAX_ROW = 10_000;
 /** A routine whose end we miss must not swallow a dump's data. */
 const MAX_ROUTINE = 4_000_000;
 
@@ -39,6 +41,8 @@ export class ScriptCutter {
   private hasQuotedBody = false;
   /** What ends the string, name or comment that is open. */
   private closer = '';
+  /** Transact-SQL's comments nest. */
+  private innerComments = 0;
   private hasEscapes = false;
   private delimiter = ';';
   private rest = '';
@@ -53,7 +57,8 @@ export class ScriptCutter {
     let start = 0;
     for (let end = text.indexOf(lineEnd); end >= 0; start = end + 1, end = text.indexOf(lineEnd, start)) {
       // Only `\.` ends the data of a `COPY`.
-      if (this.state !== 'copying' || text.startsWith('\\.', start)) this.take(text.slice(start, end + 1));
+      const isData = this.state === 'copying' ? !text.startsWith('\\.', start) : this.skipsRow(text, start, end);
+      if (!isData) this.take(text.slice(start, end + 1));
       this.offset += end + 1 - start;
       this.line++;
     }
@@ -64,6 +69,14 @@ export class ScriptCutter {
     this.take(this.rest);
     this.close();
     return this.excerpts;
+  }
+
+  /** Most of a dump is one `INSERT` on each line, which need not be scanned mark by mark. */
+  private skipsRow(text: string, start: number, end: number): boolean {
+    const mayStart = (this.state === 'between' || this.state === 'skipping') && !this.closer && this.delimiter === ';';
+    if (!mayStart || end - start > MAX_ROW || after(ROW, text, start) !== end) return false;
+    this.state = text[end - 1] === ';' || text[end - 2] === ';' ? 'between' : 'skipping';
+    return true;
   }
 
   private take(line: string): void {
@@ -162,12 +175,18 @@ export class ScriptCutter {
   }
 
   private skipQuoted(line: string, at: number): number {
+    const inner = this.closer === '*/' && this.dialect === 'mssql' ? line.indexOf('/*', at) : -1;
+    if (inner >= 0 && !line.slice(at, inner + 1).includes('*/')) {
+      this.innerComments++;
+      return inner + 2;
+    }
     for (let end = line.indexOf(this.closer, at); end >= 0; end = line.indexOf(this.closer, end + 1)) {
       let slashes = 0;
       while (this.hasEscapes && end - slashes > at && line[end - slashes - 1] === '\\') slashes++;
       if (slashes % 2 === 1) continue;
       const { length } = this.closer;
-      this.closer = '';
+      if (this.innerComments > 0) this.innerComments--;
+      else this.closer = '';
       return end + length;
     }
     return line.length;

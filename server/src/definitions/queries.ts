@@ -1,6 +1,6 @@
 /**
  * The one query that fetches missing definitions from a server's catalog. Its rows are
- * `source, kind, database, schema, name, item, position, text`, and `catalogs.ts` reads them back.
+ * `source, kind, database, schema, name, item, position, total, text`, and `catalogs.ts` reads them back.
  */
 import {
   DB2,
@@ -57,6 +57,7 @@ export function catalogQuery(system: string, namespace: string, names: string[])
     'r.kind',
     ...['db', 'sch', 'obj', 'item'].map((column) => `${escape(`r.${column}`)} AS ${column}`),
     'r.pos',
+    `${system === 'redshift' ? '(SELECT count(*) FROM r)' : 'count(*) OVER ()'} AS total`,
     `${query.joined(escape('r.txt'), "'~'")} AS txt`,
   ];
   return `${query.text(wanted, cells.join(',\n  ')).trim()};\n`;

@@ -29,6 +29,9 @@ export interface Script {
   unread: Place[];
 }
 
+/** A qualifier that Flyway, Liquibase, sqlcmd, SQL*Plus, Jinja or a PostgreSQL extension fills in. */
+const PLACEHOLDER = /["`[]?(?:\$\{[^}]+\}|\$\(\w+\)|&&?\w+\.?(?=\.)|\{\{\w+\}\}|@\w+@)["`\]]?\./g;
+
 export function readDefinitionScript(file: string, chunks: Iterable<string>, given?: Dialect): Script {
   let cutter: ScriptCutter | undefined;
   let fitting = given && [given];
@@ -38,8 +41,23 @@ export function readDefinitionScript(file: string, chunks: Iterable<string>, giv
   }
   const reader = new ChangeReader(fitting);
   const excerpts = cutter?.end() ?? [];
-  for (const { text, start } of excerpts) reader.read({ text, place: { file, start, end: start + text.length } });
+  for (const { text, start } of excerpts)
+    reader.read({ text: withoutPlaceholders(text), place: { file, start, end: start + text.length } });
   return { changes: reader.changes, dialect: fitting?.[0] ?? 'generic', excerpts, unread: reader.unread };
+}
+
+/** `${schema}.orders` is read as `orders`, where the object that the statement defines lies there too. Offsets stay. */
+function withoutPlaceholders(text: string): string {
+  const ownName = /^[^(\n]*?\b(?:table|view|proc|procedure|function|package|body|trigger|synonym|exists)\s+(\S+)/i.exec(
+    text,
+  )?.[1];
+  return (ownName?.match(PLACEHOLDER) ?? ([] as string[])).reduce(
+    (whole, qualifier) =>
+      whole
+        .replaceAll(`.${qualifier}`, () => '..'.padEnd(qualifier.length + 1))
+        .replaceAll(qualifier, () => ' '.repeat(qualifier.length)),
+    text,
+  );
 }
 
 export class ChangeReader {

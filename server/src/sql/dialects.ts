@@ -17,6 +17,8 @@ export interface DialectRules {
   dollarVariables?: boolean;
   /** `SELECT refresh_sales()` is the usual way to run a procedure. */
   selectsProcedures?: boolean;
+  /** A comment may hold others, each of which must be closed. */
+  nestedComments?: boolean;
   /** `# text` is a comment. */
   hashComments?: boolean;
   /** `my-project.sales.orders` is a table's name, with or without backticks. */
@@ -87,6 +89,7 @@ export const DIALECT_KEYWORDS = new Set([...mysqlKeywords, ...postgresKeywords, 
 const postgres: DialectRules = {
   tableCase: 'lower',
   selectsProcedures: true,
+  nestedComments: true,
   quotedBodies: true,
   catalogSchemas: [[/^(?:pg_|gp_(?:segment_conf|distribution_pol|id$))/i, 'pg_catalog']],
   overloads: true,
@@ -98,6 +101,7 @@ const sqlServer: DialectRules = {
   tableCase: 'ignore',
   bracketNames: true,
   transactSql: true,
+  nestedComments: true,
   optionalSemicolons: true,
   implicitRecursion: true,
   noGroupAliases: true,

@@ -9,18 +9,17 @@ import { historiesOf, replay, withStrayAlterations, type History } from '../defi
 import { lastName, type Binding, type Definition } from '../definitions/model';
 import { readDefinitionScript, type Script } from '../definitions/script';
 import { groupBy } from '../model/collections';
-import { SCRIPT_EXTENSIONS } from '../model/database-object';
 import { childOf, isWithin, nameOf, parentOf, relativeTo } from '../model/paths';
 import { startOf, type Place, type TextRange } from '../model/place';
 import type { Problem } from '../model/problem';
 import { Refusal } from '../model/refusal';
+import { isScriptName } from './files/folder-names';
 import { causeOf } from './files/limits';
 import type { Sources } from './files/sources';
 import type { Memos } from './memo';
 import { matches } from './settings/patterns';
 import type { Settings } from './settings/settings';
 
-const SCRIPT = new RegExp(`\\.(?:${SCRIPT_EXTENSIONS.join('|')})$`, 'i');
 const CATALOG = /\.(?:csv|tsv)$|^catalog.*\.json$/i;
 const STUDIO_CONNECTION = /(?:^|\/)metadata\/connections\/.*\.item$/i;
 const HEAD_BYTES = 2048;
@@ -105,7 +104,7 @@ export class Definitions {
   /** For a place in a script that is too large to be held as one text. */
   rangeOf({ file, start, end }: Place): TextRange | undefined {
     const excerpt =
-      SCRIPT.test(file) && this.files().includes(file)
+      isScriptName(file) && this.files().includes(file)
         ? this.read(file).excerpts?.findLast((each) => each.start <= start)
         : undefined;
     if (!excerpt) return undefined;
@@ -124,7 +123,7 @@ export class Definitions {
     const isNamed = sources.scope().definitions.includes(file);
     const warn = (message: string, place = startOf(file)): Problem => ({ code: 'unread-definition', message, place });
     try {
-      if (!SCRIPT.test(file)) {
+      if (!isScriptName(file)) {
         // Most of these are a job's data, and one that cannot be read is no concern of ours.
         const head = sources.read(file, HEAD_BYTES).text ?? '';
         const reader = isCatalogResult(head) ? readCatalogResult : isDbtCatalog(head) ? readDbtCatalog : undefined;
@@ -167,7 +166,7 @@ function findFiles({ tree }: Sources): string[] {
   const files = tree.allFolders().flatMap((folder) =>
     [...folder.files.keys()].flatMap((name) => {
       const isCandidate =
-        SCRIPT.test(name) ||
+        isScriptName(name) ||
         CATALOG.test(name) ||
         (/\.item$/i.test(name) && STUDIO_CONNECTION.test(childOf(folder.path, name)));
       return isCandidate ? childOf(folder.path, name) : [];
@@ -175,7 +174,7 @@ function findFiles({ tree }: Sources): string[] {
   );
   // A build copies the scripts to `target`, where they soon go stale.
   const isBuilt = (file: string): boolean =>
-    SCRIPT.test(file) && /\/(?:target\/(?:classes|test-classes|compiled|run)|build\/resources)\//.test(file);
+    isScriptName(file) && /\/(?:target\/(?:classes|test-classes|compiled|run)|build\/resources)\//.test(file);
   const wanted = files.filter((file) => areas.some((area) => isWithin(file, area)) && !isBuilt(file));
   return [...new Set([...wanted, ...definitions.filter((file) => !tree.folder(file))])].sort();
 }

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { cp, mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { isArchiveName, isItemName, kindOfFolder } from './files/folder-names';
+import { isArchiveName, isItemName, isScriptName, kindOfFolder } from './files/folder-names';
 import { findCommit, git, startGit, type Checkout } from './git';
 
 /** Context files, routines and maps are far smaller. A larger file is data or a library. */
@@ -60,7 +60,8 @@ function areaOf(inside: string): string {
 }
 
 function isWanted(name: string, size: number): boolean {
-  return !NEVER_READ.test(name) && (size <= MAX_OTHER_BYTES || name === '' || isItemName(name) || isArchiveName(name));
+  const mayBeLarge = name === '' || isItemName(name) || isArchiveName(name) || isScriptName(name);
+  return !NEVER_READ.test(name) && (size <= MAX_OTHER_BYTES || mayBeLarge);
 }
 
 async function writeSubmodule(top: string, commit: string, folder: string): Promise<string[]> {

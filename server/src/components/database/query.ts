@@ -150,7 +150,7 @@ export class Query {
     // In `"select " + row1.column + " from t"`, the spliced column chooses the value and is not the value.
     const namesColumn = value.gaps.some(({ reason }) => reason === 'sql-hole');
     const uses = value.uses.flatMap(({ source, kind, masking, via }): Use[] =>
-      this.stepsAlong(source, via).map((step) => ({
+      this.stepsAlong(source, via, value.span).map((step) => ({
         step,
         kind: namesColumn && source.kind === 'hole' ? 'conditional' : kind,
         masking,
@@ -232,13 +232,13 @@ export class Query {
   }
 
   /** A source, and after it a step for each place in a definition that it passes. */
-  private stepsAlong(source: SqlSource, stop: SqlUse['via']): Step[] {
-    if (!stop) return this.stepsOf(source);
+  private stepsAlong(source: SqlSource, stop: SqlUse['via'], next?: SqlSpan): Step[] {
+    if (!stop) return this.stepsOf(source, next?.within && this.placeOf(next));
     const details = { place: this.placeOf(stop.span) ?? this.place, expression: this.textOf(stop.span) };
     const label = render(this.piecesOf(stop.label));
     const steps =
       this.stops.get(stop) ??
-      this.stepsAlong(source, stop.before).map((step) =>
+      this.stepsAlong(source, stop.before, stop.span).map((step) =>
         this.context.steps.make(label, [{ step, kind: stop.kind, masking: stop.masking }], details),
       );
     this.stops.set(stop, steps);
@@ -289,15 +289,16 @@ export class Query {
     return index >= FIRST_OWN_HOLE ? RUNTIME_HOLE : (this.holeList ??= [...this.holes.keys()])[index];
   }
 
-  private stepsOf(source: SqlSource): Step[] {
-    const key = JSON.stringify(source);
-    const step = this.sources.get(key) ?? this.stepOf(source);
+  /** `place` is where a definition reads it. */
+  private stepsOf(source: SqlSource, place?: Place): Step[] {
+    const key = JSON.stringify([source, place]);
+    const step = this.sources.get(key) ?? this.stepOf(source, place);
     if (step) this.sources.set(key, step);
     return step ? [step] : [];
   }
 
-  private stepOf(source: SqlSource): Step | undefined {
-    const { context, place } = this;
+  private stepOf(source: SqlSource, place = this.place): Step | undefined {
+    const { context } = this;
     if (source.kind === 'column') {
       const column = this.columnName(source.column);
       return this.readColumn(column, source.table, column, { place });

@@ -110,7 +110,10 @@ function takeLabel(cursor: Cursor): boolean {
     cursor.tokens[++cursor.position] = { ...glued, kind: 'name', word: glued.text.slice(1).toUpperCase() };
   else if (cursor.sees('<<') && cursor.word(2) === '>>') cursor.position += 3;
   else if (atLabel(cursor)) cursor.position += 2;
-  else return false;
+  // All branches of PL/SQL's `$IF … $THEN … $END` are read.
+  else if (cursor.rules.declareOpensBlock && /^\$(?:(?:els)?if|else|end)$/i.test(cursor.peek()?.text ?? '')) {
+    if (/if$/i.test(cursor.next().text)) while (!cursor.done && cursor.next().text.toLowerCase() !== '$then');
+  } else return false;
   return true;
 }
 

@@ -148,7 +148,8 @@ function readSuffix(value: Expression, cursor: Cursor): Expression | undefined {
   if (cursor.take('.', ':')) {
     const member = cursor.next();
     if (member.word === "'") unreadable();
-    if (cursor.sees('()')) return operation(value, readCall(member, cursor));
+    const method = cursor.sees('()') ? readCall(member, cursor) : undefined;
+    if (method) return operation(value, ...(method.kind === 'call' ? method.operands : [method]));
     return { kind: 'operation', operands: [value], field: member.parts[0] };
   }
   // The `:customer` of Snowflake's `payload:customer` looks like a variable.
@@ -159,6 +160,8 @@ function readSuffix(value: Expression, cursor: Cursor): Expression | undefined {
   }
   if (seesAttributes(cursor))
     return /^(\+|TITLE|NAMED)$/.test(cursor.next().children[0]?.word ?? '') ? value : operation(value);
+  // An element of an element, as in PL/SQL's `cells(i)(j)`.
+  if (cursor.rules.declareOpensBlock && cursor.follows('()') && cursor.take('()')) return value;
   if (takeDateUnit(cursor)) return value;
   if (!isHole(token)) return undefined;
   // The hole of `a ⟨hole⟩ b` may be an operator.

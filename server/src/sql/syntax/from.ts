@@ -144,6 +144,12 @@ function readRelation(cursor: Cursor, from: From): Relation {
 }
 
 function readTableOrFunction(cursor: Cursor): Relation {
+  // Transact-SQL's `@list.nodes('/item')` makes rows of a variable.
+  if (cursor.peek()?.kind === 'variable' && cursor.word(1) === '.' && cursor.word(2) === 'NODES') {
+    const [operand, , method] = [cursor.next(), cursor.next(), cursor.next(), cursor.next()];
+    const operands = [readExpression(cursor.over([operand]))];
+    return { source: { kind: 'function', name: method.parts, operands }, ...readAlias(cursor) };
+  }
   const name = readTableName(cursor);
   if (!cursor.sees('()') || seesLockHint(cursor)) return { source: { kind: 'table', name }, ...readAlias(cursor) };
   const source = readFunction(name, cursor);

@@ -9,6 +9,7 @@ const SPACE = /[\s\u200B]+|--[^\n\r]*|\/\*[^]*?(?:\*\/|$)/y;
 const VERSION_MARK = /\/\*M?!(?!9{6})\d*|\*\/(?!\*)/y;
 /** Oracle's `:new.total` is `new.total`. */
 const ROW_COLON = /:(?=[a-z]\w*\.[\p{L}"])/iuy;
+const COMMENT_MARK = /\/\*|\*\//g;
 const HASH_COMMENT = /#[^\n\r]*/y;
 const WORD = /#{0,2}[\p{L}\p{N}_\uE000][\p{L}\p{N}\p{M}_$#\uE000\uE001]*(?:@[\p{L}\uE000][\w.$\uE000\uE001]*)?/uy;
 const NUMBER =
@@ -62,6 +63,7 @@ class Lexer {
   private parameters = 0;
   private isUnclosed = false;
   private hasEscapes = true;
+  private hasNesting = true;
 
   constructor(
     private readonly text: string,
@@ -92,13 +94,26 @@ class Lexer {
   /** Skips comments too, and says whether the next token is the first on its line. */
   private skipSpace(): boolean {
     const start = this.position;
-    const { hashComments, versionedComments } = this.rules;
+    const { hashComments, versionedComments, nestedComments } = this.rules;
     while (
       (versionedComments && this.match(VERSION_MARK)) ||
+      (nestedComments && this.skipNestedComment()) ||
       this.match(SPACE) ||
       (hashComments && this.match(HASH_COMMENT))
     );
     return start === 0 || /[\n\r]/.test(this.text.slice(start, this.position));
+  }
+
+  /** One that never closes that way, as with a path `in/*.csv` in it, is left to end at its first closing mark. */
+  private skipNestedComment(): boolean {
+    if (!this.hasNesting || !this.text.startsWith('/*', this.position)) return false;
+    COMMENT_MARK.lastIndex = this.position;
+    for (let depth = 0, mark; (mark = COMMENT_MARK.exec(this.text));) {
+      depth += mark[0] === '/*' ? 1 : -1;
+      if (depth === 0) return (this.position = COMMENT_MARK.lastIndex) > 0;
+    }
+    this.hasNesting = false;
+    return false;
   }
 
   private token(): Token {

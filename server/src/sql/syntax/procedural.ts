@@ -32,10 +32,8 @@ const READERS: Record<string, (cursor: Cursor) => Statement[]> = {
   EXEC: (cursor) => [readExecute(cursor)],
   EXECUTE: (cursor) => (cursor.sees('AS') ? [] : [readExecute(cursor)]),
   PREPARE: readPrepare,
-  PERFORM: (cursor) => {
-    const verb: Token = { ...(cursor.peek(-1) as Token), word: 'SELECT' };
-    return [{ kind: 'query', query: readQuery(cursor.over([verb, ...cursor.rest().tokens])), isDiscarded: true }];
-  },
+  PERFORM: readDiscarded,
+  DO: readDiscarded,
   OPEN: readOpen,
   FETCH: readFetch,
   RETURN: readReturn,
@@ -57,7 +55,9 @@ export function readAssignment(cursor: Cursor): Statement[] | undefined {
   const kind = cursor.peek()?.kind;
   const signs = cursor.rules.inBlock ? [':=', '='] : [':='];
   const isPlain = signs.includes(cursor.word(1));
-  const isElement = /^(\(\)|\[\])$/.test(cursor.word(1)) && [2, 3, 4].some((at) => cursor.word(at) === ':=');
+  let end = 1;
+  while (/^(\(\)|\[\]|\.)$/.test(cursor.word(end))) end += cursor.word(end) === '.' ? 2 : 1;
+  const isElement = end > 1 && cursor.word(end) === ':=';
   if ((kind !== 'name' && kind !== 'variable' && kind !== 'parameter') || (!isPlain && !isElement)) return undefined;
   const [variable = ''] = takeVariables(cursor);
   cursor.next();
@@ -151,6 +151,12 @@ export function readExecute(cursor: Cursor): Call | Dynamic {
   const names = (declared?.value.kind === 'literal' && declared.value.text?.toLowerCase().match(/@\w+/g)) || [];
   const labelled = given.map((each, at) => ({ ...each, label: each.label ?? names[at] }));
   return { kind: 'dynamic', text: statement?.value ?? unreadable(), arguments: labelled, span };
+}
+
+/** PL/pgSQL's `PERFORM` and MySQL's `DO` are a `SELECT` whose rows nobody gets. */
+function readDiscarded(cursor: Cursor): Statement[] {
+  const verb: Token = { ...(cursor.peek(-1) as Token), word: 'SELECT' };
+  return [{ kind: 'query', query: readQuery(cursor.over([verb, ...cursor.rest().tokens])), isDiscarded: true }];
 }
 
 function expectDeclaration(run: Cursor): Statement[] {

@@ -48,6 +48,7 @@ export function heldBy(expression: Expression, scope: Scope): Held | undefined {
   if (expression.kind === 'call' && !scope.session.rules.declareOpensBlock) return undefined;
   const name = expression.kind === 'call' ? expression.name.map(keyOf).join('.') : variableOf(expression);
   const slot = name === undefined ? undefined : variables.find(name);
+  if (!slot && expression.kind === 'call' && expression.name.length > 1) return heldByName(expression.name, scope);
   return slot && variables.heldIn(slot);
 }
 
@@ -148,14 +149,9 @@ export function taint(names: string[], gap: SqlGap, session: Session): void {
 
 /** What a value becomes when it is assigned or returned inside `IF`s and loops. */
 export function underGuards(held: Held, session: Session, label: string, span: SqlSpan | undefined): Held {
-  const { guards } = session;
-  const choosing = derived(
-    unite(guards.flatMap(({ influence, choosesValues }) => (choosesValues ? [influence] : []))),
-    'conditional',
-  );
+  const { condition: choosing, driving } = session.guards;
   const isChosen = choosing.uses.length + choosing.gaps.length > 0;
   const chosen = (value: SqlValue): SqlValue => (isChosen ? unite([value, choosing]) : value);
-  const driving = guards.flatMap(({ influence, choosesValues }) => (choosesValues ? [] : [influence]));
   return {
     ...held,
     value: chosen(passing(held.value, label, span)),

@@ -8,7 +8,7 @@ import { nameIn } from '../syntax/from';
 import type { Name, Query, Routine } from '../syntax/tree';
 import { mapValues, type Field, type Rows, type Star } from './rows';
 import type { Scope } from './scope';
-import { constantValue, keyOf, unite, unknownValue, withGap } from './values';
+import { constantValue, derived, keyOf, unite, unknownValue, withGap } from './values';
 import { holding, Variables, type Frame, type Held, type Slot, type VariableState } from './variables';
 
 /** What the statements so far have shown of a table. */
@@ -40,6 +40,13 @@ export interface Result extends Output {
 export interface Guard {
   influence: SqlInfluence;
   choosesValues: boolean;
+}
+
+interface Guards {
+  all: SqlInfluence[];
+  /** Those that only pick rows, and the sources of the others. */
+  driving: SqlInfluence[];
+  condition: SqlValue;
 }
 
 /** One call of a routine, or the text itself. */
@@ -102,6 +109,11 @@ export class Session {
   private readonly influences = new Map<string, SqlInfluence>();
   private readonly ownHoles: SqlValue[] = [];
   private readonly allowedTexts = new Set<SqlText>();
+  private lastGuards: { lists: Guard[][]; lengths: number[]; guards: Guards } = {
+    lists: [],
+    lengths: [],
+    guards: { all: [], driving: [], condition: constantValue() },
+  };
   private steps = 0;
 
   constructor(
@@ -121,9 +133,23 @@ export class Session {
     return this.runs.at(-1) as Run;
   }
 
-  /** All that decides whether the present statement runs. */
-  get guards(): Guard[] {
-    return [...this.enclosing, ...this.runs.flatMap(({ exits }) => exits)];
+  /** All that decides whether the present statement runs. A long procedure has hundreds, which seldom change. */
+  get guards(): Guards {
+    const lists = [this.enclosing, ...this.runs.map(({ exits }) => exits)].filter((list) => list.length > 0);
+    const { lists: earlier, lengths } = this.lastGuards;
+    if (
+      lists.length !== earlier.length ||
+      lists.some((list, at) => list !== earlier[at] || list.length !== lengths[at])
+    ) {
+      const all = lists.flat();
+      const influences = (choosesValues: boolean): SqlInfluence[] =>
+        all.filter((guard) => guard.choosesValues === choosesValues).map(({ influence }) => influence);
+      const [choosing, driving] = [influences(true), influences(false)];
+      const guards = { all: [...choosing, ...driving], driving, condition: derived(unite(choosing), 'conditional') };
+      this.lastGuards = { lists, lengths: lists.map(({ length }) => length), guards };
+      this.countSteps(all.length / 4);
+    }
+    return this.lastGuards.guards;
   }
 
   inRun(details: Partial<Run>, work: () => void): Run {
@@ -145,9 +171,8 @@ export class Session {
 
   /** The rows, with the conditions of the code around them. */
   guarded(rows: Rows): Rows {
-    const { guards } = this;
-    if (guards.length === 0) return rows;
-    return { ...rows, influences: new Set([...rows.influences, ...guards.map(({ influence }) => influence)]) };
+    const { all } = this.guards;
+    return all.length === 0 ? rows : { ...rows, influences: new Set([...rows.influences, ...all]) };
   }
 
   addResult(rows: Rows): void {

@@ -56,7 +56,8 @@ export function uniteHeld(one: Held | undefined, other: Held): Held {
   const texts = one.texts && other.texts && [...new Set([...one.texts, ...other.texts])];
   return {
     value: unite([one.value, other.value]),
-    influences: new Set([...one.influences, ...other.influences]),
+    influences:
+      one.influences === other.influences ? one.influences : new Set([...one.influences, ...other.influences]),
     reads: [...new Set([...one.reads, ...other.reads])],
     fields: one.fields && other.fields ? uniteFields(one.fields, other.fields) : (one.fields ?? other.fields),
     texts: texts && texts.length <= MAX_TEXTS ? texts : undefined,
@@ -122,7 +123,8 @@ export class Variables {
   join(states: VariableState[]): void {
     this.state = new Map(states[0]);
     for (const state of states.slice(1))
-      for (const [slot, held] of state) this.state.set(slot, uniteHeld(this.state.get(slot), held));
+      for (const [slot, held] of state)
+        if (this.state.get(slot) !== held) this.state.set(slot, uniteHeld(this.state.get(slot), held));
   }
 
   /** The state after a routine that may have been left early. The variables of its blocks stay dropped. */

@@ -10,7 +10,7 @@ import {
   type GraphJob,
   type GraphNode,
 } from '../../model/graph';
-import type { JobLineage } from '../../model/job-lineage';
+import { withViews, type JobLineage } from '../../model/job-lineage';
 import { datasetNamer } from '../../model/names';
 import type { Place } from '../../model/place';
 import { buildGraph } from '../graph/build';
@@ -67,10 +67,10 @@ export function diffLineage(
   isWanted: (job: JobLineage) => boolean = () => true,
 ): LineageDiff {
   const [before, after] = [new GraphIndex(buildGraph(oldJobs)), new GraphIndex(buildGraph(newJobs))];
-  const wanted = new Set([...newJobs, ...oldJobs].filter(isWanted).map(({ job }) => identityKey(job)));
+  const wanted = new Set(withViews([...newJobs, ...oldJobs].filter(isWanted)).map(({ job }) => identityKey(job)));
   const signatures = new Signatures();
   const finder = new FactFinder(signatures, datasetNamer([...before.graph.datasets, ...after.graph.datasets]));
-  const [oldFacts, newFacts] = [oldJobs, newJobs].map((jobs) => {
+  const [oldFacts, newFacts] = [oldJobs, newJobs].map(withViews).map((jobs) => {
     signatures.enter(jobs);
     return new Map(jobs.map((lineage) => [identityKey(lineage.job), finder.of(lineage)]));
   }) as [Map<string, Facts>, Map<string, Facts>];

@@ -1,5 +1,6 @@
 import type { LineageChanges } from '../../model/changes';
 import { identityKey, type Identity } from '../../model/dataset';
+import { withViews } from '../../model/job-lineage';
 import { fullName } from '../../model/names';
 import type { Place } from '../../model/place';
 import type { ResultEntry, Results } from '../../protocol/answers';
@@ -38,7 +39,7 @@ export function changeResults(workspace: Workspace, links: Links, changes: Linea
 /** What the outline's entries lack, by heading and in their order. */
 function extrasOf(workspace: Workspace, links: Links, changes: LineageChanges): Record<string, Partial<ResultEntry>[]> {
   const datasets = datasetsByName(workspace);
-  const jobs = new Map(workspace.jobs().map((lineage) => [identityKey(lineage.job), lineage]));
+  const jobs = new Map(withViews(workspace.jobs()).map((lineage) => [identityKey(lineage.job), lineage]));
   const locate = (place: Place | undefined): ResultEntry['location'] => place && links.location(place);
   const readingPlace = (job: Identity, through: Identity[]): Place | undefined => {
     const lineage = jobs.get(identityKey(job));

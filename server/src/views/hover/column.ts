@@ -1,6 +1,8 @@
 import { groupsOf } from '../../model/collections';
+import { columnKey, type ColumnRef, type Dataset } from '../../model/dataset';
 import { explainColumn, upstreamSteps } from '../../model/explanation';
-import type { ComponentLineage, FlowLineage, JobLineage } from '../../model/job-lineage';
+import type { ComponentLineage, FlowLineage, JobLineage, OutputColumn } from '../../model/job-lineage';
+import { shortColumn } from '../../model/names';
 import type { ColumnOrigins } from '../../model/origins';
 import type { Step } from '../../model/step';
 import { dotted } from '../../model/text';
@@ -8,7 +10,7 @@ import { coverage, describeKind } from '../../model/wording';
 import type { Links } from '../editor/links';
 import type { ColumnAt } from '../navigation/cursor';
 import { destinations, originsOfAll, sourcePlaces, type Destination } from '../navigation/steps';
-import { codeBlock, inline, paragraphs, section, table, text, type Section } from './markdown';
+import { code, codeBlock, inline, paragraphs, section, table, text, type Section } from './markdown';
 import { pathSection } from './path';
 import { datasetName, gapSections, rowsSection } from './sections';
 
@@ -28,6 +30,7 @@ export function columnHover(lineage: JobLineage, { component, flow, column }: Co
     table(
       ...gapSections(traced.gaps, links),
       sourcesSection(traced, steps, links),
+      viewsSection(lineage, traced.origins, links),
       destinationsSection(destinations(lineage, column.steps), links),
       pathSection(steps, made?.expression ? steps : own, lineage.job.name, links),
       rowsSection(flow.influences, links),
@@ -59,6 +62,28 @@ function sourcesSection({ status, origins }: ColumnOrigins, steps: Step[], links
   return section('From', groups, 8, (group) => {
     const columns = inline(group, 6, (origin) => links.to(placeOf(origin), origin.column));
     return `${columns} in ${datasetName(group[0].dataset)} · *${describeKind(group[0])}*`;
+  });
+}
+
+/** What lies behind the sources that are views, down to tables. */
+function viewsSection({ views = [] }: JobLineage, sources: ColumnRef[], links: Links): Section {
+  const outputs = views.flatMap((view) => view.outputs);
+  const pending = new Map(sources.map((each) => [columnKey(each), each]));
+  const passed: { dataset: Dataset; column: OutputColumn }[] = [];
+  for (const [key, { dataset }] of pending) {
+    const columns = outputs.find((output) => output.dataset.key === dataset.key)?.columns ?? [];
+    const column = columns.find(({ name }) => name === '*' || columnKey({ dataset, column: name }) === key);
+    if (column) passed.push({ dataset, column });
+    for (const origin of column?.origins ?? []) pending.set(columnKey(origin), origin);
+  }
+  return section('In views', passed, 6, ({ dataset, column }) => {
+    const origins = inline(column.origins, 4, (origin) => text(shortColumn(origin.dataset, origin.column), 80));
+    const { expression } = explainColumn(column);
+    return dotted(
+      `${links.to(column.steps[0]?.place, shortColumn(dataset, column.name))}${origins && ` ← ${origins}`}`,
+      expression && code(expression, 90),
+      column.gaps[0] && `⚠ ${text(column.gaps[0].message, 200)}`,
+    );
   });
 }
 

@@ -1,3 +1,4 @@
+import { SCRIPT_EXTENSIONS } from '../../model/database-object';
 import type { ItemKind } from '../../talend/scan-item';
 
 /** What the names in a Talend project mean. All are compared in lower case. */
@@ -27,6 +28,10 @@ export function kindOfFolder(name: string): ItemKind | undefined {
 export function showsProject(folderName: string): boolean {
   const kind = kindOfFolder(folderName);
   return kind === 'job' || kind === 'joblet';
+}
+
+export function isScriptName(name: string): boolean {
+  return SCRIPT_EXTENSIONS.includes(/\.(\w+)$/.exec(name)?.[1]?.toLowerCase() ?? '');
 }
 
 /** Folders of a project whose items are no jobs, but in which a job may look a file up. */
