@@ -25,6 +25,17 @@ test('a shared watermark or log table ties nothing together', async () => {
   expect(await waves({ A: load('a'), B: load('b'), C: load('c') })).toEqual({ A: 1, B: 1, C: 1 });
 });
 
+test('a job that copies files for several others ties them to their own sources only', async () => {
+  const copy = (name: string) => ({ FILENAME: `"/${name}.csv"`, DESTINATION: '"/up"' });
+  const Upload = job().node('tFileCopy_1', copy('b')).node('tFileCopy_2', copy('c'));
+  const jobs = {
+    Upload,
+    A: running(['Upload'], passing('a', 'b', 'x')),
+    B: running(['Upload'], passing('up/b', 'c', 'x')),
+  };
+  expect(await waves(jobs)).toEqual({ Upload: 1, A: 2, B: 3 });
+});
+
 test('difficulty is the stated sum, with its reasons', async () => {
   const CODE = Array.from({ length: 10 }, (_, at) => `int a${at} = 0; // set\n\n`).join('');
   const Hard = statement('call nightly()').node('tJava_1', { CODE }).node('tHomeMade_1');

@@ -1,5 +1,6 @@
 import { alg, Graph } from '@dagrejs/graphlib';
-import { levelOf, type GraphJob } from '../../model/graph';
+import { distinct } from '../../model/collections';
+import { levelOf, type GraphJob, type GraphNode } from '../../model/graph';
 import type { GraphIndex } from '../graph/graph-index';
 
 export interface Wave {
@@ -37,15 +38,27 @@ export function wavesOf(index: GraphIndex): Map<string, Wave> {
 
 function neededBy({ id, calls, writes, edges }: GraphJob, index: GraphIndex): string[] {
   const own = new Set(writes.map(({ dataset }) => dataset));
-  const taken = edges.filter(
-    (edge) => (edge.isCopy || (levelOf(edge) === 'columns' && edge.kind)) && !own.has(edge.source.dataset),
+  const taken = edges.filter((edge) => levelOf(edge) === 'columns' && edge.kind && !own.has(edge.source.dataset));
+  const sources = distinct(
+    taken.map(({ source }) => source),
+    (source) => source.id,
   );
-  const writers = taken.flatMap(({ source }) => {
-    const named = index.writersOfColumn(source.id);
-    // A copied file, a `*` or a file that is read by position may come from any of its writers.
-    const isOpen = named.length === 0 || index.dataset(source.dataset).kind === 'file';
-    return (isOpen ? index.writersOf(source.dataset) : named).map(({ job }) => job.id);
-  });
-  const all = new Set([...calls.map(({ job }) => job), ...writers]);
-  return [...all].filter((other) => other !== id && index.jobs.has(other));
+  const all = new Set([...calls.map(({ job }) => job), ...sources.flatMap((source) => makersOf(source, index))]);
+  // A child that takes what its caller made can still move first, as a part of that caller.
+  const isCaller = (other: string): boolean => index.job(other).calls.some(({ job }) => job === id);
+  return [...all].filter(
+    (other) => other !== id && index.jobs.has(other) && (!isCaller(other) || calls.some(({ job }) => job === other)),
+  );
+}
+
+/** The jobs that fill a column. One that only copies its file, as a shared upload job does, is looked past. */
+function makersOf({ id, dataset }: GraphNode, index: GraphIndex): string[] {
+  const named = index.writersOfColumn(id);
+  if (named.length > 0 && index.dataset(dataset).kind !== 'file') return named.map(({ job }) => job.id);
+  const files = new Set([dataset]);
+  for (const file of files)
+    for (const { isCopy, source } of index.edges('datasets', file, 'upstream')) if (isCopy) files.add(source.dataset);
+  return [...files].flatMap((file) =>
+    index.writersOf(file).flatMap(({ job, write }) => (write.columns.length > 0 ? job.id : [])),
+  );
 }
