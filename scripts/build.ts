@@ -22,6 +22,7 @@ async function main(): Promise<void> {
   await bundle('server/src/cli/main.ts', 'cli.js', { banner: { js: '#!/usr/bin/env node' } });
   await chmod(path.join(dist, 'cli.js'), 0o755);
   await bundle('server/src/api/library.ts', 'library.js');
+  await bundle('server/src/api/worker.ts', 'worker.js');
   await bundle('client/src/extension.ts', 'extension.js');
   await bundle('server/src/views/picture/in-page.ts', 'pictures.js', { ...BROWSER, globalName: 'talendLineage' });
   await bundle('client/src/graph/renderer/webview.ts', 'graph-webview.js', BROWSER);

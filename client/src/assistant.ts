@@ -23,6 +23,7 @@ export function offerToAssistants(cli: string, version: string): vscode.Disposab
     // Its `changes` runs git, which a repository's own settings can make start programs.
     if (folders.length === 0 || !workspace.isTrusted) return [];
     const flags = [
+      ...(setting('cache') === false ? ['--no-cache'] : []),
       ...[setting('context') || []].flat().map((name) => `--context=${name}`),
       ...(setting('contextFolders') ?? []).map((folder) => `--context-folder=${folder}`),
       ...(setting('definitions') ?? []).map((path) => `--definitions=${path}`),

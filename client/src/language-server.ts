@@ -55,7 +55,11 @@ export class LanguageServer {
     this.client = new LanguageClient(
       SECTION,
       'Talend Lineage',
-      { module: cli, args: ['lsp'], transport: TransportKind.stdio },
+      {
+        module: cli,
+        args: setting('cache') === false ? ['lsp', '--no-cache'] : ['lsp'],
+        transport: TransportKind.stdio,
+      },
       {
         documentSelector: [
           ...['file', ARCHIVE_SCHEME].map((scheme) => ({ scheme, language: LANGUAGE })),

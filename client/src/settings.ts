@@ -5,6 +5,7 @@ export const SECTION = 'talendLineage';
 
 /** As the manifest declares them. */
 interface Settings {
+  cache: boolean;
   context: string;
   contextFolders: string[];
   definitions: string[];

@@ -1,5 +1,6 @@
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import type { RunEvent } from '../../server/src/model/event';
 
 /** Every version of every job, sorted by path. */
 export function jobFiles(root: string): string[] {
@@ -21,6 +22,20 @@ export function copyProjects(root: string, target: string, copies: number): stri
     }
   }
   return target;
+}
+
+/** A column from the middle of an export, as the arguments of `trace`. */
+export function someOutput(folder: string): string[] {
+  const events = filesIn(folder).map(
+    (name) => JSON.parse(readFileSync(path.join(folder, name), 'utf8')) as Partial<RunEvent>,
+  );
+  const columns = events.flatMap(({ outputs = [] }) =>
+    outputs.flatMap(({ namespace, name, facets }) => {
+      const [field] = Object.keys(facets.columnLineage?.fields ?? {});
+      return field ? [[`${namespace} ${name}`, field]] : [];
+    }),
+  );
+  return columns[Math.floor(columns.length / 2)] ?? [];
 }
 
 /** A project without talend.project is labelled by its folder, so the top folders are renamed too. */

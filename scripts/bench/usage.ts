@@ -6,7 +6,9 @@ import path from 'node:path';
 export interface Usage {
   /** User and system time of all threads. */
   cpuSeconds: number;
+  wallSeconds: number;
   peakMegabytes: number;
+  printedBytes: number;
 }
 
 export const PROBE = path.join(__dirname, 'probe.cjs');
@@ -15,11 +17,19 @@ export async function measureNode(args: string[], scratch: string, input = ''): 
   const file = path.join(scratch, 'usage.json');
   rmSync(file, { force: true });
   const env = { ...process.env, BENCH_USAGE_FILE: file };
-  const child = spawn(process.execPath, ['--require', PROBE, ...args], { env, stdio: ['pipe', 'ignore', 'ignore'] });
+  const child = spawn(process.execPath, ['--require', PROBE, ...args], {
+    env,
+    cwd: scratch,
+    stdio: ['pipe', 'pipe', 'ignore'],
+  });
+  const started = performance.now();
+  let printedBytes = 0;
+  child.stdout.on('data', (bytes: Buffer) => (printedBytes += bytes.length));
   child.stdin.end(input);
-  const [status] = (await once(child, 'exit')) as [number | null];
+  const [status] = (await once(child, 'close')) as [number | null];
   // Status 1 only says that some files could not be read.
   if (status !== 0 && status !== 1) throw new Error(`node ${args.join(' ')} failed (status ${status}).`);
   const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(readFileSync(file, 'utf8')) as NodeJS.ResourceUsage;
-  return { cpuSeconds: (userCPUTime + systemCPUTime) / 1e6, peakMegabytes: maxRSS / 1024 };
+  const wallSeconds = (performance.now() - started) / 1000;
+  return { cpuSeconds: (userCPUTime + systemCPUTime) / 1e6, wallSeconds, peakMegabytes: maxRSS / 1024, printedBytes };
 }

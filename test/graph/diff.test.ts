@@ -205,3 +205,21 @@ describe('Markdown', () => {
     expect(markdown).toMatch(/- and \d+ more.*\n\n### Datasets/);
   });
 });
+
+test('in a long chain of changes, a job names the nearest causes and says that there are more', async () => {
+  const chain = (more: number) =>
+    Object.fromEntries(
+      Array.from({ length: 20 }, (_, at) => [
+        `J${at}`,
+        statement(`insert into t${at + 1} (a) select a + ${more} from t${at}`),
+      ]),
+    );
+  const { affected } = await changes(chain(1), chain(2));
+  const causesOf = (name: string) => affected.find((each) => each.name === name)!;
+  expect(causesOf('J2')).toMatchObject({ causes: [{ name: 'J1' }, { name: 'J0' }], hasMoreCauses: undefined });
+  expect([causesOf('J19').causes.length, causesOf('J19').causes[0]!.name, causesOf('J19').hasMoreCauses]).toEqual([
+    12,
+    'J18',
+    true,
+  ]);
+});

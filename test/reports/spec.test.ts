@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { DATABASE, loading, mapping, statement } from '../graph/support';
+import { DATABASE, loading, mapping, serviceOf, statement } from '../graph/support';
 import { job } from '../support/job-builder';
 import { reportOf, reportText } from './support';
 
@@ -99,4 +99,21 @@ test('the mapping ends with the load action', async () => {
   const [header, row] = (await reportText('mapping', 'csv', { Load })).split('\r\n');
   expect(header).toMatch(/,Location,Context,Overrides,Commit,Made by,Load action$/);
   expect(row).toMatch(/"update or insert by id, clear \(table\)"$/);
+});
+
+test('a long expression stands whole once in the mapping, and not for each of its sources', async () => {
+  const columns = Array.from({ length: 200 }, (_, at) => `c${at}`).join(', ');
+  const csv = await reportText('mapping', 'csv', {
+    Load: statement(`insert into t (hash) select md5(concat(${columns})) from s`),
+  });
+  expect([csv.split('c198, c199').length - 1, csv.split('whole in an earlier row').length - 1]).toEqual([1, 199]);
+});
+
+test("an output's own event shows the statements of a long script that name it", async () => {
+  const script = Array.from({ length: 40 }, (_, at) => `insert into t${at} (a) select 'x;' || a from s${at};`).join(
+    '\n',
+  );
+  const { units } = await serviceOf({ Load: statement(script) }).service.events({ per: 'output' });
+  const own = [...units()].flat().find((event) => event.job?.name.endsWith('.t7'));
+  expect(own.job.facets.sql.query).toBe("insert into t7 (a) select 'x;' || a from s7;");
 });

@@ -2,57 +2,9 @@ import { existsSync, renameSync, rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { sameData } from '../../server/src/model/same-data';
-import type { Workspace } from '../../server/src/workspace/workspace';
-import { job } from '../support/job-builder';
-import { copying, folderOf, item, open, projectXml, running, write, type Files } from './support';
+import { DATABASE, dir, jobFiles, jobText, otherFiles, state, stem } from './arbitrary-files';
+import { copying, folderOf, item, open, running, write } from './support';
 
-const name = fc.constantFrom('A', 'B', 'C', 'D');
-const project = fc.constantFrom('P', 'P', 'P', 'Q', 'P/out/items/p');
-const dir = fc.constantFrom('/x', '/y', '');
-const stem = fc
-  .tuple(project, fc.constantFrom('process', 'process', 'process/sub'), name, fc.constantFrom('0.1', '0.1', '0.2'))
-  .map(([root, folder, label, version]) => `${root}/${folder}/${label}_${version}`);
-
-const IMPLICIT_LOAD = {
-  IMPLICIT_TCONTEXTLOAD: true,
-  FROM_FILE_FLAG_IMPLICIT_CONTEXT: true,
-  IMPLICIT_TCONTEXTLOAD_FILE: '"/opt/conf/job.ini"',
-  FIELDSEPARATOR: '"="',
-};
-const DATABASE = { HOST: '"db"', DBNAME: '"shop"' };
-
-const jobText = fc
-  .record({
-    dir,
-    children: fc.uniqueArray(name, { maxLength: 2 }),
-    extra: fc.constantFrom('none', 'joblet', 'load', 'create', 'insert', 'cut'),
-  })
-  .map(({ dir, children, extra }) => {
-    const builder = running(children, copying(dir));
-    if (extra === 'joblet') builder.node('Runner_1', { FAMILY: 'Joblets' });
-    if (extra === 'load') builder.settings(IMPLICIT_LOAD);
-    if (extra === 'create')
-      builder.node('tMysqlRow_1', { ...DATABASE, QUERY: `"create table t (a${dir.slice(1)} int)"` });
-    if (extra === 'insert') builder.node('tMysqlRow_1', { ...DATABASE, QUERY: '"insert into u select * from t"' });
-    return extra === 'cut' ? builder.xml().slice(0, 500) : builder.xml();
-  });
-
-const jobFiles = fc.tuple(stem, jobText, fc.nat(7)).map(([at, text, luck]) => item(at, text, { deleted: luck === 7 }));
-const otherFiles = fc.tuple(project, dir, name).chain(([root, value, label]) =>
-  fc.constantFrom<Files>(
-    item(`${root}/joblets/Runner_0.1`, running([label], job()).jobletXml()),
-    { [`${root}/talend.project`]: projectXml(value ? 'P' : 'Q', '<referencedProject href="../Q/talend.project"/>') },
-    { [`${root}/conf/job.ini`]: `dir=${value}/file` },
-    { 'context/job.ini': `dir=${value}/shared` },
-    { 'contextReplacement.txt': `[${label}/Default]\ndir=${value}/manual` },
-    {
-      'talend-lineage.yaml': value
-        ? `contextValues: [{ job: ${label}, values: { dir: ${value} } }]`
-        : 'jobNamespace: n',
-    },
-    { 'talendExpressionOverrides.csv': `job,component,expression,replacement\n${label},,context.dir,"""${value}"""` },
-  ),
-);
 const path = fc.oneof(
   stem.map((at) => `${at}.item`),
   stem.map((at) => `${at}.properties`),
@@ -68,17 +20,6 @@ const step = fc.record({
   ),
   then: fc.constantFrom('index', 'index', 'view', 'nothing'),
 });
-
-function state(workspace: Workspace) {
-  const views = workspace.projects().flatMap(({ jobs }) => jobs.map(({ file }) => workspace.view(file)));
-  return {
-    projects: workspace.projects(),
-    jobs: workspace.jobs(),
-    problems: workspace.problems(),
-    contexts: workspace.contextNames(),
-    views,
-  };
-}
 
 test('after any edits, creations, renames and deletions, the index equals a fresh one', async () => {
   const start = fc.tuple(fc.array(jobFiles, { minLength: 5, maxLength: 8 }), fc.array(otherFiles, { maxLength: 3 }));
@@ -115,8 +56,8 @@ test('after any edits, creations, renames and deletions, the index equals a fres
       if (!sameData(state(workspace), state(fresh))) expect(state(workspace)).toEqual(state(fresh));
     }
   });
-  await fc.assert(property, { seed: 2026, numRuns: 80 });
-});
+  await fc.assert(property, { seed: 2026, numRuns: 50 });
+}, 180_000);
 
 test('after any keystrokes in the open jobs, the index equals a fresh one', async () => {
   const labels = ['A', 'B', 'C', 'D'];

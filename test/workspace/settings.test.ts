@@ -18,7 +18,7 @@ describe('talend-lineage.yaml', () => {
   });
 
   test.each(['', '# nothing yet', '---\n', 'rules:\n  # missing-host: off\ncontextValues:'])('may be %j', (text) => {
-    expect(readConfiguration('f', text)).toEqual({ configuration: {}, values: [], problems: [] });
+    expect(readConfiguration('f', text)).toEqual({ configuration: {}, values: [], tagRules: [], problems: [] });
   });
 
   test('keeps values as they were typed', () => {

@@ -1,7 +1,8 @@
 /** The script of the HTML report. It is built to `dist/report.js`, and runs after `dist/pictures.js`. */
+import { parse } from 'devalue';
 import type { LineageGraph } from '../../../server/src/model/graph';
 import type { Place } from '../../../server/src/model/place';
-import { PAGE_DATA_ID, type PageData, type PagePictures } from '../../../server/src/model/report-page';
+import { PAGE_IDS, type PagePictures, type PageTable } from '../../../server/src/model/report-page';
 import { DEFAULT_VIEW, focusedOn } from '../../../server/src/model/view';
 import { html } from '../graph/renderer/dom';
 import { GraphView } from '../graph/renderer/graph-view';
@@ -10,6 +11,9 @@ import '../graph/renderer/graph.css';
 import './report.css';
 
 declare const talendLineage: { picturesOf(graph: LineageGraph): PagePictures };
+
+/** A larger report opens on its mapping, so that it shows at once. */
+const QUICKLY_DRAWN_JOBS = 100;
 
 interface Tab {
   button: HTMLElement;
@@ -26,11 +30,13 @@ class ReportPage {
   });
   private readonly graphTab = this.tab('Graph', html('section', { class: 'report-graph', role: 'tabpanel' }));
   private readonly tableTabs: Tab[];
-  private readonly pictures: PagePictures;
-  private readonly graph: GraphView;
+  private drawing?: { pictures: PagePictures; graph: GraphView };
   private current = this.graphTab;
 
-  constructor({ tables, graph }: PageData) {
+  constructor(
+    tables: PageTable[],
+    private readonly graphData: HTMLElement | null,
+  ) {
     this.tableTabs = tables.map((table) => {
       const view = new TableView(table, (id) => this.reveal(id));
       return { ...this.tab(table.name, view.root), view };
@@ -44,10 +50,16 @@ class ReportPage {
     );
     this.input.addEventListener('input', () => this.search(this.input.value));
     this.count('');
-    this.show(this.graphTab);
-    this.pictures = talendLineage.picturesOf(graph);
-    this.graph = new GraphView(this.graphTab.panel, { ...this.pictures, open: (place) => this.open(place) });
-    void this.graph.show(DEFAULT_VIEW);
+    this.show(Number(graphData?.dataset.jobs) > QUICKLY_DRAWN_JOBS ? (this.tableTabs[0] as Tab) : this.graphTab);
+  }
+
+  private draw(): { pictures: PagePictures; graph: GraphView } {
+    if (this.drawing) return this.drawing;
+    const Place = ([file, line]: [string, number]): Place => ({ file, start: line, end: line });
+    const pictures = talendLineage.picturesOf(parse(this.graphData?.textContent ?? '', { Place }) as LineageGraph);
+    const graph = new GraphView(this.graphTab.panel, { ...pictures, open: (place) => this.open(place) });
+    void graph.show(DEFAULT_VIEW);
+    return (this.drawing = { pictures, graph });
   }
 
   private tab(name: string, panel: HTMLElement): Tab {
@@ -60,7 +72,8 @@ class ReportPage {
       button.ariaSelected = String(panel === wanted.panel);
       panel.hidden = panel !== wanted.panel;
     }
-    wanted.view?.draw();
+    if (wanted.view) wanted.view.draw();
+    else this.draw();
   }
 
   /** Stays on a table that has matches, else goes to the first one that has. */
@@ -82,8 +95,9 @@ class ReportPage {
 
   private reveal(id: string): void {
     this.show(this.graphTab);
-    const port = this.pictures.portOf(id);
-    void this.graph.show(focusedOn(this.graph.view, port.card, port.row === undefined ? undefined : port));
+    const { pictures, graph } = this.draw();
+    const port = pictures.portOf(id);
+    void graph.show(focusedOn(graph.view, port.card, port.row === undefined ? undefined : port));
   }
 
   /** The page has no job files, so a place leads to the rows that cite it. */
@@ -94,4 +108,7 @@ class ReportPage {
   }
 }
 
-new ReportPage(JSON.parse(document.getElementById(PAGE_DATA_ID)?.textContent ?? '') as PageData);
+new ReportPage(
+  JSON.parse(document.getElementById(PAGE_IDS.tables)?.textContent ?? '') as PageTable[],
+  document.getElementById(PAGE_IDS.graph),
+);

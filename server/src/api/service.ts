@@ -26,6 +26,7 @@ import { ReportScope, type Pace } from '../views/report/scope';
 import { answerTrace } from '../views/trace/answer';
 import { findNames } from '../views/usages/find';
 import { answerUsages } from '../views/usages/usages';
+import { userCacheFolder } from '../workspace/cache/cache';
 import { existingPath, normalisePath } from '../workspace/files/disk';
 import type { Workspace, WorkspaceOptions } from '../workspace/workspace';
 import type { diffOf } from './diff';
@@ -42,6 +43,11 @@ export interface ServiceOptions extends WorkspaceOptions {
   listener?: Listener;
   /** The paths are an editor's, which need not exist or hold a job, and its user sees unread files as problems. */
   isForEditor?: boolean;
+}
+
+/** From a front's `--cache` and `--no-cache`. */
+export function cacheFolderOf(choice: string | false | undefined): string | undefined {
+  return choice === false ? undefined : normalisePath(choice ?? userCacheFolder());
 }
 
 const SILENT: Listener = { tell: () => undefined, progress: () => undefined };
@@ -197,6 +203,8 @@ export class LineageService {
   private workspaceOptions(): Omit<WorkspaceOptions, 'roots'> {
     const { context, configFile, contextFolders, definitions, isForEditor } = this.options;
     return {
+      cacheFolder: this.options.cacheFolder,
+      workerCount: this.options.workerCount,
       context,
       configFile: configFile === undefined ? undefined : existingPath(configFile, 'file'),
       definitions: isForEditor ? definitions : definitions?.map((each) => existingPath(each)),

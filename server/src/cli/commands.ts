@@ -14,7 +14,7 @@ import {
   type CheckFormat,
 } from '../api/formats';
 import type { RunsRequest } from '../api/runs';
-import { LineageService } from '../api/service';
+import { cacheFolderOf, LineageService } from '../api/service';
 import type { ChangesFormat } from '../model/changes';
 import { withViews } from '../model/job-lineage';
 import { hasErrors, type Severity } from '../model/problem';
@@ -30,6 +30,7 @@ export interface SharedFlags {
   context?: string;
   job?: string[];
   config?: string;
+  cache?: string | false;
   contextFolder?: string[];
   definitions?: string[];
 }
@@ -215,7 +216,10 @@ export async function runKit(paths: string[], flags: SharedFlags & { out: string
   return exitCode(!(await service.hasUnreadFiles()));
 }
 
-function serviceOf(roots: string[], { context, config, contextFolder, definitions }: SharedFlags): LineageService {
+function serviceOf(
+  roots: string[],
+  { context, config, contextFolder, definitions, cache }: SharedFlags,
+): LineageService {
   const shown = { showPath: (file: string) => shownPath(file), listener: LISTENER };
   return new LineageService({
     roots,
@@ -223,6 +227,7 @@ function serviceOf(roots: string[], { context, config, contextFolder, definition
     configFile: config,
     contextFolders: contextFolder,
     definitions,
+    cacheFolder: cacheFolderOf(cache),
     ...shown,
   });
 }

@@ -58,8 +58,14 @@ export function parseCount(value: string): number {
   throw new InvalidArgumentError('Give a whole number, such as 3.');
 }
 
-export function withSharedFlags(command: Command): Command {
+export function withCacheFlags(command: Command): Command {
   return command
+    .option('--cache <dir>', 'keep the index here between runs (default: in your cache folder)')
+    .option('--no-cache', 'analyse every job anew, and keep nothing');
+}
+
+export function withSharedFlags(command: Command): Command {
+  return withCacheFlags(command)
     .option('--context <name>', "the Talend context to use in place of each job's default")
     .option('--job <glob>', 'only jobs whose name or folder/name matches (repeatable)', collect)
     .option('--config <file>', 'use this file in place of talend-lineage.yaml')

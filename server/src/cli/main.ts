@@ -11,6 +11,7 @@ import {
   formatOption,
   parseCount,
   targetOption,
+  withCacheFlags,
   withConnectionFlags,
   withEventFlags,
   withLastRunFlags,
@@ -145,14 +146,15 @@ function createProgram(): Command {
     run('runMcp'),
   );
 
-  program
-    .command('lsp')
+  withCacheFlags(program.command('lsp'))
     .description('run the language server')
     .option('--stdio', 'talk over standard input and output')
     // Editors add their own, such as --node-ipc and --clientProcessId, which the server reads from the process.
     .allowUnknownOption()
     .allowExcessArguments()
-    .action(async () => (await import('../lsp/server')).startLanguageServer());
+    .action(async ({ cache }: { cache?: string | false }) =>
+      (await import('../lsp/server')).startLanguageServer(cache),
+    );
 
   return program;
 }

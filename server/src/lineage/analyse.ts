@@ -105,6 +105,10 @@ function* summarise(
   ]);
   lastSteps.push(...components.flatMap(({ messages }) => messages.flatMap(({ steps }) => steps)));
   const objects = summariseObjects(walks);
+  const variables = summariseVariables(item, walks, host.secrets());
+  const inServers = new Set(
+    [...datasets.inputs, ...datasets.outputs].flatMap(({ dataset }) => dataset.spelling?.variables ?? []),
+  );
   const lineage: JobLineage = {
     cloneOrder: cloneOrderOf(lastSteps),
     job,
@@ -117,7 +121,9 @@ function* summarise(
     objects,
     components,
     links: summariseLinks(walks[0]?.graph),
-    variables: summariseVariables(item, walks, host.secrets()),
+    variables,
+    serverVariables: variables.filter(({ name }) => inServers.has(name)),
+    jobletFiles: [...new Set(components.flatMap(({ jobletFile }) => jobletFile ?? []))],
     calls: calls.map(({ invocation, ...call }) => ({ ...call, context: invocation.context })),
     gaps,
     problems: mergeProblems([...problems, ...found, ...reportMissingDefinitions(walks, objects)]),

@@ -1,23 +1,23 @@
 import { Console } from 'node:console';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { createConnection, TextDocuments, type Connection, type InitializeParams } from 'vscode-languageserver/node';
-import type { ServiceOptions } from '../api/service';
+import { cacheFolderOf, type ServiceOptions } from '../api/service';
 import { absolutePaths, pathOf } from '../protocol/uris';
 import { ARCHIVE_SCHEME, type InitializationOptions, type ServerSettings } from '../protocol/workspace';
 import { answerOwnRequests, answerStandardRequests, CAPABILITIES } from './requests';
 import { Session } from './session';
 
 /** Serves LSP on standard input and output, until the client says to exit or goes away. */
-export function startLanguageServer(): void {
+export function startLanguageServer(cache?: string | false): void {
   // A stray line from any library would corrupt the protocol.
   globalThis.console = new Console(process.stderr);
-  serve(createConnection(process.stdin, process.stdout));
+  serve(createConnection(process.stdin, process.stdout), cacheFolderOf(cache));
 }
 
-export function serve(connection: Connection): void {
+export function serve(connection: Connection, cacheFolder?: string): void {
   const documents = new TextDocuments(TextDocument);
   connection.onInitialize((params) => {
-    const session = openSession(connection, documents, params);
+    const session = openSession(connection, documents, params, cacheFolder);
     followDocuments(documents, session);
     answerStandardRequests(connection, documents, session, params.capabilities);
     answerOwnRequests(connection, session);
@@ -29,7 +29,12 @@ export function serve(connection: Connection): void {
 
 type Documents = TextDocuments<TextDocument>;
 
-function openSession(connection: Connection, documents: Documents, params: InitializeParams): Promise<Session> {
+function openSession(
+  connection: Connection,
+  documents: Documents,
+  params: InitializeParams,
+  cacheFolder?: string,
+): Promise<Session> {
   const initial = (params.initializationOptions ?? {}) as InitializationOptions;
   const folderUris = params.workspaceFolders?.map(({ uri }) => uri) ?? (params.rootUri ? [params.rootUri] : []);
   const folders = new Set(folderUris);
@@ -38,7 +43,7 @@ function openSession(connection: Connection, documents: Documents, params: Initi
     // In a window with no folder, the open files are all that there is.
     const looseFiles = documents.keys().filter((uri) => uri.startsWith('file:'));
     const roots = (folders.size > 0 ? [...folders] : looseFiles).flatMap((uri) => pathOf(uri) ?? []);
-    return workspaceOptions(roots, settings);
+    return { ...workspaceOptions(roots, settings), cacheFolder };
   };
 
   const session = Session.open(connection, params.capabilities, options(), initial);

@@ -55,7 +55,7 @@ export interface LineageChanges {
     formerWriters: Identity[];
     readers: (Identity & { location?: FileLocation })[];
   }[];
-  affected: (Identity & { causes: Identity[]; through: Identity[] })[];
+  affected: (Identity & { causes: Identity[]; hasMoreCauses?: true; through: Identity[] })[];
   /** Where the way from a change could not be followed, so that more jobs may be affected than are listed. */
   gaps: { reason: GapReason; message: string; component?: string }[];
   /** What could not be read, and so was not compared. */

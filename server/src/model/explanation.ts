@@ -1,4 +1,4 @@
-import { append, distinct } from './collections';
+import { append, distinct, oncePerObject } from './collections';
 import { columnKey } from './dataset';
 import type { Gap } from './gap';
 import type { OutputColumn, OutputDataset } from './job-lineage';
@@ -117,12 +117,17 @@ export function describeClause(clause: Step, isWanted: (formula: Step) => boolea
 
 /** Each line but the last is named, because the later ones refer to it. */
 function describeFormulas(formulas: Step[]): string | undefined {
-  const named = formulas.map((step, index) => (index < formulas.length - 1 ? asAssignment(step) : withoutAlias(step)));
-  const lines = [...new Set(named.map(inOneLine))];
+  const lines = [
+    ...new Set(formulas.map((step, index) => (index < formulas.length - 1 ? earlierLine : lastLine)(step))),
+  ];
   const earlier = lines.length - MAX_LINES;
   if (earlier > 0) lines.splice(0, earlier + 1, `… ${earlier + 1} earlier steps`);
   return lines.join('\n') || undefined;
 }
+
+/** A hash over a thousand columns is the explanation of a thousand edges. */
+const earlierLine = oncePerObject((step: Step) => inOneLine(asAssignment(step)));
+const lastLine = oncePerObject((step: Step) => inOneLine(withoutAlias(step)));
 
 function asAssignment(step: Step): string {
   const expression = withoutAlias(step);

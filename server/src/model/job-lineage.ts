@@ -9,7 +9,8 @@ import type { Influence, Step } from './step';
 
 /**
  * What the index keeps of a job, united over all the ways in which the job is called. It is plain data that survives
- * `structuredClone`, and holds no XML and no secret.
+ * `structuredClone`, and holds no XML and no secret. The index keeps its steps packed until they are read, so a loop
+ * over all jobs should keep to the fields that `workspace/cache/packing.ts` does not list.
  */
 export interface JobLineage {
   /** See `cloneOrderOf`. It must stay the first field. */
@@ -25,6 +26,9 @@ export interface JobLineage {
   components: ComponentLineage[];
   links: LinkSummary[];
   variables: VariableSummary[];
+  /** Those of them that name its datasets' servers. */
+  serverVariables: VariableSummary[];
+  jobletFiles: string[];
   calls: JobCall[];
   /** Every gap, whether or not it reaches an output column. */
   gaps: Gap[];

@@ -1,4 +1,3 @@
-import type { LineageGraph } from './graph';
 import type { Match, Picture } from './picture';
 import type { Port, View } from './view';
 
@@ -19,13 +18,6 @@ export interface TableColumn {
   style?: 'code' | 'prose' | 'folded' | 'status';
 }
 
-/** What the HTML report holds for its script. */
-export interface PageData {
-  tables: PageTable[];
-  /** Its places are as the tables show them: a relative path, with a line's number for `start` and `end`. */
-  graph: LineageGraph;
-}
-
 export interface PageTable extends Table {
   /** By a column's position: for each row, the id in the graph that its cell stands for, or an empty text. */
   links: Record<number, string[]>;
@@ -33,7 +25,8 @@ export interface PageTable extends Table {
   stacks: number[][];
 }
 
-export const PAGE_DATA_ID = 'report-data';
+/** The elements in which the HTML report holds its data. The graph is read only when it is opened. */
+export const PAGE_IDS = { tables: 'report-tables', graph: 'report-graph' };
 
 /** What draws the graph inside the page. */
 export interface PagePictures {

@@ -18,6 +18,6 @@ export function unreadJobs(workspace: Workspace): UnreadJobs {
   return { jobs, otherFiles: files.filter((file) => !known.has(file)) };
 }
 
-function hasFailed({ components, gaps }: JobLineage): boolean {
-  return components.length === 0 && gaps.some(({ reason }) => reason === 'internal-error');
+function hasFailed(lineage: JobLineage): boolean {
+  return lineage.gaps.some(({ reason }) => reason === 'internal-error') && lineage.components.length === 0;
 }

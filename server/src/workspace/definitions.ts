@@ -37,6 +37,7 @@ export class Definitions {
   /** By the last part of the name, in lower case. */
   readonly named: (name: string) => Definition[];
   readonly inStudio: (name: string) => Definition[];
+  readonly studioFiles: () => string[];
   private readonly files: () => string[];
   private readonly read: (file: string) => DefinitionFile;
   private readonly bindingOf: (file: string) => Binding;
@@ -79,13 +80,13 @@ export class Definitions {
     this.named = (name) => (this.any() ? named(name) : NONE);
 
     // Studio's connections are read only once a job has a question that nothing else answers.
-    const connections = memos.derived(() =>
+    this.studioFiles = memos.derived(() =>
       found().filter((file) => STUDIO_CONNECTION.test(file) && !this.bindingOf(file).ignore),
     );
     const tablesIn = memos.derived((file) => readStudioConnection(file, sources.read(file).text ?? ''));
     const studio = memos.derived(() =>
       groupBy(
-        connections().flatMap((file) => tablesIn(file)),
+        this.studioFiles().flatMap((file) => tablesIn(file)),
         ({ name }) => lastName(name),
       ),
     );

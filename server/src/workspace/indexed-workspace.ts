@@ -32,11 +32,12 @@ export class IndexedWorkspace implements Workspace {
     analyse: Analyse,
     checksOf: (settings: Settings) => CrossJobChecks,
   ) {
-    this.projectSet = new ProjectSet(resolveScope(options), options.context || undefined);
-    this.jobIndex = new JobIndex(this.projectSet, checksOf(this.projectSet.settings), (...inputs) => {
+    this.projectSet = new ProjectSet(resolveScope(options), options.context || undefined, options.cacheFolder);
+    const counted: Analyse = (...inputs) => {
       this.analysisCount++;
       return analyse(...inputs);
-    });
+    };
+    this.jobIndex = new JobIndex(this.projectSet, checksOf(this.projectSet.settings), counted, () => this.options);
     const { memos } = this.projectSet;
     this.problemList = new ProblemList(memos.derived((file) => this.configuration(file).rules));
     this.projects = memos.derived(() => this.listProjects());
@@ -222,7 +223,7 @@ export class IndexedWorkspace implements Workspace {
   }
 
   private findUser(joblet: string): ReturnType<JobIndex['analysisOf']> | undefined {
-    const uses = (lineage?: JobLineage): boolean => !!lineage?.components.some((each) => each.jobletFile === joblet);
+    const uses = (lineage?: JobLineage): boolean => !!lineage?.jobletFiles.includes(joblet);
     const file = this.jobs().find(uses)?.job.file;
     const analysis = file === undefined ? undefined : this.jobIndex.analysisOf(file);
     return uses(analysis?.lineage) ? analysis : undefined;

@@ -63,6 +63,15 @@ export class Memos {
     }
   }
 
+  /** Does `work` so that the running computation does not depend on what it reads. */
+  *unrecorded<T>(work: Pausable<T>): Pausable<T> {
+    for (;;) {
+      const next = this.recording(new Map(), () => work.next());
+      if (next.done) return next.value;
+      yield;
+    }
+  }
+
   /** Forgets what nobody has asked for since the last major change, such as the results for deleted files. */
   sweep(): void {
     for (const table of this.tables) {
@@ -141,6 +150,15 @@ export class PausableMemo<T> extends Memo<T> {
     private readonly start: () => Pausable<T>,
   ) {
     super(memos, { kind: 'plain', compute: () => withoutPause(start()) });
+  }
+
+  /** Tells whether the result is current, after `find` has had the chance to give it without the work. */
+  offer(find: () => T | undefined): boolean {
+    if (!this.isStale()) return true;
+    const reads: Reads = new Map();
+    const found = this.memos.recording(reads, find);
+    if (found !== undefined) this.accept(found, reads);
+    return found !== undefined;
   }
 
   /** `get`, with pauses. It must not be resumed once the revision has changed. */

@@ -1,3 +1,4 @@
+import { Cache } from './cache/cache';
 import { Definitions } from './definitions';
 import type { Scope } from './files/scope';
 import { Sources } from './files/sources';
@@ -10,6 +11,7 @@ import { Settings } from './settings/settings';
 /** Everything that is known of the workspace without analysing a job. */
 export class ProjectSet {
   readonly memos = new Memos();
+  readonly cache: Cache;
   readonly sources: Sources;
   readonly settings: Settings;
   readonly projects: Projects;
@@ -19,11 +21,18 @@ export class ProjectSet {
   /** The context that the user chose, which outranks the configuration's. */
   readonly userContext = this.memos.input(() => this.context);
   readonly ask = this.memos.questions();
+  /** Many jobs use one group, and unlike a job it may be kept. */
+  readonly contextGroupIn = this.memos.derived((file) => {
+    const { item } = this.sources.parse(file);
+    return item?.kind === 'context-group' ? item : undefined;
+  });
 
   constructor(
     scope: Scope,
     private context: string | undefined,
+    cacheFolder?: string,
   ) {
+    this.cache = new Cache(cacheFolder);
     this.sources = new Sources(this.memos, scope);
     this.settings = new Settings(this.memos, this.sources);
     this.projects = new Projects(this.memos, this.sources);

@@ -64,7 +64,7 @@ export interface Workspace {
   watch(onChange: () => void, onFailure?: (error: Error) => void): Promise<void>;
   close(): Promise<void>;
 
-  /** How many job analyses have run, for logs and tests. */
+  /** How many job analyses have run on this thread, for logs and tests. */
   readonly analysisCount: number;
   /** How many items have been parsed, likewise. */
   readonly parseCount: number;
@@ -76,6 +76,10 @@ export interface WorkspaceOptions {
   context?: string;
   /** In place of the `talend-lineage.yaml` at each root. */
   configFile?: string;
+  /** Where analyses are kept between runs. Nowhere by default. Only the user names it, never a repository. */
+  cacheFolder?: string;
+  /** How many threads share a cold index. By default that follows from the cores and the number of jobs. */
+  workerCount?: number;
   /** Folders of context files that are kept outside the workspace. Only the user names these, never a repository. */
   contextFolders?: string[];
   /** Files and folders of SQL definitions outside the workspace. Likewise, only the user names these. */

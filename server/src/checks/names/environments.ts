@@ -25,7 +25,7 @@ export const productionUsesDevelopment: NameCheck = {
 function findSlips({ lineage, spelling, isWritten }: DatasetUse, settings: Settings): Problem[] {
   const { job, contexts } = lineage;
   if (!spelling.variables || contexts.available.length < 2) return [];
-  const variables = spelling.variables.map((name) => lineage.variables.find((each) => each.name === name));
+  const variables = spelling.variables.map((name) => lineage.serverVariables.find((each) => each.name === name));
   const [host] = variables;
   if (!host || !variables.every(isAsStored)) return [];
   const contextsFor = (environment: keyof typeof USUAL_NAMES): string[] => {

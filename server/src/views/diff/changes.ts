@@ -37,9 +37,10 @@ export function compareStates(
       formerWriters: formerWriters.map(identityOf),
       readers: readers.map(({ job, place }) => ({ ...identityOf(job), location: place && locate(place) })),
     })),
-    affected: affected.map(({ job, causes, through }) => ({
+    affected: affected.map(({ job, causes, hasMoreCauses, through }) => ({
       ...identityOf(job),
       causes: causes.map(identityOf),
+      hasMoreCauses: hasMoreCauses || undefined,
       through: through.map(identityOf),
     })),
     gaps: gaps.map(({ reason, message, component }) => ({ reason, message, component: component || undefined })),

@@ -1,7 +1,7 @@
 import type { ChangeKind, Difference } from '../../model/changes';
 import { append, distinct } from '../../model/collections';
 import { identityKey } from '../../model/dataset';
-import { gapKey, type Gap } from '../../model/gap';
+import type { Gap } from '../../model/gap';
 import {
   DYNAMIC_COLUMN,
   nodeOf,
@@ -19,6 +19,8 @@ import { traceGraph } from '../graph/trace';
 import { behaviourChanges } from './behaviour';
 import { differences, FactFinder, type Facts } from './job-facts';
 import { Signatures } from './signatures';
+
+const MAX_CAUSES = 12;
 
 /** What changed in the lineage between two states of the same jobs. */
 export interface LineageDiff {
@@ -54,8 +56,9 @@ export interface Break {
 
 export interface AffectedJob {
   job: GraphJob;
-  /** The changed jobs that lie upstream of it. */
+  /** The nearest of the changed jobs that lie upstream of it. */
   causes: GraphJob[];
+  hasMoreCauses: boolean;
   /** The datasets through which a change reaches it. */
   through: GraphDataset[];
 }
@@ -144,27 +147,43 @@ function writersOf(index: GraphIndex, dataset: GraphDataset, column: GraphColumn
   return distinct([...writers.map(({ job }) => job), ...copies.map(({ job }) => index.job(job))], ({ id }) => id);
 }
 
+/** One trace serves all changes. Each stop learns of the nearest few, or a chain of changes would cost their square. */
 function affectedBy(changes: JobChange[], after: GraphIndex): Pick<LineageDiff, 'affected' | 'gaps'> {
-  const gaps: Gap[] = [];
+  const arrivals = changes.flatMap(({ job: cause, differences: found }) => {
+    const changed = new Set(found.map(({ dataset }) => dataset?.key));
+    return found.flatMap((difference) => changedNodes(difference, changed, after)).map((node) => ({ node, cause }));
+  });
+  const trace = traceGraph(
+    after,
+    arrivals.map(({ node }) => node),
+    { direction: 'downstream', rows: true },
+  );
+  const causesAt = new Map<string, Set<GraphJob>>();
+  for (const { node, cause } of arrivals) {
+    const known = causesAt.get(node.id) ?? new Set<GraphJob>();
+    // One more than is shown, and one for the job that reads what it changed itself.
+    if (known.has(cause) || known.size > MAX_CAUSES + 1) continue;
+    causesAt.set(node.id, known.add(cause));
+    for (const { target } of trace.stops.get(node.id)?.edges ?? []) arrivals.push({ node: target, cause });
+  }
   const reached = new Map<string, { cause: GraphJob; dataset: string }[]>();
-  for (const { job: cause, differences: found } of changes) {
-    const starts = found.flatMap((difference) => changedNodes(difference, found, after));
-    const trace = traceGraph(after, starts, { direction: 'downstream', rows: true });
-    gaps.push(...trace.gaps.filter(mayHideJobs));
-    for (const { edges, readers, dataset } of trace.stops.values()) {
-      for (const id of new Set([...edges.map((edge) => edge.job), ...readers])) {
-        if (id !== cause.id) append(reached, id, { cause, dataset });
-      }
-    }
+  for (const { id: stop, edges, readers, dataset } of trace.stops.values()) {
+    for (const id of new Set([...edges.map((edge) => edge.job), ...readers]))
+      for (const cause of causesAt.get(stop) ?? []) if (id !== cause.id) append(reached, id, { cause, dataset });
   }
   const affected = [...reached]
     .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([id, ways]) => ({
-      job: after.job(id),
-      causes: [...new Set(ways.map(({ cause }) => cause))],
-      through: [...new Set(ways.map(({ dataset }) => after.dataset(dataset)))],
-    }));
-  return { affected, gaps: distinct(gaps, gapKey) };
+    .map(([id, ways]) => {
+      const causes = [...new Set(ways.map(({ cause }) => cause))];
+      const through = [...new Set(ways.map(({ dataset }) => after.dataset(dataset)))];
+      return {
+        job: after.job(id),
+        causes: causes.slice(0, MAX_CAUSES),
+        hasMoreCauses: causes.length > MAX_CAUSES,
+        through,
+      };
+    });
+  return { affected, gaps: trace.gaps.filter(mayHideJobs) };
 }
 
 /** Other assumptions add to a trace, and take nothing from it. */
@@ -172,12 +191,12 @@ function mayHideJobs({ status, reason }: Gap): boolean {
   return status === 'unknown' || (reason !== 'copied-file' && reason !== 'file-mask');
 }
 
-function changedNodes(difference: Difference, all: Difference[], after: GraphIndex): GraphNode[] {
+function changedNodes(difference: Difference, changed: Set<string | undefined>, after: GraphIndex): GraphNode[] {
   const { subject, change, dataset, column, aspects, reaches = [] } = difference;
   if (subject === 'component') {
     // An edited query or block of code that shows in some columns affects only their readers.
     const isEdit = aspects.every(({ aspect }) => aspect !== 'setting');
-    const isTold = (key: string): boolean => isEdit && all.some((each) => each.dataset?.key === key);
+    const isTold = (key: string): boolean => isEdit && changed.has(key);
     return reaches.flatMap((key) => (after.datasets.has(key) && !isTold(key) ? nodeOf(after.dataset(key)) : []));
   }
   const current = dataset && after.datasets.get(dataset.key);

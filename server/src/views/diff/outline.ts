@@ -85,6 +85,7 @@ export function outlineOf(changes: LineageChanges): Outline {
         quote(...job.through.map(datasetName)),
         ', downstream of ',
         quote(...job.causes.map(jobName)),
+        job.hasMoreCauses ? ' and others' : '',
       ],
       lines: [],
     })),

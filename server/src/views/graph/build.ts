@@ -8,6 +8,7 @@ import {
   type ColumnWrite,
   type Edge,
   type GraphJob,
+  type JobRead,
   type JobWrite,
   type LineageGraph,
 } from '../../model/graph';
@@ -16,16 +17,58 @@ import {
   isCopyOf,
   placeOfFirst,
   withViews,
+  type InputDataset,
   type JobLineage,
   type OutputDataset,
 } from '../../model/job-lineage';
 
 /** Joins jobs into one graph, where they name the same dataset. */
 export function buildGraph(own: JobLineage[]): LineageGraph {
+  return { datasets: datasetsIn(own), jobs: withViews(own).map(graphJobOf) };
+}
+
+/**
+ * A graph in which only some jobs are explained. The others say only which datasets and columns they read and write, so
+ * their steps stay packed.
+ */
+export function buildOutline(own: JobLineage[], explained = new Set<string>()): LineageGraph {
   const jobs = withViews(own);
   return {
-    datasets: uniteDatasets([...jobs.flatMap((job) => job.outputs), ...jobs.flatMap((job) => job.inputs)]),
-    jobs: jobs.map(graphJobOf),
+    datasets: datasetsIn(own),
+    jobs: jobs.map((job) => (explained.has(identityKey(job.job)) ? graphJobOf : outlineOf)(job)),
+  };
+}
+
+const datasetsIn = oncePerObject((own: JobLineage[]) => {
+  const jobs = withViews(own);
+  return uniteDatasets([...jobs.flatMap((job) => job.outputs), ...jobs.flatMap((job) => job.inputs)]);
+});
+
+const outlineOf = oncePerObject(({ job, place, inputs, outputs, gaps }: JobLineage): GraphJob => {
+  const id = identityKey(job);
+  const writes = outputs.map(({ dataset, columns, components }): JobWrite => {
+    const written = columns.map(({ name, status }) => ({
+      column: columnKey({ dataset, column: name }),
+      status,
+      gaps: [],
+    }));
+    return { dataset: dataset.key, columns: written, clauses: [], components };
+  });
+  const edges = outputs.flatMap(({ dataset, sources }) =>
+    sources.map((source) => edgeOf(id, nodeOf(source), nodeOf(dataset))),
+  );
+  const reads = inputs.map((input) => ({ ...readOf(input), place }));
+  return { id, namespace: job.namespace, name: job.name, place, reads, writes, calls: [], edges, gaps };
+});
+
+function readOf({ dataset, columns, components, writtenAs }: InputDataset): JobRead {
+  return {
+    dataset: dataset.key,
+    columns: columns.map((column) => columnKey({ dataset, column: column.name })),
+    components,
+    ...(writtenAs && {
+      writtenAs: Object.fromEntries([...writtenAs].map(([column, names]) => [columnKey({ dataset, column }), names])),
+    }),
   };
 }
 
@@ -34,15 +77,7 @@ const graphJobOf = oncePerObject((lineage: JobLineage): GraphJob => {
   const { job, place, inputs, outputs, gaps } = lineage;
   const { namespace, name, project, folder } = job;
   const id = identityKey(job);
-  const reads = inputs.map(({ dataset, columns, components, writtenAs }) => ({
-    dataset: dataset.key,
-    columns: columns.map((column) => columnKey({ dataset, column: column.name })),
-    components,
-    place: placeOfFirst(lineage, components),
-    ...(writtenAs && {
-      writtenAs: Object.fromEntries([...writtenAs].map(([column, names]) => [columnKey({ dataset, column }), names])),
-    }),
-  }));
+  const reads = inputs.map((input) => ({ ...readOf(input), place: placeOfFirst(lineage, input.components) }));
   const calls = distinct(
     lineage.calls.map((call) => ({ job: identityKey(call.child), component: call.component, place: call.place })),
     (call) => `${call.component}\n${call.job}`,

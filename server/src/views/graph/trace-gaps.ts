@@ -1,4 +1,4 @@
-import { distinct, oncePerObject } from '../../model/collections';
+import { distinct, groupBy, oncePerObject } from '../../model/collections';
 import { gapKey, type Gap } from '../../model/gap';
 import {
   DYNAMIC_COLUMN,
@@ -76,8 +76,9 @@ function mayHoldOtherColumns(dataset: GraphDataset, job: GraphJob, write: JobWri
 function atReaders(index: GraphIndex, node: GraphNode): Gap[] {
   const dataset = index.dataset(node.dataset);
   const dynamic = nodeOf(dataset, DYNAMIC_COLUMN).id;
+  const edgesByJob = groupBy(index.edges('datasets', node.dataset, 'downstream'), ({ job }) => job);
   return index.readersOf(node.dataset).flatMap(({ job, read }) => {
-    const fed = index.edges('datasets', node.dataset, 'downstream').filter((edge) => edge.job === job.id);
+    const fed = edgesByJob.get(job.id) ?? [];
     if (node.column === undefined) return inJob(job, looseGaps(job));
     const writes = job.writes.filter((write) => fed.some((edge) => edge.target.id === write.dataset));
     const gaps = inJob(job, [...writes.flatMap(gapsOfWrite), ...looseGaps(job)]);

@@ -1,5 +1,6 @@
+import { stringify } from 'devalue';
 import type { Place } from '../../model/place';
-import { PAGE_DATA_ID, type PageData, type PageTable } from '../../model/report-page';
+import { PAGE_IDS, type PageTable } from '../../model/report-page';
 import { withoutOverrides } from '../../model/text';
 import { assets, pageOf } from '../document/page';
 import type { MappingRow } from './mapping';
@@ -23,11 +24,12 @@ const MAPPING_STACKS = [
 export async function toHtml(report: Report, scope: ReportScope): Promise<string> {
   const [script, style] = await Promise.all([assets('pictures.js', 'report.js'), assets('report.css')]);
   const body = `<noscript><p>This report needs JavaScript. Open the file in a browser, or ask for it as .xlsx.</p></noscript>
-<script type="application/json" id="${PAGE_DATA_ID}">${pageJson(pageData(report, scope), scope)}</script>`;
+<script type="application/json" id="${PAGE_IDS.tables}">${inScript(JSON.stringify(pageTables(report)))}</script>
+<script type="application/json" id="${PAGE_IDS.graph}" data-jobs="${scope.jobs.length}">${inScript(graphJson(scope))}</script>`;
   return pageOf({ title: report.title, facts: factsOf(report.stamp), style, body, script });
 }
 
-function pageData({ tables, mapping, rows }: Report, { index }: ReportScope): PageData {
+function pageTables({ tables, mapping, rows }: Report): PageTable[] {
   const linked: Record<string, (row: MappingRow) => string | undefined> = {
     'Target dataset': ({ target }) => target.dataset.key,
     'Target column': ({ target }) => target.id,
@@ -40,20 +42,26 @@ function pageData({ tables, mapping, rows }: Report, { index }: ReportScope): Pa
     if (idOf) links[at] = rows.map((row) => idOf(row) ?? '');
   });
   const positionOf = (title: string): number => mapping.columns.findIndex((column) => column.title === title);
-  const shown = tables.map((table): PageTable => {
+  return tables.map((table): PageTable => {
     if (table !== mapping) return { ...table, links: {}, stacks: table.columns.map((_, at) => [at]) };
     return { ...table, links, stacks: MAPPING_STACKS.map((titles) => titles.map(positionOf)) };
   });
-  return { tables: shown, graph: index.graph };
 }
 
-/** A place would hold a path of this machine. With `<` escaped, no text can end the element. */
-function pageJson(data: PageData, scope: ReportScope): string {
-  const shown = (place: Place): Place => {
-    const line = scope.workspace.rangeOf(place).start.line + 1;
-    return { file: scope.fileName(place.file), start: line, end: line };
-  };
-  const replace = (key: string, value: unknown): unknown =>
-    key === 'spelling' ? undefined : key === 'place' && value ? shown(value as Place) : value;
-  return withoutOverrides(JSON.stringify(data, replace)).replaceAll('<', '\\u003c');
+/** Each text stands once, however many edges have it. A place is as the tables show it, with a line for `start` and `end`. */
+function graphJson(scope: ReportScope): string {
+  const isPlace = (value: Partial<Place> | undefined): value is Place =>
+    value?.file !== undefined && value.start !== undefined;
+  const shown = (place: Place): unknown[] => [
+    scope.fileName(place.file),
+    scope.workspace.rangeOf(place).start.line + 1,
+  ];
+  const { datasets, jobs } = scope.index.graph;
+  const graph = { datasets: datasets.map((dataset) => ({ ...dataset, spelling: undefined })), jobs };
+  return stringify(graph, { Place: (value?: Partial<Place>) => isPlace(value) && shown(value) });
+}
+
+/** With `<` escaped, no text can end the element. */
+function inScript(json: string): string {
+  return withoutOverrides(json).replaceAll('<', '\\u003c');
 }

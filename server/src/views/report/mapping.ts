@@ -1,3 +1,4 @@
+import { oncePerObject } from '../../model/collections';
 import { columnKey, identityKey } from '../../model/dataset';
 import { MAX_LINES, type Clause, type Explanation } from '../../model/explanation';
 import { statusOf } from '../../model/gap';
@@ -13,6 +14,9 @@ import { gapsBeside } from '../graph/trace-gaps';
 import { stepLines } from '../spec/column-steps';
 import { describeLoad } from './load-action';
 import { tableOf, type ReportScope } from './scope';
+
+const LONG_TEXT = 600;
+const START_OF_TEXT = 200;
 
 /** One source of one written column. Without columns: one source of a dataset that is written as a whole. */
 export interface MappingRow {
@@ -61,6 +65,10 @@ export function mappingTable(scope: ReportScope, rows: MappingRow[]): Table {
       job.writes.map((write) => [write, describeLoad(lineages.get(job.id), write.components)]),
     ),
   );
+  const writers = new Map(rows.map(({ target, job }) => [target, job.id]));
+  const stepsOf = oncePerObject((target: MappingRow['target']) =>
+    describeSteps(target, lineages.get(writers.get(target) ?? '')),
+  );
   return tableOf('Mapping', 'A row for each source of each column that a job writes.', rows, [
     ['Target dataset', ({ target }) => target.dataset.name],
     ['Target column', ({ target }) => target.column],
@@ -69,13 +77,34 @@ export function mappingTable(scope: ReportScope, rows: MappingRow[]): Table {
     ['Source column', ({ source }) => source?.column],
     ['Source type', ({ source }) => source?.type],
     ['Kind', ({ kind }) => kind],
-    ['Expression', (row) => expressionOf(row, lineages.get(row.job.id)), 'code'],
+    [
+      'Expression',
+      onceInFull(
+        (row) => expressionOf(row, stepsOf),
+        ({ target }) => target.id,
+      ),
+      'code',
+    ],
     ['Status', ({ status }) => status, 'status'],
     ['Job', ({ job }) => scope.jobName(job)],
     ['Component', ({ explanation }) => explanation.component],
-    ['Notes', ({ explanation }) => describeGaps(explanation), 'prose'],
+    [
+      'Notes',
+      onceInFull(
+        ({ explanation }) => describeGaps(explanation),
+        ({ target }) => target.id,
+      ),
+      'prose',
+    ],
     ['Tags', (row) => [...new Set(tagsOf(row))].join(', ')],
-    ['Joins and filters', ({ write }) => clauses.get(write), 'folded'],
+    [
+      'Joins and filters',
+      onceInFull(
+        ({ write }) => clauses.get(write),
+        ({ target }) => target.dataset.key,
+      ),
+      'folded',
+    ],
     ['Target system', ({ target }) => target.dataset.namespace],
     ['Source system', ({ source }) => source?.dataset.namespace],
     ['Project', ({ job }) => job.project],
@@ -137,15 +166,40 @@ function wholeRows(
   }));
 }
 
+/**
+ * A long text, such as a hash over all columns, would stand in each of its sources' rows, and the report would grow with
+ * their square. So it is whole only in the first row of a job's group.
+ */
+function onceInFull(
+  textOf: (row: MappingRow) => string | undefined,
+  groupOf: (row: MappingRow) => string | undefined,
+): typeof textOf {
+  const shown = new Map<string, Set<string>>();
+  return (row) => {
+    const text = textOf(row);
+    if (text === undefined || text.length <= LONG_TEXT) return text;
+    const group = `${row.job.id}\n${groupOf(row)}`;
+    const earlier = shown.get(group) ?? new Set<string>();
+    if (earlier.has(text)) return `${text.slice(0, START_OF_TEXT)}… (whole in an earlier row of this target)`;
+    shown.set(group, earlier.add(text));
+    return text;
+  };
+}
+
 /** Where no formula explains a changed value, or the explanation is cut, the column's steps stand in. */
 function expressionOf(
   { explanation: { expression }, derivation, target }: MappingRow,
-  lineage?: JobLineage,
+  stepsOf: (target: MappingRow['target']) => string,
 ): string | undefined {
   const isMissing = expression === undefined && derivation?.kind !== undefined && derivation.kind !== 'identity';
-  if (!lineage || (!isMissing && (expression ?? '').split('\n').length < MAX_LINES)) return expression;
+  const isCut = (expression ?? '').split('\n', MAX_LINES).length === MAX_LINES;
+  return (isMissing || isCut ? stepsOf(target) : undefined) || expression;
+}
+
+function describeSteps({ id }: MappingRow['target'], lineage: JobLineage | undefined): string {
+  if (!lineage) return '';
   const columns = lineage.outputs.flatMap(({ dataset, columns: all }) =>
-    all.filter(({ name }) => columnKey({ dataset, column: name }) === target.id),
+    all.filter(({ name }) => columnKey({ dataset, column: name }) === id),
   );
   return columns.flatMap(({ steps }) => steps.flatMap((step) => stepLines(step, lineage))).join('\n');
 }

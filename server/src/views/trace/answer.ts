@@ -7,9 +7,10 @@ import type { Locate } from '../../model/place';
 import { Refusal } from '../../model/refusal';
 import type { Exposure, TraceAnswer, TraceEdge, TraceNode, TraceQuestion } from '../../model/trace';
 import type { Workspace } from '../../workspace/workspace';
-import { buildGraph } from '../graph/build';
+import { buildOutline } from '../graph/build';
 import { findDataset, findNode, findNodes } from '../graph/find';
 import { GraphIndex } from '../graph/graph-index';
+import { graphOnTheWay } from '../graph/on-the-way';
 import { taggedColumns, waysFrom, type TaggedColumn } from '../graph/tags';
 import { jobsOf, traceGraph, type GraphTrace, type TraceStop } from '../graph/trace';
 import { showGap, unreadGaps } from './gaps';
@@ -21,15 +22,13 @@ export function answerTrace(
   locate: Locate,
   jobs: JobLineage[] = workspace.jobs(),
 ): TraceAnswer {
-  const index = new GraphIndex(buildGraph(jobs));
-  const tagged = taggedColumns(index, workspace);
+  const outline = new GraphIndex(buildOutline(jobs));
+  const tagged = taggedColumns(outline, workspace);
   const { dataset = '', column, tag, rows = true, depth } = question;
-  const starts = tag === undefined ? findNodes(index, dataset, column) : startsOfTag(index, tagged, tag, question);
-  const trace = traceGraph(index, starts, {
-    direction: tag === undefined ? question.direction : 'downstream',
-    rows,
-    depth,
-  });
+  const starts = tag === undefined ? findNodes(outline, dataset, column) : startsOfTag(outline, tagged, tag, question);
+  const direction = tag === undefined ? question.direction : 'downstream';
+  const index = graphOnTheWay(jobs, outline, starts, direction);
+  const trace = traceGraph(index, starts, { direction, rows, depth });
   return new AnswerWriter(index, trace, tagged, locate).write(tag, unreadGaps(workspace));
 }
 

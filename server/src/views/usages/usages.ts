@@ -1,17 +1,20 @@
 import { distinct, groupsOf, oncePerObject } from '../../model/collections';
-import { identityKey, identityOf } from '../../model/dataset';
-import { gapKey, type Gap } from '../../model/gap';
+import { identityKey, identityOf, type Dataset } from '../../model/dataset';
+import { gapKey, type Gap, type GapReason } from '../../model/gap';
 import { withViews, type ComponentLineage, type FlowColumn, type JobLineage } from '../../model/job-lineage';
 import { startOfRange, type Locate, type Place } from '../../model/place';
 import type { Usage, UsagesAnswer, UsagesQuestion } from '../../model/usages';
 import type { Workspace } from '../../workspace/workspace';
-import { buildGraph } from '../graph/build';
+import { buildOutline } from '../graph/build';
 import { findNodes } from '../graph/find';
 import { GraphIndex } from '../graph/graph-index';
+import { graphOnTheWay } from '../graph/on-the-way';
 import { traceGraph, type GraphTrace } from '../graph/trace';
 import { showGap, unreadGaps } from '../trace/gaps';
 import { droppedIn } from './dropped';
 import { usesIn } from './in-component';
+
+const UNREAD_SQL: GapReason[] = ['unparsed-sql', 'unsupported-sql', 'limit'];
 
 /** Throws `Refusal` for a name that is unknown or ambiguous. */
 export function answerUsages(
@@ -20,31 +23,34 @@ export function answerUsages(
   question: UsagesQuestion,
   locate: Locate,
 ): UsagesAnswer {
-  const index = new GraphIndex(buildGraph(jobs));
-  const nodes = findNodes(index, question.dataset, question.column, { allNamesakes: true });
+  const outline = new GraphIndex(buildOutline(jobs));
+  const nodes = findNodes(outline, question.dataset, question.column, { allNamesakes: true });
+  const index = graphOnTheWay(jobs, outline, nodes, 'downstream');
   const subjects = nodes.map(({ dataset, column }) => ({ dataset: index.dataset(dataset), column }));
   // Finding what is dropped reads the job's file, so it waits until a column is selected there.
   const droppedTest = oncePerObject((lineage: JobLineage) => droppedIn(workspace, lineage));
 
   const doubts: Gap[] = [];
   const usages = subjects.flatMap((subject, position) =>
-    withViews(jobs).flatMap((lineage) =>
-      lineage.components.flatMap((component): Usage[] => {
-        const isDropped = (column: FlowColumn): boolean => droppedTest(lineage)(column);
-        const uses = usesIn(lineage, component, subject, isDropped);
-        if (uses[0]?.kind === 'mentioned')
-          doubts.push(...component.gaps.map((gap) => ({ ...gap, job: identityKey(lineage.job) })));
-        return groupsOf(uses, ({ place }) => place.file).map((inFile) => ({
-          subject: position,
-          job: identityOf(lineage.job),
-          component: component.name,
-          componentType: component.type,
-          uses: [...new Set(inFile.map(({ kind }) => kind))],
-          through: throughOf(lineage, component, inFile[0].place),
-          location: startOfRange(locate(inFile[0].place)),
-        }));
-      }),
-    ),
+    withViews(jobs)
+      .filter((lineage) => mayName(lineage, subject.dataset))
+      .flatMap((lineage) =>
+        lineage.components.flatMap((component): Usage[] => {
+          const isDropped = (column: FlowColumn): boolean => droppedTest(lineage)(column);
+          const uses = usesIn(lineage, component, subject, isDropped);
+          if (uses[0]?.kind === 'mentioned')
+            doubts.push(...component.gaps.map((gap) => ({ ...gap, job: identityKey(lineage.job) })));
+          return groupsOf(uses, ({ place }) => place.file).map((inFile) => ({
+            subject: position,
+            job: identityOf(lineage.job),
+            component: component.name,
+            componentType: component.type,
+            uses: [...new Set(inFile.map(({ kind }) => kind))],
+            through: throughOf(lineage, component, inFile[0].place),
+            location: startOfRange(locate(inFile[0].place)),
+          }));
+        }),
+      ),
   );
   const writes = ({ uses }: Usage): number =>
     Number(uses.some((use) => /written|key|created|emptied|deleted/.test(use)));
@@ -58,6 +64,13 @@ export function answerUsages(
     complete: gaps.length === 0,
     gaps: gaps.map((gap) => showGap(gap, index, locate)),
   };
+}
+
+/** A statement that was not understood may name any table. */
+function mayName({ inputs, outputs, gaps }: JobLineage, { key, kind }: Dataset): boolean {
+  const isUnread =
+    kind === 'table' && gaps.some(({ status, reason }) => status === 'unknown' && UNREAD_SQL.includes(reason));
+  return isUnread || [...inputs, ...outputs].some(({ dataset }) => dataset.key === key);
 }
 
 function throughOf({ job }: JobLineage, component: ComponentLineage, { file }: Place): Usage['through'] {

@@ -8,11 +8,12 @@ export const LEADING_ZERO_BYTES = /^(?:\0{1,3}[^\0]|[^\0]\0)/;
 /** What UTF-8 looks like as Windows-1252, such as `Ã©` for `é`. The pattern is for the bytes. */
 const UTF8_SEQUENCE = /^\xEF\xBB\xBF|[\xC2\xC3\xD0\xD1][\x80-\xBF]|[\xE2\xE3][\x80-\xBF]{2}/;
 const OTHER_DECLARATION = /^<\?xml[^>]*\sencoding\s*=\s*["'](?!utf)/i;
+const DECLARATION_BYTES = 128;
 const UNSUPPORTED = 'it declares an encoding that is not supported';
 
 /** The text of any file that we read, without its byte order mark. Throws a `Refusal` rather than misread it. */
 export function decode(bytes: Buffer): string {
-  const stated = getEncoding(bytes, { defaultEncoding: 'UTF-8' });
+  const stated = getEncoding(bytes, { defaultEncoding: 'UTF-8', maxBytes: DECLARATION_BYTES });
   // The bytes outrank `<?xml encoding="…"?>`, which an editor leaves as it is when it saves in another encoding.
   const encoding = isUtf8(bytes) && !stated.startsWith('UTF-16') ? 'UTF-8' : stated.replace('UTF-8', 'windows-1252');
   if (!iconv.encodingExists(encoding)) refuse(UNSUPPORTED);

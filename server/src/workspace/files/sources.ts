@@ -3,6 +3,7 @@ import type { Place, TextRange } from '../../model/place';
 import type { Problem } from '../../model/problem';
 import type { Item } from '../../talend/item';
 import { readItem } from '../../talend/read-item';
+import { digestOf } from '../cache/digest';
 import type { Memos } from '../memo';
 import { decode, decodeChunks, withoutByteOrderMark } from './decode';
 import { fileFrom, pathFrom } from './disk';
@@ -25,6 +26,7 @@ export class Sources {
   /** Both are keyed by stamp, and sized in characters of the file and in lines. */
   private readonly parsed = new LRUCache<number, ParseResult>({ max: 64, maxSize: 8_000_000 });
   private readonly lineStarts = new LRUCache<number, Uint32Array>({ max: 20_000, maxSize: 8_000_000 });
+  private readonly digests = new Map<string, { stamp: number; digest: string; hasDrifted?: boolean }>();
   private readonly stampOf: (file: string) => number;
   private readonly listingStamp: () => number;
   private readonly ask: ReturnType<Memos['questions']>;
@@ -94,6 +96,24 @@ export class Sources {
     return this.load(file, maxBytes);
   }
 
+  /** Stands for the file's content, or for the reason why it cannot be read. */
+  digestOf(file: string): string {
+    const stamp = this.stampOf(file);
+    const open = this.openTexts.get(file);
+    if (open?.stamp !== undefined) return digestOf(open.text);
+    try {
+      if (this.digests.get(file)?.stamp !== stamp) this.bytesOf(file);
+      return this.digests.get(file)?.digest ?? '';
+    } catch (error) {
+      return `unreadable: ${causeOf(error)}`;
+    }
+  }
+
+  /** Whether what was made from the file is worth keeping: it is not open in the editor, and has read the same each time. */
+  isSettled(file: string): boolean {
+    return !this.openTexts.has(file) && !this.digests.get(file)?.hasDrifted;
+  }
+
   /** The text on disk, piece by piece. Throws where `read` would give a problem. */
   chunks(file: string): Generator<string> {
     this.stampOf(file);
@@ -136,10 +156,19 @@ export class Sources {
     const open = this.openTexts.get(file);
     if (open) return { text: open.text };
     try {
-      return { text: decode(this.fileTree.read(file, maxBytes)) };
+      return { text: decode(maxBytes === undefined ? this.bytesOf(file) : this.fileTree.read(file, maxBytes)) };
     } catch (error) {
       return { problem: unreadable(file, causeOf(error)) };
     }
+  }
+
+  private bytesOf(file: string): Buffer {
+    const bytes = this.fileTree.read(file);
+    const [stamp, digest, known] = [this.fileTree.stampOf(file), digestOf(bytes), this.digests.get(file)];
+    if (known?.stamp !== stamp) this.digests.set(file, { stamp, digest });
+    // It has changed on disk, and we have not been told yet.
+    else if (known.digest !== digest) known.hasDrifted = true;
+    return bytes;
   }
 
   private currentStamp(file: string): number {

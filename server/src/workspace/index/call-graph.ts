@@ -14,7 +14,7 @@ export class CallGraph {
   /** Of all current jobs. */
   readonly order: () => CallOrder;
 
-  constructor({ memos, sources, projects, jobs }: ProjectSet) {
+  constructor({ memos, sources, projects, jobs, cache }: ProjectSet) {
     const jobletLabels = memos.derived((root) => {
       return new Set(projects.reach(root).flatMap((each) => [...projects.shelves(each).joblet.byLabel.keys()]));
     });
@@ -22,7 +22,9 @@ export class CallGraph {
     const usesOf = memos.derived((key): ItemUses => {
       const [root = '', file = ''] = key.split('\0');
       const labels = jobletLabels(root);
-      return scanUses(sources.read(file).text ?? '', labels.size > 0 ? (type) => labels.has(type) : undefined);
+      const scan = (): ItemUses =>
+        scanUses(sources.read(file).text ?? '', labels.size > 0 ? (type) => labels.has(type) : undefined);
+      return cache.remember(['uses', sources.digestOf(file), [...labels]], scan, () => sources.isSettled(file));
     });
     this.childrenOf = memos.derived((job) => {
       const root = projects.rootOf(job);

@@ -1,75 +1,59 @@
 import type { AnalysisHost, TextFile } from '../../components/host';
 import type { JobIdentity } from '../../model/job-lineage';
+import type { Item } from '../../talend/item';
 import type { ProjectSet } from '../project-set';
 import { matches } from '../settings/patterns';
 import { secretRules } from '../settings/secrets';
+import type { Ask } from './questions';
 
-/**
- * Each question is remembered with its answer, so a job depends on that answer alone: an edit to the configuration or
- * a new file concerns only the jobs for which an answer changes.
- */
+/** Everything that it gives comes through `ask`, or a kept analysis would miss a change. */
 export function createHost(
   projectSet: ProjectSet,
   job: JobIdentity,
+  ask: Ask,
   columnsOf: AnalysisHost['columnsOf'],
 ): AnalysisHost {
-  return {
-    ...projectHost(projectSet, job.projectRoot),
-    openJob: (child) => {
-      const { item } = projectSet.sources.parse(child.file);
-      return item?.kind === 'job' ? { item, host: createHost(projectSet, child, columnsOf) } : undefined;
-    },
-    columnsOf,
-  };
-}
-
-/** Remembered questions outlive the analysis that asked them, so nothing of that analysis is in scope here. */
-function projectHost(projectSet: ProjectSet, root: string): Omit<AnalysisHost, 'openJob' | 'columnsOf'> {
-  const { sources, settings, projects, jobs, contextFiles, definitions } = projectSet;
-  const ask = <T>(question: unknown[], answer: () => T): T => projectSet.ask(JSON.stringify([root, question]), answer);
+  const [{ sources }, root] = [projectSet, job.projectRoot];
+  const itemIn = (file: string | undefined): Item | undefined =>
+    file && ask('content', file) ? sources.parse(file).item : undefined;
   const textFile = (file: string | undefined): TextFile | undefined => {
-    const text = file && sources.read(file).text;
+    const text = file && ask('content', file) && sources.read(file).text;
     return file && text !== undefined ? { file, text } : undefined;
   };
 
   return {
-    chosenContext: () => ask(['context'], () => projectSet.userContext() ?? settings.configurationIn(root).context),
+    chosenContext: () => ask('context', root),
     joblet: (label, version) => {
-      const file = ask(['joblet', label, version], () => projects.joblet(root, label, version)?.file);
-      const item = file ? sources.parse(file).item : undefined;
+      const item = itemIn(ask('joblet', root, label, version));
       return item?.kind === 'joblet' ? item : undefined;
     },
-    findJob: (reference) => ask(['job', reference], () => jobs.find(root, reference)),
-    contextGroup: (id) =>
-      ask(['group', id], () => {
-        const head = projects.contextGroup(root, id);
-        const group = head && sources.parse(head.file).item;
-        return head && group?.kind === 'context-group' ? { name: head.label, group } : undefined;
-      }),
-    projectSetting: (name) => ask(['setting', name], () => projects.details(root).implicitContext.get(name)),
-    contextFile: (path) => textFile(ask(['context file', path], () => contextFiles.find(root, path))),
-    manualValues: (name, context) => ask(['values', name, context], () => settings.manualValues(root, name, context)),
-    overrides: (name) => ask(['overrides', name], () => settings.overrides(root, name)),
-    routine: (name) => textFile(ask(['routine', name], () => projects.routine(root, name)?.file)),
-    projectFile: (path) =>
-      textFile(
-        ask(['file', path], () =>
-          projects
-            .reach(root)
-            .map((each) => sources.find(each, path))
-            .find(Boolean),
-        ),
-      ),
+    findJob: (reference) => ask('job', root, reference),
+    openJob: (child) => {
+      const item = itemIn(child.file);
+      return item?.kind === 'job' ? { item, host: createHost(projectSet, child, ask, columnsOf) } : undefined;
+    },
+    contextGroup: (id) => {
+      const head = ask('group', root, id);
+      const group = head && ask('content', head.file) ? projectSet.contextGroupIn(head.file) : undefined;
+      return head && group && { name: head.name, group };
+    },
+    projectSetting: (name) => ask('setting', root, name),
+    contextFile: (path) => textFile(ask('contextFile', root, path)),
+    manualValues: (name, context) => ask('values', root, name, context),
+    overrides: (name) => ask('overrides', root, name),
+    routine: (name) => textFile(ask('routine', root, name)),
+    projectFile: (path) => textFile(ask('projectFile', root, path)),
     describedRoutine: (method) => {
-      const all = Object.entries(ask(['routines'], () => settings.configurationIn(root).routines) ?? {});
+      const all = Object.entries(ask('routines', root) ?? {});
       return (all.find(([key]) => key === method) ?? all.find(([key]) => matches(key, method)))?.[1];
     },
-    secrets: () => secretRules(ask(['secrets'], () => settings.configurationIn(root).secrets)),
-    namingRules: (namespace) => ask(['naming', namespace], () => settings.namingRules(root, namespace)),
-    hasDefinitions: () => definitions.any(),
-    definitions: (name) => definitions.named(name),
-    studioTables: (name) => definitions.inStudio(name),
-    describedProcedure: (names) => ask(['procedure', names], () => settings.describedProcedure(root, names)),
-    describedComponent: (type) => ask(['component', type], () => settings.describedComponent(root, type)),
+    secrets: () => secretRules(ask('secrets', root)),
+    namingRules: (namespace) => ask('naming', root, namespace),
+    hasDefinitions: () => ask('anyDefinitions'),
+    definitions: (name) => ask('definitions', name),
+    studioTables: (name) => (ask('studioConnections').length > 0 ? projectSet.definitions.inStudio(name) : []),
+    describedProcedure: (names) => ask('procedure', root, names),
+    describedComponent: (type) => ask('component', root, type),
+    columnsOf,
   };
 }

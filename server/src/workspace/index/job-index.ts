@@ -1,19 +1,19 @@
 import { LRUCache } from 'lru-cache';
-import type { Invocation } from '../../components/invocation';
-import { withoutPause, type Pausable } from '../../lineage/pausable';
+import { withoutPause } from '../../lineage/pausable';
 import type { JobLineage } from '../../model/job-lineage';
 import type { Problem } from '../../model/problem';
 import { sameData } from '../../model/same-data';
 import { compareText } from '../../model/text';
 import { isListed } from '../files/scope';
 import type { ProjectSet } from '../project-set';
-import type { CrossJobChecks } from '../workspace';
+import type { CrossJobChecks, WorkspaceOptions } from '../workspace';
 import { CallGraph, type CallOrder } from './call-graph';
 import { ColumnCatalog } from './column-catalog';
 import { FileProblems } from './file-problems';
 import { IndexedJobs } from './indexed-jobs';
 import { JobRecord, type Analyse, type Analysis, type RunConditions } from './job-record';
 import { runInSlices } from './pace';
+import { workerCountFor, Workers } from './workers';
 
 export type Progress = (done: number, total: number) => void;
 
@@ -46,12 +46,14 @@ export class JobIndex {
   private indexedRevision = -1;
   private running?: Promise<void>;
   private readonly listeners = new Set<Progress>();
+  private workers?: Workers;
   private isClosed = false;
 
   constructor(
     private readonly projectSet: ProjectSet,
     private readonly checks: CrossJobChecks,
     private readonly analyse: Analyse,
+    private readonly options: () => WorkspaceOptions,
   ) {
     this.calls = new CallGraph(projectSet);
     this.plan = projectSet.memos.derived(() => {
@@ -88,6 +90,7 @@ export class JobIndex {
 
   close(): void {
     this.isClosed = true;
+    void this.workers?.stop();
   }
 
   /** From the file's present text, with what its callers and other jobs gave when they were last indexed. */
@@ -117,10 +120,40 @@ export class JobIndex {
   }
 
   private async runPass(): Promise<void> {
-    const { memos, sources } = this.projectSet;
+    const { memos, sources, cache } = this.projectSet;
     await sources.tree.openArchives();
     const { revision } = memos;
-    await runInSlices(this.pass(), () => memos.revision === revision && !this.isClosed);
+    const isWanted = (): boolean => memos.revision === revision && !this.isClosed;
+    // Workers that have had their turn are not started again for the same jobs, whatever has changed meanwhile.
+    if (this.indexedRevision < memos.majorRevision && !cache.inTransit) {
+      const missing = new Set<string>();
+      await runInSlices(this.loadFromCache(missing), isWanted);
+      if (isWanted()) await this.analyseInWorkers([...missing]);
+    }
+    await runInSlices(this.pass(), isWanted);
+  }
+
+  private *loadFromCache(missing: Set<string>): Generator<void> {
+    yield* this.survey();
+    const { needed, callers } = this.plan();
+    for (const file of needed) {
+      const record = this.withCallers(file, callers);
+      if (callers.get(file)?.some((caller) => missing.has(caller)) || !record.loadFirst()) missing.add(file);
+      yield;
+    }
+  }
+
+  private async analyseInWorkers(files: string[]): Promise<void> {
+    const count = workerCountFor(files.length, this.options());
+    if (count === 0) return;
+    let done = 0;
+    // The last of the progress is left to the pass.
+    const onDone = (more: number): void => {
+      done += more;
+      for (const listener of this.listeners) listener(Math.min(done, files.length - 1), files.length);
+    };
+    this.workers = new Workers(count);
+    this.projectSet.cache.receive(await this.workers.analyse(files, this.plan(), this.options(), onDone));
   }
 
   /** Every step is remembered, so a pass that starts again soon stands where the last one stopped. */
@@ -138,7 +171,7 @@ export class JobIndex {
     // Jobs outside the roots matter only for what they know of columns.
     const analysed = this.asking.size > 0 ? order : needed;
     if (analysed.length > needed.length)
-      for (const file of analysed) yield void (yield* this.analyseFirst(file, callers));
+      for (const file of analysed) yield void (yield* this.withCallers(file, callers).prepareFirst());
     yield* this.updateCatalog(analysed, isWhole ? undefined : due);
     for (const file of this.asking) yield this.published.set(file, yield* this.adopt(file).final(this.catalog));
 
@@ -150,6 +183,7 @@ export class JobIndex {
     const ofFiles = yield* this.fileProblems.collect(() => this.published.lineages());
     this.otherProblems = [...ofFiles, ...this.projectSet.definitions.problems(), ...(yield* this.checks.update())];
     if (isAfterMajorChange) memos.sweep();
+    this.projectSet.cache.trim();
     [this.indexedRevision, this.indexedPlan] = [memos.revision, plan];
     this.edition++;
   }
@@ -162,7 +196,7 @@ export class JobIndex {
 
   private *analyseAll(files: string[], { callers, listed }: Plan): Generator<void> {
     for (const [at, file] of files.entries()) {
-      const first = yield* this.analyseFirst(file, callers);
+      const first = yield* this.withCallers(file, callers).prepareFirst();
       if (this.adopt(file).isVolatile) this.volatile.add(file);
       const asks = first.questions.length > 0;
       if (listed.has(file) && asks) this.asking.add(file);
@@ -174,12 +208,10 @@ export class JobIndex {
   }
 
   /** Its callers have had their turn. */
-  private analyseFirst(file: string, callers: CallOrder['callers']): Pausable<Analysis> {
+  private withCallers(file: string, callers: CallOrder['callers']): JobRecord {
     const record = this.adopt(file);
-    record.setInvocations(
-      callers.get(file)?.flatMap((caller) => invocationsOf(file, this.adopt(caller).first())) ?? [],
-    );
-    return record.prepareFirst();
+    record.setCallers(callers.get(file)?.map((caller) => this.adopt(caller)) ?? []);
+    return record;
   }
 
   /** Most edits change nothing that a job knows of columns, and then the catalog stays. */
@@ -231,10 +263,6 @@ export class JobIndex {
     this.records.set(file, record);
     return record;
   }
-}
-
-function invocationsOf(child: string, caller: Analysis): Invocation[] {
-  return (caller.childCalls ?? []).filter((call) => call.child.file === child).map((call) => call.invocation);
 }
 
 /** The jobs and all that call them, directly or not, in order. */

@@ -1,15 +1,21 @@
+import { serialize } from 'node:v8';
+import { LRUCache } from 'lru-cache';
 import type { AnalysisHost, ManualValue } from '../../components/host';
-import type { Invocation } from '../../components/invocation';
+import type { ChildCall, Invocation } from '../../components/invocation';
 import type { AnalysedJob } from '../../lineage/analyse';
 import { withoutPause, type Pausable } from '../../lineage/pausable';
+import { groupBy } from '../../model/collections';
 import type { JobIdentity, JobLineage, KnownColumns } from '../../model/job-lineage';
 import type { Problem } from '../../model/problem';
 import { sameData } from '../../model/same-data';
 import type { JobItem } from '../../talend/item';
-import { PausableMemo } from '../memo';
+import { digestOf } from '../cache/digest';
+import { Memo, PausableMemo } from '../memo';
 import type { ProjectSet } from '../project-set';
 import type { ColumnCatalog } from './column-catalog';
 import { createHost } from './host';
+import { keep, lookUp, type Lookup } from './kept-analyses';
+import { askerOf, filesAmong } from './questions';
 
 export type Analyse = (
   job: JobIdentity,
@@ -19,11 +25,14 @@ export type Analyse = (
 ) => Pausable<AnalysedJob>;
 
 /** It has no lineage when the file is no readable job or joblet. */
-export interface Analysis extends Partial<AnalysedJob> {
+export interface Analysis {
+  lineage?: JobLineage;
   isJoblet?: boolean;
   problem?: Problem;
   /** What it asked about datasets' columns, and was told. */
   questions: ColumnQuestion[];
+  /** By a child's file: the digest of the values that it is called with. Those may be secret, and are never kept. */
+  handedDown: Map<string, string>;
 }
 
 /** How one run differs from what the index assumes. */
@@ -37,11 +46,14 @@ export interface RunConditions {
   values?: Map<string, string>;
 }
 
-interface ColumnQuestion {
+export interface ColumnQuestion {
   key: string;
   ignoresCase: boolean;
   answer?: KnownColumns;
 }
+
+/** The values behind `handedDown`, for the callers that were analysed last. The others are analysed again for them. */
+const recentCalls = new LRUCache<Analysis, ChildCall[]>({ max: 128 });
 
 /**
  * One job's analyses. The first is told nothing of other jobs' columns, and alone feeds its children and the catalog;
@@ -49,8 +61,10 @@ interface ColumnQuestion {
  */
 export class JobRecord {
   /** Undefined until its callers have been indexed. */
-  private invocations?: Invocation[];
-  private firstMemo: PausableMemo<Analysis>;
+  private callers?: JobRecord[];
+  /** What its callers hand to it, in digests. It spares the job an edit in a caller that does not concern it. */
+  private handed!: Memo<string[]>;
+  private firstMemo!: PausableMemo<Analysis>;
   private second?: { first: Analysis; memo: PausableMemo<Analysis> };
   private catalog?: ColumnCatalog;
 
@@ -59,21 +73,21 @@ export class JobRecord {
     private readonly file: string,
     private readonly analyse: Analyse,
   ) {
-    this.firstMemo = new PausableMemo(projectSet.memos, () => this.run());
+    this.startAnew([]);
   }
 
   get knowsCallers(): boolean {
-    return this.invocations !== undefined;
+    return this.callers !== undefined;
   }
 
   get isVolatile(): boolean {
     return this.firstMemo.isVolatile;
   }
 
-  setInvocations(invocations: Invocation[]): void {
-    if (!sameData(invocations, this.invocations ?? []))
-      this.firstMemo = new PausableMemo(this.projectSet.memos, () => this.run());
-    this.invocations = invocations;
+  setCallers(callers: JobRecord[]): void {
+    const known = this.callers ?? [];
+    if (callers.length !== known.length || callers.some((caller, at) => caller !== known[at])) this.startAnew(callers);
+    this.callers = callers;
   }
 
   first(): Analysis {
@@ -82,6 +96,11 @@ export class JobRecord {
 
   prepareFirst(): Pausable<Analysis> {
     return this.firstMemo.prepare();
+  }
+
+  /** Whether `first` is there without an analysis, from memory or the cache. Its callers' must be. */
+  loadFirst(): boolean {
+    return this.firstMemo.offer(() => this.lookUp().analysis);
   }
 
   *final(catalog: ColumnCatalog): Pausable<Analysis> {
@@ -103,7 +122,7 @@ export class JobRecord {
     const { item } = this.projectSet.sources.parse(this.file);
     if (item?.kind !== 'job') return undefined;
     const job = this.projectSet.jobs.identity(this.file);
-    const host = createHost(this.projectSet, job, ({ key, ignoresColumnCase }) =>
+    const host = createHost(this.projectSet, job, askerOf(this.projectSet, new Set()), ({ key, ignoresColumnCase }) =>
       catalog.columnsOf(key, ignoresColumnCase),
     );
     const given = [...values].map(([name, value]): ManualValue => ({
@@ -112,7 +131,7 @@ export class JobRecord {
       layer: 'configuration',
       place: item.place,
     }));
-    const calls = isAlone ? [] : (this.invocations ?? []);
+    const calls = isAlone ? [] : withoutPause(this.invocations());
     const inContext = calls.filter((call) => call.context.toLowerCase() === context.toLowerCase());
     const invocations = inContext.length > 0 ? inContext : calls.map((call) => ({ ...call, context }));
     return withoutPause(
@@ -124,18 +143,73 @@ export class JobRecord {
     ).lineage;
   }
 
+  private startAnew(callers: JobRecord[]): void {
+    const compute = (): string[] => callers.flatMap((caller) => caller.first().handedDown.get(this.file) ?? []);
+    this.handed = new Memo(this.projectSet.memos, { kind: 'compared', compute });
+    this.firstMemo = new PausableMemo(this.projectSet.memos, () => this.run());
+  }
+
+  private lookUp(catalog?: ColumnCatalog): Lookup {
+    const { projectSet, file } = this;
+    const inputs = [
+      projectSet.jobs.identity(file),
+      projectSet.sources.digestOf(file),
+      this.handed.get(),
+      Boolean(catalog),
+    ];
+    return lookUp(projectSet, inputs, catalog);
+  }
+
   private *run(catalog?: ColumnCatalog): Pausable<Analysis> {
-    const { item, problem } = this.projectSet.sources.parseOnce(this.file);
-    if (!item || item.kind === 'context-group') return { problem, questions: [] };
+    const { projectSet, file } = this;
+    const found = this.lookUp(catalog);
+    if (found.analysis) return found.analysis;
+    const { childCalls, asked, ...own } = yield* this.analyseAnew(catalog);
+    const byChild = [...groupBy(catalog ? [] : childCalls, ({ child }) => child.file)];
+    const handedDown = new Map(
+      byChild.map(([child, calls]) => [child, digestOf(serialize(calls.map(({ invocation }) => invocation)))]),
+    );
+    const isSettled = [file, ...filesAmong(asked)].every((each) => projectSet.sources.isSettled(each));
+    const analysis = isSettled
+      ? keep(projectSet, found.freeId, { ...own, handedDown }, asked, catalog)
+      : { ...own, handedDown };
+    if (handedDown.size > 0) recentCalls.set(analysis, childCalls);
+    return analysis;
+  }
+
+  private *analyseAnew(
+    catalog?: ColumnCatalog,
+  ): Pausable<Omit<Analysis, 'handedDown'> & { childCalls: ChildCall[]; asked: string[] }> {
+    const { projectSet, file } = this;
+    const invocations = yield* this.invocations();
+    const { item, problem } = projectSet.sources.parseOnce(file);
+    if (!item || item.kind === 'context-group') return { problem, questions: [], childCalls: [], asked: [] };
     yield;
-    const job = this.projectSet.jobs.identity(this.file);
-    const questions = new Map<string, ColumnQuestion>();
-    const host = createHost(this.projectSet, job, ({ key, ignoresColumnCase: ignoresCase }) => {
+    const job = projectSet.jobs.identity(file);
+    const [asked, questions] = [new Set<string>(), new Map<string, ColumnQuestion>()];
+    const host = createHost(projectSet, job, askerOf(projectSet, asked), ({ key, ignoresColumnCase: ignoresCase }) => {
       const answer = catalog?.columnsOf(key, ignoresCase);
       questions.set(key, { key, ignoresCase, answer });
       return answer;
     });
-    const analysed = yield* this.analyse(job, item, this.invocations ?? [], host);
-    return { ...analysed, isJoblet: item.kind === 'joblet', questions: [...questions.values()] };
+    const analysed = yield* this.analyse(job, item, invocations, host);
+    return { ...analysed, isJoblet: item.kind === 'joblet', questions: [...questions.values()], asked: [...asked] };
+  }
+
+  /** The job depends on `handed`, and not on all that its callers read. */
+  private invocations(): Pausable<Invocation[]> {
+    return this.projectSet.memos.unrecorded(this.gatherInvocations());
+  }
+
+  private *gatherInvocations(): Pausable<Invocation[]> {
+    const invocations: Invocation[] = [];
+    for (const caller of this.callers ?? []) {
+      const analysis = caller.first();
+      if (!analysis.handedDown.has(this.file)) continue;
+      const calls = recentCalls.get(analysis) ?? (yield* caller.analyseAnew()).childCalls;
+      recentCalls.set(analysis, calls);
+      invocations.push(...calls.flatMap(({ child, invocation }) => (child.file === this.file ? invocation : [])));
+    }
+    return invocations;
   }
 }

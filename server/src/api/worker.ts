@@ -1,0 +1,26 @@
+/** A thread of a cold index. It is built to `dist/worker.js`. */
+import { worker } from 'workerpool';
+import { loadJavaParser } from '../java/parser';
+import { analyseJob } from '../lineage/analyse';
+import { resolveScope } from '../workspace/files/scope';
+import { JobRecord } from '../workspace/index/job-record';
+import type { Entries, Task } from '../workspace/index/workers';
+import { ProjectSet } from '../workspace/project-set';
+
+let projectSet: ProjectSet | undefined;
+
+async function analyse({ options, jobs }: Task): Promise<Entries> {
+  const own = (projectSet ??= new ProjectSet(resolveScope(options), options.context || undefined, options.cacheFolder));
+  await Promise.all([loadJavaParser(), own.sources.tree.openArchives()]);
+  const entries: Entries = (own.cache.inTransit = new Map());
+  const records = new Map<string, JobRecord>();
+  for (const [file, callers] of jobs) {
+    const record = new JobRecord(own, file, analyseJob);
+    record.setCallers(callers.flatMap((caller) => records.get(caller) ?? []));
+    record.first();
+    records.set(file, record);
+  }
+  return entries;
+}
+
+worker({ analyse });

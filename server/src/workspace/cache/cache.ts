@@ -1,0 +1,125 @@
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { deserialize, serialize } from 'node:v8';
+import { digestOf } from './digest';
+
+export const CACHE_BYTES = 512 * 2 ** 20;
+/** Entries are spread by the first digit of their id, and each such folder is kept to its share by itself. */
+const FOLDERS = 16;
+const CHECKSUM_LENGTH = 32;
+
+/** The bundle that holds all of the analysis. The build puts it beside the others. */
+export const WORKER_SCRIPT = path.join(__dirname, __filename.endsWith('.ts') ? '../../../../dist' : '', 'worker.js');
+
+let build: string | undefined;
+
+export function userCacheFolder(): string {
+  const { XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
+  return path.join(XDG_CACHE_HOME || LOCALAPPDATA || path.join(homedir(), '.cache'), 'talend-lineage');
+}
+
+/**
+ * Results by the digest of all that they were made from. Whatever goes wrong with an entry, it is only missing: it is
+ * written whole or not at all, and is read only if its checksum and the program's build are the same.
+ */
+export class Cache {
+  /** A worker collects its new entries here, and the index those of its workers, since the disk may take none. */
+  inTransit?: Map<string, Uint8Array>;
+  private readonly folder?: string;
+  /** The folders that have grown since the last `trim`. */
+  private readonly grown = new Set<string>();
+
+  /** Without a folder, nothing outlives the process. */
+  constructor(
+    folder: string | undefined,
+    private readonly maxBytes = CACHE_BYTES,
+  ) {
+    this.folder = folder && path.join(folder, 'lineage-index');
+  }
+
+  idOf(...parts: unknown[]): string {
+    if (this.folder) build ??= digestOf(readFileSync(WORKER_SCRIPT));
+    return digestOf(JSON.stringify([this.folder && build, parts]));
+  }
+
+  get<T>(id: string): T | undefined {
+    return orMissing(() => {
+      const bytes = this.inTransit?.get(id) ?? this.read(id);
+      return bytes && (deserialize(bytes) as T);
+    });
+  }
+
+  set(id: string, value: unknown): void {
+    if (!this.folder && !this.inTransit) return;
+    const bytes = serialize(value);
+    this.inTransit?.set(id, bytes);
+    const file = this.fileOf(id);
+    if (!file) return;
+    const [folder, draft] = [path.dirname(file), `${file}.${randomUUID()}`];
+    orMissing(() => {
+      if (!this.grown.has(folder)) mkdirSync(folder, { recursive: true, mode: 0o700 });
+      this.grown.add(folder);
+      writeFileSync(draft, Buffer.concat([Buffer.from(checksumOf(id, bytes)), bytes]), { mode: 0o600, flag: 'wx' });
+      renameSync(draft, file);
+    });
+  }
+
+  remember<T>(parts: unknown[], compute: () => T, isWorthKeeping: () => boolean): T {
+    if (!this.folder) return compute();
+    const id = this.idOf(...parts);
+    const known = this.get<T>(id);
+    if (known !== undefined) return known;
+    const value = compute();
+    if (isWorthKeeping()) this.set(id, value);
+    return value;
+  }
+
+  /** Takes the entries that other threads made, and have written if they could. */
+  receive(entries: Map<string, Uint8Array>): void {
+    this.inTransit = entries;
+    for (const file of [...entries.keys()].flatMap((id) => this.fileOf(id) ?? [])) this.grown.add(path.dirname(file));
+  }
+
+  /** Ends a pass of the index. Where there are too many entries, those that were used longest ago go. */
+  trim(): void {
+    for (const folder of this.grown) {
+      const files = (orMissing(() => readdirSync(folder)) ?? []).flatMap((name) => {
+        const stats = /^[\da-f]{32}/.test(name) ? orMissing(() => statSync(path.join(folder, name))) : undefined;
+        return stats ? { name, usedAt: stats.mtimeMs, size: Math.max(stats.size, stats.blocks * 512) } : [];
+      });
+      let room = this.maxBytes / FOLDERS;
+      for (const { name, size } of files.sort((a, b) => b.usedAt - a.usedAt))
+        if ((room -= size) < 0) orMissing(() => rmSync(path.join(folder, name)));
+    }
+    this.grown.clear();
+    this.inTransit = undefined;
+  }
+
+  private read(id: string): Buffer | undefined {
+    const file = this.fileOf(id);
+    if (!file) return undefined;
+    const content = readFileSync(file);
+    const bytes = content.subarray(CHECKSUM_LENGTH);
+    if (content.toString('latin1', 0, CHECKSUM_LENGTH) !== checksumOf(id, bytes)) return undefined;
+    orMissing(() => utimesSync(file, new Date(), new Date()));
+    return bytes;
+  }
+
+  private fileOf(id: string): string | undefined {
+    return this.folder && path.join(this.folder, id.charAt(0), id);
+  }
+}
+
+function checksumOf(id: string, bytes: Buffer): string {
+  return digestOf(id + digestOf(bytes));
+}
+
+function orMissing<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

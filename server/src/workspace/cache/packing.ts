@@ -1,0 +1,83 @@
+/** Keeps what joins a job to others in memory, and its steps compressed until something reads them. */
+import { deserialize, serialize } from 'node:v8';
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { LRUCache } from 'lru-cache';
+import type { JobLineage, OutputColumn, OutputDataset } from '../../model/job-lineage';
+
+/** The fields whose first use unpacks a job. */
+const DETAILS = {
+  job: ['cloneOrder', 'components', 'links', 'variables'] satisfies (keyof JobLineage)[],
+  output: ['influences', 'rows'] satisfies (keyof OutputDataset)[],
+  column: ['steps', 'origins', 'gaps'] satisfies (keyof OutputColumn)[],
+};
+
+export interface PackedLineage {
+  /** A `JobLineage` without the details. */
+  outline: object;
+  whole: Uint8Array;
+}
+
+/** Sized in packed bytes, of which each takes about twenty in memory. */
+const unpacked = new LRUCache<Uint8Array, JobLineage>({
+  maxSize: 2_000_000,
+  sizeCalculation: (_, whole) => Math.min(whole.length, 500_000),
+});
+
+export function pack(lineage: JobLineage): PackedLineage {
+  const outputs = lineage.outputs.map((output) => ({
+    ...without(output, DETAILS.output),
+    columns: output.columns.map((column) => without(column, DETAILS.column)),
+  }));
+  // zlib's result is a slice of a larger buffer, which it would keep alive.
+  const whole = new Uint8Array(deflateRawSync(serialize(lineage), { level: 1 }));
+  unpacked.set(whole, lineage);
+  return { outline: { ...without(lineage, DETAILS.job), outputs }, whole };
+}
+
+/** Turns the outline itself into a lineage that reads like the whole one. */
+export function withDetails({ outline, whole: bytes }: PackedLineage): JobLineage {
+  // Bytes that were read from an entry are a slice of it, and would keep the rest alive.
+  const whole = bytes.length < bytes.buffer.byteLength ? new Uint8Array(bytes) : bytes;
+  const job = (): JobLineage => {
+    const lineage = unpacked.get(whole) ?? (deserialize(inflateRawSync(whole)) as JobLineage);
+    unpacked.set(whole, lineage);
+    return lineage;
+  };
+  // `cloneOrder` must stay the first field.
+  const lineage = Object.assign(drawingOn({}, job, GETTERS.job), outline) as JobLineage;
+  lineage.outputs.forEach((output, at) => {
+    const wholeOutput = (): OutputDataset | undefined => job().outputs[at];
+    drawingOn(output, wholeOutput, GETTERS.output);
+    output.columns.forEach((column, position) =>
+      drawingOn(column, () => wholeOutput()?.columns[position], GETTERS.column),
+    );
+  });
+  return lineage;
+}
+
+const WHOLE = Symbol('whole');
+
+/** All objects of a kind share their getters, and so take no more room than plain ones. */
+const GETTERS = {
+  job: gettersFor(DETAILS.job),
+  output: gettersFor(DETAILS.output),
+  column: gettersFor(DETAILS.column),
+};
+
+function gettersFor(names: string[]): PropertyDescriptorMap {
+  const getterFor = (name: string): PropertyDescriptor => ({
+    enumerable: true,
+    get(this: { [WHOLE]: () => Record<string, unknown> }): unknown {
+      return this[WHOLE]()[name];
+    },
+  });
+  return Object.fromEntries(names.map((name) => [name, getterFor(name)]));
+}
+
+function drawingOn(part: object, whole: () => unknown, getters: PropertyDescriptorMap): object {
+  return Object.defineProperties(Object.defineProperty(part, WHOLE, { value: whole }), getters);
+}
+
+function without(whole: object, names: string[]): object {
+  return Object.fromEntries(Object.entries(whole).filter(([name]) => !names.includes(name)));
+}
