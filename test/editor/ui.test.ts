@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import path from 'node:path';
@@ -110,6 +110,15 @@ describe.runIf(CODE_SERVER_PREFIX)('the installed .vsix', () => {
     await ui.find('.workspace-trust-editor', 'You trust this folder').waitFor();
     await ui.find('.monaco-modal-editor-block .modal-editor-header .codicon-close').click();
     await ui.waitUntilIndexed();
+  });
+
+  test('writes a report of the kind and format that the user picks', async () => {
+    await ui.run('Write a report');
+    await ui.pick('Migration plan');
+    await ui.pick('Markdown');
+    await ui.answer('Write the migration plan', `${folder}/plan.md`);
+    await ui.notification('Wrote the migration plan').waitFor();
+    expect(readFileSync(`${folder}/plan.md`, 'utf8')).toContain('## Waves');
   });
 
   test('asks for the address once, and gives a key to its own server only', async () => {

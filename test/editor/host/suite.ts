@@ -111,6 +111,18 @@ describe('Talend Lineage', () => {
     await executeCommand('talendLineage.clearResults');
   });
 
+  it('finds a name, and the usages of what it found', async () => {
+    const copied = async () => {
+      await executeCommand('talendLineage.copyResults', 'Text');
+      return vscode.env.clipboard.readText();
+    };
+    await executeCommand('talendLineage.find', 'unit_pri');
+    assert.match(await copied(), /^column .*order_lines:unit_price +RETAIL_DW/);
+    await executeCommand('talendLineage.findUsages', { ref: { dataset: 'order_lines', column: 'unit_price' } });
+    assert.match(await copied(), /LoadSales tDBInput_1: selected +RETAIL_DW[^]*Affected downstream/);
+    await executeCommand('talendLineage.clearResults');
+  });
+
   it('answers from unsaved text', async () => {
     const editor = await vscode.window.showTextDocument(loadSales);
     const at = editor.document.positionAt(editor.document.getText().indexOf('Var.amount.multiply'));

@@ -125,6 +125,7 @@ test('the mapping is written for the jobs in a scope', async () => {
   expect(await ask(client, 'report', { file, uris: [client.uri('BI')] })).toEqual({
     jobCount: 1,
     mappingRows: 2,
+    summary: '2 rows',
     unreadCount: 1,
   });
   expect(readFileSync(file, 'utf8')).toContain('/out/report.csv');

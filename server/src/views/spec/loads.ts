@@ -1,6 +1,6 @@
 /** For one target and one job that writes it: what it takes to write the load again without opening Studio. */
 import { isPlatformClass } from '../../java/method-names';
-import { distinct, groupBy } from '../../model/collections';
+import { distinct, groupBy, groupsOf } from '../../model/collections';
 import { identityOf, type ColumnRef, type Identity } from '../../model/dataset';
 import { isFormula, upstreamSteps } from '../../model/explanation';
 import { gapKey, type Gap } from '../../model/gap';
@@ -119,7 +119,9 @@ export function loadOf(scope: ReportScope, lineage: JobLineage, output: OutputDa
       return { name, type, location: scope.where(place), facts: factsOf(component, links, lineage.links) };
     }),
     writers,
-    clauses: distinct(clauses, (clause) => JSON.stringify(clause)),
+    clauses: groupsOf(clauses, ({ kind, component, steps: lines }) => JSON.stringify([kind, component, lines])).map(
+      (same) => ({ ...same[0], columns: [...new Set(same.flatMap(({ columns }) => columns))] }),
+    ),
     routines: routinesIn(code.join('\n')),
     contextValues: contextValuesOf(scope, lineage, components),
     gaps: distinct(gaps, gapKey).map(({ status, reason, component, message, place }) => {
