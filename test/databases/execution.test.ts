@@ -70,10 +70,12 @@ describe.each([
   });
 
   test("its dump and the catalog query's result give the lineage that the script gives", async () => {
+    // PostgreSQL prints a view's implicit casts, which turn an identity into a transformation.
+    const wordsOf = (line: string) => (database === 'postgres' ? line.replace(/\bf\((\S+)\)/g, '$1') : line).split(' ');
     const facts = async (files: Files) =>
       withViews(Object.values(await lineageWith(files))).flatMap((each) =>
         edges(each)
-          .map((line) => `${each.job.name}: ${line.split(' ').sort().join(' ')}`)
+          .map((line) => `${each.job.name}: ${wordsOf(line).sort().join(' ')}`)
           .sort(),
       );
     const expected = await facts(script);

@@ -160,6 +160,36 @@ describe('Transact-SQL', () => {
     );
     expect(await lineageOf(builder)).toMatchInlineSnapshot(`"Item.Code <- f(Inbox.Body)"`);
   });
+
+  test('a trigger takes the place of a write to a view', async () => {
+    const definitions = `CREATE VIEW v AS SELECT t.a FROM t JOIN u ON t.id = u.id
+      GO
+      CREATE TRIGGER g ON v INSTEAD OF INSERT AS INSERT u (b) SELECT a FROM inserted
+      GO`;
+    const builder = running('MSSql', `INSERT v (a) SELECT x FROM s`);
+    expect(await lineageOf(builder, definitions)).toMatchInlineSnapshot(`"u.b <- s.x"`);
+  });
+
+  test('a table is passed to a procedure in another database', async () => {
+    const definitions = `USE Other
+      GO
+      CREATE TYPE dbo.Rows AS TABLE (Id int)
+      GO
+      CREATE PROCEDURE dbo.Take @rows dbo.Rows READONLY AS
+      SELECT Id INTO #x FROM @rows
+      DELETE FROM Q OUTPUT deleted.Body INTO Arch (Body) WHERE Id IN (SELECT Id FROM #x)
+      SELECT Id INTO dbo.Kept FROM #x
+      GO`;
+    const builder = running('MSSql', `DECLARE @r dbo.Rows; INSERT @r (Id) SELECT Id FROM Src; EXEC Other.dbo.Take @r`);
+    expect(await lineageOf(builder, definitions)).toMatchInlineSnapshot(`
+      "Arch.Body <- Q.Body
+      Arch rows: filter Q.Id
+      Arch rows: filter Src.Id
+      Kept.Id <- Src.Id
+      Q rows: filter Q.Id
+      Q rows: filter Src.Id"
+    `);
+  });
 });
 
 describe('PL/SQL', () => {
@@ -406,6 +436,32 @@ describe('PL/pgSQL', () => {
       problem: missing-definition"
     `);
   });
+
+  test("tDBSP takes a function's result", async () => {
+    const definitions = `CREATE FUNCTION rate(c text) RETURNS numeric AS $$ SELECT value FROM rates WHERE code = c $$ LANGUAGE sql;`;
+    const builder = through(
+      'tPostgresqlSP',
+      { ...SHOP, SP_NAME: '"rate"', IS_FUNCTION: true, RETURN: 'r', SP_ARGS: [{ COLUMN: 'c', TYPE: 'IN' }] },
+      'c',
+      'c r',
+    );
+    expect(await lineageOf(builder, definitions)).toMatchInlineSnapshot(`
+      "out.c <- in.c
+      out.r <- rates.value
+      out rows: filter in.c
+      out rows: filter rates.code"
+    `);
+  });
+
+  test("a function's OUT parameters are its columns", async () => {
+    const definitions = `CREATE FUNCTION bounds(k int, OUT lo int, OUT hi int) AS $$ BEGIN SELECT min(x), max(y) INTO lo, hi FROM s WHERE id = k; END $$ LANGUAGE plpgsql;`;
+    const builder = selecting('Postgresql', `SELECT lo, (bounds(1)).hi FROM bounds(2)`, 'a b');
+    expect(await lineageOf(builder, definitions)).toMatchInlineSnapshot(`
+      "out.a <- agg(s.x)
+      out.b <- agg(s.y)
+      out rows: filter s.id"
+    `);
+  });
 });
 
 describe('MySQL', () => {
@@ -467,6 +523,25 @@ describe('Snowflake Scripting', () => {
       "MART.GROSS <- f(SALES.NET) agg(TAX.RATE)
       MART.SCORE <- f(SALES.NET) [unknown: unsupported-sql]
       gap: unsupported-sql"
+    `);
+  });
+
+  test('a body without quotes builds its statement', async () => {
+    const definitions = `CREATE OR REPLACE PROCEDURE p(t STRING) RETURNS STRING LANGUAGE SQL AS
+      DECLARE q STRING;
+      BEGIN
+        q := 'INSERT INTO ' || t || ' (a) SELECT b FROM s';
+        EXECUTE IMMEDIATE :q;
+        MERGE INTO m USING s ON m.id = s.id WHEN MATCHED THEN UPDATE SET m.v = s.v;
+        RETURN 'ok';
+      END;
+      CREATE TABLE z (a int);`;
+    const builder = running('Snowflake', `CALL p('x')`);
+    expect(await lineageOf(builder, definitions)).toMatchInlineSnapshot(`
+      "M.V <- S.V
+      M rows: join M.ID
+      M rows: join S.ID
+      X.A <- S.B"
     `);
   });
 });

@@ -286,6 +286,33 @@ describe('a script', () => {
       v.a <- t.b"
     `);
   });
+
+  test('sets the search path of its views', async () => {
+    const definitions = `SET search_path = mart, pg_catalog;
+      CREATE VIEW v AS SELECT a FROM t JOIN core.u USING (id);
+      CREATE TABLE t (id int);
+      SET search_path = core, pg_catalog;
+      CREATE TABLE u (id int, a int);`;
+    const builder = selecting('Postgresql', `SELECT a FROM mart.v`, 'a');
+    expect(await lineageOf(builder, definitions)).toMatchInlineSnapshot(`
+      "out.a <- v.a
+      v.a <- u.a
+      v rows: join u.id
+      v rows: join t.id"
+    `);
+  });
+
+  test('is a history in which the later statement wins', async () => {
+    const definitions = `CREATE VIEW v AS SELECT old AS a FROM t;
+      CREATE OR REPLACE VIEW v AS SELECT new1 AS a FROM t;
+      CREATE VIEW w AS SELECT 1 FROM gone;
+      DROP VIEW IF EXISTS w;`;
+    const builder = selecting('Mysql', `SELECT v.a FROM v, w`, 'a');
+    expect(await lineageOf(builder, definitions)).toMatchInlineSnapshot(`
+      "out.a <- v.a
+      v.a <- t.new1"
+    `);
+  });
 });
 
 describe('a list of tables', () => {

@@ -1,6 +1,7 @@
-import { cpSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { job } from '../support/job-builder';
 import { CODE_SERVER_PREFIX, type Editor, startEditor } from './support/code-server';
 import { copyOfExamples } from './support/example';
 import { Workbench } from './support/workbench';
@@ -72,5 +73,25 @@ describe.runIf(CODE_SERVER_PREFIX)('quick fixes in the installed .vsix', () => {
     await editor.page.keyboard.press('Control+Space');
     await ui.find('.suggest-widget .monaco-list-row', 'pathMappings').waitFor();
     await editor.page.screenshot({ path: 'out/completion.png' });
+  });
+
+  test('a missing definition is fetched, and added from outside the workspace', async () => {
+    const call = job().node('tPostgresqlRow_1', { HOST: '"db"', DBNAME: '"shop"', QUERY: '"call refresh()"' });
+    const script = path.join(path.dirname(folder), 'refresh.sql');
+    writeFileSync(`${folder}/RETAIL_DW/process/Refresh_0.1.item`, call.xml());
+    writeFileSync(script, "CREATE PROCEDURE refresh() LANGUAGE sql AS 'INSERT INTO b (x) SELECT y FROM a'");
+    await editor.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    await ui.run('Focus on Problems View');
+    await quickFix('definition of shop.public.refresh', 'Copy the query that fetches this');
+    const notification = ui.notification('Run it on postgres://db:5432/shop');
+    await notification.waitFor();
+    expect(await editor.page.evaluate('navigator.clipboard.readText()')).toContain("ARRAY['refresh']");
+
+    await notification.getByRole('button', { name: 'Add definitions' }).click();
+    await ui.find('.quick-input-list .monaco-list-row', '..').waitFor();
+    await ui.find('.quick-input-box input').fill(script);
+    await ui.find('.quick-input-list .monaco-list-row', 'refresh.sql').waitFor();
+    await editor.page.keyboard.press('Enter');
+    await problem('definition of shop.public.refresh').waitFor({ state: 'detached' });
   });
 });

@@ -153,7 +153,7 @@ export function readStudioConnection(file: string, text: string): Definition[] {
           isWeak: true,
         },
       ];
-    const spelt = name.startsWith('context.') ? '' : name;
+    const spelt = name.startsWith('context.') ? '' : name.trim();
     const inner: typeof owners = type.endsWith('Catalog')
       ? [spelt]
       : type.endsWith('Schema')

@@ -181,7 +181,7 @@ function heldByName(parts: Name, scope: Scope): Held | undefined {
 }
 
 /** `list.COUNT`, `list.FIRST`, `list.LAST` and `new.rowid` tell of its rows only. */
-function fieldOf(held: Held, [name, deeper]: Name): Held {
+export function fieldOf(held: Held, [name, deeper]: Name): Held {
   const field = name as SqlIdentifier;
   const isMeasure =
     /^(count|first|last|rowid)$/.test(keyOf(field)) && hasColumn(held.fields ?? [], field, 'in-text') !== 'yes';

@@ -13,7 +13,7 @@ import {
   VALUE_WORDS,
   TAKE_ROWS,
 } from './functions';
-import { heldBy, read } from './assignments';
+import { fieldOf, heldBy, read } from './assignments';
 import { traceQuery } from './queries';
 import { allFields, readTable } from './relations';
 import { callFunction, memberOfPackage, SYSTEM_OWNERS } from './routines';
@@ -87,8 +87,16 @@ function trace(expression: Expression, scope: Scope): SqlValue {
         : session.unassignedVariable(expression.name);
     case 'row-count':
       return rowCount(expression.cursor, scope);
-    case 'operation':
+    case 'operation': {
+      // In `(bounds(1)).low`, only that field of the function's result counts.
+      const {
+        field,
+        operands: [call],
+      } = expression;
+      const record = field && call?.kind === 'call' ? callFunction(call, scope) : undefined;
+      if (field && record) return read(fieldOf(record, [field]), scope);
       return derived(traceAll(expression.operands, scope), 'transformation');
+    }
     case 'call':
       return traceCall(expression, scope);
     case 'control': {

@@ -121,6 +121,8 @@ export function traceReturning(
 export function traceInsert(insert: Insert, outer: Scope): Rows | undefined {
   const { session } = outer;
   const state = session.table(insert.table);
+  // `DECLARE @rows dbo.Lines` shows neither that it is a table nor its columns.
+  if (insert.table[0]?.text.startsWith('@')) state.contents ??= { ...noRows(), fields: [openStar(constantValue())] };
   for (const name of insert.columns ?? []) state.star.markProven?.(name);
   const rows = insert.query ? traceQuery(insert.query, outer) : noRows();
   const scope = { ...innerScope(outer), influences: new Set(rows.influences) };
