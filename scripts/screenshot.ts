@@ -34,14 +34,13 @@ async function main(): Promise<void> {
     await editor.page.screenshot({ path: 'docs/images/hover.png', animations: 'disabled' });
 
     const graph = new GraphFrame(editor.page);
-    await editor.page.setViewportSize({ width: 1640, height: 840 });
+    await editor.page.setViewportSize({ width: 1400, height: 620 });
     await ui.run('Talend Lineage: Show graph');
     await graph.card('fact_sales').waitFor();
     await ui.run('View: Close Editors in Other Groups');
     await ui.run('View: Close Primary Side Bar');
-    await graph.frame.getByLabel('Search').fill('fact_sales amount_eur');
+    await graph.frame.getByLabel('Search').fill('fact_sales.amount_eur');
     await graph.frame.getByRole('option', { name: 'amount_eur' }).click();
-    await graph.frame.getByLabel('Depth').selectOption('1');
     await graph.card('LoadCustomers').waitFor({ state: 'detached' });
     await editor.page.mouse.move(0, 0);
     await editor.page.screenshot({ path: 'docs/images/graph.png', animations: 'disabled' });

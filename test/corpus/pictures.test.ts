@@ -1,7 +1,9 @@
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { isInside } from '../../client/src/graph/renderer/detour';
 import { layOut } from '../../client/src/graph/renderer/layout';
+import { routesOf } from '../../client/src/graph/renderer/routes';
 import { openWorkspace } from '../../server/src/api/open-workspace';
 import { columnKey } from '../../server/src/model/dataset';
 import { originsOf } from '../../server/src/model/origins';
@@ -19,13 +21,25 @@ function faultsOf(picture: Picture): string[] {
     picture.cards.flatMap(({ id, rows }) => [id, ...rows.map((row) => portKey({ card: id, row: row.id }))]),
   );
   const loose = picture.wires.filter(({ from, to }) => !ports.has(portKey(from)) || !ports.has(portKey(to)));
-  const boxes = [...layOut(picture, () => 200).boxes];
+  const layout = layOut(picture, () => 200, { width: 1440, height: 600 });
+  const boxes = [...layout.boxes];
+  const routes = routesOf(picture.wires, new Map(picture.cards.map((card) => [card.id, card])), layout);
+  const hidden = picture.wires.filter((_, at) =>
+    boxes.some(([, box]) => routes[at]!.trail.some((point) => isInside(point, box, -1))),
+  );
+  const isPath = picture.selected && !layout.isCanvas;
+  const backwards = picture.wires.filter((_, at) => isPath && routes[at]!.angle !== 0);
   const covered = boxes.filter(([, a], at) =>
     boxes
       .slice(0, at)
       .some(([, b]) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height),
   );
-  return [...loose.map(({ id }) => `loose wire ${id}`), ...covered.map(([id]) => `covered card ${id}`)];
+  return [
+    ...loose.map(({ id }) => `loose wire ${id}`),
+    ...hidden.map(({ id }) => `wire behind a card ${id}`),
+    ...backwards.map(({ id }) => `backward wire ${id}`),
+    ...covered.map(([id]) => `covered card ${id}`),
+  ];
 }
 
 test.each(projects.map(({ name }) => name))(
@@ -34,7 +48,7 @@ test.each(projects.map(({ name }) => name))(
     const workspace = await openWorkspace({ roots: [path.join(CORPUS, project)] });
     await workspace.index();
     const pictures = new Pictures(workspace);
-    const faults: string[] = [];
+    const faults = faultsOf(pictures.picture({ view: DEFAULT_VIEW }));
     for (const lineage of workspace.jobs()) {
       const canvas = canvasOf(lineage);
       const columns = [...canvas.columns.values()].flat();
@@ -43,7 +57,12 @@ test.each(projects.map(({ name }) => name))(
       const [widest] = columns
         .filter(({ flow }) => flow.role === 'written')
         .sort((a, b) => sourcesOf(b).length - sourcesOf(a).length);
-      const view = { ...DEFAULT_VIEW, focus: cardId('job', lineage.job), selected: widest && portOf(widest) };
+      const view = {
+        ...DEFAULT_VIEW,
+        influences: true,
+        focus: cardId('job', lineage.job),
+        selected: widest && portOf(widest),
+      };
       const inside = pictures.picture({ view: { ...view, inside: true } });
       const own = [...faultsOf(inside), ...faultsOf(pictures.picture({ view }))];
 

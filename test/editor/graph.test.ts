@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { CODE_SERVER_PREFIX, type Editor, startEditor } from './support/code-server';
@@ -43,7 +43,7 @@ describe.runIf(CODE_SERVER_PREFIX)('the graph in the installed .vsix', () => {
   async function save(format: string, name: string): Promise<Buffer> {
     await graph.frame.getByLabel('Save', { exact: true }).selectOption(format);
     const input = ui.find('.quick-input-box input');
-    await expect.poll(() => input.inputValue()).toMatch(new RegExp(`LoadSales.*\\${path.extname(name)}$`));
+    await expect.poll(() => input.inputValue()).toMatch(new RegExp(`amount_eur.*\\${path.extname(name)}$`));
     await input.fill(`${folder}/${name}`);
     await editor.page.keyboard.press('Enter');
     await ui.notification(`Saved ${name}`).waitFor();
@@ -60,7 +60,13 @@ describe.runIf(CODE_SERVER_PREFIX)('the graph in the installed .vsix', () => {
     await graph.row('fact_sales', 'amount_eur').click();
     await expect.poll(() => graph.litRows()).toEqual(AMOUNT_PATH);
     expect(await graph.details().innerText()).toContain('Var.amount.multiply(rate.eur_rate)');
-    expect(await graph.frame.locator('.tl-wire.is-lit.is-influence').count()).toBeGreaterThan(0);
+    expect(await graph.card('LoadCustomers').count()).toBe(0);
+    const influences = graph.frame.locator('.tl-wire.is-lit.is-influence');
+    expect(await influences.count()).toBe(0);
+    await graph.button('Joins and filters').click();
+    await expect.poll(() => influences.count()).toBeGreaterThan(0);
+    await graph.button('Joins and filters').click();
+    await expect.poll(() => influences.count()).toBe(0);
 
     await graph.row('fact_sales', 'amount_eur').dblclick();
     await ui.find('.statusbar-item', `Ln ${lineOf(file, AMOUNT_ENTRY)},`).waitFor();
@@ -114,8 +120,22 @@ describe.runIf(CODE_SERVER_PREFIX)('the graph in the installed .vsix', () => {
     await graph.frame.getByText('Export: events').waitFor();
     await graph.settled();
     await expect.poll(() => graph.litRows()).toEqual(AMOUNT_PATH);
+    await graph.button('Inside job').click();
+    await expect.poll(() => graph.litRows()).toContain('tMap_1.sales.amount_eur');
+    await graph.button('Across jobs').click();
+    await expect.poll(() => graph.litRows()).toEqual(AMOUNT_PATH);
     await graph.button('Open source').click();
     await ui.find('.statusbar-item', `Ln ${lineOf(file, AMOUNT_ENTRY)},`).waitFor();
+  });
+
+  test('says why a search fails when its source cannot be read', async () => {
+    const view = `${folder}/sales.talend-view.json`;
+    mkdirSync(`${folder}/empty`);
+    writeFileSync(view, readFileSync(view, 'utf8').replace('"events"', '"empty"'));
+    await graph.frame.getByText('Export: empty').waitFor();
+    await graph.frame.getByLabel('Search').fill('fact_sales');
+    await graph.frame.getByText('The search failed.').waitFor();
+    await ui.find('.tab', 'LoadSales_0.1.item').click();
   });
 
   test('says what is wrong with a view file', async () => {

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { chromium, type Browser, type Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { exampleWith, run } from '../cli/run';
-import { mapping, projectOf } from '../graph/support';
+import { mapping, passing, projectOf } from '../graph/support';
 import { folderOf } from '../workspace/support';
 import { findChromium } from './support/code-server';
 
@@ -77,6 +77,28 @@ test('a column that is selected in the graph lights its path both ways, and open
   await graphRow(page, 'fact_sales', 'amount_eur').dblclick();
   await expect.poll(() => openTab(page).textContent()).toBe('Mapping3');
   for (const row of await rows(page).allInnerTexts()) expect(row).toMatch(/amount_eur[^]*LoadSales_0\.1\.item:\d+$/);
+});
+
+test('the tables take the names that the graph does, and the mapping fits the window', async () => {
+  const page = await openReport(exampleWith());
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await page.getByRole('tab', { name: /^Mapping/ }).click();
+  expect(await page.locator('.report-scroller:visible').evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
+  for (const text of ['dim_customer.email_hash', 'analytics.dw.dim_customer:email_hash']) {
+    await page.getByRole('searchbox').fill(text);
+    expect(await rows(page).first().innerText()).toContain('email_hash');
+  }
+});
+
+test("a large project's overview lists a group at a click, and leads to its members", async () => {
+  const loads = Array.from({ length: 30 }, (_, at) => [`Load${at}`, passing(`in/a${at}`, `out/b${at}`, 'x')]);
+  const page = await openReport(folderOf(projectOf(Object.fromEntries(loads))));
+  await page.locator('[data-card="in/"] .tl-header').click();
+  await expect.poll(() => page.locator('[data-card="in/"] .tl-row').count()).toBe(30);
+  await graphRow(page, 'in/', 'a1.csv').click();
+  await page.locator('[data-card="Load1"]').waitFor();
+  await page.getByRole('button', { name: 'Overview' }).click();
+  await page.locator('[data-card="out/"]').waitFor();
 });
 
 test('a search goes to the table that has matches, and a long table comes in parts', async () => {

@@ -24,7 +24,7 @@ const jobs = {
     .flow('tFileInputDelimited_1', 'row1', 'tNobodyKnows_1')
     .flow('tNobodyKnows_1', 'row2', 'tFileOutputDelimited_1'),
 };
-const view = { ...DEFAULT_VIEW, focus: file('b'), selected: { card: file('b'), row: 'y' } };
+const view = { ...DEFAULT_VIEW, influences: true, focus: file('b'), selected: { card: file('b'), row: 'y' } };
 const drawn = (graph: LineageGraph) => pictureAcross(new CardIndex(graph), view);
 const named = (name: string) => ({ namespace: 'file', name: `/${name}.csv` });
 
@@ -129,7 +129,7 @@ describe('events', () => {
       event('new', 3, { outputs: [named('b')] }),
       event('started', 4, {}),
     ];
-    expect(titles(drawn(graphOfEvents(events)))).toEqual(['J', 'a.csv', 'b.csv']);
+    expect(titles(pictureAcross(new CardIndex(graphOfEvents(events)), DEFAULT_VIEW))).toEqual(['J', 'a.csv', 'b.csv']);
   });
 
   test('without column lineage end a path with a gap, not in silence', () => {
@@ -142,6 +142,7 @@ describe('events', () => {
     const at = (name: string) =>
       pictureAcross(atlas, { ...DEFAULT_VIEW, selected: { card: cardId('dataset', table(name)), row: 'y' } });
     expect(litWires(at('raw'))).toEqual(['raw[y] -> J[not known] (unknown)']);
+    expect(litWires(at('mart'))).toEqual(['J[not known] -> mart[y] (unknown)']);
     for (const name of ['raw', 'mart']) expect(at(name).details!.subtitle).toContain('may be incomplete');
   });
 

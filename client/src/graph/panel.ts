@@ -129,7 +129,7 @@ export class GraphPanel {
 
   private async answer(question: Question): Promise<unknown> {
     const params = { view: question.view, uri: this.uri };
-    if (question.type === 'search') return this.source.search(question.text, params).catch(() => []);
+    if (question.type === 'search') return this.source.search(question.text, params);
     return this.fault === undefined ? this.source.picture(params) : emptyPicture(this.fault);
   }
 

@@ -104,7 +104,7 @@ function shape() {
     inside: z.boolean().default(DEFAULT_VIEW.inside),
     depth: z.int().min(1).max(MAX_DEPTH).default(DEFAULT_VIEW.depth),
     direction: z.enum(['upstream', 'downstream', 'both']).default(DEFAULT_VIEW.direction),
-    influences: z.boolean().default(DEFAULT_VIEW.influences),
+    influences: z.boolean().default(true),
     selected: name.extend({ column: z.string().optional() }).optional(),
     expanded: z
       .array(name.extend({ direction: z.enum(['upstream', 'downstream']), times: z.int().min(1) }))

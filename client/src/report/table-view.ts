@@ -1,4 +1,5 @@
 import type { PageTable } from '../../../server/src/model/report-page';
+import { wordsOf } from '../../../server/src/model/search';
 import { button, html } from '../graph/renderer/dom';
 
 /** A browser lays out this many rows at once without a pause. */
@@ -26,7 +27,7 @@ export class TableView {
     const words = text
       .toLowerCase()
       .split(/\s+/)
-      .map((word) => (/\.item:\d+$/.test(word) ? `${word}\n` : word));
+      .flatMap((word) => (/\.item:\d+$/.test(word) ? `${word}\n` : word.endsWith('.item') ? word : wordsOf(word)));
     this.matching = this.texts.flatMap((row, at) => (words.every((word) => row.includes(word)) ? at : []));
     return this.matching.length;
   }
@@ -78,13 +79,18 @@ export class TableView {
     const value = (this.table.rows[row]?.[at] ?? '').toLocaleString('en');
     const [id, style] = [this.table.links[at]?.[row], this.table.columns[at]?.style];
     if (value === '') return undefined;
-    if (id) return button({ class: 'report-link' }, () => this.onReveal(id), value);
+    if (id) return button({ class: 'report-link' }, () => this.onReveal(id), ...breakable(value));
     if (style === 'status') return html('span', { class: `report-status ${value}` }, value);
-    if (!style) return html('span', {}, value);
+    if (!style) return html('span', {}, ...breakable(value));
     const isShort = value.length <= (style === 'folded' ? LINE_LENGTH : FOLDED_LENGTH);
     const summary = html('summary', {}, html('span', {}, `${value.slice(0, LINE_LENGTH)}…`));
     return html('div', { class: style }, isShort ? value : html('details', {}, summary, value));
   }
+}
+
+/** Long names wrap after their separators, so that the table fits the window. */
+function breakable(text: string): (string | HTMLElement)[] {
+  return text.split(/(?<=[._/:])(?=\p{L})/u).flatMap((part, at) => (at > 0 ? [html('wbr'), part] : part));
 }
 
 function stacked(tag: 'th' | 'td', [first, ...others]: (HTMLElement | undefined)[]): HTMLElement {

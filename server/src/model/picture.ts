@@ -20,6 +20,9 @@ export type Doubt = 'assumed' | 'unknown';
 
 export type CardIcon = 'table' | 'file' | 'topic' | 'endpoint' | 'job' | 'mapper' | 'component' | 'joblet';
 
+/** `sources` are the datasets that no job writes. */
+export type Stage = 'sources' | 'jobs' | 'targets';
+
 export interface Card {
   id: string;
   kind: 'dataset' | 'job' | 'component';
@@ -32,6 +35,8 @@ export interface Card {
   isUnfolded: boolean;
   /** How many neighbours are not shown. */
   hidden?: Record<Direction, number>;
+  /** Set in the overview, where a card is a folder or a system, and its rows are its jobs or datasets. */
+  stage?: Stage;
   isFocus?: boolean;
   isLit?: boolean;
   doubt?: Doubt;
@@ -53,6 +58,8 @@ export interface Row {
   onlyDecides?: boolean;
   doubt?: Doubt;
   place?: Place;
+  /** The card that a group's row stands for. */
+  leadsTo?: string;
   /** A job's rows explain the path through it. They have these, and no path of their own. */
   details?: Details;
 }
@@ -63,6 +70,8 @@ export interface Wire {
   to: Port;
   /** `order`: a trigger, an iteration or a call, which moves no rows. */
   style: 'value' | 'influence' | 'order';
+  /** Without this, its one arrow points at `to`. */
+  arrows?: 'back' | 'both';
   label?: string;
   isLit?: boolean;
   doubt?: Doubt;

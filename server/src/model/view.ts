@@ -14,6 +14,7 @@ export interface View {
   expanded: Expansion[];
   /** The cards that show all of their columns. */
   unfolded: string[];
+  /** Across jobs, this column's path is shown in place of the focus and its neighbours. */
   selected?: Port;
 }
 
@@ -36,7 +37,7 @@ export const DEFAULT_VIEW: View = {
   inside: false,
   depth: 2,
   direction: 'both',
-  influences: true,
+  influences: false,
   expanded: [],
   unfolded: [],
 };
@@ -55,6 +56,16 @@ export function cardId(kind: CardName['kind'], { namespace = '', name }: { names
 export function cardName(id: string): CardName {
   const [kind, namespace, name] = JSON.parse(id) as [CardName['kind'], string, string];
   return { kind, namespace, name };
+}
+
+/** A path that comes back to a card goes on at a copy of it. */
+export function copyOf(card: string, number: number): string {
+  return number === 0 ? card : JSON.stringify([...(JSON.parse(card) as string[]), number]);
+}
+
+export function originalOf(card: string): string {
+  const name = cardName(card);
+  return cardId(name.kind, name);
 }
 
 export function portKey({ card, row }: Port): string {

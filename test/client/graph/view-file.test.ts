@@ -41,7 +41,7 @@ test('a folder that was typed on Windows is found on any system', () => {
 
 test('only the version is required, and unknown keys are passed over', () => {
   expect(readViewFile(file, '{"formatVersion": 1, "later": true}')).toEqual({
-    view: DEFAULT_VIEW,
+    view: { ...DEFAULT_VIEW, influences: true },
     source: { kind: 'workspace' },
   });
 });

@@ -1,7 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { around } from '../../../client/src/graph/renderer/geometry';
+import { layOut } from '../../../client/src/graph/renderer/layout';
+import { routesOf } from '../../../client/src/graph/renderer/routes';
 import { fullName } from '../../../server/src/model/names';
 import { DEFAULT_VIEW, withExpansion, type View } from '../../../server/src/model/view';
-import { CARD_BUDGET, NEIGHBOUR_PAGE } from '../../../server/src/views/picture/neighbourhood';
+import { NEIGHBOUR_PAGE } from '../../../server/src/views/picture/neighbourhood';
 import { Pictures } from '../../../server/src/views/picture/pictures';
 import { job } from '../../support/job-builder';
 import { running } from '../../workspace/support';
@@ -110,8 +113,6 @@ describe('folding', () => {
     expect(first.cards[0]!.hidden!.downstream).toBe(300 - NEIGHBOUR_PAGE);
     expect(first.notice).toContain('292 more steps');
     expect(litWires(draw(withExpansion(view, file('hub'), 'downstream')))).toHaveLength(4 * NEIGHBOUR_PAGE);
-    expect(draw({}).cards.length).toBeLessThan(CARD_BUDGET);
-    expect(draw({}).notice).toContain('of 300 jobs');
   }, 60_000);
 
   test('keeps a 200-column table short, but never hides a lit column', async () => {
@@ -120,17 +121,32 @@ describe('folding', () => {
     });
     const card = (view: object) => draw({ focus: file('a'), ...view }).cards.find(({ id }) => id === file('b'))!;
     const lit = card({ selected: { card: file('a'), row: 'c150' } });
-    expect(lit.rows.map(({ label }) => label)).toEqual(['c0', 'c1', 'c2', 'c3', 'c4', 'c5', 'c6', 'c150']);
-    expect(lit.folded).toBe(192);
+    expect(lit.rows.map(({ label }) => label)).toEqual(['c150']);
+    expect(lit.folded).toBe(199);
+    expect(card({}).folded).toBe(192);
     expect(card({ unfolded: [file('b')] }).rows).toHaveLength(200);
   });
+});
+
+test('the overview of a large project holds every job and dataset, in groups that open', async () => {
+  const loads = Array.from({ length: 30 }, (_, at) => [`Load${at}`, passing(`in/${at}`, `out${at % 10}/${at}`, 'x')]);
+  const { draw } = await drawing(Object.fromEntries(loads));
+  const { cards, wires } = draw({});
+  const sizes = (stage: string) =>
+    cards.filter((card) => card.stage === stage).map(({ rows, folded }) => rows.length + folded);
+  expect([sizes('sources'), sizes('targets')]).toEqual([[30], [3, 3, 3, 3, 3, 15]]);
+  expect(sizes('jobs').reduce((a, b) => a + b)).toBe(30);
+  expect(wires).toHaveLength(12);
+  const opened = draw({ unfolded: cards.map(({ id }) => id) }).cards.flatMap(({ rows }) => rows);
+  expect(new Set(opened.map(({ leadsTo }) => leadsTo)).size).toBe(90);
+  expect(titles(draw({ focus: opened[0]!.leadsTo }))).toEqual(['0.csv', '0.csv', 'Load0']);
 });
 
 describe('a lit path', () => {
   const selected = { card: file('b'), row: 'y' };
 
   test('runs both ways, beyond the depth, with influences dotted', async () => {
-    expect(litWires((await drawing(chain)).draw({ focus: file('b'), depth: 1, selected }))).toEqual([
+    expect(litWires((await drawing(chain)).draw({ focus: file('b'), depth: 1, selected, influences: true }))).toEqual([
       'One[filter] ..> b.csv',
       'One[in.x + 1] -> b.csv[y]',
       'Three[unchanged] -> d.csv[z]',
@@ -142,6 +158,53 @@ describe('a lit path', () => {
       'b.csv[y] ..> Two[in.y > 0 ? 1 : 0]',
       'c.csv[z] -> Three[unchanged]',
     ]);
+  });
+
+  test('is shown alone, with the joins and filters of a job in one line', async () => {
+    const { draw } = await drawing({ ...chain, Aside: passing('a', 'e', 'idle') });
+    const picture = draw({ focus: file('a'), selected });
+    expect(titles(picture)).toEqual(['One', 'Three', 'Two', 'a.csv', 'b.csv', 'c.csv', 'd.csv']);
+    expect(picture.wires.filter(({ isLit }) => !isLit)).toEqual([]);
+    const rowsOf = (title: string) => picture.cards.find((card) => card.title === title)!.rows;
+    expect(rowsOf('a.csv').map(({ label }) => label)).toEqual(['x']);
+    expect(rowsOf('One').map(({ label }) => label)).toEqual(['in.x + 1', 'filter']);
+    expect(rowsOf('One')[1]!.details!.entries).toMatchObject([{ code: 'in.keep' }]);
+  });
+
+  test('begins at the job that sets a constant', async () => {
+    const { draw } = await drawing({
+      Fix: mapping('a', 'b', { reads: 'x', entries: { y: '42' } }),
+      Two: passing('b', 'c', 'y'),
+    });
+    expect(litWires(draw({ selected: { card: file('c'), row: 'y' } }))).toEqual([
+      'Fix[42] -> b.csv[y]',
+      'Two[unchanged] -> c.csv[y]',
+      'b.csv[y] -> Two[unchanged]',
+    ]);
+  });
+
+  test('says where the value only decides rows, which it does not draw unasked', async () => {
+    const picture = (await drawing(chain)).draw({ selected: { card: file('a'), row: 'keep' } });
+    expect([titles(picture), picture.notice]).toEqual([['a.csv'], expect.stringContaining('decides rows in 1 job')]);
+  });
+
+  test('runs from left to right though it comes back to a dataset', async () => {
+    const { draw } = await drawing({ There: passing('a', 'b', 'x'), Back: passing('b', 'a', 'x') });
+    const picture = draw({ selected: { card: file('a'), row: 'x' } });
+    const { boxes } = layOut(picture, () => 200);
+    expect(picture.cards.toSorted((a, b) => boxes.get(a.id)!.x - boxes.get(b.id)!.x).map(({ title }) => title)).toEqual(
+      ['a.csv', 'There', 'b.csv', 'Back', 'a.csv'],
+    );
+  });
+
+  test('goes on in a second band where one would not fit the screen', async () => {
+    const steps = Array.from({ length: 6 }, (_, at) => [`Step${at}`, passing(`f${at}`, `f${at + 1}`, 'x')]);
+    const picture = (await drawing(Object.fromEntries(steps))).draw({ selected: { card: file('f6'), row: 'x' } });
+    const layout = layOut(picture, () => 180, { width: 1440, height: 600 });
+    expect(around([...layout.boxes.values()]).width).toBeLessThan(1440 / 0.88);
+    const routes = routesOf(picture.wires, new Map(picture.cards.map((card) => [card.id, card])), layout);
+    expect(routes.flatMap(({ breaks = [] }) => breaks)).toHaveLength(1);
+    expect(routes.map(({ angle }) => angle)).toEqual(Array(12).fill(0));
   });
 
   test('keeps to the direction, and gives each edge its expression and place', async () => {

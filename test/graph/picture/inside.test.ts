@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { cardId, DEFAULT_VIEW } from '../../../server/src/model/view';
 import { uriOf } from '../../../server/src/protocol/uris';
+import { buildGraph } from '../../../server/src/views/graph/build';
 import { job } from '../../support/job-builder';
 import { item } from '../../workspace/support';
 import { mapping } from '../support';
@@ -16,11 +17,26 @@ const selected = { card: file('b'), row: 'y' };
 
 test("a dataset's column is lit through the components that make it", async () => {
   const { draw, job } = await drawing({ Load: load });
-  const picture = draw({ focus: job('Load'), inside: true, selected });
+  const picture = draw({ focus: job('Load'), inside: true, selected, influences: true });
   expect(litWires(picture)).toEqual(['a.csv[keep] ..> tMap_1', 'a.csv[x] -> tMap_1[y]', 'tMap_1[y] -> b.csv[y]']);
   const mapped = picture.wires.find(({ from }) => from.row === 'in.x')!;
   expect(mapped.details.entries.map(({ code }) => code)).toEqual(['in.x * 2', 'Var.v + 1']);
   expect(draw({ focus: job('Load'), selected: picture.selected }).selected).toEqual(selected);
+});
+
+test('the lit column is carried into a job and out again, with a source of another context', async () => {
+  const { pictures, workspace, job: id } = await drawing({ Load: load });
+  const graph = buildGraph(workspace.jobs());
+  const datasets = graph.datasets.map((dataset) => ({ ...dataset, namespace: 'file://prod' }));
+  pictures.setSource('prod', { graph: { ...graph, datasets }, faults: [] });
+  const draw = (view: object) =>
+    pictures.picture({ view: { ...DEFAULT_VIEW, focus: id('Load'), ...view }, source: 'prod' });
+  const theirs = { card: cardId('dataset', { namespace: 'file://prod', name: '/b.csv' }), row: 'y' };
+  expect(draw({ selected }).selected).toEqual(theirs);
+  const inside = draw({ inside: true, selected: theirs });
+  expect(litWires(inside)).toEqual(['a.csv[x] -> tMap_1[y]', 'tMap_1[y] -> b.csv[y]']);
+  expect(draw({ selected: inside.selected }).selected).toEqual(theirs);
+  expect(draw({ selected: { card: cardId('component', { name: 'tMap_1' }), row: 'out.y' } }).selected).toEqual(theirs);
 });
 
 test('a column that two subjobs write is lit in both', async () => {

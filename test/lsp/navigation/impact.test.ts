@@ -41,23 +41,23 @@ test('every entry of a trace leads to its place', async () => {
   expect(await tree(client, 'trace', { ...ref, direction: 'upstream' })).toMatchInlineSnapshot(`
     "Upstream of report.csv › total
     6 columns and 3 datasets, through 2 jobs.
-    column report.csv › total (/out/report.csv) @ Report tFileOutputDelimited_1: <column total>
-      column sales.total (identity · Report) @ Report tPostgresqlInput_1: total from sales&quot;
-        column rates.csv › rate (transformation · Load) @ Load tMap_1: Var.doubled * fx.rate
-        column orders.qty (transformation · Load) @ Load tMap_1: Var.doubled * fx.rate
+    column total in report.csv (/out/report.csv) @ Report tFileOutputDelimited_1: <column total>
+      column total in sales (identity · Report) @ Report tPostgresqlInput_1: total from sales&quot;
+        column rate in rates.csv (transformation · Load) @ Load tMap_1: Var.doubled * fx.rate
+        column qty in orders (transformation · Load) @ Load tMap_1: Var.doubled * fx.rate
     file rows of report.csv (/out/report.csv) @ Report tFileOutputDelimited_1
       table rows of sales (Report) @ Report tFileOutputDelimited_1
-        column rates.csv › code (join · Load) @ Load tMap_1: order.currency
-        column orders.currency (join · Load) @ Load tMap_1: order.currency
-        column orders.id (filter · Load) @ Load tMap_1: order.id &#62; 0"
+        column code in rates.csv (join · Load) @ Load tMap_1: order.currency
+        column currency in orders (join · Load) @ Load tMap_1: order.currency
+        column id in orders (filter · Load) @ Load tMap_1: order.id &#62; 0"
   `);
   expect(await tree(client, 'trace', { dataset: 'sales', column: 'origin', direction: 'upstream', rows: false }))
     .toMatchInlineSnapshot(`
-    "Upstream of sales.origin
-    No dataset, through 1 job.
-    column sales.origin (shop.public.sales · postgres://db:5432) @ Load tPostgresqlOutput_1: <column origin>
-      constant Load (constant · "order.id is " + context.host) @ Load tPostgresqlOutput_1: <column origin>"
-  `);
+      "Upstream of sales.origin
+      No dataset, through 1 job.
+      column origin in sales (shop.public.sales · postgres://db:5432) @ Load tPostgresqlOutput_1: <column origin>
+        constant Load (constant · "order.id is " + context.host) @ Load tPostgresqlOutput_1: <column origin>"
+    `);
 });
 
 test('a cycle ends, and a gap is shown', async () => {
@@ -69,7 +69,7 @@ test('a cycle ends, and a gap is shown', async () => {
     .flow('tHomeMade_1', 'row2', 'tFileOutputDelimited_1');
   const client = await openFiles({ [LOAD]: copyJob('"/in/a.csv"').xml(), [REPORT]: back.xml() });
   const shownTree = await tree(client, 'trace', { dataset: 'a.csv', column: 'name', direction: 'downstream' });
-  expect(shownTree).toMatch(/assumed a\.csv › name .*continues at its first mention/);
+  expect(shownTree).toMatch(/assumed name in a\.csv .*continues at its first mention/);
   expect(shownTree).toMatch(
     /This may be incomplete \(1 gap\).*\n {2}assumed Report · tHomeMade_1 .* @ Report tHomeMade_1/,
   );
@@ -82,9 +82,9 @@ test('a tag is followed, and an unknown name is refused with advice', async () =
   expect(await tree(client, 'trace', { tag: 'secret', direction: 'downstream' })).toMatchInlineSnapshot(`
     "Downstream of #secret
     2 columns and 2 datasets, through 2 jobs. Columns reached: 2 not masked, 0 masked, 0 influence only.
-    column orders.qty (#secret · shop.public.orders · postgres://db:5432) @ Load tPostgresqlInput_1: qty
-      column sales.total (not masked · transformation · Load) @ Load tMap_1: Var.doubled * fx.rate
-        column report.csv › total (not masked · identity · Report) @ Report tPostgresqlInput_1: total from sales&quot;"
+    column qty in orders (#secret · shop.public.orders · postgres://db:5432) @ Load tPostgresqlInput_1: qty
+      column total in sales (not masked · transformation · Load) @ Load tMap_1: Var.doubled * fx.rate
+        column total in report.csv (not masked · identity · Report) @ Report tPostgresqlInput_1: total from sales&quot;"
   `);
   await expect(ask(client, 'trace', { dataset: 'salez', direction: 'upstream' })).rejects.toMatchObject({
     code: -32803,
@@ -102,17 +102,17 @@ test('changes since HEAD take in unsaved text, and name what breaks', async () =
     "Changes since HEAD (commit)
     1 job changed; 1 job affected downstream; 1 breaking change.
     group Breaking changes (1) @ nowhere
-      breaking shop.public.sales:total is no longer written by Load, but is still read by Report @ Report tPostgresqlInput_1
+      breaking total in sales is no longer written by Load, but is still read by Report @ Report tPostgresqlInput_1
     group Jobs (1) @ nowhere
       changed Load was changed @ Load: <talendfile:ProcessType xmlns:xmi=
-        changed column shop.public.sales:id @ Load tMap_1: order.id + 1
-          removed source shop.public.orders:id (identity) @ Load tMap_1: order.id + 1
-          added source shop.public.orders:id (transformation) @ Load tMap_1: order.id + 1
+        changed column id in sales @ Load tMap_1: order.id + 1
+          removed source id in orders (identity) @ Load tMap_1: order.id + 1
+          added source id in orders (transformation) @ Load tMap_1: order.id + 1
           removed expression (none) @ Load tMap_1: order.id + 1
           added expression order.id + 1 @ Load tMap_1: order.id + 1
-        removed column shop.public.sales:total @ Load: <talendfile:ProcessType xmlns:xmi=
+        removed column total in sales @ Load: <talendfile:ProcessType xmlns:xmi=
     group Affected downstream (1) @ nowhere
-      job Report reads shop.public.sales, downstream of Load @ Report tPostgresqlInput_1"
+      job Report reads sales, downstream of Load @ Report tPostgresqlInput_1"
   `);
 });
 

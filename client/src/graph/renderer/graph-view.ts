@@ -1,5 +1,12 @@
 import { emptyPicture, type Card, type Details, type Match, type Picture } from '../../../../server/src/model/picture';
-import { DEFAULT_VIEW, focusedOn, portKey, withExpansion, type View } from '../../../../server/src/model/view';
+import {
+  DEFAULT_VIEW,
+  focusedOn,
+  originalOf,
+  portKey,
+  withExpansion,
+  type View,
+} from '../../../../server/src/model/view';
 import { DetailsPane } from './details-pane';
 import { button, html, svg } from './dom';
 import { around } from './geometry';
@@ -14,7 +21,9 @@ import { legend, Toolbar } from './toolbar';
 import { Viewport } from './viewport';
 
 /** Below this scale names cannot be read, so only "Fit" goes there. */
-const READABLE = 0.58;
+const READABLE = 0.7;
+/** Studio's canvas cannot be shaped to the room, and its lit path is better small than cut off. */
+const READABLE_CANVAS = 0.6;
 const ZOOM_STEP = 1.25;
 const SECOND_CLICK_MS = 180;
 
@@ -64,6 +73,7 @@ export class GraphView {
       change: (change) => void this.draw({ ...this.view, ...change }, 'fit'),
       setInside: (inside) =>
         void (inside !== this.view.inside && this.setInside(inside ? this.jobToOpen() : undefined)),
+      overview: () => void this.show(focusedOn(this.view, undefined)),
       back: () => this.back(),
       save: (format) => void this.save(format),
     });
@@ -85,7 +95,7 @@ export class GraphView {
     this.frame.addEventListener('click', (event) => this.click(event));
     this.frame.addEventListener('dblclick', () => this.open(this.clicked));
     this.frame.addEventListener('keydown', (event) => this.press(event));
-    new ResizeObserver(() => this.viewport.isMoved || this.fit()).observe(this.root);
+    new ResizeObserver(() => this.viewport.isMoved || this.refit()).observe(this.root);
   }
 
   /** Goes to another view. "Back" returns from it. */
@@ -127,11 +137,14 @@ export class GraphView {
     this.framing = 'stay';
     if (framing === 'stay' && JSON.stringify(before?.picture) === JSON.stringify(picture)) return this.showDetails();
     const hadFocus = this.frame.contains(document.activeElement) && document.hasFocus();
-    const scene = new Scene(picture, new Ruler(this.root));
-    this.scene = scene;
-    this.layer.replaceChildren(scene.root);
     this.notice.textContent = picture.notice ?? '';
     this.notice.classList.toggle('is-alone', picture.cards.length === 0);
+    // The details take their share of the room first.
+    this.root.classList.toggle('is-path', !this.view.inside && picture.selected !== undefined);
+    if (this.inspected === undefined) this.details.show(picture.details);
+    const scene = new Scene(picture, new Ruler(this.root), this.viewport.size());
+    this.scene = scene;
+    this.layer.replaceChildren(scene.root);
     this.showDetails();
     const cursor = before?.targets.get(this.cursor ?? '');
     const anchors = [
@@ -143,14 +156,28 @@ export class GraphView {
     const [from, to] = [before?.targets.get(anchor), scene.targets.get(anchor)];
     if (framing === 'fit' || !from || !to) this.fit();
     else this.viewport.hold(from.box, to.box);
-    if (framing === 'path' && to && picture.selected) this.viewport.include(litBounds(scene), READABLE, to.box);
+    if (framing === 'path' && to && picture.selected) this.viewport.include(litBounds(scene), READABLE_CANVAS, to.box);
     if (hadFocus) ((scene.targets.get(this.cursor ?? '') ?? to)?.element ?? this.frame).focus({ preventScroll: true });
+  }
+
+  /** A path is shaped to the room, so it is laid out again. */
+  private refit(): void {
+    const { scene, framing } = this;
+    if (!scene?.picture.selected || scene.layout.isCanvas) return this.fit();
+    this.framing = 'fit';
+    this.present(scene.picture);
+    this.framing = framing;
   }
 
   private fit(): void {
     const { scene } = this;
     if (!scene) return;
-    this.viewport.fit(scene.picture.selected ? litBounds(scene) : scene.bounds, READABLE, this.heart()?.box);
+    const isLitCanvas = scene.picture.selected && scene.layout.isCanvas;
+    this.viewport.fit(
+      isLitCanvas ? litBounds(scene) : scene.bounds,
+      isLitCanvas ? READABLE_CANVAS : READABLE,
+      this.heart()?.box,
+    );
   }
 
   private fitAll(): void {
@@ -169,7 +196,7 @@ export class GraphView {
     const target = this.scene?.targets.get(this.inspected ?? '');
     for (const each of this.layer.querySelectorAll('.is-inspected')) each.classList.remove('is-inspected');
     target?.element.classList.add('is-inspected');
-    const actions = target?.type === 'card' ? this.actionsOn(target.card) : {};
+    const actions = target?.type === 'card' ? this.actionsOn(target.card) : this.actionsOnRow(target);
     this.details.show((target && detailsOf(target)) ?? this.scene?.picture.details, actions);
     this.toolbar.show(this.view, { goBack: this.history.length > 0, goInside: this.jobToOpen() !== undefined });
   }
@@ -177,9 +204,16 @@ export class GraphView {
   private actionsOn({ id, kind, isFocus, opens }: Card): Record<string, () => void> {
     return {
       ...(kind !== 'component' &&
-        !isFocus && { 'Centre here': () => void this.show(focusedOn(this.view, id, this.scene?.picture.selected)) }),
+        (!isFocus || this.view.selected) && {
+          'Centre here': () => void this.show(focusedOn(this.view, originalOf(id))),
+        }),
       ...(opens && this.host.showsInside && { 'Look inside': () => this.setInside(opens) }),
     };
+  }
+
+  private actionsOnRow(target: Target | undefined): Record<string, () => void> {
+    const standsForClauses = target?.type === 'row' && target.row.onlyDecides && !this.view.influences;
+    return standsForClauses ? { 'Draw them': () => void this.show({ ...this.view, influences: true }) } : {};
   }
 
   /** The job that was clicked, else the focus, else the first one on the lit path. */
@@ -216,7 +250,7 @@ export class GraphView {
     // Selecting moves things, so it waits for a second click where that would open the source.
     const mayOpen = this.host.open && target && placeOf(target);
     this.pendingClick = window.setTimeout(
-      () => (target ? this.activate(target) : this.clear()),
+      () => (target ? this.activate(target) : (this.inspected ?? this.view.inside) && this.clear()),
       mayOpen ? SECOND_CLICK_MS : 0,
     );
   }
@@ -224,17 +258,20 @@ export class GraphView {
   private activate(target: Target): void {
     const { view } = this;
     this.cursor = target.key;
-    if (target.type === 'expand') return void this.draw(withExpansion(view, target.card.id, target.direction), 'stay');
-    if (target.type === 'fold') {
-      const others = view.unfolded.filter((id) => id !== target.card.id);
-      return void this.draw(
-        { ...view, unfolded: target.card.isUnfolded ? others : [...others, target.card.id] },
-        'stay',
-      );
+    const id = target.type === 'wire' ? '' : originalOf(target.card.id);
+    if (target.type === 'expand') return void this.draw(withExpansion(view, id, target.direction), 'stay');
+    if (target.type === 'fold' || (target.type === 'card' && target.card.stage)) {
+      const others = view.unfolded.filter((each) => each !== id);
+      return void this.draw({ ...view, unfolded: target.card.isUnfolded ? others : [...others, id] }, 'stay');
     }
+    if (target.type === 'row' && target.row.leadsTo) return void this.show(focusedOn(view, target.row.leadsTo));
     if (target.type === 'row' && !target.row.details) {
+      const selected = { card: id, row: target.row.id };
       this.inspected = undefined;
-      return void this.draw({ ...view, selected: { card: target.card.id, row: target.row.id } }, 'path');
+      if (view.inside) return void this.draw({ ...view, selected }, 'path');
+      // The path takes the place of what was shown, which "Back" returns to.
+      void this.show({ ...view, selected, unfolded: [] });
+      return void (this.cursor = portKey(selected));
     }
     this.inspected = target.key;
     this.showDetails();
@@ -251,7 +288,8 @@ export class GraphView {
     const wasInspecting = this.inspected !== undefined;
     this.inspected = undefined;
     if (wasInspecting) this.showDetails();
-    else if (this.view.selected) void this.draw({ ...this.view, selected: undefined }, 'stay');
+    else if (this.view.selected)
+      void this.draw({ ...this.view, selected: undefined }, this.view.inside ? 'stay' : 'fit');
   }
 
   private press(event: KeyboardEvent): void {

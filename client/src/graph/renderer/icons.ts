@@ -18,7 +18,7 @@ const PATHS = {
   close: 'M4 4l8 8M12 4l-8 8',
   back: 'M7 3.5L2.5 8 7 12.5M2.5 8h11',
   follow: 'M8 4a4 4 0 100 8 4 4 0 000-8zM8 1v4M8 11v4M1 8h4M11 8h4',
-  filter: 'M2 3h12L9.5 8.5V13l-3-1.5v-3z',
+  overview: 'M2 2h5v5H2zM9 2h5v5H9zM2 9h5v5H2zM9 9h5v5H9z',
 };
 
 export type IconName = keyof typeof PATHS;

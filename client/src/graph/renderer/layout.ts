@@ -1,19 +1,26 @@
 import dagre from '@dagrejs/dagre';
+import { groupsOf } from '../../../../server/src/model/collections';
 import type { Card, Picture, Wire } from '../../../../server/src/model/picture';
+import { placeRanks, type Band, type Banded, type Rank, type Size } from './bands';
 import { around, heightOf, type Box, type Point } from './geometry';
 
 export interface Layout {
-  boxes: Map<string, Box>;
-  /** For wires that pass other cards, by `laneKey`: the stretches along which they stay clear of them. */
-  lanes: Map<string, Point[]>;
+  boxes: Map<string, Banded<Box>>;
+  /** For wires that pass other cards, by `laneKey`: the stretches along which they stay clear of them, from left to right. */
+  lanes: Map<string, Banded<Point>[]>;
+  bands: Band[];
   subjobs: { title: string; box: Box }[];
   isCanvas: boolean;
 }
 
+/** Between the cards of a path, which should fit the screen. */
+const PATH_GAP = 36;
+const [RANK_GAP, STAGE_GAP] = [64, 190];
 const SUBJOB_TITLE = 20;
 const SUBJOB_MARGIN = 14;
 
-export function layOut(picture: Picture, widthOf: (card: Card) => number): Layout {
+/** A column's path is shaped to fit the `room`. */
+export function layOut(picture: Picture, widthOf: (card: Card) => number, room?: Size): Layout {
   const boxes = new Map(
     picture.cards.map((card) => [
       card.id,
@@ -21,7 +28,9 @@ export function layOut(picture: Picture, widthOf: (card: Card) => number): Layou
     ]),
   );
   const isCanvas = picture.cards.some((card) => card.position);
-  if (!isCanvas) return { boxes, lanes: placeInRanks(picture, boxes), subjobs: [], isCanvas };
+  const plain = { boxes, lanes: new Map(), bands: [], subjobs: [], isCanvas };
+  if (picture.cards.some((card) => card.stage)) return { ...plain, bands: placeInStages(picture, boxes) };
+  if (!isCanvas) return { ...plain, ...placeInRanks(picture, boxes, room) };
   spread(picture, boxes);
   const subjobs = picture.subjobs.map(({ title, cards }) => {
     const box = around(
@@ -31,62 +40,62 @@ export function layOut(picture: Picture, widthOf: (card: Card) => number): Layou
     const heading = title ? SUBJOB_TITLE : 0;
     return { title, box: { ...box, y: box.y - heading, height: box.height + heading } };
   });
-  return { boxes, lanes: new Map(), subjobs, isCanvas };
+  return { ...plain, subjobs };
 }
 
 export function laneKey(from: string, to: string): string {
   return `${from}\n${to}`;
 }
 
-function placeInRanks(picture: Picture, boxes: Map<string, Box>): Layout['lanes'] {
+/** The overview's stages stand side by side, and start at one height, so that opening a group moves only what is below it. */
+function placeInStages({ cards }: Picture, boxes: Map<string, Box>): Band[] {
+  const ranks = groupsOf(cards, ({ stage }) => stage ?? '').map((stage): Rank => {
+    const own = stage.map(({ id }) => boxes.get(id) as Box);
+    own.reduce((top, box) => (box.y = top) + box.height + 12, 0);
+    return { boxes: own, passes: [] };
+  });
+  return placeRanks(ranks, STAGE_GAP);
+}
+
+function placeInRanks(picture: Picture, boxes: Map<string, Box>, room?: Size): Pick<Layout, 'lanes' | 'bands'> {
   const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ rankdir: 'LR', ranksep: 76, nodesep: 26, edgesep: 16 });
+  graph.setGraph({ rankdir: 'LR', nodesep: picture.selected ? 16 : 26, edgesep: 16 });
   for (const [id, { width, height }] of boxes) graph.setNode(id, { width, height });
   for (const { from, to, style } of rankingWires(picture)) {
     if (from.card !== to.card) graph.setEdge(from.card, to.card, { weight: style === 'order' ? 1 : 4 });
   }
   dagre.layout(graph);
-  const rankWidths = new Map<number, number>();
-  for (const [id, { width }] of boxes) {
-    const { x } = graph.node(id) as Point;
-    rankWidths.set(x, Math.max(rankWidths.get(x) ?? 0, width));
-  }
+  const ranks = new Map<number, Rank>();
   for (const [id, box] of boxes) {
     const { x, y } = graph.node(id) as Point;
-    // The cards of a rank are equally wide, so no wire passes behind a wider one.
-    const width = rankWidths.get(x) ?? box.width;
-    Object.assign(box, { x: x - width / 2, y: y - box.height / 2, width });
+    box.y = y - box.height / 2;
+    ranks.set(x, { boxes: [...(ranks.get(x)?.boxes ?? []), box], passes: [] });
   }
   const lanes: Layout['lanes'] = new Map();
   for (const edge of graph.edges()) {
     const points = (graph.edge(edge) as { points: Point[] }).points.slice(1, -1);
-    const lane = points.flatMap(({ x, y }) => {
-      const width = rankWidths.get(x);
-      return width
-        ? [
-            { x: x - width / 2, y },
-            { x: x + width / 2, y },
-          ]
-        : [];
-    });
+    const lane = points
+      .toSorted((a, b) => a.x - b.x)
+      .flatMap(({ x, y }) => {
+        const pass = { left: { x, y }, right: { x, y } };
+        return ranks.get(x)?.passes.push(pass) ? [pass.left, pass.right] : [];
+      });
     lanes.set(laneKey(edge.v, edge.w), lane).set(laneKey(edge.w, edge.v), lane);
   }
-  return lanes;
+  const inOrder = [...ranks].sort(([a], [b]) => a - b).map(([, rank]) => rank);
+  return { lanes, bands: picture.selected ? placeRanks(inOrder, PATH_GAP, room) : placeRanks(inOrder, RANK_GAP) };
 }
 
-/** A job that reads and writes one dataset stands before it, unless another job fills it or the lit path leaves it. */
+/** A job that reads and writes one dataset stands before it, unless another job fills it. */
 function rankingWires({ wires, cards }: Picture): Wire[] {
   const jobs = new Set(cards.filter(({ kind }) => kind === 'job').map(({ id }) => id));
-  const keys = (some: Wire[]): Set<string> => new Set(some.map(({ from, to }) => laneKey(from.card, to.card)));
-  const [all, lit] = [keys(wires), keys(wires.filter(({ isLit, style }) => isLit && style === 'value'))];
+  const all = new Set(wires.map(({ from, to }) => laneKey(from.card, to.card)));
   const isTwoWay = ({ from, to }: Wire): boolean => all.has(laneKey(to.card, from.card));
   const filled = new Set(wires.filter((wire) => !isTwoWay(wire)).map(({ to }) => to.card));
   return wires.filter((wire) => {
     if (!isTwoWay(wire) || wire.style === 'order') return true;
     const isWrite = jobs.has(wire.from.card);
-    const [job, dataset] = isWrite ? [wire.from.card, wire.to.card] : [wire.to.card, wire.from.card];
-    const standsBefore = lit.has(laneKey(job, dataset)) || !(lit.has(laneKey(dataset, job)) || filled.has(dataset));
-    return isWrite === standsBefore;
+    return isWrite !== filled.has(isWrite ? wire.to.card : wire.from.card);
   });
 }
 

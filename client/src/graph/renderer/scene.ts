@@ -1,11 +1,13 @@
+import { distinct } from '../../../../server/src/model/collections';
 import type { Direction } from '../../../../server/src/model/graph';
 import type { Card, Doubt, Picture, Row, Wire } from '../../../../server/src/model/picture';
 import { portKey } from '../../../../server/src/model/view';
+import type { Size } from './bands';
 import { classes, svg } from './dom';
-import { around, hasFoldLine, HEADER, ROW, rowTop, type Box } from './geometry';
+import { around, hasFoldLine, HEADER, ROW, rowTop, type Box, type Point } from './geometry';
 import { iconPath } from './icons';
 import { laneKey, layOut, type Layout } from './layout';
-import { ARROW, routeOf } from './routes';
+import { ARROW, routesOf, type Route } from './routes';
 import { describeRun, type Ruler } from './text';
 
 export type Subject =
@@ -33,11 +35,10 @@ export class Scene {
   constructor(
     readonly picture: Picture,
     private readonly ruler: Ruler,
+    room?: Size,
   ) {
-    this.layout = layOut(picture, (card) => this.widthOf(card));
-    const { boxes, subjobs, lanes } = this.layout;
-    const bends = [...lanes.values()].flat().map((point) => ({ ...point, width: 0, height: 0 }));
-    this.bounds = around([...boxes.values(), ...subjobs.map(({ box }) => box), ...bends], 32);
+    this.layout = layOut(picture, (card) => this.widthOf(card), room);
+    const { boxes, subjobs } = this.layout;
     const cards = new Map(picture.cards.map((card) => [card.id, card]));
     const lit = picture.wires.filter((wire) => wire.isLit);
     const litLanes = new Set(lit.map(({ from, to }) => laneKey(from.card, to.card)));
@@ -45,10 +46,15 @@ export class Scene {
     const isCovered = ({ from, to, style }: Wire): boolean =>
       style !== 'order' && litLanes.has(laneKey(from.card, to.card));
     const plain = picture.wires.filter((wire) => !wire.isLit && !isCovered(wire));
+    const wires = [...plain, ...lit];
+    const routes = routesOf(wires, cards, this.layout);
+    const trails = routes.map(({ trail }) => around(trail.map((point) => ({ ...point, width: 0, height: 0 }))));
+    this.bounds = around([...boxes.values(), ...subjobs.map(({ box }) => box), ...trails], 20);
     this.root.setAttribute('class', classes('tl-scene', picture.selected && 'has-path'));
     this.root.append(
       ...subjobs.map(({ title, box }) => this.subjob(title, box)),
-      ...[...plain, ...lit].map((wire) => this.wire(wire, cards)),
+      ...wires.map((wire, at) => this.wire(wire, routes[at] as Route)),
+      ...connectors(routes),
       ...picture.cards.map((card) => this.card(card, boxes.get(card.id) as Box)),
     );
   }
@@ -60,7 +66,7 @@ export class Scene {
 
   private widthOf(card: Card): number {
     const { ruler } = this;
-    const [least, most] = card.kind === 'component' ? [132, 230] : [160, 290];
+    const [least, most] = card.stage ? [260, 320] : card.kind === 'component' ? [132, 230] : [150, 290];
     const rowWidth = (row: Row): number =>
       INSET * 2 +
       ruler.width(row.label, row.details ? 'code' : 'row') +
@@ -69,7 +75,7 @@ export class Scene {
     const needed = Math.max(
       TITLE_LEFT + ruler.width(card.title, 'title') + INSET + (card.doubt ? MARK : 0),
       Math.min(190, TITLE_LEFT + ruler.width(card.subtitle, 'note') + INSET),
-      ...card.rows.map((row) => Math.min(card.kind === 'job' ? 250 : most, rowWidth(row))),
+      ...card.rows.map((row) => Math.min(row.details ? 250 : most, rowWidth(row))),
     );
     const run = card.run ? ruler.width(describeRun(card.run), 'note') + INSET * 2 + 14 : 0;
     return Math.ceil(Math.max(least, run, Math.min(most, needed)) / 2) * 2;
@@ -107,8 +113,9 @@ export class Scene {
       svg('rect', { class: 'tl-frame', width, height, rx: 8 }),
       height > HEADER && svg('path', { class: 'tl-rule', d: `M1 ${HEADER}H${width - 1}` }),
       this.header(card, box),
-      this.run(card),
+      this.run(card, box),
     );
+    if (card.stage) this.markWiresNear(card, group);
     card.rows.forEach((row, index) => group.append(this.row(card, row, box, rowTop(card, index))));
     if (hasFoldLine(card)) group.append(this.foldLine(card, box));
     for (const side of ['upstream', 'downstream'] as const)
@@ -116,27 +123,49 @@ export class Scene {
     return group;
   }
 
+  /** Among the overview's many wires, those of the group under the pointer or the keyboard stand out. */
+  private markWiresNear({ id }: Card, group: SVGElement): void {
+    const own = this.picture.wires.filter(({ from, to }) => from.card === id || to.card === id);
+    for (const [event, isNear] of Object.entries({
+      pointerenter: true,
+      focusin: true,
+      pointerleave: false,
+      focusout: false,
+    }))
+      group.addEventListener(event, () =>
+        own.forEach((wire) => this.targets.get(wire.id)?.element.classList.toggle('is-near', isNear)),
+      );
+  }
+
   private header(card: Card, box: Box): SVGElement {
-    const room = box.width - TITLE_LEFT - INSET;
     const element = svg(
       'g',
       { class: 'tl-header' },
       svg('rect', { class: 'tl-hit', width: box.width, height: HEADER, rx: 8 }),
       svg('rect', { class: 'tl-tile', x: 9, y: 9, width: 26, height: 26, rx: 6 }),
       iconPath(card.icon, 14, 14),
-      svg(
-        'text',
-        { class: 'tl-title', x: TITLE_LEFT, y: 20 },
-        this.ruler.cut(card.title, 'title', room - (card.doubt ? MARK : 0), true),
-      ),
-      svg('text', { class: 'tl-note', x: TITLE_LEFT, y: 34 }, this.ruler.cut(card.subtitle, 'note', room, true)),
+      ...this.heading(card, box.width - TITLE_LEFT - INSET),
       card.doubt && mark(card.doubt, box.width - INSET - 4, 15.5),
     );
     const label = [card.details.title, card.subtitle, card.doubt].filter(Boolean).join(', ');
     return this.target({ type: 'card', card }, card.id, { ...box, height: HEADER }, element, label);
   }
 
-  private run({ run }: Card): SVGElement | undefined {
+  /** A long name takes the line of its folder or schema, unless that is what tells it from a namesake. */
+  private heading({ title, subtitle, doubt, kind }: Card, room: number): SVGElement[] {
+    const { ruler, picture } = this;
+    const line = (style: string, y: number, text: string): SVGElement =>
+      svg('text', { class: style, x: TITLE_LEFT, y }, text);
+    const titles = picture.cards.map((card) => card.title);
+    const places = picture.cards.filter((card) => card.title === title).map((card) => card.subtitle);
+    const firstRoom = room - (doubt ? MARK : 0);
+    const cut = ruler.cutName(title, 'title', firstRoom, titles);
+    if (cut === title || kind === 'component' || places.some((place) => place !== subtitle))
+      return [line('tl-title', 20, cut), line('tl-note', 34, ruler.cutStart(subtitle, 'note', room, places))];
+    return ruler.wrap(title, 'title', firstRoom, room, titles).map((text, at) => line('tl-title', 19 + at * 15, text));
+  }
+
+  private run({ run }: Card, { width }: Box): SVGElement | undefined {
     const y = HEADER + ROW / 2;
     return (
       run &&
@@ -144,7 +173,11 @@ export class Scene {
         'g',
         { class: 'tl-run', 'data-status': run.status.toLowerCase() },
         svg('circle', { cx: INSET + 4, cy: y, r: 4 }),
-        svg('text', { class: 'tl-note', x: INSET + 14, y: y + 3.5 }, describeRun(run)),
+        svg(
+          'text',
+          { class: 'tl-note', x: INSET + 14, y: y + 3.5 },
+          this.ruler.cut(describeRun(run), 'note', width - INSET * 2 - 14),
+        ),
       )
     );
   }
@@ -155,7 +188,15 @@ export class Scene {
     const isSelected = picture.selected !== undefined && portKey(picture.selected) === key;
     const font = row.details ? 'code' : 'row';
     const room = box.width - INSET * 2 - (row.doubt ? MARK : 0);
-    const label = ruler.cut(row.label, font, room, !row.details);
+    const label =
+      row.details && !row.label.includes(' → ')
+        ? ruler.cut(row.label, font, room)
+        : ruler.cutName(
+            row.label,
+            font,
+            room,
+            card.rows.map((each) => each.label),
+          );
     const spare = room - ruler.width(label, font) - 12;
     const note = row.note && spare > 28 ? ruler.cut(row.note, 'note', spare) : undefined;
     const element = svg(
@@ -178,7 +219,11 @@ export class Scene {
   private foldLine(card: Card, box: Box): SVGElement {
     const top = rowTop(card, card.rows.length);
     const columns = `${card.folded}${card.rows.length > 0 ? ' more' : ''} column${card.folded === 1 ? '' : 's'}`;
-    const label = card.isUnfolded ? 'Fewer columns' : columns;
+    const label = card.isUnfolded
+      ? `Fewer${card.stage ? '' : ' columns'}`
+      : card.stage
+        ? `${card.folded} more`
+        : columns;
     const element = svg(
       'g',
       { class: 'tl-fold', transform: `translate(0 ${top})`, 'aria-expanded': card.isUnfolded },
@@ -215,8 +260,7 @@ export class Scene {
     );
   }
 
-  private wire(wire: Wire, cards: Map<string, Card>): SVGElement {
-    const { path, middle, end, angle } = routeOf(wire, cards, this.layout);
+  private wire(wire: Wire, { path, trail, middle, end, angle }: Route): SVGElement {
     const label =
       wire.label && this.ruler.cut(wire.label, 'note', angle % 180 === 0 && wire.style !== 'order' ? 62 : 130);
     const element = svg(
@@ -226,11 +270,8 @@ export class Scene {
       },
       svg('path', { class: 'tl-reach', d: path }),
       svg('path', { class: 'tl-line', d: path }),
-      svg('path', {
-        class: 'tl-arrow',
-        d: `M0 0l-${ARROW + 1} -3.5v7z`,
-        transform: `translate(${end.x} ${end.y}) rotate(${angle})`,
-      }),
+      wire.arrows !== 'back' && arrow(end, angle),
+      wire.arrows && arrow(trail[0] as Point, 180),
       label &&
         svg(
           'text',
@@ -253,6 +294,35 @@ export class Scene {
     this.byElement.set(element, target);
     return element;
   }
+}
+
+/** One number marks both sides of a break. Wires that leave together share it. */
+function connectors(routes: Route[]): SVGElement[] {
+  const breaks = distinct(
+    routes.flatMap((route) => route.breaks ?? []),
+    ([exit]) => `${exit.x} ${exit.y}`,
+  );
+  return breaks
+    .sort(([a], [b]) => a.y - b.y)
+    .flatMap((sides, at) =>
+      sides.map(({ x, y }) =>
+        svg(
+          'g',
+          { class: 'tl-connector', transform: `translate(${x} ${y})` },
+          svg('title', {}, 'The path goes on at the same number'),
+          svg('circle', { r: 8 }),
+          svg('text', { y: 3.6, 'text-anchor': 'middle' }, String(at + 1)),
+        ),
+      ),
+    );
+}
+
+function arrow({ x, y }: Point, angle: number): SVGElement {
+  return svg('path', {
+    class: 'tl-arrow',
+    d: `M0 0l-${ARROW + 1} -3.5v7z`,
+    transform: `translate(${x} ${y}) rotate(${angle})`,
+  });
 }
 
 /** A sign as well as a colour, for those who cannot tell the colours apart. */

@@ -1,4 +1,5 @@
 import type { Match } from '../../../../server/src/model/picture';
+import { messageOf } from '../../../../server/src/model/text';
 import { html } from './dom';
 import { icon } from './icons';
 
@@ -37,7 +38,11 @@ export class SearchBox {
 
   private async update(): Promise<void> {
     const text = this.input.value;
-    const matches = await this.search(text);
+    let none = 'Nothing has that name.';
+    const matches = await this.search(text).catch((error: unknown) => {
+      none = `The search failed. ${messageOf(error)}`;
+      return [];
+    });
     if (text !== this.input.value) return;
     this.matches = matches;
     const options = matches.map((match, index) => {
@@ -51,7 +56,7 @@ export class SearchBox {
       option.addEventListener('click', () => this.choose(match));
       return option;
     });
-    this.list.replaceChildren(...(options.length > 0 ? options : [html('p', {}, 'Nothing has that name.')]));
+    this.list.replaceChildren(...(options.length > 0 ? options : [html('p', { role: 'status' }, none)]));
     this.setOpen(text.trim() !== '');
     this.activate(0);
   }

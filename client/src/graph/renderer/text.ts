@@ -1,9 +1,13 @@
 import type { RunBadge } from '../../../../server/src/model/picture';
+import { startOfDifference } from '../../../../server/src/model/short-names';
 
 /** These match the style sheet. */
 const FONTS = { title: '600 13px', row: '12px', note: '10.5px', code: '11px' };
 
 export type Font = keyof typeof FONTS;
+
+/** A whole text, or what stands before and after its cut. */
+type Cut = [string, string?];
 
 /** SVG neither wraps nor cuts text, so it is measured and cut here. */
 export class Ruler {
@@ -22,17 +26,55 @@ export class Ruler {
     return this.context.measureText(text.slice(0, 120)).width;
   }
 
-  /** Names that differ often do so at their ends, so `keepsEnd` cuts out the middle. */
-  cut(text: string, font: Font, room: number, keepsEnd = false): string {
+  cut(text: string, font: Font, room: number): string {
+    return this.shorten(text, font, room, () => 0).join('…');
+  }
+
+  /** Cuts out the middle, and rather of a table or a folder than of the column or file after it. */
+  cutName(text: string, font: Font, room: number, neighbours: string[]): string {
+    const own = /[^./\s]*(?:\.\w{1,4})?$/u.exec(text.slice(-120))?.[0].length ?? 0;
+    const tailOf = (kept: number): number => Math.max(own < kept - 2 ? own : 0, Math.floor(kept / 2));
+    return this.toldApart(this.shorten(text, font, room, tailOf), text, font, room, neighbours);
+  }
+
+  /** A name in two lines, broken between its words if it can be. */
+  wrap(text: string, font: Font, firstRoom: number, room: number, neighbours: string[]): [string, string] {
+    const [head] = this.shorten(text, font, firstRoom, () => 0);
+    const words = /^.+(?:[_. -]|\p{Ll}(?=\p{Lu}))/u.exec(head)?.[0] ?? head;
+    const first = this.width(text.slice(words.length), font) <= room ? words : head;
+    const rests = neighbours.filter((other) => other.startsWith(first)).map((other) => other.slice(first.length));
+    return [first, this.cutName(text.slice(first.length), font, room, rests)];
+  }
+
+  /** Of the place where something lies, the innermost part says most. */
+  cutStart(text: string, font: Font, room: number, neighbours: string[]): string {
+    return this.toldApart(
+      this.shorten(text, font, room, (kept) => kept),
+      text,
+      font,
+      room,
+      neighbours,
+    );
+  }
+
+  /** If a neighbour could be cut to read the same, the part in which they differ is kept instead. */
+  private toldApart([head, tail]: Cut, text: string, font: Font, room: number, neighbours: string[]): string {
+    if (tail === undefined) return head;
+    const alike = neighbours.filter((other) => other !== text && other.startsWith(head) && other.endsWith(tail));
+    if (alike.length === 0) return `${head}…${tail}`;
+    const start = startOfDifference(text, alike);
+    return this.cut(`${start > 0 ? '…' : ''}${text.slice(start)}`, font, room);
+  }
+
+  private shorten(text: string, font: Font, room: number, tailOf: (kept: number) => number): Cut {
     const whole = this.width(text, font);
-    if (whole <= room + 0.5) return text;
+    if (whole <= room + 0.5) return [text];
     const letters = [...text];
-    for (let kept = Math.ceil((Math.min(letters.length, 120) * room) / whole); kept > 0; kept--) {
-      const tail = keepsEnd ? Math.floor(kept * 0.4) : 0;
-      const shown = `${letters.slice(0, kept - tail).join('')}…${letters.slice(letters.length - tail).join('')}`;
-      if (this.width(shown, font) <= room) return shown;
+    for (let kept = Math.floor((Math.min(letters.length, 120) * room) / whole); kept > 0; kept--) {
+      const [head, tail] = [letters.slice(0, kept - tailOf(kept)), letters.slice(letters.length - tailOf(kept))];
+      if (this.width([...head, '…', ...tail].join(''), font) <= room) return [head.join(''), tail.join('')];
     }
-    return '…';
+    return ['', ''];
   }
 }
 

@@ -7,6 +7,7 @@ import { mark } from './scene';
 export interface ToolbarActions {
   change(change: Partial<View>): void;
   setInside(inside: boolean): void;
+  overview(): void;
   back(): void;
   save(format: 'svg' | 'png' | 'view'): void;
 }
@@ -27,7 +28,7 @@ export class Toolbar {
     this.across = button({}, () => actions.setInside(false), 'Across jobs');
     this.inside = button({}, () => actions.setInside(true), 'Inside job');
     const toggleInfluences = (): void => actions.change({ influences: this.influences.ariaPressed !== 'true' });
-    this.influences = button({ title: 'Show joins and filters on the path' }, toggleInfluences, icon('filter'));
+    this.influences = button({}, toggleInfluences, 'Joins and filters');
     this.follow = button({ title: 'Follow the open file' }, () => host.toggleFollowing?.(), icon('follow'));
     this.source = button({ class: 'tl-source', title: 'Choose the source' }, () => host.chooseSource?.());
     const directions = { both: 'Both ways', upstream: 'Upstream', downstream: 'Downstream' };
@@ -43,6 +44,7 @@ export class Toolbar {
     });
     this.root.append(
       this.back,
+      button({ title: 'Overview' }, () => actions.overview(), icon('overview')),
       search,
       host.showsInside ? html('div', { class: 'tl-segments' }, this.across, this.inside) : '',
       this.direction,
@@ -64,7 +66,8 @@ export class Toolbar {
     this.influences.ariaPressed = String(view.influences);
     this.direction.value = view.direction;
     this.depth.value = String(view.depth);
-    this.depth.disabled = view.inside || view.focus === undefined;
+    this.depth.disabled = view.inside || view.focus === undefined || view.selected !== undefined;
+    this.influences.hidden = view.selected === undefined;
   }
 
   showHost({ source, isFollowing }: HostState): void {

@@ -72,7 +72,7 @@ export class Viewport {
     this.apply();
   }
 
-  private size(): { width: number; height: number } {
+  size(): { width: number; height: number } {
     return { width: this.frame.clientWidth || 800, height: this.frame.clientHeight || 600 };
   }
 

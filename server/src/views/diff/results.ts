@@ -8,6 +8,7 @@ import type { Workspace } from '../../workspace/workspace';
 import { lspLocation, type Links } from '../editor/links';
 import { datasetsByName, mainPlace } from '../navigation/dataset-uses';
 import { outlineOf, plainText } from './outline';
+import { nameShortener, withoutSharedStarts } from './short-labels';
 
 const KINDS = { '+': 'added', '-': 'removed', '~': 'changed' } as const;
 
@@ -16,24 +17,32 @@ export function changeResults(workspace: Workspace, links: Links, changes: Linea
   const { summary, sections } = outlineOf(changes);
   const entries: ResultEntry[] = [];
   const add = (entry: ResultEntry): number => entries.push(entry) - 1;
+  const shorten = nameShortener([...datasetsByName(workspace).values()].map(({ dataset }) => dataset));
   const extras = extrasOf(workspace, links, changes);
 
   for (const { heading, entries: listed } of sections) {
     const section = add({ kind: 'group', label: heading, description: String(listed.length) });
     listed.forEach((entry, at) => {
       const { kind = 'assumed', location = lspLocation(entry.location), ref } = extras[heading]?.[at] ?? {};
-      const top = add({ parent: section, kind, label: plainText(entry.title), location, ref });
+      const title = entry.title.map((part) => (typeof part === 'string' ? part : shorten(part.quoted)));
+      const top = add({ parent: section, kind, ...labelled(plainText(title), plainText(entry.title)), location, ref });
       const differences = heading === 'Jobs' ? [...(changes.jobs[at]?.differences ?? [])] : [];
       let above = top;
       for (const line of entry.lines) {
-        const shown = { kind: KINDS[line[0] as keyof typeof KINDS], label: line.slice(1).trim() };
+        const text = line.slice(1).trim();
+        const label = text.replace(/(?<=^(?:column|source|reads|writes|rows of) ).*/, shorten);
+        const shown = { kind: KINDS[line[0] as keyof typeof KINDS], ...labelled(label, text) };
         // A difference is one line, and its details are indented under it.
         if (line[2] === ' ') add({ ...shown, parent: above, location: entries[above]?.location });
         else above = add({ ...shown, parent: top, location: lspLocation(differences.shift()?.location) ?? location });
       }
     });
   }
-  return { title: `Changes since ${changes.old}`, summary, entries };
+  return { title: `Changes since ${changes.old}`, summary, entries: withoutSharedStarts(entries) };
+}
+
+function labelled(label: string, whole: string): Pick<ResultEntry, 'label' | 'detail'> {
+  return label === whole ? { label } : { label, detail: whole };
 }
 
 /** What the outline's entries lack, by heading and in their order. */

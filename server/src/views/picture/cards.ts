@@ -1,28 +1,29 @@
 import { distinct } from '../../model/collections';
 import { nodeOf, type GraphDataset, type GraphJob, type GraphNode } from '../../model/graph';
 import { shortName } from '../../model/names';
-import type { Card, Row } from '../../model/picture';
+import type { Card, Row, RunBadge } from '../../model/picture';
+import { shortNamer } from '../../model/short-names';
 import { count, dotted } from '../../model/text';
-import { cardId } from '../../model/view';
+import { cardId, originalOf } from '../../model/view';
 import { hasUnresolvedName } from '../graph/trace-gaps';
 import type { CardIndex } from './card-index';
-import { DATASET_ROWS, doubtOf, foldRows, gapEntries, limited } from './details';
+import { doubtOf, foldRows, gapEntries, limited } from './details';
 
-const FOCUS_ROWS = 14;
+export type RunOf = (job: GraphJob) => RunBadge | undefined;
 
 export interface DatasetState {
   isFocus: boolean;
   isUnfolded: boolean;
-  /** Among many cards, it shows only the columns that are lit. */
-  isCrowded: boolean;
+  /** How many columns it shows while it is folded. Those that are lit always show. */
+  room: number;
   /** Its columns that lie on the lit path. */
-  lit: GraphNode[];
+  lit?: GraphNode[];
   /** The ids of the columns that the selected value is made from or goes to. */
-  onValuePath: Set<string>;
+  onValuePath?: Set<string>;
 }
 
 export function datasetCard({ index }: CardIndex, dataset: GraphDataset, state: DatasetState): Card {
-  const { isFocus, isUnfolded, isCrowded, lit, onValuePath } = state;
+  const { isFocus, isUnfolded, room, lit = [], onValuePath } = state;
   const writers = index.writersOf(dataset.key);
   const readers = index.readersOf(dataset.key);
   const place =
@@ -39,7 +40,7 @@ export function datasetCard({ index }: CardIndex, dataset: GraphDataset, state: 
       label: name,
       note: type,
       isLit: litIds.has(id),
-      onlyDecides: litIds.has(id) && !onValuePath.has(id),
+      onlyDecides: litIds.has(id) && !onValuePath?.has(id),
       doubt,
       place: own,
     };
@@ -52,7 +53,7 @@ export function datasetCard({ index }: CardIndex, dataset: GraphDataset, state: 
     icon: dataset.kind,
     title,
     subtitle: dotted(dataset.system, dataset.name.slice(0, Math.max(0, dataset.name.lastIndexOf(title) - 1))),
-    ...foldRows(rows, isFocus ? FOCUS_ROWS : isCrowded ? 0 : DATASET_ROWS, isUnfolded),
+    ...foldRows(rows, room, isUnfolded),
     isUnfolded,
     isFocus,
     isLit: lit.length > 0,
@@ -68,6 +69,15 @@ export function datasetCard({ index }: CardIndex, dataset: GraphDataset, state: 
       ]),
     },
   };
+}
+
+/** Two tables of one name show their schemas. A file's name is long enough, so its folder stays in the line below. */
+export function withDistinctTitles({ datasets }: CardIndex, cards: Card[]): Card[] {
+  const nameOf = shortNamer(cards.flatMap(({ id }) => datasets.get(originalOf(id)) ?? []));
+  return cards.map((card) => {
+    const dataset = datasets.get(originalOf(card.id));
+    return dataset?.kind === 'table' ? { ...card, title: nameOf(dataset) } : card;
+  });
 }
 
 function use(

@@ -1,8 +1,9 @@
 import { distinct, groupBy } from '../../model/collections';
 import { movesRows, type ComponentLineage, type LinkSummary } from '../../model/job-lineage';
-import { shortName } from '../../model/names';
+import { fullName, shortName } from '../../model/names';
 import { originsOf } from '../../model/origins';
 import type { Card, CardIcon, Match, Picture, Row, Wire } from '../../model/picture';
+import { NameSearch } from '../../model/search';
 import { dotted } from '../../model/text';
 import { cardId, portKey, type Port, type View } from '../../model/view';
 import type { Canvas, CanvasColumn, ColumnLink } from './canvas';
@@ -17,7 +18,7 @@ import {
 } from './canvas-details';
 import { componentId, findColumns, litLinks, portOf } from './canvas-path';
 import { DATASET_ROWS, doubtOf, foldRows } from './details';
-import { bestMatches } from './search';
+import { MAX_MATCHES } from './search';
 import { wire } from './wires';
 
 /** A job's components where Studio shows them, with the selected column's path lit. */
@@ -53,22 +54,27 @@ export function pictureInside(canvas: Canvas, view: View): Picture {
 }
 
 export function searchInside(canvas: Canvas, text: string): Match[] {
-  const components = canvas.components.map((component): Match => {
-    const datasets = canvas.datasetsOf(component).map(shortName);
-    return {
+  const search = new NameSearch<Match>(text, MAX_MATCHES);
+  if (search.words.length === 0) return [];
+  const around = (component: ComponentLineage): string =>
+    dotted(component.name, component.label, ...canvas.datasetsOf(component).map(fullName));
+  for (const component of canvas.components) {
+    search.offer(component.name, around(component), () => ({
       card: componentId(component),
       icon: iconOf(canvas, component),
       label: component.name,
-      description: dotted(component.label, ...datasets),
-    };
-  });
-  const columns = [...canvas.columns.values()].flat().map((each): Match => ({
-    ...portOf(each),
-    icon: 'column',
-    label: each.column.name,
-    description: dotted(each.component.name, labelOf(each)),
-  }));
-  return bestMatches([...components, ...columns], text);
+      description: dotted(component.label, ...canvas.datasetsOf(component).map(shortName)),
+    }));
+  }
+  for (const each of [...canvas.columns.values()].flat()) {
+    search.offerColumns(dotted(around(each.component), each.flow.name), [each.column], (label) => ({
+      ...portOf(each),
+      icon: 'column',
+      label,
+      description: dotted(each.component.name, labelOf(each)),
+    }));
+  }
+  return search.best();
 }
 
 function componentCard(

@@ -15,6 +15,7 @@ import { pictureAcross } from './across';
 import { canvasOf, type Canvas } from './canvas';
 import { datasetPortOf, portOf } from './canvas-path';
 import { CardIndex } from './card-index';
+import { carriedOut, carriedTo } from './carried';
 import { pictureInside, searchInside } from './inside';
 import { searchAcross } from './search';
 
@@ -77,12 +78,16 @@ export class Pictures {
   }
 
   picture({ view, uri, source }: ViewParams): Picture {
-    if (source !== undefined && !view.inside) return this.pictureOfSource(source, view);
     const canvas = this.canvas({ view, uri });
-    if (view.inside) return canvas ? pictureInside(canvas, view) : this.missing(view);
-    const cardIndex = this.cardIndex(uri);
+    if (view.inside) {
+      if (!canvas) return this.missing(view);
+      const used = [...canvas.lineage.inputs, ...canvas.lineage.outputs].map(({ dataset }) => dataset);
+      return pictureInside(canvas, { ...view, selected: carriedTo(used, view.selected) });
+    }
     const isComponent = view.selected && cardName(view.selected.card).kind === 'component';
-    const selected = isComponent ? canvas && view.selected && datasetPortOf(canvas, view.selected) : view.selected;
+    const selected = isComponent ? canvas && view.selected && carriedOut(canvas, view.selected) : view.selected;
+    if (source !== undefined) return this.pictureOfSource(source, { ...view, selected });
+    const cardIndex = this.cardIndex(uri);
     const lineages = new Map(this.workspace.jobs().map((lineage) => [identityKey(lineage.job), lineage]));
     const picture = pictureAcross(cardIndex, { ...view, selected }, ({ id }) => {
       const lineage = lineages.get(id);
@@ -104,7 +109,11 @@ export class Pictures {
     const isFocus = ([, { ownName }]: [string, GraphJob]): boolean =>
       !!ownName && cardId('job', ownName) === view.focus;
     const focus = view.focus && (cardIndex.find(view.focus) ?? [...cardIndex.jobs].find(isFocus)?.[0] ?? view.focus);
-    const picture = pictureAcross(cardIndex, { ...view, focus });
+    const picture = pictureAcross(cardIndex, {
+      ...view,
+      focus,
+      selected: carriedTo(cardIndex.datasets.values(), view.selected),
+    });
     const [fault, ...others] = this.sources.get(name)?.faults ?? [];
     if (!fault) return picture;
     return { ...picture, notice: others.length > 0 ? `${fault} ${others.length} more could not be read.` : fault };

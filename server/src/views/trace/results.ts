@@ -1,8 +1,9 @@
 import type { Location } from 'vscode-languageserver';
 import { groupBy } from '../../model/collections';
-import type { Identity } from '../../model/dataset';
+import type { Dataset, Identity } from '../../model/dataset';
 import { fullName, jobNamer, shortColumn, shortName, withNamespace } from '../../model/names';
 import { nameOf } from '../../model/paths';
+import { shortNamer } from '../../model/short-names';
 import { count, dotted, oneLine } from '../../model/text';
 import type { TraceAnswer, TraceEdge, TraceGap, TraceNode } from '../../model/trace';
 import type { ResultEntry, Results } from '../../protocol/answers';
@@ -20,6 +21,7 @@ class TraceLayout {
   private readonly entries: ResultEntry[] = [];
   private readonly datasets: Map<string, UsedDataset>;
   private readonly jobName: (job: Identity) => string;
+  private readonly datasetName: (dataset: Dataset) => string;
   private readonly isUpstream: boolean;
   private readonly isOfColumns: boolean;
   private readonly edgesAt: Map<string, TraceEdge[]>;
@@ -31,6 +33,7 @@ class TraceLayout {
   ) {
     this.datasets = datasetsByName(workspace);
     this.jobName = jobNamer(answer.jobs);
+    this.datasetName = shortNamer(answer.nodes.map((node) => this.datasetOf(node)));
     this.isUpstream = answer.direction === 'upstream';
     this.isOfColumns = answer.nodes.some(({ column }) => column !== undefined);
     this.edgesAt = groupBy(answer.edges, (edge) => String(this.isUpstream ? edge.target : edge.source));
@@ -56,7 +59,7 @@ class TraceLayout {
       });
       gaps.forEach((gap, at) => this.add({ ...this.gap(gap, at), parent }));
     }
-    const subject = tag === undefined ? this.entries[0]?.label : `#${tag}`;
+    const subject = tag === undefined ? this.subject() : `#${tag}`;
     const title = `${this.isUpstream ? 'Upstream' : 'Downstream'} of ${subject}`;
     return { title, summary: this.summary(), entries: this.entries };
   }
@@ -90,9 +93,21 @@ class TraceLayout {
   private named(node: TraceNode): ResultEntry {
     const { column } = node;
     const ref = { dataset: fullName(node), column };
-    const { dataset } = this.datasets.get(ref.dataset) as UsedDataset;
-    if (column !== undefined) return { kind: 'column', label: shortColumn(dataset, column), ref };
-    return { kind: dataset.kind, label: `${this.isOfColumns ? 'rows of ' : ''}${shortName(dataset)}`, ref };
+    const dataset = this.datasetOf(node);
+    const name = this.datasetName(dataset);
+    // The view cuts a row at its end, so the column comes first.
+    if (column !== undefined) return { kind: 'column', label: `${column} in ${name}`, ref };
+    return { kind: dataset.kind, label: `${this.isOfColumns ? 'rows of ' : ''}${name}`, ref };
+  }
+
+  private subject(): string {
+    const node = this.node(this.answer.starts[0] as number);
+    const dataset = this.datasetOf(node);
+    return node.column === undefined ? shortName(dataset) : shortColumn(dataset, node.column);
+  }
+
+  private datasetOf(node: TraceNode): Dataset {
+    return (this.datasets.get(fullName(node)) as UsedDataset).dataset;
   }
 
   private leaves(node: TraceNode): ResultEntry[] {

@@ -4,49 +4,35 @@ import type { JobLineage } from '../../model/job-lineage';
 import { fullName, shortName } from '../../model/names';
 import { startOfRange, type Locate, type Place } from '../../model/place';
 import { Refusal } from '../../model/refusal';
+import { aroundJob, NameSearch } from '../../model/search';
 import { columnsOf, datasetsUsedBy, mainPlace } from '../navigation/dataset-uses';
 
-/** The jobs, datasets and columns whose names hold every word. `orders.total` is two words, as `orders total` is. */
+/** Every job, dataset and column that a search finds, the best first. */
 export function findNames(jobs: JobLineage[], text: string, locate: Locate): FindAnswer {
-  const words = text
-    .toLowerCase()
-    .split(/[\s.:/\\]+/)
-    .filter(Boolean);
-  const last = words.at(-1);
-  if (last === undefined) throw new Refusal('Give a piece of the name of a job, a dataset or a column.');
-  const ranked: Found[][] = [[], [], [], []];
-  const consider = (found: Found, own: string, around: string, placeOf: () => Place | undefined): void => {
-    const name = own.toLowerCase();
-    const whole = `${around.toLowerCase()} ${name}`;
-    if (!words.every((word) => whole.includes(word))) return;
-    // Otherwise a dataset's name would bring all of its columns.
-    if (
-      found.kind === 'column' &&
-      !words.some((word) => name.includes(word) && (word === last || !around.toLowerCase().includes(word)))
-    )
-      return;
-    const rank = [
-      name === last || name === text.toLowerCase(),
-      name.startsWith(last),
-      name.includes(last),
-      true,
-    ].indexOf(true);
-    const place = placeOf();
-    ranked[rank]?.push({ ...found, location: place && startOfRange(locate(place)) });
-  };
+  const search = new NameSearch<{ found: Found; placeOf: () => Place | undefined }>(text);
+  if (search.words.length === 0) throw new Refusal('Give a piece of the name of a job, a dataset or a column.');
   for (const { job, place } of jobs)
-    consider({ kind: 'job', ...identityOf(job) }, job.name, job.folder.replace(/^[^/]*/, ''), () => place);
+    search.offer(job.name, aroundJob(job), () => ({
+      found: { kind: 'job', ...identityOf(job) },
+      placeOf: () => place,
+    }));
   const datasets = [...datasetsUsedBy(jobs).values()];
   for (const used of datasets) {
     const { dataset } = used;
-    consider({ kind: dataset.kind, ...identityOf(dataset) }, shortName(dataset), fullName(dataset), () =>
-      mainPlace(used),
-    );
+    search.offer(shortName(dataset), fullName(dataset), () => ({
+      found: { kind: dataset.kind, ...identityOf(dataset) },
+      placeOf: () => mainPlace(used),
+    }));
   }
   for (const used of datasets) {
-    const [identity, around] = [identityOf(used.dataset), fullName(used.dataset)];
-    for (const { name } of columnsOf(used))
-      consider({ kind: 'column', ...identity, column: name }, name, around, () => mainPlace(used, name));
+    search.offerColumns(fullName(used.dataset), columnsOf(used), (column) => ({
+      found: { kind: 'column', ...identityOf(used.dataset), column },
+      placeOf: () => mainPlace(used, column),
+    }));
   }
-  return { formatVersion: 1, text, matches: ranked.flat() };
+  const matches = search.best().map(({ found, placeOf }) => {
+    const place = placeOf();
+    return { ...found, location: place && startOfRange(locate(place)) };
+  });
+  return { formatVersion: 1, text, matches };
 }
