@@ -65,7 +65,7 @@ const MATCH_MODES: Record<string, string> = {
 };
 
 export function instructionsOf(context: ComponentContext, { isWriter }: { isWriter: boolean }): Instruction[] {
-  const own = [...ofSettings(context), ...ofMapper(context.component.data), ...ofLinks(context)];
+  const own = [...ofSettings(context), ...ofMapper(context), ...ofLinks(context)];
   if (!isWriter) return own;
   const { flows, component } = context;
   const action = own.find(({ name }) => name === 'action on data');
@@ -109,8 +109,13 @@ function describeRow({ KEY_ATTRIBUTE: isKey, ...row }: TableRow): string[] {
   return [cells.some(isSecretName) ? redactLiterals(cells.join(' ')) : cells.join(' ')];
 }
 
-function ofMapper(data: XmlElement | undefined): Instruction[] {
-  const tables = data?.children.filter(({ name }) => /^(?:in|out)put(?:Tables|Trees)$/.test(name)) ?? [];
+function ofMapper({ component, flows }: ComponentContext): Instruction[] {
+  // An input table stays behind when its link is deactivated, and does nothing.
+  const isLinked = (table: XmlElement): boolean => flows.inputs.some(({ link }) => link.label === table.value('name'));
+  const tables = (component.data?.children ?? []).filter(
+    (table) =>
+      /^output(?:Tables|Trees)$/.test(table.name) || (/^input(?:Tables|Trees)$/.test(table.name) && isLinked(table)),
+  );
   const [main] = tables.filter(({ name }) => name.startsWith('input'));
   return tables.flatMap((table): Instruction[] => {
     const isSet = (attribute: string): boolean => table.value(attribute) === 'true';

@@ -21,8 +21,12 @@ interface Told {
 type Normalise = (text: string, language: Language) => string;
 
 export function behaviourChanges(old: JobLineage, current: JobLineage): Difference[] {
-  const normalise = normaliserFor(old, current);
-  const [before, after] = [toldIn(old, normalise), toldIn(current, normalise)];
+  const joblets = new Set([...old.components, ...current.components].map(({ joblet }) => joblet));
+  const normalisers = new Map(
+    [...joblets].map((joblet) => [joblet, normaliserFor(namesIn(old, joblet), namesIn(current, joblet))]),
+  );
+  const normaliserOf = ({ joblet }: ComponentLineage): Normalise => normalisers.get(joblet) as Normalise;
+  const [before, after] = [toldIn(old, normaliserOf), toldIn(current, normaliserOf)];
   const [removed, added] = [onlyIn(before, after), onlyIn(after, before)];
   const byComponent = groupBy([...added, ...removed], ({ component }) => component.name);
   const isAdded = new Set(added);
@@ -36,7 +40,7 @@ export function behaviourChanges(old: JobLineage, current: JobLineage): Differen
     const aspects = [...groupBy(all, ({ aspect }) => aspect).values()].map((told) => {
       const texts = (wanted: boolean): string[] =>
         told.flatMap((each) => (isAdded.has(each) === wanted ? each.text : []));
-      return aspectOf(told[0].aspect, texts(false), texts(true), normalise);
+      return aspectOf(told[0].aspect, texts(false), texts(true), normaliserOf(told[0].component));
     });
     const reaches = componentsAfter(is ? current : old, name).flatMap(({ writes }) => writes.map(({ key }) => key));
     const place = all.find((each) => isAdded.has(each))?.place ?? is?.place;
@@ -46,8 +50,7 @@ export function behaviourChanges(old: JobLineage, current: JobLineage): Differen
 }
 
 /** The name of a flow or a component that only one side has was renamed, and counts for nothing. */
-function normaliserFor(old: JobLineage, current: JobLineage): Normalise {
-  const [before, after] = [namesIn(old), namesIn(current)];
+function normaliserFor(before: Set<string>, after: Set<string>): Normalise {
   const isRenamed = (name: string): boolean => before.has(name) !== after.has(name);
   return (text, language) => {
     const tokens = tokensOf(
@@ -61,13 +64,17 @@ function normaliserFor(old: JobLineage, current: JobLineage): Normalise {
   };
 }
 
-function namesIn({ links, components }: JobLineage): Set<string> {
+/** A joblet has names of its own, which may be the same as the job's. */
+function namesIn(lineage: JobLineage, joblet: string | undefined): Set<string> {
+  const components = lineage.components.filter((component) => component.joblet === joblet);
+  const links = lineage.links.filter(({ place }) => place.file === components[0]?.place.file);
   const flows = components.flatMap((each) => each.flows.filter(({ role }) => role !== 'written'));
   return new Set([...links.map(({ label }) => label), ...[...flows, ...components].map(({ name }) => name)]);
 }
 
-function toldIn({ components }: JobLineage, normalise: Normalise): Told[] {
+function toldIn({ components }: JobLineage, normaliserOf: (component: ComponentLineage) => Normalise): Told[] {
   return components.flatMap((component) => {
+    const normalise = normaliserOf(component);
     const about = component.writes.map(({ key }) => key).join();
     const instructions = component.instructions.map((instruction): Told => {
       const { kind, name, value, place, flow = '', checksum } = instruction;
