@@ -8,6 +8,7 @@ export default defineConfig({
       'test/editor/**',
       'test/routine/**',
       'test/marquez/**',
+      'test/databases/**',
       'test/openmetadata/**',
       'test/corpus/**',
       'test/release/**',
