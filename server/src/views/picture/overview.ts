@@ -62,7 +62,7 @@ function folders(cardIndex: CardIndex, targets: Shown[]): Shown[] {
   const byTarget = members.map(({ card }) => {
     const written = cardIndex.neighbours(card, 'downstream').flatMap((each) => storeOf.get(each) ?? []);
     const [most] = groupsOf(written, (title) => title).sort((a, b) => b.length - a.length);
-    return { card, path: [most ? `Jobs into ${most[0]}` : 'Jobs that write nothing'] };
+    return { card, path: [most ? `Jobs into ${most[0]}` : 'Jobs without a known output'] };
   });
   const byFolder = grouped(members);
   const groups = byFolder.length > 1 ? byFolder : grouped(byTarget);
