@@ -26,7 +26,6 @@ describe('on a column', () => {
        qty in shop.public.orders (postgres://db:5432) · transformation
        id in shop.public.orders (postgres://db:5432) · condition
       To total in shop.public.sales (postgres://db:5432)
-       other jobs are not shown; “Trace downstream” lists them
       Path tFileInputDelimited_1: fx.rate
        tPostgresqlInput_1: order.qty, order.id
        tMap_1: Var.doubled order.qty * 2, out.total
@@ -57,12 +56,12 @@ describe('on a column', () => {
     );
   });
 
-  test('does not claim that a value goes nowhere, since it sees only its own job', async () => {
+  test('says so when the job writes the value nowhere', async () => {
     const builder = job()
       .node('tFileInputDelimited_1', { FILENAME: '"/in.csv"' }, 'name')
       .node('tLogRow_1')
       .flow('tFileInputDelimited_1', 'row1', 'tLogRow_1');
-    expect(await check(builder, 'name="na‸me"')).toContain("To none of this job's outputs; other jobs are not shown");
+    expect(await check(builder, 'name="na‸me"')).toContain("To none of this job's outputs");
   });
 
   test('calls a value with no source constant', async () => {
@@ -129,6 +128,58 @@ describe('on a column', () => {
   });
 });
 
+describe('past its own job', () => {
+  const hop = (
+    from: string,
+    to: string,
+    read = 'a b',
+    entries: Record<string, string> = { a: 'row1.a', b: 'row1.b' },
+  ) =>
+    job()
+      .node('tFileInputDelimited_1', { FILENAME: `"/${from}.csv"` }, read)
+      .map('tMap_1', { inputs: [{ name: 'row1' }], outputs: [{ name: 'out', entries }] })
+      .node('tFileOutputDelimited_1', { FILENAME: `"/${to}.csv"` }, 'a=a b')
+      .flow('tFileInputDelimited_1', 'row1', 'tMap_1')
+      .flow('tMap_1', 'out', 'tFileOutputDelimited_1')
+      .xml();
+  const hoverOf = async (jobs: Record<string, string>, at = 'name="‸a" expression') => {
+    const files = Object.entries(jobs).map(([name, xml]) => [`SHOP/process/${name}_0.1.item`, xml]);
+    return rendered(await (await openFiles(Object.fromEntries(files))).hover(LOAD, at));
+  };
+
+  test('names the first sources and the last targets, and not what only chooses', async () => {
+    const hover = await hoverOf({
+      First: hop('raw', 'one', 'a b', { a: 'row1.b > 0 ? row1.a : 0', b: 'row1.b' }),
+      Second: hop('one', 'two'),
+      Load: hop('two', 'three'),
+      Last: hop('three', 'four', 'a b', { a: 'row1.b', b: 'row1.a' }),
+    });
+    expect(hover).toContain('\nStarts in a in /raw.csv · through First, Second\nTo a in /three.csv\n');
+    expect(hover).toContain('\nEnds in b in /four.csv · through Last\nPath');
+  });
+
+  test('crosses a file by position', async () => {
+    const hover = await hoverOf({ First: hop('raw', 'one'), Load: hop('one', 'two', 'b a') });
+    expect(hover).toContain('Starts in b in /raw.csv');
+  });
+
+  test('ends on a cycle, and says when it stops short', async () => {
+    expect(await hoverOf({ Load: hop('one', 'two'), Back: hop('two', 'one') })).not.toMatch(/Starts in|Ends in/);
+    const readers = Array.from({ length: 35 }, (_, n) => [`R${n}`, hop('two', `out${n}`)]);
+    const hover = await hoverOf({ Load: hop('one', 'two'), ...Object.fromEntries(readers) });
+    expect(hover.match(/through R/g)).toHaveLength(3);
+    expect(hover).toContain('more jobs are on the way');
+  });
+
+  test("on a writer's column, shows the expression and does not point at itself", async () => {
+    const hover = await hoverOf({ Load: hop('one', 'deep/two') }, 'originalDbColumnName="‸a"');
+    expect(hover).toMatch(
+      /^two\.csv\.a · [^\n]*\nrow1\.a\nFrom a in \/one.csv · identity\nWritten to \/deep\/two.csv\n/,
+    );
+    expect(hover).toMatch(/Path .*out\.a$/);
+  });
+});
+
 describe('on a component', () => {
   test('gives its identity and its resolved query', async () => {
     const builder = salesJob({ id: 'order.id' }, { host: 'db', table: 'orders' }, '"select * from " + context.table');
@@ -182,6 +233,22 @@ describe('on a context variable', () => {
     const contextFolders = [temporaryFolder({ 'live.properties': 'dir=/live\n' })];
     const client = await openFiles({ [LOAD]: builder.xml() }, { contextFolders });
     expect(rendered(await client.hover(LOAD, 'context.d‸ir'))).toContain('Value /live from a context file');
+  });
+
+  test('shows what is supplied for another context, for a group, and for a variable that the job lacks', async () => {
+    const group = 'SHOP/context/Hosts_0.1.item';
+    const client = await openFiles({
+      [LOAD]: copyJob('context.dir + context.extra', { dir: '/own' }).xml(),
+      [group]: contextGroupXml({ Dev: { dir: '' } }),
+      'talend-lineage.yaml': `contextValues:
+        - { context: Prod, values: { dir: /live } }
+        - { job: Other, values: { dir: /other } }
+        - { values: { extra: /a.csv } }`,
+    });
+    const inJob = rendered(await client.hover(LOAD, 'context.d‸ir'));
+    expect(inJob).toContain('Supplied /live by talend-lineage.yaml in the context Prod\nStored');
+    expect(rendered(await client.hover(group, 'name="d‸ir"'))).toContain('/other by talend-lineage.yaml for Other');
+    expect(rendered(await client.hover(LOAD, 'context.ex‸tra'))).toContain('Supplied /a.csv');
   });
 
   test("answers in a context group's file", async () => {

@@ -101,6 +101,7 @@ function workspaceOptions(roots: string[], settings: ServerSettings): ServiceOpt
   const { context, contextFolders, definitions, archives } = settings;
   return {
     roots: [...roots, ...absolutePaths(archives)],
+    archives: absolutePaths(archives),
     context: (typeof context === 'string' && context.trim()) || undefined,
     contextFolders: absolutePaths(contextFolders),
     definitions: absolutePaths(definitions),

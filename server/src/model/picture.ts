@@ -82,6 +82,8 @@ export interface Details {
   title: string;
   subtitle?: string;
   place?: Place;
+  /** The name of the component that it is about. An editor shows the component's sheet in place of the entries. */
+  component?: string;
   entries: Entry[];
 }
 

@@ -15,7 +15,7 @@ import { ProblemList } from './problem-list';
 import { ProjectSet } from './project-set';
 import type { Configuration } from './settings/schema';
 import type { Settings } from './settings/settings';
-import type { CrossJobChecks, FileView, ProjectSummary, Workspace, WorkspaceOptions } from './workspace';
+import type { CrossJobChecks, FileView, ProjectSummary, SuppliedValue, Workspace, WorkspaceOptions } from './workspace';
 
 export class IndexedWorkspace implements Workspace {
   analysisCount = 0;
@@ -85,10 +85,15 @@ export class IndexedWorkspace implements Workspace {
       : settings.mainConfiguration();
   }
 
+  suppliedValues(file: string, variable: string, job?: string): SuppliedValue[] {
+    const { settings, projects } = this.projectSet;
+    return settings.suppliedValues(projects.rootOf(this.fileOf(file)), variable, job);
+  }
+
   configurationFile(file: string): string | undefined {
     const { settings, sources } = this.projectSet;
     const path = this.fileOf(file);
-    const area = sources.scope().projectAreas.find(({ folder }) => isWithin(path, folder));
+    const area = sources.scope().projectAreas.find(({ folder }) => isWithin(settings.hostOf(path) ?? path, folder));
     const created = area && !area.only ? childOf(area.folder, CONFIGURATION_FILE) : undefined;
     return settings.configurationFileIn(parentOf(path)) ?? created;
   }
@@ -204,7 +209,9 @@ export class IndexedWorkspace implements Workspace {
     const user = item?.kind === 'joblet' ? this.findUser(file) : undefined;
     const { lineage, isJoblet, knowsCallers } = user ?? this.jobIndex.analysisOf(file);
     if (!lineage) return undefined;
-    const standing = user || isJoblet ? 'joblet' : jobs.standing(file);
+    // An editor keeps the text of a file that was deleted or renamed.
+    const isGone = isListed(sources.scope(), file) && sources.tree.stampOf(file) === 0;
+    const standing = user || isJoblet ? 'joblet' : isGone ? 'gone' : jobs.standing(file);
     const isPending = standing === 'current' || standing === 'joblet';
     return {
       kind: 'job',

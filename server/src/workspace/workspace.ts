@@ -1,4 +1,4 @@
-import type { JobIdentity, JobLineage } from '../model/job-lineage';
+import type { JobIdentity, JobLineage, ValueLayer } from '../model/job-lineage';
 import type { Place, TextRange } from '../model/place';
 import type { Problem, ReportedProblem } from '../model/problem';
 import type { ContextGroupItem } from '../talend/item';
@@ -38,9 +38,11 @@ export interface Workspace {
   readonly context: string | undefined;
   /** The valid part of the `talend-lineage.yaml` that applies to a file or folder. By default, of the outermost one. */
   configuration(file?: string): Configuration;
+  /** What the user's own files give a context variable there, in any context. Without a job's name, for any job. */
+  suppliedValues(file: string, variable: string, job?: string): SuppliedValue[];
   /**
    * Where a change that concerns a file belongs: the `talend-lineage.yaml` that applies to it, or the one to create.
-   * Undefined where none would be read, as for an archive outside every folder.
+   * Undefined where none would be read, as in a window without a folder.
    */
   configurationFile(file: string): string | undefined;
 
@@ -73,6 +75,8 @@ export interface Workspace {
 export interface WorkspaceOptions {
   /** Folders, export archives or single `.item` files. */
   roots: string[];
+  /** Those roots that the user opened beside the folders. Outside them, the first folder's configuration applies. */
+  archives?: string[];
   context?: string;
   /** In place of the `talend-lineage.yaml` at each root. */
   configFile?: string;
@@ -86,6 +90,15 @@ export interface WorkspaceOptions {
   definitions?: string[];
 }
 
+export interface SuppliedValue {
+  value: string;
+  layer: ValueLayer;
+  place: Place;
+  /** Patterns of names. Missing: all. */
+  context?: string;
+  job?: string;
+}
+
 export interface ProjectSummary {
   name: string;
   root: string;
@@ -97,7 +110,7 @@ export type FileView =
       kind: 'job';
       /** For a joblet: a job that uses it, or the joblet on its own when none does. */
       lineage: JobLineage;
-      standing: 'current' | 'joblet' | 'older-version' | 'recycled' | 'copy';
+      standing: 'current' | 'joblet' | 'older-version' | 'recycled' | 'copy' | 'gone';
       /** Resolved on its own values, because its callers are not indexed yet. */
       isProvisional: boolean;
     }

@@ -8,6 +8,7 @@ const NOT_EMITTED: Record<JobView['standing'], string | undefined> = {
   'older-version': 'an older version of its job',
   recycled: 'in the recycle bin',
   copy: 'a copy of another job',
+  gone: 'no longer on disk',
 };
 
 /** Why a file gives no events of its own, to follow "it is". */

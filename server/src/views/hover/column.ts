@@ -1,38 +1,53 @@
 import { groupsOf } from '../../model/collections';
 import { columnKey, type ColumnRef, type Dataset } from '../../model/dataset';
-import { explainColumn, upstreamSteps } from '../../model/explanation';
+import { explainColumn, isFormula, upstreamSteps } from '../../model/explanation';
 import type { ComponentLineage, FlowLineage, JobLineage, OutputColumn } from '../../model/job-lineage';
 import { shortColumn } from '../../model/names';
 import type { ColumnOrigins } from '../../model/origins';
 import type { Step } from '../../model/step';
 import { dotted } from '../../model/text';
 import { coverage, describeKind } from '../../model/wording';
+import type { Workspace } from '../../workspace/workspace';
 import type { Links } from '../editor/links';
 import type { ColumnAt } from '../navigation/cursor';
 import { destinations, originsOfAll, sourcePlaces, type Destination } from '../navigation/steps';
+import { labelOf } from '../picture/canvas-details';
 import { code, codeBlock, inline, paragraphs, section, table, text, type Section } from './markdown';
+import { OtherJobs } from './other-jobs';
 import { pathSection } from './path';
 import { datasetName, gapSections, rowsSection } from './sections';
 
 /** Gaps come first, then the two ends, then the way between them. */
-export function columnHover(lineage: JobLineage, { component, flow, column }: ColumnAt, links: Links): string {
+export function columnHover(workspace: Workspace, lineage: JobLineage, at: ColumnAt, links: Links): string {
+  const { component, flow, column } = at;
+  const isWritten = flow.role === 'written';
   const traced = originsOfAll(column.steps);
   const steps = upstreamSteps(column.steps);
   const own = column.steps.filter((step) => step.component === component.name);
-  const made = flow.role === 'written' ? explainColumn({ ...traced, steps: column.steps }) : undefined;
-  const expression = made?.expression ?? own.find((step) => step.expression && !step.source)?.expression;
+  const made = isWritten ? explainColumn({ ...traced, steps: column.steps }) : undefined;
+  const expression =
+    made?.expression ?? made?.handedOnAs ?? own.find((step) => step.expression && !step.source)?.expression;
   const maker = lineage.components.find(({ name }) => name === made?.component);
-  const isSql = made?.expression ? !!maker?.queries.length : component.queries.length > 0 && flow.role === 'output';
+  const isSql = made ? !!maker?.queries.length : component.queries.length > 0 && flow.role === 'output';
   const status = traced.gaps.length > 0 ? `⚠ **${traced.status}**` : traced.status;
+  const reached = destinations(lineage, column.steps);
+  const written = reached.flatMap(({ output: { dataset }, columns }) =>
+    columns.flatMap((each) => (each.isCondition ? [] : { dataset, column: each.column.name })),
+  );
+  const others = new OtherJobs(workspace, links, lineage, column.places.at(-1) ?? component.place);
+  // The title has named a writer's own step.
+  const path = isWritten ? steps.filter((step) => isFormula(step) || !own.includes(step)) : steps;
   return paragraphs(
-    dotted(`**${text(`${flow.name}.${column.name}`)}**`, text(column.type), text(component.name), status),
+    dotted(`**${text(labelOf(at))}**`, text(column.type), text(component.name), status),
     expression && codeBlock(isSql ? 'sql' : 'java', expression),
     table(
       ...gapSections(traced.gaps, links),
       sourcesSection(traced, steps, links),
       viewsSection(lineage, traced.origins, links),
-      destinationsSection(destinations(lineage, column.steps), links),
-      pathSection(steps, made?.expression ? steps : own, lineage.job.name, links),
+      others.before(traced.origins.filter(({ kind }) => kind)),
+      isWritten ? targetSection(at) : destinationsSection(reached, links),
+      others.after(written),
+      pathSection(path, made?.expression ? steps : own, lineage.job.name, links),
       rowsSection(flow.influences, links),
     ),
   );
@@ -87,14 +102,18 @@ function viewsSection({ views = [] }: JobLineage, sources: ColumnRef[], links: L
   });
 }
 
+function targetSection({ component, flow }: ColumnAt): Section {
+  const targets = component.writes.filter(({ name }) => name === flow.name);
+  return section('Written to', targets, 3, datasetName);
+}
+
 function destinationsSection(reached: Destination[], links: Links): Section {
-  if (reached.length === 0) return { heading: 'To', lines: ["none of this job's outputs; other jobs are not shown"] };
-  const { heading, lines } = section('To', reached, 5, ({ output, columns, decidesRows }) => {
+  if (reached.length === 0) return { heading: 'To', lines: ["none of this job's outputs"] };
+  return section('To', reached, 5, ({ output, columns, decidesRows }) => {
     const targets = inline(columns, 6, ({ column, isCondition }) => {
       return links.to(column.steps[0]?.place, column.name) + (isCondition ? ' *(condition)*' : '');
     });
     if (!targets) return `the choice of rows in ${datasetName(output.dataset)}`;
     return dotted(`${targets} in ${datasetName(output.dataset)}`, decidesRows && '*also shapes its rows*');
   });
-  return { heading, lines: [...lines, '*other jobs are not shown; “Trace downstream” lists them*'] };
 }

@@ -25,14 +25,15 @@ export function hover(workspace: Workspace, links: Links, cursor: Cursor): Hover
   let notes: string[] = [];
   if (view.kind === 'job') {
     answer =
-      variableAnswer(view.lineage, links, cursor) ??
-      withGraphLink(elementAt(view.lineage, links, isAtCursor), links, cursor);
+      variableAnswer(workspace, view.lineage, links, cursor) ??
+      withGraphLink(elementAt(workspace, view.lineage, links, isAtCursor), links, cursor);
     notes = caveats(view, cursor.file);
   } else {
     const variable = view.group.contexts.flatMap((each) => each.variables).find(({ place }) => isAtCursor(place));
     const rules = secretRules(workspace.configuration(cursor.file).secrets);
     const shown = variable && { ...variable, isSecret: rules.isSecretVariable(variable.name) };
-    answer = shown && { markdown: groupVariableHover(view.name, view.group, shown, links) };
+    const supplied = shown ? workspace.suppliedValues(cursor.file, shown.name) : [];
+    answer = shown && { markdown: groupVariableHover(view.name, view.group, shown, supplied, links) };
   }
   if (!answer) return null;
   return {
@@ -49,23 +50,28 @@ function withGraphLink(answer: Answer | undefined, links: Links, { file, offset 
 
 type PlaceTest = (place: Place | undefined) => boolean;
 
-function variableAnswer(lineage: JobLineage, links: Links, cursor: Cursor): Answer | undefined {
+function variableAnswer(workspace: Workspace, lineage: JobLineage, links: Links, cursor: Cursor): Answer | undefined {
   const { variable, reference } = variableAt(lineage, cursor);
-  if (!variable) return undefined;
+  const name = variable?.name ?? reference?.name;
+  const supplied = name === undefined ? [] : workspace.suppliedValues(lineage.job.file, name, lineage.job.name);
+  if (name === undefined || (!variable && supplied.length === 0)) return undefined;
+  // The configuration may supply a variable that the job does not declare.
+  const isSecret = secretRules(workspace.configuration(cursor.file).secrets).isSecretVariable(name);
+  const summary = variable ?? { name, type: '', isSecret, stored: [], effective: [] };
   return {
-    markdown: variableHover(lineage, variable, links),
+    markdown: variableHover(lineage, summary, supplied, links),
     place: reference && { file: cursor.file, start: reference.start, end: reference.end },
   };
 }
 
-function elementAt(lineage: JobLineage, links: Links, isAtCursor: PlaceTest): Answer | undefined {
+function elementAt(workspace: Workspace, lineage: JobLineage, links: Links, isAtCursor: PlaceTest): Answer | undefined {
   if (isAtCursor(lineage.place)) return { markdown: jobHover(lineage, links) };
   const component = lineage.components.find(({ extent }) => isAtCursor(extent));
   if (!component) return undefined;
   for (const flow of writtenFirst(component)) {
     if (isAtCursor(flow.place)) return { markdown: flowHover(component, flow, links) };
     const column = flow.columns.find(({ places }) => places.some(isAtCursor));
-    if (column) return { markdown: columnHover(lineage, { component, flow, column }, links) };
+    if (column) return { markdown: columnHover(workspace, lineage, { component, flow, column }, links) };
   }
   const markdown = componentHover(lineage, component, links);
   return markdown === undefined ? undefined : { markdown };

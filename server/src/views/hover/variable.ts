@@ -1,14 +1,16 @@
 import type { JobLineage, ValueLayer, VariableSummary } from '../../model/job-lineage';
+import { placeKey } from '../../model/place';
 import { dotted } from '../../model/text';
 import type { ContextGroupItem, ContextVariable } from '../../talend/item';
 import { redact } from '../../talend/secrets';
+import type { SuppliedValue } from '../../workspace/workspace';
 import type { Links } from '../editor/links';
 import { code, paragraphs, section, table, text, type Section } from './markdown';
 
 const MAX_VALUES = 12;
 const SECRET = 'A secret: its values are never shown.';
 
-const LAYER_NAMES: Record<ValueLayer, string> = {
+export const LAYER_NAMES: Record<ValueLayer, string> = {
   job: "the job's stored value",
   caller: 'a caller',
   'context-file': 'a context file',
@@ -18,15 +20,25 @@ const LAYER_NAMES: Record<ValueLayer, string> = {
   configuration: 'talend-lineage.yaml',
 };
 
-export function variableHover(lineage: JobLineage, variable: VariableSummary, links: Links): string {
+export function variableHover(
+  lineage: JobLineage,
+  variable: VariableSummary,
+  supplied: SuppliedValue[],
+  links: Links,
+): string {
   const title = dotted(`**context.${text(variable.name)}**`, text(variable.type));
   if (variable.isSecret) return paragraphs(title, SECRET);
+  const inEffect = new Set(variable.effective.map(({ place }) => placeKey(place)));
   return paragraphs(
     title,
     table(
       section('Value', variable.effective, MAX_VALUES, ({ value, layer, place, from }) => {
         return `${code(value)} from ${links.to(place, LAYER_NAMES[layer])}${from ? ` (${text(from)})` : ''}`;
       }),
+      suppliedSection(
+        supplied.filter(({ place }) => !inEffect.has(placeKey(place))),
+        links,
+      ),
       storedSection(variable.stored, lineage.contexts.used, links),
     ),
   );
@@ -36,6 +48,7 @@ export function groupVariableHover(
   groupName: string,
   group: ContextGroupItem,
   { name, type, isSecret }: ContextVariable,
+  supplied: SuppliedValue[],
   links: Links,
 ): string {
   const title = dotted(`**context.${text(name)}**`, text(type), `context group ${text(groupName)}`);
@@ -45,7 +58,14 @@ export function groupVariableHover(
   if (isSecret || definitions.some((each) => each.isSecret)) return paragraphs(title, SECRET);
   // A group's values are as they were read, and a URL among them may hold a password.
   const stored = definitions.map((each) => ({ ...each, value: redact(each.value) }));
-  return paragraphs(title, table(storedSection(stored, [], links)));
+  return paragraphs(title, table(suppliedSection(supplied, links), storedSection(stored, [], links)));
+}
+
+function suppliedSection(supplied: SuppliedValue[], links: Links): Section {
+  return section('Supplied', supplied, MAX_VALUES, ({ value, layer, place, context, job }) => {
+    const scope = [job && `for ${text(job)}`, context && `in the context ${text(context)}`].filter(Boolean);
+    return [`${code(redact(value))} by ${links.to(place, LAYER_NAMES[layer])}`, ...scope].join(' ');
+  });
 }
 
 function storedSection(stored: VariableSummary['stored'], used: string[], links: Links): Section {

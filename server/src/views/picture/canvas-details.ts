@@ -35,6 +35,7 @@ export function componentDetails(canvas: Canvas, component: ComponentLineage): D
     title: component.name,
     subtitle: dotted(component.type, component.label),
     place: component.place,
+    component: component.name,
     entries: [
       ...gapEntries(members.flatMap(({ gaps }) => gaps)),
       ...limited([...entries, ...clauses.map(clauseEntry)]),
@@ -107,7 +108,7 @@ export function placeOf({ column, component }: CanvasColumn): Row['place'] {
   return column.places.at(-1) ?? component.place;
 }
 
-export function labelOf({ flow, column, component }: CanvasColumn): string {
+export function labelOf({ flow, column, component }: Omit<CanvasColumn, 'id'>): string {
   const dataset = flow.role === 'written' && component.writes.find(({ name }) => name === flow.name);
   return `${dataset ? shortName(dataset) : flow.name}.${column.name}`;
 }

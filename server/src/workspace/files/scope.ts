@@ -18,6 +18,8 @@ export interface Scope {
   base: string;
   /** Only the jobs in these are listed. */
   roots: string[];
+  /** The archives among them that lie outside every folder, and the folder whose configuration they take. */
+  guests?: { archives: string[]; host: string };
   contextFolders: string[];
   definitions: string[];
   configFile?: string;
@@ -53,9 +55,14 @@ export function resolveScope(options: WorkspaceOptions): Scope {
   const base = baseOf(projectAreas, areas);
   const fileOf = (path: string): string => fileFrom(base, path);
   const fromBase = (area: Area): Area => ({ ...area, folder: fileOf(area.folder) });
+  const archives = (options.archives ?? [])
+    .map((archive) => normalisePath(archive))
+    .filter((archive) => !roots.some((root) => root !== archive && isWithin(archive, root)));
+  const host = archives.length > 0 ? roots.find(isFolderOnDisk) : undefined;
   return {
     base,
     roots: roots.map(fileOf),
+    guests: host === undefined ? undefined : { archives: archives.map(fileOf), host: fileOf(host) },
     contextFolders: contextFolders.map(fileOf),
     definitions: definitions.map(fileOf),
     configFile: configFile && fileOf(configFile),

@@ -6,6 +6,7 @@ import type { NamingRules } from '../../naming/rules';
 import { CONFIGURATION_FILE, OVERRIDES_FILE, REPLACEMENT_FILE, SETTINGS_FILES } from '../files/folder-names';
 import type { Sources } from '../files/sources';
 import type { Memos } from '../memo';
+import type { SuppliedValue } from '../workspace';
 import { rulesFor } from './naming-rules';
 import { matches } from './patterns';
 import { readConfiguration, type ConfigurationFile, type ScopedValues } from './read-configuration';
@@ -50,7 +51,7 @@ export class Settings {
       }),
     );
     this.applyingIn = memos.derived((folder) => {
-      const files = this.files().filter((file) => file === configFile() || isWithin(folder, reachOf(file)));
+      const files = this.filesIn(folder);
       const isConfiguration = (file: string): boolean => kindOf(file) === CONFIGURATION_FILE;
       const [others, nearest] = [files.filter((file) => !isConfiguration(file)), files.findLast(isConfiguration)];
       return [...others.map((file) => this.read(file)), nearest ? this.read(nearest) : EMPTY];
@@ -73,6 +74,15 @@ export class Settings {
     const applies = (scoped: ScopedValues): boolean =>
       matches(scoped.job ?? '*', job) && matches(scoped.context ?? '*', context);
     return this.applyingIn(folder).flatMap((file) => file.values.filter(applies).flatMap(({ values }) => values));
+  }
+
+  suppliedValues(folder: string, variable: string, forJob?: string): SuppliedValue[] {
+    return this.applyingIn(folder)
+      .flatMap((file) => file.values)
+      .filter(({ job = '*' }) => forJob === undefined || matches(job, forJob))
+      .flatMap(({ context, job, values }) =>
+        values.filter(({ name }) => name === variable).map((each) => ({ ...each, context, job })),
+      );
   }
 
   overrides(folder: string, job: string): JobOverride[] {
@@ -98,8 +108,14 @@ export class Settings {
   /** The `talend-lineage.yaml` that applies in a folder, if there is one. */
   configurationFileIn(folder: string): string | undefined {
     const isConfiguration = (file: string): boolean => nameOf(file).toLowerCase() === CONFIGURATION_FILE;
-    const applying = this.files().filter((file) => isConfiguration(file) && isWithin(folder, reachOf(file)));
+    const applying = this.filesIn(folder).filter(isConfiguration);
     return this.sources.scope().configFile ?? applying.at(-1);
+  }
+
+  /** For a path in an archive from outside the workspace: the folder whose configuration it takes. */
+  hostOf(path: string): string | undefined {
+    const { guests } = this.sources.scope();
+    return guests?.archives.some((archive) => isWithin(path, archive)) ? guests.host : undefined;
   }
 
   /** Keeps its identity for as long as the checks of names would be told the same. */
@@ -117,6 +133,14 @@ export class Settings {
 
   problems(): Problem[] {
     return this.files().flatMap((file) => this.read(file).problems);
+  }
+
+  /** Outermost first. */
+  private filesIn(folder: string): string[] {
+    const reaching = (path: string): string[] =>
+      this.files().filter((file) => file === this.sources.scope().configFile || isWithin(path, reachOf(file)));
+    const host = this.hostOf(folder);
+    return [...new Set([...(host === undefined ? [] : reaching(host)), ...reaching(folder)])];
   }
 }
 
