@@ -19,6 +19,8 @@ import { withoutLinks } from './messages';
 
 /** Asks for what the fix lacks, writes it to `talend-lineage.yaml` and shows the change beside the job. */
 export async function applyFix(server: LanguageServer, { uri, fix }: FixParams): Promise<void> {
+  // A configuration that cannot be changed is refused here, before the user has typed a value for nothing.
+  await server.request(FixRequest, { uri, fix });
   const answer = fix.question === undefined ? '' : await ask(fix.title, fix.question);
   if (answer === undefined) return;
   const file = Uri.parse(uri);

@@ -20,9 +20,7 @@ test('says what was sent and what was not', () => {
   expect(check({ A: 'sent sent', B: 'sent refused', C: 'invalid invalid' })).toBe(
     'warning: Sent the lineage of 1 of 3 jobs to S. B (and 1 more) failed. It was refused.',
   );
-  expect(check({ A: 'unanswered unanswered' })).toBe(
-    'error: No lineage was sent in full. A failed. It was unanswered.',
-  );
+  expect(check({ A: 'unanswered unanswered' })).toBe('error: Could not send the lineage of A to S. It was unanswered.');
   expect(check({ A: 'sent sent', B: 'sent cancelled' })).toBe(
     'warning: Sent the lineage of 1 of 2 jobs to S. Cancelled with 1 job to go.',
   );

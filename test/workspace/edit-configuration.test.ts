@@ -9,6 +9,24 @@ const VALUE: ConfigurationChange = { key: 'contextValues', entry: 'host', value:
 
 describe('an edit', () => {
   test.each([
+    ['- context: Dev\n  values:\n    dir: /in # ours\n', [{ context: 'Dev', values: { dir: '/in', host: '007' } }]],
+    ['- { context: Dev, values: { host: old } } # ours\n', [{ context: 'Dev', values: { host: '007' } }]],
+    ['- { context: Dev, values: { dir: /in } } # ours\n', [{ context: 'Dev', values: { dir: '/in', host: '007' } }]],
+    [
+      '- { context: Dev, values: { dir: /in } } # ours\n- values: { host: later }\n',
+      [
+        { context: 'Dev', values: { dir: '/in' } },
+        { values: { host: 'later' } },
+        { context: 'Dev', values: { host: '007' } },
+      ],
+    ],
+  ])("puts a value into its context's block, unless a later one would win: %j", (blocks, expected) => {
+    const after = editConfiguration(`contextValues:\n${blocks}`, [VALUE])!;
+    expect(after).toContain('# ours');
+    expect(parse(after).contextValues).toEqual(expected);
+  });
+
+  test.each([
     ['', 'rules:\n  near-miss: off\n'],
     ['rules:\u00a0\n  missing-job: off\n', 'rules:\u00a0\n  missing-job: off\n  near-miss: off\n'],
     ['# Ours', '# Ours\nrules:\n  near-miss: off\n'],

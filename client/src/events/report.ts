@@ -41,9 +41,13 @@ export function emitReport(
   const all = jobs.length === 1 ? jobs[0]?.name : count(jobs.length, noun);
   const what = sent.length === jobs.length ? all : `${sent.length} of ${count(jobs.length, noun)}`;
   const others = failed.length > 1 ? ` (and ${failed.length - 1} more)` : '';
+  const reason = firstFailed?.failure?.reason;
+  // A server that is down is no fault of the first job.
+  const isOneFault = sent.length === 0 && failed.every(({ failure }) => failure?.reason === reason);
+  const nothing = firstFailed ? `Could not send the lineage of ${all} to ${server}.` : 'No lineage was sent.';
   const sentences = [
-    sent.length > 0 ? `Sent the lineage of ${what} to ${server}.` : 'No lineage was sent in full.',
-    firstFailed && `${firstFailed.name}${others} failed. ${firstFailed.failure?.reason}`,
+    sent.length > 0 ? `Sent the lineage of ${what} to ${server}.` : nothing,
+    firstFailed && (isOneFault ? reason : `${firstFailed.name}${others} failed. ${reason}`),
     cancelled > 0 && `Cancelled with ${count(cancelled, noun)} to go.`,
     skipped.length > 0 && `Left out ${count(skipped.length, 'file')}. ${skipped[0]}`,
     jobs.length === 0 && omissions.at(-1),

@@ -1,4 +1,4 @@
-import { Document, isMap, isNode, isScalar, isSeq, parseDocument, YAMLSeq, type Pair } from 'yaml';
+import { Document, isMap, isNode, isScalar, isSeq, parseDocument, YAMLSeq, type Pair, type YAMLMap } from 'yaml';
 import type { ConfigurationChange } from '../../model/fix';
 
 const STYLE = { lineWidth: 0, singleQuote: true };
@@ -26,10 +26,27 @@ function applyChange(text: string, change: ConfigurationChange): string | undefi
   const { contents, errors } = document;
   const isEmpty = contents === null || (isScalar(contents) && contents.value === null);
   if (errors.length > 0 || !(isEmpty || isMap(contents))) return undefined;
-  const inPlace = insertion(text, contents, change);
+  const values = valuesWithScopeOf(change, document);
+  const inPlace = values ? intoMap(text, values, change) : insertion(text, contents, change);
   if (inPlace !== undefined && parse(inPlace).errors.length === 0) return inPlace;
   // Rarer layouts are written anew by the library, which keeps comments but not every space.
-  return rewrite(document, change);
+  if (!values) return rewrite(document, change);
+  values.set(change.entry, document.createNode(valueOf(change)));
+  return document.toString(STYLE);
+}
+
+/** The `values` of the block that a context value belongs in, unless a later block would outrank it there. */
+function valuesWithScopeOf(change: ConfigurationChange, document: Document): YAMLMap | undefined {
+  const blocks = document.get(change.key, true);
+  if (!('scope' in change) || !isSeq(blocks)) return undefined;
+  const { context, job } = change.scope;
+  for (const block of blocks.items.filter(isMap).reverse()) {
+    const values = block.get('values', true);
+    if (!isMap(values)) continue;
+    if (block.get('context') === context && block.get('job') === job) return values;
+    if (values.has(change.entry)) return undefined;
+  }
+  return undefined;
 }
 
 /** As the file is read: a pasted no-break space is a space. */
@@ -49,12 +66,21 @@ function insertion(text: string, root: unknown, change: ConfigurationChange): st
   if (section === null || (isScalar(section) && section.source === ''))
     return afterLine(text, endOf(key), block(addition, 2));
   if (!(Array.isArray(addition) ? isSeq(section) : isMap(section))) return undefined;
-  const earlier = isMap(section) ? pairOf(section.items, change.entry)?.value : undefined;
+  if (isMap(section)) return intoMap(text, section, change);
+  return isSeq(section) ? appended(text, section, addition) : undefined;
+}
+
+function intoMap(text: string, map: YAMLMap, change: ConfigurationChange): string | undefined {
+  const earlier = pairOf(map.items, change.entry)?.value;
   if (earlier !== undefined) {
     if (!isScalar(earlier) || !earlier.range || !earlier.source || typeof change.value !== 'string') return undefined;
-    return text.slice(0, earlier.range[0]) + JSON.stringify(Object.values(addition)[0]) + text.slice(earlier.range[1]);
+    return text.slice(0, earlier.range[0]) + JSON.stringify(valueOf(change)) + text.slice(earlier.range[1]);
   }
-  if (!(isMap(section) || isSeq(section)) || section.flow) return undefined;
+  return appended(text, map, { [change.entry]: valueOf(change) });
+}
+
+function appended(text: string, section: YAMLMap | YAMLSeq, addition: object): string | undefined {
+  if (section.flow) return undefined;
   const start = section.range?.[0] ?? 0;
   return afterLine(text, endOf(section), block(addition, start - text.lastIndexOf('\n', start - 1) - 1));
 }
@@ -68,16 +94,20 @@ function rewrite(document: Document, change: ConfigurationChange): string {
     list.add(document.createNode(addition[0]));
     document.set(change.key, list);
   } else if (isMap(section)) {
-    section.set(change.entry, document.createNode(Object.values(addition)[0]));
+    section.set(change.entry, document.createNode(valueOf(change)));
   } else {
     document.set(change.key, document.createNode(addition));
   }
   return document.toString(STYLE);
 }
 
-function additionFor(change: ConfigurationChange): object {
+function valueOf({ value }: ConfigurationChange): ConfigurationChange['value'] {
   // What a job calls its variable or its folder must not be read as a reference to the environment.
-  const value = typeof change.value === 'string' ? change.value.split('${').join('$${') : change.value;
+  return typeof value === 'string' ? value.split('${').join('$${') : value;
+}
+
+function additionFor(change: ConfigurationChange): object {
+  const value = valueOf(change);
   return 'scope' in change ? [{ ...change.scope, values: { [change.entry]: value } }] : { [change.entry]: value };
 }
 
