@@ -1,4 +1,4 @@
-/** Redoes docs/images/hover.png and graph.png from the example project. Needs CODE_SERVER_PREFIX and Chromium. */
+/** Redoes the pictures in docs/images from the example project. Needs CODE_SERVER_PREFIX and Chromium. */
 import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { startEditor } from '../test/editor/support/code-server';
@@ -44,6 +44,15 @@ async function main(): Promise<void> {
     await graph.card('LoadCustomers').waitFor({ state: 'detached' });
     await editor.page.mouse.move(0, 0);
     await editor.page.screenshot({ path: 'docs/images/graph.png', animations: 'disabled' });
+
+    await editor.page.setViewportSize({ width: 1400, height: 860 });
+    await ui.run('View: Close All Editors');
+    await ui.openSideView();
+    await ui.treeRow('LoadSales').click();
+    await graph.card('tMap_1').locator('.tl-header').press('Space');
+    await graph.frame.locator('[data-column="output sales.amount_eur"]').click();
+    await graph.frame.locator('.tl-lineage table').waitFor();
+    await editor.page.screenshot({ path: 'docs/images/job-view.png', animations: 'disabled' });
   } finally {
     await editor.close();
     rmSync(path.dirname(folder), { recursive: true, force: true });

@@ -1,5 +1,7 @@
+import path from 'node:path';
 import { commands, EventEmitter, window, type Memento, type Uri } from 'vscode';
 import { Refusal } from '../../server/src/model/refusal';
+import { notify } from './messages';
 
 const KEY = 'archives';
 
@@ -16,7 +18,7 @@ export class Archives {
     return this.state.get<string[]>(KEY, []);
   }
 
-  async open(archive: Uri | undefined): Promise<void> {
+  async open(archive: Uri | undefined, faultOf: (file: string) => Promise<string | null>): Promise<void> {
     const chosen = archive
       ? [archive]
       : await window.showOpenDialog({
@@ -24,8 +26,14 @@ export class Archives {
           filters: { 'Studio export': ['zip'] },
           canSelectMany: true,
         });
-    if (!chosen) return;
-    await this.save([...new Set([...this.paths(), ...chosen.map((uri) => uri.fsPath)])]);
+    const usable: string[] = [];
+    for (const { fsPath } of chosen ?? []) {
+      const fault = await faultOf(fsPath);
+      if (fault) notify('warning', `${path.basename(fsPath)} ${fault}.`);
+      else usable.push(fsPath);
+    }
+    if (usable.length === 0) return;
+    await this.save([...new Set([...this.paths(), ...usable])]);
     await commands.executeCommand('talendLineage.jobs.focus');
   }
 
@@ -33,7 +41,7 @@ export class Archives {
     const paths = this.paths();
     if (paths.length === 0) throw new Refusal('No export archive was opened in this workspace.');
     const chosen = paths.length === 1 ? paths[0] : await window.showQuickPick(paths, { title: 'Close an archive' });
-    if (chosen) await this.save(paths.filter((path) => path !== chosen));
+    if (chosen) await this.save(paths.filter((each) => each !== chosen));
   }
 
   private async save(paths: string[]): Promise<void> {

@@ -3,7 +3,8 @@ import type { Location } from 'vscode-languageclient';
 import { Refusal } from '../../server/src/model/refusal';
 import { messageOf } from '../../server/src/model/text';
 import { SHOW_GRAPH } from '../../server/src/protocol/graph';
-import { ClientCommand, DATASETS_ROOT, type FixParams } from '../../server/src/protocol/workspace';
+import { SHOW_JOB_VIEW } from '../../server/src/protocol/job-view';
+import { ArchiveFaultRequest, ClientCommand, DATASETS_ROOT, type FixParams } from '../../server/src/protocol/workspace';
 import { Archives } from './archives';
 import { offerToAssistants } from './assistant';
 import { compareWithCatalog } from './catalog';
@@ -19,12 +20,13 @@ import { writeReport } from './impact/reports';
 import { ResultsView, showChanges } from './impact/results-view';
 import { trace, traceTag, type TraceTarget } from './impact/trace';
 import { findName, showUsages } from './impact/usages';
-import { createSideView } from './jobs-view';
+import { createSideView, OPEN_NODE } from './jobs-view';
 import { writeKit } from './kit';
 import { LanguageServer } from './language-server';
 import { notify } from './messages';
 import { explainLocation, openLocation, pickNode } from './navigation';
 import { applyFix } from './quick-fix';
+import { ContextChoice } from './settings';
 import { chooseContext, createStatusBar } from './status-bar';
 
 let running: LanguageServer | undefined;
@@ -32,7 +34,8 @@ let running: LanguageServer | undefined;
 export async function activate(context: ExtensionContext): Promise<void> {
   const log = window.createOutputChannel('Talend Lineage', { log: true });
   const archives = new Archives(context.workspaceState);
-  const server = new LanguageServer(context.asAbsolutePath('dist/cli.js'), archives, log);
+  const contextChoice = new ContextChoice(context.workspaceState);
+  const server = new LanguageServer(context.asAbsolutePath('dist/cli.js'), archives, contextChoice, log);
   const marquez = new Marquez(context.secrets);
   const preview = new EventPreview();
   const results = new ResultsView();
@@ -63,11 +66,13 @@ export async function activate(context: ExtensionContext): Promise<void> {
     'talendLineage.findUsages': (target: TraceTarget) => showUsages(server, results, target),
     'talendLineage.find': (text?: unknown) => findName(server, results, text),
     [SHOW_GRAPH]: (target?: GraphTarget) => graphs.show(target),
-    'talendLineage.showJobGraph': (target?: GraphTarget) => graphs.showInside(target),
-    'talendLineage.chooseContext': () => chooseContext(server),
+    [SHOW_JOB_VIEW]: (target?: GraphTarget) => graphs.showInside(target),
+    [OPEN_NODE]: (location: Location) => graphs.showLocation(location),
+    'talendLineage.chooseContext': () => chooseContext(server, contextChoice),
     'talendLineage.setMarquezUrl': () => marquez.changeUrl(),
     'talendLineage.setApiKey': () => marquez.changeApiKey(),
-    'talendLineage.openArchive': (archive?: Uri) => archives.open(archive),
+    'talendLineage.openArchive': (archive?: Uri) =>
+      archives.open(archive, (path) => server.request(ArchiveFaultRequest, { path })),
     'talendLineage.closeArchive': () => archives.close(),
     'talendLineage.writeKit': (folder?: Uri) => writeKit(server, folder),
     'talendLineage.restart': () => server.restart(),

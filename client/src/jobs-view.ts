@@ -1,7 +1,10 @@
 import { commands, Disposable, EventEmitter, TreeItem, TreeItemCollapsibleState, window } from 'vscode';
-import { ChildrenRequest, ClientCommand, type TreeNode } from '../../server/src/protocol/workspace';
+import { ChildrenRequest, type TreeNode } from '../../server/src/protocol/workspace';
 import type { LanguageServer } from './language-server';
 import { NODE_ICONS } from './navigation';
+
+/** What a click on a node runs. It takes a `Location`. */
+export const OPEN_NODE = 'talendLineage.openNode';
 
 const STATES: Record<TreeNode['children'], TreeItemCollapsibleState> = {
   none: TreeItemCollapsibleState.None,
@@ -40,9 +43,6 @@ function treeItem(node: TreeNode): TreeItem {
   item.tooltip = [node.label, node.description, node.detail].filter(Boolean).join('\n');
   item.iconPath = NODE_ICONS[node.kind];
   item.contextValue = node.kind;
-  if (node.location) {
-    const command = node.kind === 'job' || node.kind === 'access' ? ClientCommand.open : ClientCommand.explain;
-    item.command = { command, title: 'Open', arguments: [node.location] };
-  }
+  if (node.location) item.command = { command: OPEN_NODE, title: 'Open', arguments: [node.location] };
   return item;
 }

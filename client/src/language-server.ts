@@ -27,9 +27,12 @@ import {
 import type { Archives } from './archives';
 import { notify } from './messages';
 import { BoundCommands } from './quick-fix';
-import { SECTION, setting } from './settings';
+import { SECTION, setting, type ContextChoice } from './settings';
 
 export const LANGUAGE = 'talend-item';
+
+/** What a link in a hover may run. */
+export const HOVER_COMMANDS = [ClientCommand.open, ClientCommand.copyQuery, ClientCommand.addDefinitions, SHOW_GRAPH];
 
 const MAX_CRASHES = 3;
 const CRASH_WINDOW_MS = 3 * 60_000;
@@ -49,6 +52,7 @@ export class LanguageServer {
   constructor(
     cli: string,
     private readonly archives: Archives,
+    private readonly context: ContextChoice,
     private readonly log: LogOutputChannel,
   ) {
     const fixes = new BoundCommands();
@@ -69,7 +73,7 @@ export class LanguageServer {
         initializationOptions: (): InitializationOptions => ({ ...this.settings(), clientCommands: true }),
         markdown: {
           isTrusted: {
-            enabledCommands: [ClientCommand.open, ClientCommand.copyQuery, ClientCommand.addDefinitions, SHOW_GRAPH],
+            enabledCommands: HOVER_COMMANDS,
           },
         },
         outputChannel: log,
@@ -90,6 +94,7 @@ export class LanguageServer {
         if (newState !== State.Running) this.setStatus(newState === State.Starting ? 'starting' : 'stopped');
       }),
       archives.onDidChange(() => this.sendSettings()),
+      context.onDidChange(() => this.sendSettings()),
       workspace.onDidChangeConfiguration(async (change) => {
         const isForServer = ['context', 'contextFolders', 'definitions', 'runs'].some((key) =>
           change.affectsConfiguration(`${SECTION}.${key}`),
@@ -140,7 +145,7 @@ export class LanguageServer {
 
   private settings(): ServerSettings {
     return {
-      context: setting('context'),
+      context: this.context.name,
       contextFolders: setting('contextFolders'),
       definitions: setting('definitions'),
       archives: this.archives.paths(),

@@ -1,8 +1,28 @@
-import { commands, Range, TextEditorRevealType, ThemeColor, ThemeIcon, Uri, window, type ViewColumn } from 'vscode';
+import {
+  commands,
+  Range,
+  TabInputCustom,
+  TextEditorRevealType,
+  ThemeColor,
+  ThemeIcon,
+  Uri,
+  window,
+  type ViewColumn,
+} from 'vscode';
 import type { Location } from 'vscode-languageclient';
 import { ChildrenRequest, type TreeNodeKind } from '../../server/src/protocol/workspace';
-import type { LanguageServer } from './language-server';
+import { LANGUAGE, type LanguageServer } from './language-server';
 import { withoutIcons } from './messages';
+
+export const JOB_VIEW = 'talendLineage.jobGraph';
+
+/** The job that the user is looking at, as text or in the job view. */
+export function activeJob(): Uri | undefined {
+  const input = window.tabGroups.activeTabGroup.activeTab?.input;
+  if (input instanceof TabInputCustom && input.viewType === JOB_VIEW) return input.uri;
+  const document = window.activeTextEditor?.document;
+  return document?.languageId === LANGUAGE ? document.uri : undefined;
+}
 
 export async function openLocation({ uri, range: { start } }: Location, viewColumn?: ViewColumn): Promise<void> {
   // The cursor goes to the start: the end of a long element would scroll everything else out of sight.

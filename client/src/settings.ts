@@ -1,4 +1,4 @@
-import { ConfigurationTarget, workspace } from 'vscode';
+import { ConfigurationTarget, EventEmitter, workspace, type Memento } from 'vscode';
 import type { TargetName } from '../../server/src/model/event';
 
 export const SECTION = 'talendLineage';
@@ -38,4 +38,29 @@ export async function saveSetting<Key extends keyof Settings>(
   const configuration = workspace.getConfiguration(SECTION);
   const isInWorkspace = configuration.inspect(key)?.workspaceValue !== undefined;
   await configuration.update(key, value, isInWorkspace ? ConfigurationTarget.Workspace : ConfigurationTarget.Global);
+}
+
+/**
+ * The Talend context that the user chose for this workspace. The editor keeps it, so that no file appears in the
+ * repository. It outranks the user's setting, and gives way to the workspace's own.
+ */
+export class ContextChoice {
+  private readonly changed = new EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+
+  constructor(private readonly state: Memento) {}
+
+  get name(): string | undefined {
+    return this.workspaceSetting() ?? this.state.get<string>('context') ?? setting('context');
+  }
+
+  async choose(name: string): Promise<void> {
+    if (this.workspaceSetting() !== undefined) return saveSetting('context', name);
+    await this.state.update('context', name);
+    this.changed.fire();
+  }
+
+  private workspaceSetting(): string | undefined {
+    return workspace.getConfiguration(SECTION).inspect<string>('context')?.workspaceValue;
+  }
 }

@@ -3,7 +3,7 @@ import { Refusal } from '../../server/src/model/refusal';
 import { count } from '../../server/src/model/text';
 import type { LanguageServer } from './language-server';
 import { withoutIcons } from './messages';
-import { saveSetting } from './settings';
+import type { ContextChoice } from './settings';
 
 /** Shows indexing, then the context in use. */
 export function createStatusBar(server: LanguageServer): Disposable {
@@ -16,7 +16,7 @@ export function createStatusBar(server: LanguageServer): Disposable {
   );
 }
 
-export async function chooseContext({ status }: LanguageServer): Promise<void> {
+export async function chooseContext({ status }: LanguageServer, choice: ContextChoice): Promise<void> {
   if (typeof status === 'string' || status.contextNames.length === 0) {
     const isReady = typeof status !== 'string' && !status.indexing;
     throw new Refusal(isReady ? 'No Talend job in this workspace has a context.' : 'No job has been read yet.');
@@ -27,7 +27,7 @@ export async function chooseContext({ status }: LanguageServer): Promise<void> {
   ];
   for (const item of items) if (item.name === (status.context ?? '')) item.description = 'in use';
   const chosen = await window.showQuickPick(items, { title: 'Resolve dataset names in which context?' });
-  if (chosen) await saveSetting('context', chosen.name);
+  if (chosen) await choice.choose(chosen.name);
 }
 
 function show(item: StatusBarItem, status: LanguageServer['status']): void {

@@ -50,14 +50,11 @@ describe.runIf(CODE_SERVER_PREFIX)('the installed .vsix', () => {
   });
 
   test('leads from the side view to a column and its sources', async () => {
-    await editor.open(folder);
+    await editor.open(folder, { openFile: `${folder}/${LOAD_SALES}` });
     await ui.waitUntilIndexed();
     await ui.openSideView();
-    await ui.expand('warehouse');
-    await ui.treeRow('LoadSales').click();
     await ui.find('.codelens-decoration', '12 of 12 columns traced').waitFor();
-    if ((await ui.treeRow('LoadSales').getAttribute('aria-expanded')) !== 'true') await ui.expand('LoadSales');
-    await ui.expand('fact_sales', 'amount_eur');
+    await ui.reveal('warehouse', 'LoadSales', 'fact_sales', 'amount_eur');
     expect(await ui.treeRow('order_lines.unit_price').innerText()).toContain('transformation');
   });
 
@@ -97,7 +94,11 @@ describe.runIf(CODE_SERVER_PREFIX)('the installed .vsix', () => {
     await ui.find('.quick-input-list .monaco-list-row', 'RETAIL_DW').waitFor({ state: 'hidden' });
     await ui.find('.quick-input-widget .monaco-button', 'Export').click();
     await ui.notification('Wrote 10 events of 5 jobs').waitFor();
-    expect(readdirSync(out)).toHaveLength(10);
+    expect(readdirSync(out)).toHaveLength(11);
+    expect(JSON.parse(readFileSync(`${out}/export-summary.json`, 'utf8')).counts).toMatchObject({
+      jobs: 5,
+      events: 10,
+    });
   });
 
   test('sends nothing until the workspace is trusted', async () => {

@@ -12,6 +12,7 @@ test('puts lenses on the job, its datasets and its tMap outputs', async () => {
     'talendfile:ProcessType: 2 inputs',
     'talendfile:ProcessType: 1 output',
     'talendfile:ProcessType: 2 of 3 columns traced',
+    'talendfile:ProcessType: Job view',
     'talendfile:ProcessType: Show graph',
     'talendfile:ProcessType: Emit lineage to Marquez',
     'node: Reads shop.public.orders (postgres://db:5432)',
@@ -40,7 +41,7 @@ test('gives a plain client no command that it lacks', async () => {
 
 test('does not offer to emit an older version', async () => {
   const client = await openFiles({ [LOAD]: sales, 'SHOP/process/Load_0.2.item': sales }, { clientCommands: true });
-  expect((await client.lenses(LOAD))[4]!.command!.title).toBe('Not emitted: an older version of its job');
+  expect((await client.lenses(LOAD))[5]!.command!.title).toBe('Not emitted: an older version of its job');
 });
 
 test('keeps a name from becoming an icon', async () => {

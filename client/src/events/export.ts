@@ -12,11 +12,11 @@ export async function exportEvents(
   log: LogOutputChannel,
   targets: ClickedItem[],
 ): Promise<void> {
-  const found = await eventsOf(server, targets);
+  const found = await eventsOf(server, targets, { withSummary: true });
   const folder = found && (await askDestination());
   if (!found || !folder) return;
 
-  const { written, failed } = await writeEvents(found.events, folder);
+  const { written, failed } = await writeEvents(found.events, folder, found.summary);
   const faults = [...failed.map(({ file, reason }) => `${file}: ${reason}`), ...found.skipped];
   const summary = `Wrote ${count(written.length, 'event')} of ${count(found.jobCount, 'job')} to ${folder}.`;
   for (const line of [summary, ...found.warnings, ...faults]) log.info(line);

@@ -2,7 +2,8 @@ import { Uri, window, workspace, type QuickPickItem } from 'vscode';
 import { Refusal } from '../../../server/src/model/refusal';
 import { EventsRequest, type EventsResult, type TreeNode } from '../../../server/src/protocol/workspace';
 import { askFolder, awaited, NO_PROJECT, requireJobs } from '../asking';
-import { LANGUAGE, type LanguageServer } from '../language-server';
+import type { LanguageServer } from '../language-server';
+import { activeJob } from '../navigation';
 import { setting } from '../settings';
 import { currentTarget } from './destination';
 
@@ -10,7 +11,11 @@ import { currentTarget } from './destination';
 export type ClickedItem = string | Uri | TreeNode;
 
 /** The events of what was clicked, or of what the user then chooses. Undefined if the user backs out. */
-export async function eventsOf(server: LanguageServer, targets: ClickedItem[]): Promise<EventsResult | undefined> {
+export async function eventsOf(
+  server: LanguageServer,
+  targets: ClickedItem[],
+  { withSummary = false } = {},
+): Promise<EventsResult | undefined> {
   requireJobs(server);
   const scope = targets.length > 0 ? { uris: targets.flatMap(uriOf) } : await askScope();
   if (!scope) return undefined;
@@ -18,6 +23,7 @@ export async function eventsOf(server: LanguageServer, targets: ClickedItem[]): 
     ...scope,
     nest: setting('nestChildJobs') ?? false,
     target: currentTarget(),
+    withSummary,
     withoutGit: !workspace.isTrusted,
   });
   const result = await awaited(server, 'Making the events…', request);
@@ -32,16 +38,16 @@ export function uriOf(target: ClickedItem): string | [] {
 }
 
 async function askScope(): Promise<{ uris?: string[] } | undefined> {
-  const document = window.activeTextEditor?.document;
+  const job = activeJob();
   const choices: (QuickPickItem & { scope: 'job' | 'folder' | 'workspace' })[] = [
     { scope: 'folder', label: 'A folder…' },
     { scope: 'workspace', label: 'The whole workspace' },
   ];
-  if (document?.languageId === LANGUAGE) {
-    choices.unshift({ scope: 'job', label: 'The open job', description: document.uri.path.split('/').at(-1) });
+  if (job) {
+    choices.unshift({ scope: 'job', label: 'The open job', description: job.path.split('/').at(-1) });
   }
   const scope = (await window.showQuickPick(choices, { title: 'Which jobs?' }))?.scope;
-  if (scope !== 'folder') return scope && { uris: scope === 'job' && document ? [document.uri.toString()] : undefined };
+  if (scope !== 'folder') return scope && { uris: scope === 'job' && job ? [job.toString()] : undefined };
   const folder = await askFolder('A folder of jobs');
   return folder && { uris: [folder.toString()] };
 }

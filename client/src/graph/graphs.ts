@@ -1,17 +1,18 @@
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { commands, Disposable, Uri, ViewColumn, window, workspace, type TextDocument, type WebviewPanel } from 'vscode';
+import type { Location, Position } from 'vscode-languageclient';
 import { Refusal } from '../../../server/src/model/refusal';
 import { messageOf } from '../../../server/src/model/text';
 import type { GraphSubject } from '../../../server/src/protocol/graph';
 import type { TreeNode } from '../../../server/src/protocol/workspace';
 import { LANGUAGE } from '../language-server';
+import { activeJob, JOB_VIEW, openLocation } from '../navigation';
 import { GraphPanel, type KeptPanel } from './panel';
 import type { Services } from './source';
 import { readViewFile } from './view-file';
 
 const PANEL = 'talendLineage.graph';
-const JOB_EDITOR = 'talendLineage.jobGraph';
 const VIEW_EDITOR = 'talendLineage.savedView';
 
 /** What a lens or a hover, a menu on a file, or the side view passes. */
@@ -20,6 +21,9 @@ export type GraphTarget = GraphSubject | Uri | TreeNode;
 /** The graph's panel, and its editors for job files and view files. */
 export class Graphs implements Disposable {
   private shared?: GraphPanel;
+  /** By URI: the job views that are open, and where those that are opening are to begin. */
+  private readonly jobViews = new Map<string, GraphPanel>();
+  private readonly beginnings = new Map<string, Position>();
   private readonly registrations: Disposable;
 
   constructor(private readonly services: Services & { dist: Uri }) {
@@ -32,7 +36,7 @@ export class Graphs implements Disposable {
         },
       }),
       window.registerCustomEditorProvider(
-        JOB_EDITOR,
+        JOB_VIEW,
         { resolveCustomTextEditor: (document, panel) => this.editJob(document, panel) },
         options,
       ),
@@ -60,7 +64,21 @@ export class Graphs implements Disposable {
   async showInside(target?: GraphTarget): Promise<void> {
     const uri = subjectOf(target)?.uri;
     if (!uri) throw new Refusal("Open a job's .item file first.");
-    await commands.executeCommand('vscode.openWith', Uri.parse(uri), JOB_EDITOR, besideText());
+    await commands.executeCommand('vscode.openWith', Uri.parse(uri), JOB_VIEW);
+  }
+
+  /** Shows a column's path or a component in the job view. A view's definition is SQL, and opens as text. */
+  async showLocation(location: Location): Promise<void> {
+    const file = Uri.parse(location.uri);
+    if (!/\.item$/i.test(file.path)) return openLocation(location);
+    const [uri, position] = [file.toString(), location.range.start];
+    const open = this.jobViews.get(uri);
+    if (!open) this.beginnings.set(uri, position);
+    await commands.executeCommand('vscode.openWith', file, JOB_VIEW, {
+      viewColumn: open?.panel.viewColumn,
+      preview: true,
+    });
+    await open?.begin({ uri, position }, true);
   }
 
   /** The panel stays open, so that the editor brings it back after a reload. */
@@ -77,15 +95,21 @@ export class Graphs implements Disposable {
 
   private editJob({ uri }: TextDocument, panel: WebviewPanel): void {
     const graph = new GraphPanel(panel, this.services, 'editor');
+    const subject = { uri: uri.toString(), position: this.beginnings.get(uri.toString()) };
+    this.beginnings.delete(subject.uri);
+    this.jobViews.set(subject.uri, graph);
     let hasBegun = false;
     const begin = async (): Promise<void> => {
-      hasBegun ||= await graph.begin({ uri: uri.toString() }, true).catch(() => false);
+      hasBegun ||= await graph.begin(subject, true).catch(() => false);
       if (!hasBegun) graph.fail(noJob(uri));
     };
     graph.fail('Reading the job…');
     // A file that is broken now may be mended.
     const subscription = this.services.server.onDidChangeStatus(begin);
-    panel.onDidDispose(() => subscription.dispose());
+    panel.onDidDispose(() => {
+      subscription.dispose();
+      if (this.jobViews.get(subject.uri) === graph) this.jobViews.delete(subject.uri);
+    });
     void begin();
   }
 
@@ -114,14 +138,15 @@ function noJob(file: Uri): string {
 }
 
 function besideText(): ViewColumn {
-  return window.activeTextEditor ? ViewColumn.Beside : ViewColumn.Active;
+  return window.activeTextEditor || activeJob() ? ViewColumn.Beside : ViewColumn.Active;
 }
 
 function subjectOf(target: GraphTarget | undefined): GraphSubject | undefined {
   if (target instanceof Uri) return { uri: target.toString() };
   if (target && 'children' in target) return subjectOfNode(target);
   const editor = window.activeTextEditor;
-  if (target || editor?.document.languageId !== LANGUAGE) return target;
+  const job = activeJob();
+  if (target || editor?.document.languageId !== LANGUAGE) return target ?? (job && { uri: job.toString() });
   const { line, character } = editor.selection.active;
   return { uri: editor.document.uri.toString(), position: { line, character } };
 }

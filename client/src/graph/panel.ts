@@ -1,13 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { Disposable, Uri, ViewColumn, window, type Webview, type WebviewPanel } from 'vscode';
+import { commands, Disposable, Uri, ViewColumn, window, type Webview, type WebviewPanel } from 'vscode';
+import type { Location } from 'vscode-languageclient';
 import { emptyPicture } from '../../../server/src/model/picture';
-import type { Place } from '../../../server/src/model/place';
 import { messageOf } from '../../../server/src/model/text';
 import { DEFAULT_VIEW, focusedOn, type View } from '../../../server/src/model/view';
 import { GraphStartRequest, LocateRequest, type GraphSubject } from '../../../server/src/protocol/graph';
-import { LANGUAGE } from '../language-server';
+import { CardAtRequest, ColumnLineageRequest, SheetRequest } from '../../../server/src/protocol/job-view';
+import { ClientCommand } from '../../../server/src/protocol/workspace';
+import { HOVER_COMMANDS, LANGUAGE } from '../language-server';
 import { notify } from '../messages';
-import { openLocation } from '../navigation';
+import { activeJob, openLocation } from '../navigation';
 import type { FromWebview, Question, ToWebview } from './messages';
 import { saveImage, saveView } from './saving';
 import { askSource, Source, type Services } from './source';
@@ -25,6 +27,7 @@ export class GraphPanel {
   /** The view file that it shows. */
   viewFile?: Uri;
   private view = DEFAULT_VIEW;
+  private inspected?: string;
   private source: Source;
   /** Shown in place of a picture. */
   private fault?: string;
@@ -51,6 +54,7 @@ export class GraphPanel {
       panel.webview.onDidReceiveMessage((message: FromWebview) => reporting(this.receive(message))),
       panel.onDidChangeViewState(() => this.refresh()),
       window.onDidChangeActiveTextEditor(() => reporting(this.follow())),
+      window.tabGroups.onDidChangeTabs(() => reporting(this.follow())),
     );
     panel.onDidDispose(() => {
       this.isClosed = true;
@@ -63,8 +67,17 @@ export class GraphPanel {
   async begin(subject: GraphSubject, inside?: boolean): Promise<boolean> {
     const start = await this.services.server.request(GraphStartRequest, subject);
     if (!start) return false;
-    this.uri = subject.uri;
-    this.show({ ...focusedOn(this.view, start.focus, start.selected), inside: inside ?? start.inside });
+    const { uri, position } = subject;
+    // A place that is no column's shows its component.
+    const card =
+      inside && uri && position && !start.selected
+        ? await this.services.server.request(CardAtRequest, { textDocument: { uri }, position })
+        : undefined;
+    this.uri = uri;
+    this.show(
+      { ...focusedOn(this.view, start.focus, start.selected), inside: inside ?? start.inside },
+      card ?? undefined,
+    );
     return true;
   }
 
@@ -86,10 +99,11 @@ export class GraphPanel {
     this.refresh();
   }
 
-  private show(view: View): void {
+  private show(view: View, inspected?: string): void {
     this.fault = undefined;
     this.view = view;
-    this.post({ type: 'show', view });
+    this.inspected = inspected;
+    this.post({ type: 'show', view, inspected });
   }
 
   private async receive(message: FromWebview): Promise<void> {
@@ -97,8 +111,10 @@ export class GraphPanel {
       case 'ready':
         this.isReady = true;
         this.postState();
-        return this.post({ type: 'show', view: this.view });
+        return this.post({ type: 'show', view: this.view, inspected: this.inspected });
       case 'picture':
+      case 'sheet':
+      case 'lineage':
       case 'search': {
         const answer = await this.answer(message).then(
           (result) => ({ result }),
@@ -111,7 +127,9 @@ export class GraphPanel {
         if (this.role === 'panel' && !this.isClosed) this.panel.title = `Lineage: ${message.title}`;
         return this.keep();
       case 'open':
-        return this.open(message.place);
+        return this.open(await this.services.server.request(LocateRequest, message.place));
+      case 'run':
+        return this.run(message.command, message.values);
       case 'saveImage':
         return saveImage(message.image);
       case 'saveView':
@@ -129,6 +147,9 @@ export class GraphPanel {
 
   private async answer(question: Question): Promise<unknown> {
     const params = { view: question.view, uri: this.uri };
+    const { server } = this.services;
+    if (question.type === 'sheet') return server.request(SheetRequest, { ...question, ...params });
+    if (question.type === 'lineage') return server.request(ColumnLineageRequest, { ...question, ...params });
     if (question.type === 'search') return this.source.search(question.text, params);
     return this.fault === undefined ? this.source.picture(params) : emptyPicture(this.fault);
   }
@@ -158,15 +179,22 @@ export class GraphPanel {
 
   private async follow(): Promise<void> {
     const editors = [window.activeTextEditor, ...(this.followed ? [] : window.visibleTextEditors)];
-    const uri = editors.find((editor) => editor?.document.languageId === LANGUAGE)?.document.uri.toString();
+    const inText = editors.find((editor) => editor?.document.languageId === LANGUAGE)?.document.uri;
+    const uri = (activeJob() ?? inText)?.toString();
     if (!this.isFollowing || uri === undefined || uri === this.followed) return;
     this.followed = uri;
     await this.begin({ uri }, this.view.inside || undefined);
   }
 
+  /** The webview may run what a hover or a quick fix may, and nothing else. */
+  private async run(command: string, values: unknown[]): Promise<void> {
+    if (command === ClientCommand.open) await this.open(values[0] as Location);
+    else if ([...HOVER_COMMANDS, ClientCommand.fix].includes(command))
+      await commands.executeCommand(command, ...values);
+  }
+
   /** Beside the graph, which stays as it is. */
-  private async open(place: Place): Promise<void> {
-    const location = await this.services.server.request(LocateRequest, place);
+  private async open(location: Location): Promise<void> {
     this.followed = Uri.parse(location.uri).toString();
     const other = window.tabGroups.all.find(({ viewColumn }) => viewColumn !== this.panel.viewColumn);
     await openLocation(location, other?.viewColumn ?? ViewColumn.Beside);

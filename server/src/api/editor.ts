@@ -40,6 +40,7 @@ import { Links } from '../views/editor/links';
 import { editFor, quickFixes } from '../views/editor/quick-fixes';
 import { buildGraph } from '../views/graph/build';
 import { hover } from '../views/hover/hover';
+import { JobView } from '../views/job-view/job-view';
 import { incomingCalls, outgoingCalls, prepareCalls } from '../views/navigation/call-hierarchy';
 import { cursorAt } from '../views/navigation/cursor';
 import { definitions } from '../views/navigation/definition';
@@ -50,7 +51,8 @@ import { Pictures } from '../views/picture/pictures';
 import { traceResults } from '../views/trace/results';
 import { startsAt, startsNamed, tagsOf } from '../views/trace/starts';
 import { children } from '../views/tree/tree';
-import { CONFIGURATION_FILE } from '../workspace/files/folder-names';
+import { openArchive } from '../workspace/files/archive';
+import { CONFIGURATION_FILE, isItemName } from '../workspace/files/folder-names';
 import { resolveScope } from '../workspace/files/scope';
 import type { Workspace } from '../workspace/workspace';
 
@@ -64,6 +66,7 @@ export interface EditorClient extends RunListener {
 export class EditorService {
   readonly lastRuns: LastRuns;
   readonly pictures: Pictures;
+  readonly jobView: JobView;
   private readonly links: Links;
   private readonly catalogCheck: LiveCatalogCheck;
 
@@ -75,6 +78,10 @@ export class EditorService {
     this.lastRuns = new LastRuns(workspace, client);
     this.catalogCheck = new LiveCatalogCheck(workspace);
     this.pictures = new Pictures(workspace, (job) => this.lastRuns.of(job));
+    this.jobView = new JobView(workspace, this.links, {
+      canvas: (params) => this.pictures.canvas(params),
+      problems: () => this.problems(),
+    });
   }
 
   /** The folders whose changes matter, for an editor that watches in our place. */
@@ -110,6 +117,19 @@ export class EditorService {
   hover(params: TextDocumentPositionParams, document?: TextDocument): Hover | null {
     const cursor = cursorAt(this.workspace, params, document);
     return cursor ? hover(this.workspace, this.links, cursor) : null;
+  }
+
+  cardAt(params: TextDocumentPositionParams): string | null {
+    const cursor = cursorAt(this.workspace, params);
+    return cursor ? this.jobView.cardAt(cursor) : null;
+  }
+
+  /** Why an archive is of no use, to follow its name. */
+  async faultOfArchive(path: string): Promise<string | undefined> {
+    const { entries, refusals } = await openArchive(path, true);
+    if ([...entries.keys()].some(isItemName)) return undefined;
+    const [refusal] = refusals.values();
+    return refusal ? `cannot be read: ${refusal}` : 'holds no Talend item. In Studio, use "Export items"';
   }
 
   lenses(uri: string): CodeLens[] {

@@ -41,9 +41,11 @@ import {
   OwnJobsRequest,
   PictureRequest,
 } from '../protocol/graph';
+import { CardAtRequest, ColumnLineageRequest, SheetRequest } from '../protocol/job-view';
 import { pathOf } from '../protocol/uris';
 import {
   ARCHIVE_SCHEME,
+  ArchiveFaultRequest,
   CatalogRequest,
   ChildrenRequest,
   DatasetNamesRequest,
@@ -143,10 +145,16 @@ export function answerOwnRequests(connection: Connection, session: Promise<Sessi
     await indexer.run();
     return editor.comparison();
   });
+  on(ArchiveFaultRequest, async ({ path }, { editor }) => (await editor.faultOfArchive(path)) ?? null);
   on(NamespaceFaultRequest, ({ namespace }, { editor }) => editor.faultOfNamespace(namespace) ?? null);
 
   on(GraphStartRequest, (subject, { editor }) => editor.pictures.start(subject));
-  on(PictureRequest, (params, { editor }) => withPaths(editor.pictures.picture(params), editor));
+  on(PictureRequest, (params, { editor }) =>
+    withPaths(editor.jobView.withProblems(editor.pictures.picture(params), params), editor),
+  );
+  on(SheetRequest, (params, { editor }) => withPaths(editor.jobView.sheet(params), editor));
+  on(ColumnLineageRequest, (params, { editor }) => editor.jobView.lineage(params));
+  on(CardAtRequest, (params, { editor }) => editor.cardAt(params));
   on(GraphSearchRequest, (params, { editor }) => editor.pictures.search(params));
   on(GraphSourceRequest, (params, { editor }) => editor.setGraphSource(params));
   on(LocateRequest, (place, { editor }) => editor.locate(place));
@@ -190,14 +198,17 @@ export function answerOwnRequests(connection: Connection, session: Promise<Sessi
     };
     return service.report(file, { kind, paths: pathsOf(uris), signal, onProgress });
   });
-  onceIndexed(EventsRequest, async ({ uris, nest, target, withoutGit }, { service }) => {
-    const { units, jobs, warnings, skipped, outline } = await service.events({
+  onceIndexed(EventsRequest, async ({ uris, nest, target, withoutGit, withSummary }, { service }) => {
+    const { units, jobs, warnings, skipped, outline, summary } = await service.events({
       paths: pathsOf(uris),
       nest: nest || undefined,
       target,
       withoutGit,
     });
-    return { events: [...units()].flat(), jobCount: jobs.length, warnings, skipped: skipped(), outline: outline() };
+    const events = [...units()].flat();
+    const result = { events, jobCount: jobs.length, warnings, skipped: skipped(), outline: outline() };
+    if (!withSummary) return result;
+    return { ...result, summary: { ...summary(), counts: { ...summary().counts, events: events.length } } };
   });
   on(KitRequest, async ({ folder }, { editor }) => {
     // From the files as they are saved, which is what Studio builds, and whatever context the editor shows.

@@ -135,6 +135,7 @@ export interface EventsParams {
   nest: boolean;
   /** The kind of server to shape the events for. */
   target?: TargetName;
+  withSummary?: boolean;
 }
 
 export interface EventsResult {
@@ -147,6 +148,8 @@ export interface EventsResult {
   /** Files in the scope that gave no events, each as a sentence. */
   skipped: string[];
   outline: EmitOutline;
+  /** The content of `export-summary.json`, if it was asked for. */
+  summary?: object;
 }
 
 /** Sent by the client to turn a quick fix into an edit of the configuration as it is now. */
@@ -174,6 +177,9 @@ export const DatasetNamesRequest = new RequestType<object, string[], void>('tale
 export const NamespaceFaultRequest = new RequestType<{ namespace: string }, string | null, void>(
   'talendLineage/namespaceFault',
 );
+
+/** Sent by the client before it adds an archive, for why that would be of no use. The answer follows the file's name. */
+export const ArchiveFaultRequest = new RequestType<{ path: string }, string | null, void>('talendLineage/archiveFault');
 
 export interface CatalogResult {
   summary: string;

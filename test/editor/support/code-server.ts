@@ -86,7 +86,8 @@ export async function startEditor(options: EditorOptions = {}): Promise<Editor> 
     page.setDefaultTimeout(90_000);
     const open: Editor['open'] = async (folder, paths = {}) => {
       const payload = Object.entries(paths).map(([key, file]) => [key, `vscode-remote://${host}${file}`]);
-      await page.goto(`http://${host}/?${new URLSearchParams({ folder, payload: JSON.stringify(payload) })}`);
+      const kind = folder.endsWith('.code-workspace') ? 'workspace' : 'folder';
+      await page.goto(`http://${host}/?${new URLSearchParams({ [kind]: folder, payload: JSON.stringify(payload) })}`);
     };
     return { page, open, close };
   } catch (error) {

@@ -55,6 +55,16 @@ export class Workbench {
     for (const label of labels) await this.treeRow(label).locator('.monaco-tl-twistie').click();
   }
 
+  /** Like `expand`, for rows that may be open already. */
+  async reveal(...labels: string[]): Promise<void> {
+    const briefly = { timeout: 5000 };
+    // A row that is expanded while the tree is being refreshed folds again.
+    await retry(async () => {
+      for (const label of labels)
+        if ((await this.treeRow(label).getAttribute('aria-expanded', briefly)) !== 'true') await this.expand(label);
+    });
+  }
+
   async openSideView(): Promise<void> {
     await this.find('.activitybar a[aria-label^="Talend Lineage"]').click();
   }

@@ -99,9 +99,9 @@ export class GraphView {
   }
 
   /** Goes to another view. "Back" returns from it. */
-  show(view: View): Promise<void> {
+  show(view: View, inspected?: string): Promise<void> {
     if (this.scene && JSON.stringify(view) !== JSON.stringify(this.view)) this.history.push(this.view);
-    this.inspected = this.cursor = undefined;
+    this.inspected = this.cursor = inspected;
     return this.draw(view, 'fit');
   }
 

@@ -1,6 +1,7 @@
 import type { Match, Picture } from '../../../../server/src/model/picture';
 import type { Place } from '../../../../server/src/model/place';
 import type { View } from '../../../../server/src/model/view';
+import type { SheetHost } from './job-view/host';
 
 /** What the renderer needs from the page or the editor around it. A control whose callback is missing is left out. */
 export interface GraphHost {
@@ -8,6 +9,8 @@ export interface GraphHost {
   search(text: string, view: View): Match[] | Promise<Match[]>;
   /** Whether `picture` can show the inside of a job. */
   showsInside?: boolean;
+  /** Without it, a component has only the details that come with the picture. */
+  sheets?: SheetHost;
   open?(place: Place): void;
   /** By default the browser downloads it. */
   saveImage?(image: SavedImage): void;

@@ -2,6 +2,7 @@
 import type { FromWebview, Question, ToWebview } from '../messages';
 import { GraphView } from './graph-view';
 import './graph.css';
+import './job-view/job-view.css';
 
 declare function acquireVsCodeApi(): { postMessage(message: FromWebview): void; setState(kept: unknown): void };
 
@@ -18,10 +19,15 @@ function ask<Result>(question: Question): Promise<Result> {
   });
 }
 
-const graph = new GraphView(document.body, {
+const graph: GraphView = new GraphView(document.body, {
   showsInside: true,
   picture: (view) => ask({ type: 'picture', view }),
   search: (text, view) => ask({ type: 'search', view, text }),
+  sheets: {
+    sheet: (component) => ask({ type: 'sheet', view: graph.view, component }),
+    lineage: (component, column) => ask({ type: 'lineage', view: graph.view, component, column }),
+    run: (command, values) => editor.postMessage({ type: 'run', command, values }),
+  },
   open: (place) => editor.postMessage({ type: 'open', place }),
   saveImage: (image) => editor.postMessage({ type: 'saveImage', image }),
   saveView: (view, title) => editor.postMessage({ type: 'saveView', view, title }),
@@ -31,7 +37,7 @@ const graph = new GraphView(document.body, {
 });
 
 window.addEventListener('message', ({ data: message }: MessageEvent<ToWebview>) => {
-  if (message.type === 'show') void graph.show(message.view);
+  if (message.type === 'show') void graph.show(message.view, message.inspected);
   else if (message.type === 'refresh') void graph.refresh();
   else if (message.type === 'keep') editor.setState(message.kept);
   else if (message.type === 'state') graph.showHostState(message.state);

@@ -8,6 +8,7 @@ import type { Place } from '../../model/place';
 import { count } from '../../model/text';
 import { coverage, describeDuration, jobCoverage } from '../../model/wording';
 import { SHOW_GRAPH } from '../../protocol/graph';
+import { SHOW_JOB_VIEW } from '../../protocol/job-view';
 import { ClientCommand } from '../../protocol/workspace';
 import type { Workspace } from '../../workspace/workspace';
 import { originsOfAll } from '../navigation/steps';
@@ -57,6 +58,7 @@ function jobLenses(view: JobView, file: string, links: Links): Lens[] {
     result.push(pickLens(place, jobCoverage(view.lineage), `Output columns of ${job.name}`, { kind: 'columns', file }));
   }
   if (links.hasClientCommands) {
+    result.push({ place, title: 'Job view', command: SHOW_JOB_VIEW, arguments: [{ uri: links.uriOf(file) }] });
     result.push({ place, title: 'Show graph', command: SHOW_GRAPH, arguments: [{ uri: links.uriOf(file) }] });
   }
   const reason = whyNotEmitted(view);

@@ -134,7 +134,7 @@ export class Pictures {
     );
   }
 
-  private canvas({ view: { focus }, uri }: ViewParams): Canvas | undefined {
+  canvas({ view: { focus }, uri }: ViewParams): Canvas | undefined {
     const isFocus = ({ job }: JobLineage): boolean => cardId('job', job) === focus;
     const opened = this.opened(uri);
     if (opened && isFocus(opened.lineage)) return canvasOf(opened.lineage, opened.file);

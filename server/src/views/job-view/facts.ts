@@ -1,0 +1,107 @@
+import type { Fact } from '../../model/component-sheet';
+import type { Dataset } from '../../model/dataset';
+import type { ComponentLineage, Instruction, JobLineage } from '../../model/job-lineage';
+import type { Entry } from '../../model/picture';
+import { startOf } from '../../model/place';
+import { dotted } from '../../model/text';
+import { REDACTED } from '../../talend/secrets';
+import type { Workspace } from '../../workspace/workspace';
+import { LAYER_NAMES } from '../hover/variable';
+import type { Canvas } from '../picture/canvas';
+
+/** What a component does, in the order in which one would ask. What concerns one table of a mapper is shown there. */
+export function factsOf(workspace: Workspace, canvas: Canvas, component: ComponentLineage): Fact[] {
+  const { lineage } = canvas;
+  const { connection, usesConnection, jobletFile, instructions, place } = component;
+  const members = canvas.membersOf(component);
+  const shared = lineage.components.filter(({ name }) => name === usesConnection);
+  const datasetFact = (name: string, dataset: Dataset): Fact => ({
+    name,
+    value: dataset.name,
+    note: dotted(dataset.namespace !== 'file' && dataset.namespace, ...dataset.notes),
+    place: dataset.spelling?.place ?? place,
+  });
+  return [
+    ...(connection ? [{ name: 'Connects to', value: connection.namespace, note: connection.database, place }] : []),
+    ...(jobletFile ? [{ name: 'Joblet', value: component.type, place: startOf(jobletFile) }] : []),
+    ...members.flatMap(({ writes }) => writes.map((dataset) => datasetFact('Writes', dataset))),
+    ...members.flatMap(({ reads }) => reads.map((dataset) => datasetFact('Reads', dataset))),
+    ...lineage.calls
+      .filter((call) => call.component === component.name)
+      .map(({ child, context }) => ({
+        name: 'Runs',
+        value: child.name,
+        note: `in the context ${context}`,
+        place: startOf(child.file),
+      })),
+    ...instructions.filter(({ kind, flow }) => kind !== 'code' && flow === undefined).map(instructionFact),
+    ...shared.map((each) => ({ name: 'Connection', value: each.name, place: each.place })),
+    ...contextFacts(workspace, lineage, [component, ...shared]),
+  ];
+}
+
+export function codeOf({ queries, instructions }: ComponentLineage): Entry[] {
+  return [
+    ...queries.map(({ text, place }) => ({ title: 'SQL', code: laidOut(text), place })),
+    ...instructions
+      .filter(({ kind, flow }) => kind === 'code' && flow === undefined)
+      .map(({ name, value, place }) => ({ title: capitalised(name), code: value, place })),
+  ];
+}
+
+function instructionFact({ kind, name, value, place }: Instruction): Fact {
+  const isChoice = kind === 'action' && name.startsWith('action on');
+  return { name: capitalised(name), value: isChoice ? value.toLowerCase().replaceAll('_', ' ') : value, place };
+}
+
+/** These open a connection, and make no part of a name. */
+const LOGIN_SETTING = /<elementParameter [^<]*?\bname="(?:USER(?:NAME)?|PASS(?:WORD)?|PROPERTIES)"[^<]*/g;
+
+/** Names and queries are shown resolved, so only the job's text still says which variables went into them. */
+function contextFacts(workspace: Workspace, { variables }: JobLineage, components: ComponentLineage[]): Fact[] {
+  const texts = components.map(({ extent }) => workspace.textOf(extent.file)?.slice(extent.start, extent.end));
+  const used = new Set(
+    texts
+      .join(' ')
+      .replace(LOGIN_SETTING, '')
+      .match(/(?<=\bcontext\.)\w+/g),
+  );
+  return variables
+    .filter(({ name }) => used.has(name))
+    .flatMap(({ name, isSecret, effective }): Fact[] =>
+      isSecret
+        ? [{ name: `context.${name}`, value: REDACTED, note: 'a secret' }]
+        : effective.map(({ value, layer, place, from }) => ({
+            name: `context.${name}`,
+            value: value || '(empty)',
+            note: layer === 'job' ? undefined : dotted(`from ${LAYER_NAMES[layer]}`, from),
+            place,
+          })),
+    );
+}
+
+const KEPT_AS_IT_IS = String.raw`'[^']*'|"[^"]*"|\x60[^\x60]*\x60|\[[^\]]*\]|--.*|/\*[^]*?\*/`;
+const CLAUSE = String.raw`(?:(?:left|right|full|inner|cross)\s+(?:outer\s+)?)?join|select|from|where|(?:group|order)\s+by|having|union|values|set`;
+const SQL_PART = new RegExp(String.raw`${KEPT_AS_IT_IS}|[()]|,[ \t]*|[ \t]+(${CLAUSE})\b`, 'gi');
+const LONG_LINE = 80;
+
+/** A query's own layout stays. Only a long line is broken, at its clauses and at the commas outside brackets. */
+export function laidOut(sql: string): string {
+  const text = sql.trim().replace(/\s*[\r\n](?:[ \t]*[\r\n])*/g, '\n');
+  let depth = 0;
+  let lineEnd = -1;
+  let isLong = false;
+  return text.replace(SQL_PART, (part, clause: string | undefined, at: number) => {
+    if (at > lineEnd) {
+      lineEnd = `${text}\n`.indexOf('\n', at);
+      isLong = lineEnd - text.lastIndexOf('\n', at) > LONG_LINE;
+    }
+    depth += Number(part === '(') - Number(part === ')');
+    if (!isLong || depth > 0 || text[at - 1] === '\n' || at + part.length === lineEnd) return part;
+    return clause ? `\n${clause}` : part.startsWith(',') ? ',\n  ' : part;
+  });
+}
+
+function capitalised(name: string): string {
+  return name.charAt(0).toUpperCase() + name.slice(1);
+}

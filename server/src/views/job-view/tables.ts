@@ -1,0 +1,95 @@
+import type { SheetColumn, SheetTable } from '../../model/component-sheet';
+import { movesRows, type ComponentLineage, type FlowColumn, type FlowLineage } from '../../model/job-lineage';
+import { shortName } from '../../model/names';
+import { originsOf } from '../../model/origins';
+import { listed } from '../../model/text';
+import { tokensOf } from '../../model/tokens';
+import { originsOfAll } from '../navigation/steps';
+import type { Canvas } from '../picture/canvas';
+import { doubtOf } from '../picture/details';
+
+/** Only a mapper's tables have a place. */
+export function isMapper({ flows }: ComponentLineage): boolean {
+  return flows.some(({ place }) => place);
+}
+
+export function columnId(flow: FlowLineage, column: FlowColumn): string {
+  return `${flow.role} ${flow.name}.${column.name}`;
+}
+
+export function tablesOf(canvas: Canvas, component: ComponentLineage): SheetTable[] {
+  const flows = isMapper(component)
+    ? component.flows.toSorted((a, b) => (a.place?.start ?? 0) - (b.place?.start ?? 0))
+    : [...new Set(canvas.columns.get(component)?.map(({ flow }) => flow))].filter((flow) =>
+        component.flows.includes(flow),
+      );
+  const named = flows.filter(({ role }) => role === 'input' || role === 'variables');
+  const ids = new Map(
+    named.flatMap((flow) => flow.columns.map((column) => [`${flow.name}.${column.name}`, columnId(flow, column)])),
+  );
+  return flows.map((flow) => tableOf(canvas, component, flow, ids));
+}
+
+function tableOf(canvas: Canvas, component: ComponentLineage, flow: FlowLineage, ids: Map<string, string>): SheetTable {
+  const told = component.instructions.filter((instruction) => instruction.flow === flow.name);
+  const filter = told.find(({ name }) => name === 'filter');
+  const join = told.find(({ kind }) => kind === 'join');
+  const { manner, keys } = readJoin(flow.name, join?.value ?? '');
+  const loadKeys = component.instructions.flatMap(({ branches = [] }) => branches.flatMap((branch) => branch.keys));
+  const columns = flow.columns.map((column): SheetColumn => {
+    const own = column.steps.find((step) => step.component === component.name && !step.source);
+    const expression = flow.role === 'input' ? keys.get(column.name) : own?.expression?.trim();
+    return {
+      id: columnId(flow, column),
+      name: column.name,
+      type: column.type,
+      expression,
+      isKey: keys.has(column.name) || (flow.role === 'written' && loadKeys.includes(column.name)),
+      doubt: doubtOf(originsOfAll(column.steps).gaps),
+      place: column.places.at(-1) ?? column.steps[0]?.place,
+      uses: [...new Set(tokensOf(expression ?? '', 'java').flatMap((name) => ids.get(name.replace(/\s/g, '')) ?? []))],
+    };
+  });
+  const dataset = flow.role === 'written' ? component.writes.find(({ name }) => name === flow.name) : undefined;
+  return {
+    name: dataset ? shortName(dataset) : flow.name,
+    role: flow.role,
+    notes: [
+      ...(flow.role === 'input' && flow.place ? [join ? `Lookup: ${manner}` : 'Main'] : []),
+      ...told.flatMap(({ kind, value }) => (kind === 'reject' ? `Takes ${value}` : [])),
+    ],
+    peer: peerOf(canvas, component, flow),
+    place: flow.place,
+    filter: filter && { code: filter.value, place: filter.place },
+    columns,
+  };
+}
+
+/** Takes apart `inner join, first match, on fx.code = row1.currency and fx.day = row1.day`. */
+function readJoin(flow: string, instruction: string): { manner: string; keys: Map<string, string> } {
+  const [manner = '', ...rest] = instruction.split(`, on ${flow}.`);
+  const keys = new Map<string, string>();
+  let last: string | undefined;
+  for (const part of rest.join(`, on ${flow}.`).split(` and ${flow}.`)) {
+    const [, column, key] = /^(\S+) ([^]+)$/.exec(part) ?? [];
+    if (column && key) keys.set((last = column), key);
+    else if (last) keys.set(last, `${keys.get(last)} and ${flow}.${part}`);
+  }
+  return { manner, keys };
+}
+
+/** For an input, the datasets behind it; for an output, what the next component writes, or else its name. */
+function peerOf(canvas: Canvas, component: ComponentLineage, flow: FlowLineage): string | undefined {
+  const isInput = flow.role === 'input';
+  const link = canvas.links.find(
+    (each) => movesRows(each) && each.label === flow.name && (isInput ? each.target : each.source) === component.name,
+  );
+  const peer = canvas.ownerOf(isInput ? link?.source : link?.target);
+  if (!peer) return undefined;
+  const datasets = isInput
+    ? flow.columns.flatMap(({ steps }) =>
+        steps.flatMap((step) => originsOf(step).origins.map(({ dataset }) => dataset)),
+      )
+    : peer.writes;
+  return `${isInput ? 'from' : 'to'} ${listed([...new Set(datasets.map(shortName))], 2) || peer.name}`;
+}
