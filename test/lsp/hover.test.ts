@@ -158,6 +158,11 @@ describe('past its own job', () => {
     expect(hover).toContain('\nEnds in b in /four.csv · through Last\nPath');
   });
 
+  test('says so when an earlier job makes the value up', async () => {
+    const hover = await hoverOf({ First: hop('raw', 'one', 'a b', { a: '1', b: 'row1.b' }), Load: hop('one', 'two') });
+    expect(hover).toContain('Starts in a in /one.csv · set to 1 · through First');
+  });
+
   test('crosses a file by position', async () => {
     const hover = await hoverOf({ First: hop('raw', 'one'), Load: hop('one', 'two', 'b a') });
     expect(hover).toContain('Starts in b in /raw.csv');

@@ -18,6 +18,8 @@ export interface End {
   /** The names of the jobs on the way, nearest first. */
   jobs: string[];
   gaps: Gap[];
+  /** Upstream: the expression by which the farthest job makes it from no source column. */
+  constant?: string;
 }
 
 export interface Ends {
@@ -52,7 +54,7 @@ export function endsOf(
   }
 }
 
-interface Reached extends Pick<End, 'jobs' | 'gaps'> {
+interface Reached extends Pick<End, 'jobs' | 'gaps' | 'constant'> {
   node: GraphNode;
   goesOn: boolean;
 }
@@ -73,7 +75,13 @@ function follow(index: GraphIndex, starts: GraphNode[], direction: Direction): R
       if (!reached.has(node.id))
         reached.set(node.id, { node, goesOn: false, jobs, gaps: [...here.gaps, ...edge.gaps] });
     }
-    if (!here.goesOn) here.gaps.push(...(stop?.gaps ?? []));
+    if (here.goesOn) continue;
+    here.gaps.push(...(stop?.gaps ?? []));
+    const writers = direction === 'upstream' ? index.writersOfColumn(here.node.id) : [];
+    const setter = writers.find(({ write }) => write.status === 'constant');
+    if (!setter) continue;
+    here.jobs = [...new Set([...here.jobs, setter.job.name])];
+    here.constant = setter.write.expression;
   }
   return [...reached.values()];
 }

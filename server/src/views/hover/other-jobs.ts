@@ -7,7 +7,7 @@ import type { Workspace } from '../../workspace/workspace';
 import type { Links } from '../editor/links';
 import { datasetsOf, mainPlace } from '../navigation/dataset-uses';
 import { endsOf, type End } from './ends';
-import { inline, text, type Section } from './markdown';
+import { code, inline, text, type Section } from './markdown';
 import { datasetName } from './sections';
 
 const MAX_ENDS = 3;
@@ -45,7 +45,7 @@ export class OtherJobs {
     // The lines above have named the job's own sources and targets. The farthest end tells most.
     const beyond = ends
       .filter(({ jobs, gaps }) => jobs.length > 0 || gaps.length > 0)
-      .sort((a, b) => b.jobs.length - a.jobs.length);
+      .sort((a, b) => b.jobs.length - a.jobs.length || Number(!a.constant) - Number(!b.constant));
     const lines = beyond.slice(0, MAX_ENDS).map((end) => this.line(end, direction));
     const rest = beyond.length - lines.length;
     if (isCut || rest > 0) {
@@ -55,13 +55,14 @@ export class OtherJobs {
     return { heading, lines };
   }
 
-  private line({ dataset, column, jobs, gaps }: End, direction: Direction): string {
+  private line({ dataset, column, jobs, gaps, constant }: End, direction: Direction): string {
     const entry = datasetsOf(this.workspace).get(dataset.key);
     const link = this.links.to(entry && mainPlace(entry, column), column ?? 'somewhere');
     const inFlowOrder = direction === 'upstream' ? jobs.toReversed() : jobs;
     const unknown = gaps.find(({ status }) => status === 'unknown');
     return dotted(
       `${link} in ${datasetName(dataset)}`,
+      constant && `set to ${code(constant, 60)}`,
       jobs.length > 0 && `through ${inline(inFlowOrder, 3, (job) => text(job, 60))}`,
       unknown ? `⚠ *${text(unknown.message, 120)}*` : gaps.length > 0 && '⚠ *assumed*',
     );
