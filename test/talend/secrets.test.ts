@@ -150,7 +150,9 @@ it('nothing that the index keeps of a job holds a secret', async () => {
   const lineage = await analyse(
     from('tMysqlInput', { HOST: 'context.host', DBNAME: '"d"', PASS: '"hunter22"', QUERY: query }, 'a b', builder),
   );
-  expect(inspect(lineage, { depth: null, maxStringLength: null, maxArrayLength: null })).not.toContain('hunter');
+  expect(inspect(structuredClone(lineage), { depth: null, maxStringLength: null, maxArrayLength: null })).not.toContain(
+    'hunter',
+  );
 });
 
 it('blanks the secret and no more', () => {
@@ -167,7 +169,7 @@ it.each(['password(', 'insert (pwd,', "pwd='", '-p -u ', '<token>', '://a:'])(
 );
 
 const kept = async (...given: Parameters<typeof analyse>) =>
-  inspect(await analyse(...given), { depth: null, maxStringLength: null, maxArrayLength: null });
+  inspect(structuredClone(await analyse(...given)), { depth: null, maxStringLength: null, maxArrayLength: null });
 
 it('keeps secrets out of the names of datasets', async () => {
   for (const FILENAME of ['"s3n://AKIA:ab/hunter22@bucket/a.csv"', '"https://hooks.example/in/hunter22"'])

@@ -56,7 +56,7 @@ test('after any edits, creations, renames and deletions, the index equals a fres
       if (!sameData(state(workspace), state(fresh))) expect(state(workspace)).toEqual(state(fresh));
     }
   });
-  await fc.assert(property, { seed: 2026, numRuns: 50 });
+  await fc.assert(property, { seed: 2026, numRuns: 80 });
 }, 180_000);
 
 test('after any keystrokes in the open jobs, the index equals a fresh one', async () => {

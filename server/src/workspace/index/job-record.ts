@@ -62,6 +62,7 @@ const recentCalls = new LRUCache<Analysis, ChildCall[]>({ max: 128 });
 export class JobRecord {
   /** Undefined until its callers have been indexed. */
   private callers?: JobRecord[];
+  private callersMemos: PausableMemo<Analysis>[] = [];
   /** What its callers hand to it, in digests. It spares the job an edit in a caller that does not concern it. */
   private handed!: Memo<string[]>;
   private firstMemo!: PausableMemo<Analysis>;
@@ -84,10 +85,11 @@ export class JobRecord {
     return this.firstMemo.isVolatile;
   }
 
+  /** Its callers have had theirs set. One whose own callers changed has a new memo, which the old `handed` cannot see. */
   setCallers(callers: JobRecord[]): void {
-    const known = this.callers ?? [];
-    if (callers.length !== known.length || callers.some((caller, at) => caller !== known[at])) this.startAnew(callers);
-    this.callers = callers;
+    const [known, memos] = [this.callersMemos, callers.map(({ firstMemo }) => firstMemo)];
+    [this.callers, this.callersMemos] = [callers, memos];
+    if (memos.length !== known.length || memos.some((memo, at) => memo !== known[at])) this.startAnew(callers);
   }
 
   first(): Analysis {
