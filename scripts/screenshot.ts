@@ -45,7 +45,7 @@ async function main(): Promise<void> {
     await editor.page.mouse.move(0, 0);
     await editor.page.screenshot({ path: 'docs/images/graph.png', animations: 'disabled' });
 
-    await editor.page.setViewportSize({ width: 1400, height: 860 });
+    await editor.page.setViewportSize({ width: 1440, height: 900 });
     await ui.run('View: Close All Editors');
     await ui.openSideView();
     await ui.treeRow('LoadSales').click();

@@ -91,7 +91,7 @@ describe.runIf(CODE_SERVER_PREFIX)('the job view in the installed .vsix', () => 
     await choose('tMap_1');
     await column('output sales.amount_eur').hover();
     await expect.poll(litColumns).toEqual(expect.arrayContaining(['input line.unit_price', 'variables Var.amount']));
-    await graph.frame.locator('.tl-lineage', { hasText: /Ends in\s*revenue_eur/ }).waitFor();
+    await graph.frame.locator('.tl-lineage', { hasText: /Ends\s*revenue_eur/ }).waitFor();
   });
 
   test('works by keyboard, follows an edit, and leads to the text', async () => {

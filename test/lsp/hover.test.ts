@@ -154,22 +154,22 @@ describe('past its own job', () => {
       Load: hop('two', 'three'),
       Last: hop('three', 'four', 'a b', { a: 'row1.b', b: 'row1.a' }),
     });
-    expect(hover).toContain('\nStarts in a in /raw.csv · through First, Second\nTo a in /three.csv\n');
-    expect(hover).toContain('\nEnds in b in /four.csv · through Last\nPath');
+    expect(hover).toContain('\nStarts a in /raw.csv · through First, Second\nTo a in /three.csv\n');
+    expect(hover).toContain('\nEnds b in /four.csv · through Last\nPath');
   });
 
   test('says so when an earlier job makes the value up', async () => {
     const hover = await hoverOf({ First: hop('raw', 'one', 'a b', { a: '1', b: 'row1.b' }), Load: hop('one', 'two') });
-    expect(hover).toContain('Starts in a in /one.csv · set to 1 · through First');
+    expect(hover).toContain('Starts a in /one.csv · set to 1 · through First');
   });
 
   test('crosses a file by position', async () => {
     const hover = await hoverOf({ First: hop('raw', 'one'), Load: hop('one', 'two', 'b a') });
-    expect(hover).toContain('Starts in b in /raw.csv');
+    expect(hover).toContain('Starts b in /raw.csv');
   });
 
   test('ends on a cycle, and says when it stops short', async () => {
-    expect(await hoverOf({ Load: hop('one', 'two'), Back: hop('two', 'one') })).not.toMatch(/Starts in|Ends in/);
+    expect(await hoverOf({ Load: hop('one', 'two'), Back: hop('two', 'one') })).not.toMatch(/Starts|Ends/);
     const readers = Array.from({ length: 35 }, (_, n) => [`R${n}`, hop('two', `out${n}`)]);
     const hover = await hoverOf({ Load: hop('one', 'two'), ...Object.fromEntries(readers) });
     expect(hover.match(/through R/g)).toHaveLength(3);
@@ -178,9 +178,7 @@ describe('past its own job', () => {
 
   test("on a writer's column, shows the expression and does not point at itself", async () => {
     const hover = await hoverOf({ Load: hop('one', 'deep/two') }, 'originalDbColumnName="‸a"');
-    expect(hover).toMatch(
-      /^two\.csv\.a · [^\n]*\nrow1\.a\nFrom a in \/one.csv · identity\nWritten to \/deep\/two.csv\n/,
-    );
+    expect(hover).toMatch(/^two\.csv\.a · [^\n]*\nrow1\.a\nFrom a in \/one.csv · identity\nTarget \/deep\/two.csv\n/);
     expect(hover).toMatch(/Path .*out\.a$/);
   });
 });

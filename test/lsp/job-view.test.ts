@@ -72,3 +72,12 @@ test('breaks only the long lines of a query, and never a literal', () => {
   );
   expect(laidOut('select a, b\n  from t')).toBe('select a, b\n  from t');
 });
+
+test('shows no secret', async () => {
+  const values = { host: 'db', db_password: 'HUSH1', url: 'jdbc:mysql://db/x?password=HUSH2' };
+  const query = '"select id from orders where a = \'" + context.db_password + context.url + "\'"';
+  const { sheet } = await open(salesJob({ id: 'order.id', password: '"HUSH3"' }, values, query).xml());
+  const shown = JSON.stringify(await Promise.all(['tPostgresqlInput_1', 'tMap_1', 'tPostgresqlOutput_1'].map(sheet)));
+  expect(shown).toContain('context.db_password');
+  expect(shown).not.toContain('HUSH');
+});

@@ -104,7 +104,7 @@ function viewsSection({ views = [] }: JobLineage, sources: ColumnRef[], links: L
 
 function targetSection({ component, flow }: ColumnAt): Section {
   const targets = component.writes.filter(({ name }) => name === flow.name);
-  return section('Written to', targets, 3, datasetName);
+  return section('Target', targets, 3, datasetName);
 }
 
 function destinationsSection(reached: Destination[], links: Links): Section {

@@ -11,7 +11,7 @@ import { code, inline, text, type Section } from './markdown';
 import { datasetName } from './sections';
 
 const MAX_ENDS = 3;
-const HEADINGS: Record<Direction, string> = { upstream: 'Starts in', downstream: 'Ends in' };
+const HEADINGS: Record<Direction, string> = { upstream: 'Starts', downstream: 'Ends' };
 
 /** What a column's hover says of the jobs before and after its own. */
 export class OtherJobs {

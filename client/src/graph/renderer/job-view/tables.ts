@@ -83,7 +83,7 @@ export class Tables {
         doubt && html('small', { class: 'tl-doubt' }, doubt),
       ),
       html('span', { class: 'tl-type' }, type),
-      expression && html('code', {}, expression),
+      expression && html('code', {}, ...expression.split(/(?<=\()/).flatMap((part) => [part, html('wbr')])),
     );
     element.addEventListener('click', () => this.choose(id));
     element.addEventListener('dblclick', () => place && this.actions.open(place));
