@@ -18,11 +18,10 @@ const ingredients: Ingredients = new Map(WASM_FILES.map((file) => [path.basename
 async function main(): Promise<void> {
   await mkdir(dist, { recursive: true });
   await Promise.all(WASM_FILES.map(copyWasm));
-  // The extension starts its server as `cli.js lsp`, so the analysis is bundled once.
+  // The extension starts its server as `cli.js lsp`, and the index its workers from `cli.js` too, so the analysis is bundled once.
   await bundle('server/src/cli/main.ts', 'cli.js', { banner: { js: '#!/usr/bin/env node' } });
   await chmod(path.join(dist, 'cli.js'), 0o755);
   await bundle('server/src/api/library.ts', 'library.js');
-  await bundle('server/src/api/worker.ts', 'worker.js');
   await bundle('client/src/extension.ts', 'extension.js');
   await bundle('server/src/views/picture/in-page.ts', 'pictures.js', { ...BROWSER, globalName: 'talendLineage' });
   await bundle('client/src/graph/renderer/webview.ts', 'graph-webview.js', BROWSER);

@@ -1,4 +1,4 @@
-/** A thread of a cold index. It is built to `dist/worker.js`. */
+/** A thread of a cold index. `cli/main.ts` starts it. */
 import { worker } from 'workerpool';
 import { loadJavaParser } from '../java/parser';
 import { analyseJob } from '../lineage/analyse';

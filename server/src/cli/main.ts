@@ -1,3 +1,4 @@
+import { isMainThread } from 'node:worker_threads';
 import { Command, CommanderError, Option } from 'commander';
 import { description, version } from '../../../package.json';
 import { Refusal } from '../model/refusal';
@@ -181,6 +182,8 @@ function fail(error: unknown): void {
   process.exitCode = isHelp ? EXIT.done : EXIT.nothingDone;
 }
 
-guardOutput();
-tuneEngine();
-createProgram().parseAsync().catch(fail);
+if (isMainThread) {
+  guardOutput();
+  tuneEngine();
+  createProgram().parseAsync().catch(fail);
+} else void import('../api/worker');

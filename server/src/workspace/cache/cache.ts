@@ -10,8 +10,8 @@ export const CACHE_BYTES = 512 * 2 ** 20;
 const FOLDERS = 16;
 const CHECKSUM_LENGTH = 32;
 
-/** The bundle that holds all of the analysis. The build puts it beside the others. */
-export const WORKER_SCRIPT = path.join(__dirname, __filename.endsWith('.ts') ? '../../../../dist' : '', 'worker.js');
+/** The bundle that holds all of the analysis, and acts as a worker when a thread starts it. */
+export const WORKER_SCRIPT = path.join(__dirname, __filename.endsWith('.ts') ? '../../../../dist' : '', 'cli.js');
 
 let build: string | undefined;
 
