@@ -1,4 +1,4 @@
-import { oncePerObject } from '../../model/collections';
+import { groupsOf, oncePerObject } from '../../model/collections';
 import { columnKey, identityKey } from '../../model/dataset';
 import { MAX_LINES, type Clause, type Explanation } from '../../model/explanation';
 import { statusOf } from '../../model/gap';
@@ -16,7 +16,7 @@ import { describeLoad } from './load-action';
 import { tableOf, type ReportScope } from './scope';
 
 const LONG_TEXT = 600;
-const START_OF_TEXT = 200;
+const START_OF_TEXT = 100;
 
 /** One source of one written column. Without columns: one source of a dataset that is written as a whole. */
 export interface MappingRow {
@@ -115,7 +115,7 @@ export function mappingTable(scope: ReportScope, rows: MappingRow[]): Table {
 
 export function clauseTable(scope: ReportScope): Table {
   const rows = scope.index.graph.jobs.flatMap((job) =>
-    job.writes.flatMap((write) => write.clauses.map((clause) => ({ job, write, clause }))),
+    job.writes.flatMap((write) => united(write.clauses).map((clause) => ({ job, write, clause }))),
   );
   return tableOf('Joins and filters', 'What decides which rows arrive in each target, or their order.', rows, [
     ['Target dataset', ({ write }) => scope.datasetName(write.dataset)],
@@ -128,6 +128,18 @@ export function clauseTable(scope: ReportScope): Table {
     ['Notes', ({ clause }) => describeGaps(clause), 'prose'],
     ['Location', ({ clause }) => scope.where(clause.place)],
   ]);
+}
+
+/** Each key of a `GROUP BY` is a clause of its own, with the text of the whole list. */
+function united(clauses: Clause[]): Clause[] {
+  const alike = groupsOf(clauses, (clause) =>
+    [clauseName(clause), clause.component, clause.expression ?? clause.columns].join('\n'),
+  );
+  return alike.map((all) => ({
+    ...all[0],
+    columns: [...new Set(all.flatMap(({ columns }) => columns))],
+    gaps: all.flatMap(({ gaps }) => gaps),
+  }));
 }
 
 function columnRows({ index }: ReportScope, job: GraphJob, write: JobWrite, column: ColumnWrite): MappingRow[] {

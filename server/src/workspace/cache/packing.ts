@@ -8,7 +8,7 @@ import type { JobLineage, OutputColumn, OutputDataset } from '../../model/job-li
 const DETAILS = {
   job: ['cloneOrder', 'components', 'links', 'variables'] satisfies (keyof JobLineage)[],
   output: ['influences', 'rows'] satisfies (keyof OutputDataset)[],
-  column: ['steps', 'origins', 'gaps'] satisfies (keyof OutputColumn)[],
+  column: ['steps', 'origins'] satisfies (keyof OutputColumn)[],
 };
 
 export interface PackedLineage {

@@ -8,6 +8,8 @@ import type { CallOrder } from './call-graph';
 
 /** Each thread has to compile the analysis again, which fewer jobs than this do not pay for. */
 const JOBS_PER_WORKER = 500;
+/** The compiler and the collector keep a second core busy anyway, so two threads gain only on a long run. */
+const JOBS_FOR_TWO_WORKERS = 4000;
 const MAX_WORKERS = 8;
 const JOBS_PER_TASK = 100;
 
@@ -21,7 +23,8 @@ export type Entries = Map<string, Uint8Array>;
 
 export function workerCountFor(jobCount: number, { workerCount }: WorkspaceOptions): number {
   const worthwhile = Math.min(Math.floor(jobCount / JOBS_PER_WORKER), availableParallelism(), MAX_WORKERS);
-  return jobCount === 0 ? 0 : (workerCount ?? (worthwhile > 1 ? worthwhile : 0));
+  const pays = worthwhile > 2 || (worthwhile === 2 && jobCount >= JOBS_FOR_TWO_WORKERS);
+  return jobCount === 0 ? 0 : (workerCount ?? (pays ? worthwhile : 0));
 }
 
 export class Workers {
