@@ -117,3 +117,12 @@ test("an output's own event shows the statements of a long script that name it",
   const own = [...units()].flat().find((event) => event.job?.name.endsWith('.t7'));
   expect(own.job.facets.sql.query).toBe("insert into t7 (a) select 'x;' || a from s7;");
 });
+
+test('a component that writes several targets names only those of each load', async () => {
+  const Load = statement('insert into a (n) select n from s; insert into b (n) select n from t');
+  const [first] = (await reportOf('spec', { Load })).loads;
+  expect(factsOf(first).slice(0, 2)).toEqual([
+    'tPostgresqlRow_1 reads: postgres://db:5432/dw.public.s',
+    'tPostgresqlRow_1 writes: postgres://db:5432/dw.public.a',
+  ]);
+});

@@ -116,7 +116,12 @@ export function loadOf(scope: ReportScope, lineage: JobLineage, output: OutputDa
     context: lineage.contexts.used.join(', '),
     components: components.map((component) => {
       const { name, type, place } = component;
-      return { name, type, location: scope.where(place), facts: factsOf(component, links, lineage.links) };
+      return {
+        name,
+        type,
+        location: scope.where(place),
+        facts: factsOf(narrowed(component, output), links, lineage.links),
+      };
     }),
     writers,
     clauses: groupsOf(clauses, ({ kind, component, steps: lines }) => JSON.stringify([kind, component, lines])).map(
@@ -128,6 +133,13 @@ export function loadOf(scope: ReportScope, lineage: JobLineage, output: OutputDa
       return { status, reason, component, message, location: scope.where(place) };
     }),
   };
+}
+
+/** A shared job's component copies many files, and only some of them belong to this load. */
+function narrowed(component: ComponentLineage, { dataset, sources }: OutputDataset): ComponentLineage {
+  if (!component.writes.some(({ key }) => key === dataset.key)) return component;
+  const reads = component.reads.filter(({ key }) => sources.some((source) => source.key === key));
+  return { ...component, reads, writes: [dataset] };
 }
 
 function inFlowOrder(last: string[], links: LinkSummary[]): string[] {
