@@ -7,6 +7,7 @@ import type { TableRow } from '../talend/settings';
 import type { XmlElement } from '../talend/xml';
 import type { ComponentContext } from './context/index';
 import { branchesOf } from './database/output';
+import { isSet, tablesOf } from './rows/mapper';
 
 type Kind = Instruction['kind'];
 
@@ -112,29 +113,26 @@ function describeRow({ KEY_ATTRIBUTE: isKey, ...row }: TableRow): string[] {
 function ofMapper({ component, flows }: ComponentContext): Instruction[] {
   // An input table stays behind when its link is deactivated, and does nothing.
   const isLinked = (table: XmlElement): boolean => flows.inputs.some(({ link }) => link.label === table.value('name'));
-  const tables = (component.data?.children ?? []).filter(
-    (table) =>
-      /^output(?:Tables|Trees)$/.test(table.name) || (/^input(?:Tables|Trees)$/.test(table.name) && isLinked(table)),
-  );
-  const [main] = tables.filter(({ name }) => name.startsWith('input'));
+  const inputs = tablesOf(component.data, 'input').filter(isLinked);
+  const used = new Set([...inputs, ...tablesOf(component.data, 'output')]);
+  const tables = component.data?.children.filter((table) => used.has(table)) ?? [];
   return tables.flatMap((table): Instruction[] => {
-    const isSet = (attribute: string): boolean => table.value(attribute) === 'true';
     const about = { flow: table.value('name'), place: table.startTag };
-    const filter = isSet('activateExpressionFilter')
+    const filter = isSet(table, 'activateExpressionFilter')
       ? ofCode('filter', table.text('expressionFilter'), about.flow)
       : [];
-    if (table === main) return filter;
-    if (table.name.startsWith('input')) {
+    if (table === inputs[0]) return filter;
+    if (inputs.includes(table)) {
       const keys = table.children.flatMap((entry) => joinKeys(`${about.flow}`, entry));
       const mode = keys.length > 0 ? table.value('matchingMode') || 'UNIQUE_MATCH' : 'ALL_ROWS';
       const on = mode === 'ALL_ROWS' ? '' : `, on ${redact(keys.join(' and '))}`;
       const reloading = /RELOAD/.test(table.value('lookupMode') ?? '') ? ', reloaded for each row' : '';
-      const value = `${isSet('innerJoin') ? 'inner' : 'left outer'} join, ${MATCH_MODES[mode] ?? mode}${reloading}${on}`;
+      const value = `${isSet(table, 'innerJoin') ? 'inner' : 'left outer'} join, ${MATCH_MODES[mode] ?? mode}${reloading}${on}`;
       return [{ kind: 'join', name: 'lookup', value, ...about }, ...filter];
     }
     const caught = [
-      ...(isSet('reject') ? ["the rows that fail the other outputs' filters"] : []),
-      ...(isSet('rejectInnerJoin') ? ['the rows that an inner join rejects'] : []),
+      ...(isSet(table, 'reject') ? ["the rows that fail the other outputs' filters"] : []),
+      ...(isSet(table, 'rejectInnerJoin') ? ['the rows that an inner join rejects'] : []),
     ];
     return [...caught.map((value): Instruction => ({ kind: 'reject', name: 'output', value, ...about })), ...filter];
   });

@@ -235,7 +235,7 @@ function withoutPaths(code: PlacedText): PlacedText {
   return { text, place: code.place, placeOf: (start, end) => code.placeOf(start, end) };
 }
 
-function tablesOf(data: XmlElement | undefined, side: 'input' | 'output'): XmlElement[] {
+export function tablesOf(data: XmlElement | undefined, side: 'input' | 'output'): XmlElement[] {
   return data?.children.filter(({ name }) => name === `${side}Tables` || name === `${side}Trees`) ?? [];
 }
 
@@ -252,7 +252,7 @@ function placesOf(table: XmlElement): Map<string, Place> {
   return new Map(entriesOf(table).map((entry) => [entry.value('name') ?? '', entry.place]));
 }
 
-function isSet(table: XmlElement, attribute: string): boolean {
+export function isSet(table: XmlElement, attribute: string): boolean {
   return table.value(attribute) === 'true';
 }
 

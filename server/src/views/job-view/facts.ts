@@ -6,6 +6,7 @@ import { startOf } from '../../model/place';
 import { dotted } from '../../model/text';
 import { REDACTED } from '../../talend/secrets';
 import type { Workspace } from '../../workspace/workspace';
+import { textOfComponents } from '../component-text';
 import { LAYER_NAMES } from '../hover/variable';
 import type { Canvas } from '../picture/canvas';
 
@@ -59,10 +60,8 @@ const LOGIN_SETTING = /<elementParameter [^<]*?\bname="(?:USER(?:NAME)?|PASS(?:W
 
 /** Names and queries are shown resolved, so only the job's text still says which variables went into them. */
 function contextFacts(workspace: Workspace, { variables }: JobLineage, components: ComponentLineage[]): Fact[] {
-  const texts = components.map(({ extent }) => workspace.textOf(extent.file)?.slice(extent.start, extent.end));
   const used = new Set(
-    texts
-      .join(' ')
+    textOfComponents(workspace, components)
       .replace(LOGIN_SETTING, '')
       .match(/(?<=\bcontext\.)\w+/g),
   );

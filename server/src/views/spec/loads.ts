@@ -17,6 +17,7 @@ import { originsOf, type ColumnStatus } from '../../model/origins';
 import type { Step } from '../../model/step';
 import { clauseName, columnName } from '../../model/wording';
 import { REDACTED } from '../../talend/secrets';
+import { textOfComponents } from '../component-text';
 import { linksBefore } from '../navigation/links';
 import { describeAction } from '../report/load-action';
 import type { ReportScope } from '../report/scope';
@@ -218,10 +219,7 @@ function contextValuesOf(
   components: ComponentLineage[],
 ): Load['contextValues'] {
   const connections = all.filter(({ name }) => components.some(({ usesConnection }) => usesConnection === name));
-  const texts = [...components, ...connections].map(({ extent }) =>
-    workspace.textOf(extent.file)?.slice(extent.start, extent.end),
-  );
-  const used = new Set(texts.join(' ').match(/(?<=\bcontext\.)\w+/g));
+  const used = new Set(textOfComponents(workspace, [...components, ...connections]).match(/(?<=\bcontext\.)\w+/g));
   return variables
     .filter(({ name }) => used.has(name))
     .map(({ name, isSecret, effective }) => ({

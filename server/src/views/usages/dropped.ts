@@ -1,7 +1,8 @@
 import { upstreamSteps } from '../../model/explanation';
-import type { ComponentLineage, FlowColumn, JobLineage } from '../../model/job-lineage';
+import type { FlowColumn, JobLineage } from '../../model/job-lineage';
 import type { Step } from '../../model/step';
 import type { Workspace } from '../../workspace/workspace';
+import { textOfComponents } from '../component-text';
 
 /** These hand their rows to a variable, a caller or a program, where no step of this job follows them. */
 const TAKES_WHOLE_ROWS = /^t(?:FlowToIterate|BufferOutput|ContextLoad|JavaFlex|MemorizeRows)$|SP$|Response$/;
@@ -10,10 +11,11 @@ const TAKES_WHOLE_ROWS = /^t(?:FlowToIterate|BufferOutput|ContextLoad|JavaFlex|M
 export function droppedIn(workspace: Workspace, lineage: JobLineage): (column: FlowColumn) => boolean {
   const { components, links, outputs } = lineage;
   const byName = new Map(components.map((component) => [component.name, component]));
-  const codeOf = ({ extent }: ComponentLineage): string =>
-    workspace.textOf(extent.file)?.slice(extent.start, extent.end) ?? '';
   // A setting such as a file's name or a child's parameter uses a column without making one.
-  const settings = components.flatMap((each) => (/Map$/.test(each.type) ? [] : codeOf(each))).join('');
+  const settings = textOfComponents(
+    workspace,
+    components.filter(({ type }) => !type.endsWith('Map')),
+  );
   const inSettings = new Set(settings.match(/\b\w+\.\w+/g));
 
   const flows = components.flatMap((component) => component.flows);

@@ -77,3 +77,11 @@ export function orderCalls(children: Map<string, string[]>): CallOrder {
   }
   return { order, callers };
 }
+
+/** The jobs and all that call them, directly or not, in order. */
+export function withCallers(jobs: Set<string>, { order, callers }: CallOrder): string[] {
+  if (jobs.size === order.length) return order;
+  const needed = new Set(jobs);
+  for (const job of needed) for (const caller of callers.get(job) ?? []) needed.add(caller);
+  return order.filter((job) => needed.has(job));
+}

@@ -7,7 +7,7 @@ import { compareText } from '../../model/text';
 import { isListed } from '../files/scope';
 import type { ProjectSet } from '../project-set';
 import type { CrossJobChecks, WorkspaceOptions } from '../workspace';
-import { CallGraph, type CallOrder } from './call-graph';
+import { CallGraph, withCallers, type CallOrder } from './call-graph';
 import { ColumnCatalog } from './column-catalog';
 import { FileProblems } from './file-problems';
 import { IndexedJobs } from './indexed-jobs';
@@ -263,12 +263,4 @@ export class JobIndex {
     this.records.set(file, record);
     return record;
   }
-}
-
-/** The jobs and all that call them, directly or not, in order. */
-function withCallers(jobs: Set<string>, { order, callers }: CallOrder): string[] {
-  if (jobs.size === order.length) return order;
-  const needed = new Set(jobs);
-  for (const job of needed) for (const caller of callers.get(job) ?? []) needed.add(caller);
-  return order.filter((job) => needed.has(job));
 }

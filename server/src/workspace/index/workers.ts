@@ -4,7 +4,7 @@ import { alg, Graph } from '@dagrejs/graphlib';
 import { pool, type Pool } from 'workerpool';
 import { WORKER_SCRIPT } from '../cache/cache';
 import type { WorkspaceOptions } from '../workspace';
-import type { CallOrder } from './call-graph';
+import { withCallers, type CallOrder } from './call-graph';
 
 /** Each thread has to compile the analysis again, which fewer jobs than this do not pay for. */
 const JOBS_PER_WORKER = 500;
@@ -42,12 +42,11 @@ export class Workers {
     onDone: (count: number) => void,
   ): Promise<Entries> {
     const entries: Entries = new Map();
-    const rank = new Map(calls.order.map((file, at) => [file, at]));
     const runTask = async (own: string[]): Promise<void> => {
-      const needed = new Set(own);
-      for (const file of needed) for (const caller of calls.callers.get(file) ?? []) needed.add(caller);
-      const ordered = [...needed].sort((a, b) => (rank.get(a) ?? 0) - (rank.get(b) ?? 0));
-      const task: Task = { options, jobs: ordered.map((file) => [file, calls.callers.get(file) ?? []]) };
+      const task: Task = {
+        options,
+        jobs: withCallers(new Set(own), calls).map((file) => [file, calls.callers.get(file) ?? []]),
+      };
       for (const [id, bytes] of await this.threads.exec<(task: Task) => Entries>('analyse', [task]))
         entries.set(id, bytes);
       onDone(own.length);
