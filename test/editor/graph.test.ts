@@ -44,7 +44,7 @@ describe.runIf(CODE_SERVER_PREFIX)('the graph in the installed .vsix', () => {
     await graph.frame.getByLabel('Save', { exact: true }).selectOption(format);
     const input = ui.find('.quick-input-box input');
     await expect.poll(() => input.inputValue()).toMatch(new RegExp(`amount_eur.*\\${path.extname(name)}$`));
-    await input.fill(`${folder}/${name}`);
+    await ui.typePath(`${folder}/${name}`);
     await editor.page.keyboard.press('Enter');
     await ui.notification(`Saved ${name}`).waitFor();
     await ui.run('Clear All Notifications');

@@ -26,8 +26,7 @@ describe.runIf(CODE_SERVER_PREFIX)('the job view in the installed .vsix', () => 
 
   async function openArchive(file: string): Promise<void> {
     await ui.run('Open a Talend export archive');
-    await ui.find('.quick-input-list .monaco-list-row', '..').waitFor();
-    await ui.find('.quick-input-box input').fill(file);
+    await ui.typePath(file);
     await ui.find('.quick-input-list .monaco-list-row', path.basename(file)).waitFor();
     await editor.page.keyboard.press('Enter');
   }

@@ -88,8 +88,7 @@ describe.runIf(CODE_SERVER_PREFIX)('quick fixes in the installed .vsix', () => {
     expect(await editor.page.evaluate('navigator.clipboard.readText()')).toContain("ARRAY['refresh']");
 
     await notification.getByRole('button', { name: 'Add definitions' }).click();
-    await ui.find('.quick-input-list .monaco-list-row', '..').waitFor();
-    await ui.find('.quick-input-box input').fill(script);
+    await ui.typePath(script);
     await ui.find('.quick-input-list .monaco-list-row', 'refresh.sql').waitFor();
     await editor.page.keyboard.press('Enter');
     await problem('definition of shop.public.refresh').waitFor({ state: 'detached' });

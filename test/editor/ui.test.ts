@@ -89,8 +89,7 @@ describe.runIf(CODE_SERVER_PREFIX)('the installed .vsix', () => {
     mkdirSync(out);
     await ui.run('Export events to a folder');
     await ui.pick('The whole workspace');
-    await ui.find('.quick-input-list .monaco-list-row', 'RETAIL_DW').waitFor();
-    await ui.find('.quick-input-box input').fill(`${out}/`);
+    await ui.typePath(`${out}/`);
     await ui.find('.quick-input-list .monaco-list-row', 'RETAIL_DW').waitFor({ state: 'hidden' });
     await ui.find('.quick-input-widget .monaco-button', 'Export').click();
     await ui.notification('Wrote 10 events of 5 jobs').waitFor();
@@ -117,7 +116,8 @@ describe.runIf(CODE_SERVER_PREFIX)('the installed .vsix', () => {
     await ui.run('Write a report');
     await ui.pick('Migration plan');
     await ui.pick('Markdown');
-    await ui.answer('Write the migration plan', `${folder}/plan.md`);
+    await ui.typePath(`${folder}/plan.md`);
+    await editor.page.keyboard.press('Enter');
     await ui.notification('Wrote the migration plan').waitFor();
     expect(readFileSync(`${folder}/plan.md`, 'utf8')).toContain('## Waves');
   });

@@ -34,6 +34,14 @@ export class Workbench {
     await this.page.keyboard.press('Enter');
   }
 
+  /** Types a path into the file dialog. The dialog writes its own path once it has listed its folder, so wait for that. */
+  async typePath(file: string): Promise<void> {
+    const input = this.find('.quick-input-box input');
+    await this.find('.quick-input-list .monaco-list-row .label-name', /^\.\.$/).waitFor();
+    await this.page.waitForFunction(`document.querySelector('.quick-input-box input').value.startsWith('/')`);
+    await input.fill(file);
+  }
+
   /** Points at a word of the visible line that holds `line`. The editor drops a hover whenever it lays out again. */
   async hover(line: string, word: string): Promise<Locator> {
     const target = this.find('.view-line', line).locator('span span', { hasText: word }).first();
