@@ -1,12 +1,14 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import type { CompletionItem } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import { reads, writes } from '../naming/support';
 import { job } from '../support/job-builder';
+import { temporaryFolder } from '../support/temporary-folder';
 import { openFiles } from './support/client';
 import { applyFix, CONFIGURATION, diagnosticsOf, fixesFor } from './support/fixes';
+import { writeZip } from './support/zip';
 
 const LOAD = 'process/Load_0.1.item';
 
@@ -38,6 +40,18 @@ test('a fix creates the configuration, and what it could not ask for is reported
   await applyFix(client, fixes[0]!, '');
   await client.until(() => diagnosticsOf(client, 'invalid-configuration').length);
   expect(diagnosticsOf(client, 'invalid-configuration')).toMatchObject([{ message: 'Fill in this value.' }]);
+});
+
+test('in a window without a folder, the configuration of an archive lies beside it', async () => {
+  const folder = temporaryFolder();
+  await writeZip(`${folder}/export.zip`, { [LOAD]: reads('context.host', 's.a', job().context({ host: '' })).xml() });
+  const client = await openFiles({}, { hasFolder: false, archives: [`${folder}/export.zip`] });
+  expect(diagnosticsOf(client, 'invalid-configuration')).toEqual([]);
+  const [fix] = await fixesFor(client, 'empty-context-variable');
+  expect(fix!.edit!.documentChanges![0]).toMatchObject({ uri: URI.file(`${folder}/${CONFIGURATION}`).toString() });
+  await client.until(() => client.log.includes('Watching for changes on disk.'));
+  writeFileSync(`${folder}/${CONFIGURATION}`, 'contextValues:\n  - values: { host: db }\n');
+  await client.until(() => diagnosticsOf(client, 'empty-context-variable').length === 0);
 });
 
 test('a code links to the line of its explanation', async () => {

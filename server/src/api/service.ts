@@ -195,9 +195,9 @@ export class LineageService {
   }
 
   private open(): Promise<Workspace> {
-    const { roots, isForEditor } = this.options;
+    const { roots, archives, isForEditor } = this.options;
     const paths = (): string[] => (isForEditor ? roots : [...new Set(roots.map((root) => existingPath(root)))]);
-    return (this.opening ??= openWorkspace({ roots: paths(), ...this.workspaceOptions() }));
+    return (this.opening ??= openWorkspace({ roots: paths(), archives, ...this.workspaceOptions() }));
   }
 
   private workspaceOptions(): Omit<WorkspaceOptions, 'roots'> {

@@ -94,7 +94,8 @@ export class IndexedWorkspace implements Workspace {
     const { settings, sources } = this.projectSet;
     const path = this.fileOf(file);
     const area = sources.scope().projectAreas.find(({ folder }) => isWithin(settings.hostOf(path) ?? path, folder));
-    const created = area && !area.only ? childOf(area.folder, CONFIGURATION_FILE) : undefined;
+    const created =
+      area && (area.only?.has(CONFIGURATION_FILE) ?? true) ? childOf(area.folder, CONFIGURATION_FILE) : undefined;
     return settings.configurationFileIn(parentOf(path)) ?? created;
   }
 

@@ -27,6 +27,7 @@ export interface ClientOptions extends InitializationOptions {
   /** Runs the built command in a process of its own. By default the server runs in memory. */
   overStdio?: boolean;
   capabilities?: ClientCapabilities;
+  hasFolder?: boolean;
 }
 
 /** Starts a server on a new folder with these files, and waits until it has indexed them. */
@@ -54,7 +55,8 @@ export class TestClient {
   }
 
   /** Stops short of `initialized`, before which the server does not index. */
-  async connect({ overStdio, capabilities = {}, ...initializationOptions }: ClientOptions = {}): Promise<void> {
+  async connect(options: ClientOptions = {}): Promise<void> {
+    const { overStdio, capabilities = {}, hasFolder = true, ...initializationOptions } = options;
     const connection = (this.connection = overStdio ? this.spawnServer() : serveInMemory());
     connection.onNotification('textDocument/publishDiagnostics', ({ uri, diagnostics }: PublishDiagnosticsParams) => {
       this.diagnostics.set(uri, diagnostics);
@@ -62,7 +64,7 @@ export class TestClient {
     connection.onNotification('window/logMessage', ({ message }) => void this.log.push(message));
     connection.onNotification('talendLineage/status', (status: Status) => void this.statuses.push(status));
     connection.listen();
-    const rootUri = URI.file(this.root).toString();
+    const rootUri = hasFolder ? URI.file(this.root).toString() : null;
     await connection.sendRequest('initialize', { processId: null, rootUri, capabilities, initializationOptions });
     onTestFinished(async () => void (await connection.sendRequest('shutdown')));
   }

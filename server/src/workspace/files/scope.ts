@@ -3,6 +3,7 @@ import { childOf, commonFolder, isWithin, nameOf, parentOf, upwardsFrom } from '
 import type { WorkspaceOptions } from '../workspace';
 import { fileFrom, normalisePath } from './disk';
 import {
+  CONFIGURATION_FILE,
   isArchiveName,
   isItemName,
   isResourceFolder,
@@ -48,17 +49,18 @@ export function resolveScope(options: WorkspaceOptions): Scope {
   const contextFolders = (options.contextFolders ?? []).map((folder) => normalisePath(folder));
   const configFile = options.configFile ? normalisePath(options.configFile) : undefined;
   const definitions = (options.definitions ?? []).map((path) => normalisePath(path));
-  const projectParts = roots.flatMap(partsOfRoot);
+  const archives = (options.archives ?? [])
+    .map((archive) => normalisePath(archive))
+    .filter((archive) => !roots.some((root) => root !== archive && isWithin(archive, root)));
+  // In a window without a folder, their configuration lies beside the first.
+  const host = archives[0] && (roots.find(isFolderOnDisk) ?? parentOf(archives[0]));
+  const projectParts = [...roots.flatMap(partsOfRoot), ...(host ? [{ folder: host, name: CONFIGURATION_FILE }] : [])];
   const otherParts = [...contextFolders.map((folder) => ({ folder })), ...(configFile ? [partOf(configFile)] : [])];
   otherParts.push(...definitions.map((path) => (isFolderOnDisk(path) ? { folder: path } : partOf(path))));
   const [projectAreas, areas] = [toAreas(projectParts), toAreas([...projectParts, ...otherParts])];
   const base = baseOf(projectAreas, areas);
   const fileOf = (path: string): string => fileFrom(base, path);
   const fromBase = (area: Area): Area => ({ ...area, folder: fileOf(area.folder) });
-  const archives = (options.archives ?? [])
-    .map((archive) => normalisePath(archive))
-    .filter((archive) => !roots.some((root) => root !== archive && isWithin(archive, root)));
-  const host = archives.length > 0 ? roots.find(isFolderOnDisk) : undefined;
   return {
     base,
     roots: roots.map(fileOf),
