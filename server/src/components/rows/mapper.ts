@@ -3,7 +3,7 @@ import { derivedFrom, hole, NULL, render, transformed, type Value } from '../../
 import { textAt, type Place, type PlacedText } from '../../model/place';
 import type { Influence } from '../../model/step';
 import type { Column } from '../../talend/item';
-import { isSecretName } from '../../talend/secrets';
+import { isSecretName, redactLiterals } from '../../talend/secrets';
 import type { XmlElement } from '../../talend/xml';
 import type { ComponentContext, Handler } from '../context/index';
 import {
@@ -203,8 +203,10 @@ class Mapper {
   /** A tXMLMap's Document column is built from the expressions at every depth of its tree. */
   private tree(column: XmlElement): { value: Value; code: PlacedText } {
     const codes = expressionsIn(column);
-    const text = codes.map((code) => code.text.trim()).join(', ');
-    return { value: derivedFrom(codes.map((code) => this.evaluate(code))), code: textAt(text, column.startTag) };
+    const text = codes
+      .map(({ code, isSecret }) => (isSecret ? redactLiterals(code.text) : code.text).trim())
+      .join(', ');
+    return { value: derivedFrom(codes.map(({ code }) => this.evaluate(code))), code: textAt(text, column.startTag) };
   }
 
   private cell(entry: XmlElement): { value: Value; code?: PlacedText } {
@@ -243,9 +245,12 @@ function entriesOf(table: XmlElement): XmlElement[] {
   return table.children.filter(({ name }) => name === 'mapperTableEntries' || name === 'nodes');
 }
 
-function expressionsIn(element: XmlElement): PlacedText[] {
+/** What lies in an element called `password` is secret, at any depth. */
+function expressionsIn(element: XmlElement, isInSecret = false): { code: PlacedText; isSecret: boolean }[] {
   const code = element.text('expression');
-  return [...(code?.text.trim() ? [code] : []), ...element.all('children').flatMap(expressionsIn)];
+  const isSecret = isInSecret || isSecretName(element.value('name')?.replace(/^.*:/, '') ?? '');
+  const below = element.all('children').flatMap((child) => expressionsIn(child, isSecret));
+  return code?.text.trim() ? [{ code, isSecret }, ...below] : below;
 }
 
 function placesOf(table: XmlElement): Map<string, Place> {
