@@ -1,6 +1,8 @@
 import { execFileSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import type { EventsResult } from '../../server/src/protocol/workspace';
+import type { EventsResult, ExportResult } from '../../server/src/protocol/workspace';
+import { temporaryFolder } from '../support/temporary-folder';
 import { openFiles } from './support/client';
 import { copyJob, FAMILY } from './support/jobs';
 
@@ -38,6 +40,20 @@ test('says why a file has no events', async () => {
     jobs: [],
     skipped: ['Other_0.1.item is an older version of its job.'],
   });
+});
+
+test("exports as the command does, which keeps an unreadable job's earlier events", async () => {
+  const client = await openFiles(FAMILY);
+  const folder = temporaryFolder();
+  const exported = (uris?: string[]) =>
+    client.connection.sendRequest<ExportResult>('talendLineage/export', { folder, uris, nest: false });
+  await exported();
+  const written = readdirSync(folder);
+  expect(written).toContain('export-summary.json');
+  await client.afterIndexing(() => client.type('SHOP/process/Parent_0.1.item', '<talendfile:ProcessType'));
+  expect((await exported()).lines.join(' ')).toMatch(/Wrote 2 events.*Kept 2 earlier events/);
+  expect((await exported([client.uri('SHOP/none')])).jobCount).toBe(0);
+  expect(readdirSync(folder)).toEqual(written);
 });
 
 test('asks git where a job lies, unless the workspace is untrusted', async () => {

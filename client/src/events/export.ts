@@ -1,25 +1,29 @@
 import { readdir } from 'node:fs/promises';
 import { window, type LogOutputChannel } from 'vscode';
 import { count } from '../../../server/src/model/text';
-import { EXPORTED_FILE, writeEvents } from '../../../server/src/transport/folder';
-import { askFolder } from '../asking';
+import { ExportRequest } from '../../../server/src/protocol/workspace';
+import { EXPORTED_FILE } from '../../../server/src/transport/folder';
+import { askFolder, awaited } from '../asking';
 import type { LanguageServer } from '../language-server';
 import { notify } from '../messages';
-import { eventsOf, type ClickedItem } from './scope';
+import { askEventsParams, noEvents, type ClickedItem } from './scope';
 
 export async function exportEvents(
   server: LanguageServer,
   log: LogOutputChannel,
   targets: ClickedItem[],
 ): Promise<void> {
-  const found = await eventsOf(server, targets, { withSummary: true });
-  const folder = found && (await askDestination());
-  if (!found || !folder) return;
+  const params = await askEventsParams(server, targets);
+  const folder = params && (await askDestination());
+  if (!params || !folder) return;
+  const result = await awaited(server, 'Writing the events…', server.request(ExportRequest, { ...params, folder }));
+  if (!result) return;
+  const { jobCount, skipped, lines } = result;
+  if (jobCount === 0) throw noEvents(params, skipped);
 
-  const { written, failed } = await writeEvents(found.events, folder, found.summary);
-  const faults = [...failed.map(({ file, reason }) => `${file}: ${reason}`), ...found.skipped];
-  const summary = `Wrote ${count(written.length, 'event')} of ${count(found.jobCount, 'job')} to ${folder}.`;
-  for (const line of [summary, ...found.warnings, ...faults]) log.info(line);
+  for (const line of [...lines, ...skipped]) log.info(line);
+  const summary = lines.filter((line) => !/^(?:warning|error): /.test(line)).join(' ');
+  const faults = [...lines.flatMap((line) => /^error: (.*)/.exec(line)?.[1] ?? []), ...skipped];
   if (faults.length === 0) return notify('information', summary);
   notify('warning', `${summary} Left out ${count(faults.length, 'file')}. ${faults[0]}`, {
     'Show details': () => log.show(),

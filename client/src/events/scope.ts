@@ -1,6 +1,11 @@
 import { Uri, window, workspace, type QuickPickItem } from 'vscode';
 import { Refusal } from '../../../server/src/model/refusal';
-import { EventsRequest, type EventsResult, type TreeNode } from '../../../server/src/protocol/workspace';
+import {
+  EventsRequest,
+  type EventsParams,
+  type EventsResult,
+  type TreeNode,
+} from '../../../server/src/protocol/workspace';
 import { askFolder, awaited, NO_PROJECT, requireJobs } from '../asking';
 import type { LanguageServer } from '../language-server';
 import { activeJob } from '../navigation';
@@ -11,25 +16,25 @@ import { currentTarget } from './destination';
 export type ClickedItem = string | Uri | TreeNode;
 
 /** The events of what was clicked, or of what the user then chooses. Undefined if the user backs out. */
-export async function eventsOf(
+export async function eventsOf(server: LanguageServer, targets: ClickedItem[]): Promise<EventsResult | undefined> {
+  const params = await askEventsParams(server, targets);
+  const result = params && (await awaited(server, 'Making the events…', server.request(EventsRequest, params)));
+  if (params && result?.events.length === 0) throw noEvents(params, result.skipped);
+  return result;
+}
+
+export async function askEventsParams(
   server: LanguageServer,
   targets: ClickedItem[],
-  { withSummary = false } = {},
-): Promise<EventsResult | undefined> {
+): Promise<EventsParams | undefined> {
   requireJobs(server);
   const scope = targets.length > 0 ? { uris: targets.flatMap(uriOf) } : await askScope();
-  if (!scope) return undefined;
-  const request = server.request(EventsRequest, {
-    ...scope,
-    nest: setting('nestChildJobs') ?? false,
-    target: currentTarget(),
-    withSummary,
-    withoutGit: !workspace.isTrusted,
-  });
-  const result = await awaited(server, 'Making the events…', request);
-  if (result?.events.length !== 0) return result;
-  const [reason = scope.uris ? 'There is no Talend job there.' : NO_PROJECT] = result.skipped;
-  throw new Refusal(`There are no events. ${reason}`);
+  const nest = setting('nestChildJobs') ?? false;
+  return scope && { ...scope, nest, target: currentTarget(), withoutGit: !workspace.isTrusted };
+}
+
+export function noEvents({ uris }: EventsParams, [reason]: string[]): Refusal {
+  return new Refusal(`There are no events. ${reason ?? (uris ? 'There is no Talend job there.' : NO_PROJECT)}`);
 }
 
 export function uriOf(target: ClickedItem): string | [] {

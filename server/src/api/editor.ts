@@ -55,6 +55,7 @@ import { openArchive } from '../workspace/files/archive';
 import { CONFIGURATION_FILE, isItemName } from '../workspace/files/folder-names';
 import { resolveScope } from '../workspace/files/scope';
 import type { Workspace } from '../workspace/workspace';
+import type { EventBatch, ExportOptions } from './events';
 
 /** What the service needs from the editor. */
 export interface EditorClient extends RunListener {
@@ -195,6 +196,14 @@ export class EditorService {
 
   changeResults(changes: LineageChanges): Results {
     return changeResults(this.workspace, this.links, changes);
+  }
+
+  /** Gives what the command line would say meanwhile. */
+  async export(batch: EventBatch, options: ExportOptions): Promise<string[]> {
+    const lines = batch.warnings.map((warning) => `warning: ${warning}`);
+    const listener = { tell: (line: string) => void lines.push(line), progress: () => undefined };
+    await (await import('./events')).exportEvents(batch, options, listener);
+    return lines;
   }
 
   /** The graph of some indexed jobs, by their ids. */

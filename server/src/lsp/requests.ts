@@ -20,6 +20,7 @@ import { datasetNames } from '../model/job-lineage';
 import { nameOf } from '../model/paths';
 import type { Place } from '../model/place';
 import { Refusal } from '../model/refusal';
+import type { EventRequest, JobSelection } from '../model/requests';
 import { listed } from '../model/text';
 import {
   CatalogQueryRequest,
@@ -50,9 +51,11 @@ import {
   ChildrenRequest,
   DatasetNamesRequest,
   EventsRequest,
+  ExportRequest,
   FixRequest,
   KitRequest,
   NamespaceFaultRequest,
+  type EventsParams,
 } from '../protocol/workspace';
 import type { Session } from './session';
 
@@ -198,23 +201,24 @@ export function answerOwnRequests(connection: Connection, session: Promise<Sessi
     };
     return service.report(file, { kind, paths: pathsOf(uris), signal, onProgress });
   });
-  onceIndexed(EventsRequest, async ({ uris, nest, target, withoutGit, withSummary }, { service }) => {
-    const { units, jobs, warnings, skipped, outline, summary } = await service.events({
-      paths: pathsOf(uris),
-      nest: nest || undefined,
-      target,
-      withoutGit,
-    });
-    const events = [...units()].flat();
-    const result = { events, jobCount: jobs.length, warnings, skipped: skipped(), outline: outline() };
-    if (!withSummary) return result;
-    return { ...result, summary: { ...summary(), counts: { ...summary().counts, events: events.length } } };
+  onceIndexed(EventsRequest, async (params, { service }) => {
+    const { units, jobs, warnings, skipped, outline } = await service.events(eventRequestOf(params));
+    return { events: [...units()].flat(), jobCount: jobs.length, warnings, skipped: skipped(), outline: outline() };
+  });
+  onceIndexed(ExportRequest, async ({ folder, ...params }, { service, editor }) => {
+    const batch = await service.events(eventRequestOf(params));
+    const lines = batch.jobs.length > 0 ? await editor.export(batch, { folder, target: params.target }) : [];
+    return { jobCount: batch.jobs.length, skipped: batch.skipped(), lines };
   });
   on(KitRequest, async ({ folder }, { editor }) => {
     // From the files as they are saved, which is what Studio builds, and whatever context the editor shows.
     const saved = new LineageService({ ...editor.workspace.options, context: undefined, isForEditor: true });
     return saved.kit(folder).finally(() => saved.close());
   });
+}
+
+function eventRequestOf({ uris, nest, target, withoutGit }: EventsParams): EventRequest & JobSelection {
+  return { paths: pathsOf(uris), nest: nest || undefined, target, withoutGit };
 }
 
 function pathsOf(uris: string[] | undefined): string[] | undefined {

@@ -123,7 +123,7 @@ export type TreeNodeKind =
   | 'unknown'
   | 'source';
 
-/** Sent by the client to emit, preview or export. It is answered once the index is current. */
+/** Sent by the client to emit or preview. It is answered once the index is current. */
 export const EventsRequest = new RequestType<EventsParams, EventsResult, void>('talendLineage/events');
 
 export interface EventsParams {
@@ -135,7 +135,6 @@ export interface EventsParams {
   nest: boolean;
   /** The kind of server to shape the events for. */
   target?: TargetName;
-  withSummary?: boolean;
 }
 
 export interface EventsResult {
@@ -148,8 +147,16 @@ export interface EventsResult {
   /** Files in the scope that gave no events, each as a sentence. */
   skipped: string[];
   outline: EmitOutline;
-  /** The content of `export-summary.json`, if it was asked for. */
-  summary?: object;
+}
+
+/** Sent by the client to write a folder as `talend-lineage export` does. It is answered once the index is current. */
+export const ExportRequest = new RequestType<EventsParams & { folder: string }, ExportResult, void>(
+  'talendLineage/export',
+);
+
+export interface ExportResult extends Pick<EventsResult, 'jobCount' | 'skipped'> {
+  /** What the command line would say. Without a job, the folder is left as it is, and this is empty. */
+  lines: string[];
 }
 
 /** Sent by the client to turn a quick fix into an edit of the configuration as it is now. */

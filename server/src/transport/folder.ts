@@ -1,6 +1,5 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import type { AnyEvent } from '../model/event';
 import { PRODUCER_PREFIX } from '../model/facets';
 import { DRAFT_FILE, eventFileName, readEventFile, writeWhole } from './event-files';
@@ -22,19 +21,9 @@ export interface WriteResult {
 }
 
 /**
- * Makes the folder hold these events and no others of ours, and `summary` as `export-summary.json` if it is given.
+ * Makes a folder hold the events that are written and no others of ours, and a summary as `export-summary.json`.
  * Other files are left alone. Throws only if the folder cannot be made or listed.
  */
-export async function writeEvents(events: Iterable<AnyEvent>, folder: string, summary?: object): Promise<WriteResult> {
-  const writer = new ExportFolder(folder);
-  for (const event of events) {
-    writer.write(event);
-    await setImmediate();
-  }
-  return writer.finish(summary);
-}
-
-/** The same, for events that come one by one. */
 export class ExportFolder {
   eventCount = 0;
   private readonly stale: Set<string>;
