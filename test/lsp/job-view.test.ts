@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { DEFAULT_VIEW } from '../../server/src/model/view';
 import { GraphStartRequest, PictureRequest } from '../../server/src/protocol/graph';
 import { ColumnLineageRequest, SheetRequest } from '../../server/src/protocol/job-view';
-import { laidOut } from '../../server/src/views/job-view/facts';
+import { laidOut } from '../../server/src/views/job-view/sql-layout';
+import { job } from '../support/job-builder';
 import { openFiles } from './support/client';
 import { LOAD, salesJob } from './support/jobs';
 import { rendered } from './support/rendered';
@@ -65,12 +66,77 @@ test('shows a problem on the components that suffer from it, with its fixes', as
   expect(cards.map(({ subtitle }) => subtitle)).toContain('⚠ 1 problem · tPostgresqlInput_1');
 });
 
-test('breaks only the long lines of a query, and never a literal', () => {
-  const long = "select a, coalesce(b, 'x, from y') as b from orders o left join lines l on l.id = o.id where a > 1";
-  expect(laidOut(long)).toBe(
-    "select a,\n  coalesce(b, 'x, from y') as b\nfrom orders o\nleft join lines l on l.id = o.id\nwhere a > 1",
-  );
-  expect(laidOut('select a, b\n  from t')).toBe('select a, b\n  from t');
+test('lays a query out by its clauses, and changes nothing but space', () => {
+  const sql = `select a, left(b,  3), 'x,  from y' as b, -- why, and
+    case when a between 1 and 2 then 1 else 0 end from orders o left outer join (select id, max(day) as day
+    from lines where qty > 0 group by id) l on l.id = o.id where a between 1 and 9 and b in (select b from c)`;
+  expect(laidOut(sql, 'postgres').split('\n')).toEqual([
+    'select a,',
+    '  left(b, 3),',
+    "  'x,  from y' as b, -- why, and",
+    '  case',
+    '    when a between 1 and 2 then 1',
+    '    else 0',
+    '  end',
+    'from orders o',
+    'left outer join (',
+    '  select id,',
+    '    max(day) as day',
+    '  from lines',
+    '  where qty > 0',
+    '  group by id',
+    ') l on l.id = o.id',
+    'where a between 1 and 9',
+    '  and b in (select b from c)',
+  ]);
+  const procedure = 'begin\n  if a then\n    update orders set paid = 1 where id = 2;\n  end if;\nend;';
+  for (const kept of ['select a, b\n  from t', procedure, '('.repeat(5000)]) expect(laidOut(kept, 'oracle')).toBe(kept);
+});
+
+test("gives a tXMLMap's trees with their loops, keys and filter, and what each node is made from", async () => {
+  const data = `<nodeData>
+    <inputTrees name="row1"><nodes name="body"><children name="order">
+      <children name="line" loop="true"><children name="sku" nodeType="ATTRIBUT"/><children name="qty"/></children>
+    </children></nodes></inputTrees>
+    <inputTrees name="row2" innerJoin="true"><nodes name="body">
+      <children name="item" loop="true"><children name="code" expression="[row1.body:/order/line/@sku]"/></children>
+    </nodes></inputTrees>
+    <outputTrees name="out" activateExpressionFilter="true" expressionFilter="[row1.body:/order/line/qty] != null">
+      <nodes name="doc"><children name="stock" loop="true">
+        <children name="x" nodeType="NAME_SPACE" defaultValue="urn:x"/>
+        <children name="left" expression="[row1.body:/order/line/qty] + [row2.body:/item/code]"/>
+        <children name="password" expression="&quot;HUSH&quot;"/>
+      </children></nodes>
+    </outputTrees></nodeData>`;
+  const builder = job()
+    .node('tFileInputDelimited_1', { FILENAME: '"/a"' }, 'body')
+    .node('tFileInputDelimited_2', { FILENAME: '"/b"' }, 'body')
+    .node('tXMLMap_1', {}, { out: 'doc' }, data)
+    .flow('tFileInputDelimited_1', 'row1', 'tXMLMap_1')
+    .flow('tFileInputDelimited_2', 'row2', 'tXMLMap_1', { lookup: true });
+  const { client, params, sheet } = await open(builder.xml());
+  const lines = (await sheet('tXMLMap_1')).tables.flatMap(({ name, filter, columns }) => [
+    [name, filter?.code].join(' ').trim(),
+    ...columns.map(({ name, depth = 0, marks, expression, uses }) =>
+      ['.'.repeat(depth + 1) + name, ...marks, expression ?? [], uses.map((id) => `<- ${id}`)].flat().join(' '),
+    ),
+  ]);
+  expect(lines).toEqual([
+    ...['row1', '.body', '..order', '...line loop', '....@sku', '....qty'],
+    ...[
+      'row2',
+      '.body',
+      '..item loop',
+      '...code key = [row1.body:/order/line/@sku] <- input row1.body:/order/line/@sku',
+    ],
+    ...['out [row1.body:/order/line/qty] != null', '.doc', '..stock loop', '...xmlns:x "urn:x"'],
+    '...left [row1.body:/order/line/qty] + [row2.body:/item/code] <- input row1.body:/order/line/qty <- input row2.body:/item/code',
+    '...password "•••"',
+  ]);
+  const node = { ...params, component: 'tXMLMap_1', column: 'output out.doc:/stock/left' };
+  const lineage = rendered((await client.connection.sendRequest(ColumnLineageRequest, node))!);
+  expect(lineage).toMatch(/^out\.doc/);
+  expect(lineage).not.toContain('HUSH');
 });
 
 test('shows no secret', async () => {

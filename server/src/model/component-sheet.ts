@@ -46,7 +46,10 @@ export interface SheetColumn {
   type: string;
   /** Of a lookup's column: its join key, with the operator. */
   expression?: string;
-  isKey?: boolean;
+  /** Such as `key` or `loop`. */
+  marks: string[];
+  /** How deep it lies in the tree of a tXMLMap's Document column. */
+  depth?: number;
   doubt?: Doubt;
   place?: Place;
   /** The ids of the columns that its expression names. */

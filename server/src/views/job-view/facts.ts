@@ -9,6 +9,7 @@ import type { Workspace } from '../../workspace/workspace';
 import { textOfComponents } from '../component-text';
 import { LAYER_NAMES } from '../hover/variable';
 import type { Canvas } from '../picture/canvas';
+import { laidOut } from './sql-layout';
 
 /** What a component does, in the order in which one would ask. What concerns one table of a mapper is shown there. */
 export function factsOf(workspace: Workspace, canvas: Canvas, component: ComponentLineage): Fact[] {
@@ -43,7 +44,7 @@ export function factsOf(workspace: Workspace, canvas: Canvas, component: Compone
 
 export function codeOf({ queries, instructions }: ComponentLineage): Entry[] {
   return [
-    ...queries.map(({ text, place }) => ({ title: 'SQL', code: laidOut(text), place })),
+    ...queries.map(({ text, dialect, place }) => ({ title: 'SQL', code: laidOut(text, dialect), place })),
     ...instructions
       .filter(({ kind, flow }) => kind === 'code' && flow === undefined)
       .map(({ name, value, place }) => ({ title: capitalised(name), code: value, place })),
@@ -77,28 +78,6 @@ function contextFacts(workspace: Workspace, { variables }: JobLineage, component
             place,
           })),
     );
-}
-
-const KEPT_AS_IT_IS = String.raw`'[^']*'|"[^"]*"|\x60[^\x60]*\x60|\[[^\]]*\]|--.*|/\*[^]*?\*/`;
-const CLAUSE = String.raw`(?:(?:left|right|full|inner|cross)\s+(?:outer\s+)?)?join|select|from|where|(?:group|order)\s+by|having|union|values|set`;
-const SQL_PART = new RegExp(String.raw`${KEPT_AS_IT_IS}|[()]|,[ \t]*|[ \t]+(${CLAUSE})\b`, 'gi');
-const LONG_LINE = 80;
-
-/** A query's own layout stays. Only a long line is broken, at its clauses and at the commas outside brackets. */
-export function laidOut(sql: string): string {
-  const text = sql.trim().replace(/\s*[\r\n](?:[ \t]*[\r\n])*/g, '\n');
-  let depth = 0;
-  let lineEnd = -1;
-  let isLong = false;
-  return text.replace(SQL_PART, (part, clause: string | undefined, at: number) => {
-    if (at > lineEnd) {
-      lineEnd = `${text}\n`.indexOf('\n', at);
-      isLong = lineEnd - text.lastIndexOf('\n', at) > LONG_LINE;
-    }
-    depth += Number(part === '(') - Number(part === ')');
-    if (!isLong || depth > 0 || text[at - 1] === '\n' || at + part.length === lineEnd) return part;
-    return clause ? `\n${clause}` : part.startsWith(',') ? ',\n  ' : part;
-  });
 }
 
 function capitalised(name: string): string {

@@ -17,6 +17,7 @@ import { componentId } from '../picture/canvas-path';
 import { gapEntries } from '../picture/details';
 import { codeOf, factsOf } from './facts';
 import { columnId, isMapper, tablesOf } from './tables';
+import { treesOf } from './xml-trees';
 
 export interface JobViewSources {
   canvas(params: ViewParams): Canvas | undefined;
@@ -40,18 +41,18 @@ export class JobView {
       faults: this.faultsOf(canvas, component),
       facts: distinct(factsOf(this.workspace, canvas, component), ({ name, value, note }) => dotted(name, value, note)),
       code: codeOf(component),
-      tables: tablesOf(canvas, component),
+      tables: tablesOf(canvas, component, treesOf(this.workspace, component)),
       isMapper: isMapper(component),
     };
   }
 
-  /** The Markdown of the column's hover in the text. */
+  /** The Markdown of the column's hover in the text. A node of a tree has that of its document. */
   lineage(params: ColumnParams): string | null {
     const canvas = this.sources.canvas(params);
     const component = canvas?.ownerOf(params.component);
     if (!canvas || !component) return null;
     for (const flow of component.flows) {
-      const column = flow.columns.find((each) => columnId(flow, each) === params.column);
+      const column = flow.columns.find((each) => columnId(flow, each) === params.column.split(':/')[0]);
       if (column) return columnHover(this.workspace, canvas.lineage, { component, flow, column }, this.links);
     }
     return null;

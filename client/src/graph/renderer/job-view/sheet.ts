@@ -44,7 +44,7 @@ export class Sheet {
     this.root.classList.toggle('is-mapper', isMapper);
     this.about.replaceChildren(
       ...faults.map((fault) => this.fault(fault)),
-      ...(facts.length > 0 ? [html('dl', {}, ...facts.map((fact) => this.fact(fact)))] : []),
+      ...(facts.length > 0 ? [html('dl', {}, ...facts.map((fact, at) => this.fact(fact, facts[at - 1])))] : []),
       ...code.map((entry) => this.code(entry)),
       ...(isBlank ? [html('p', {}, 'No dataset, column or setting of this component bears on lineage.')] : []),
     );
@@ -59,16 +59,17 @@ export class Sheet {
       this.link(place, title),
       ' ',
       note,
-      buttons.length > 0 && html('div', { class: 'tl-actions' }, ...buttons),
+      ' ',
+      ...buttons,
     );
   }
 
-  private fact({ name, value, note, place }: Fact): HTMLElement {
+  private fact({ name, value, note, place }: Fact, before: Fact | undefined): HTMLElement {
     return html(
       'div',
       {},
-      html('dt', {}, name),
-      html('dd', {}, this.link(place, value), note && html('span', {}, note)),
+      html('dt', {}, name !== before?.name && name),
+      html('dd', {}, this.link(place, value), ' ', note && html('span', {}, note)),
     );
   }
 

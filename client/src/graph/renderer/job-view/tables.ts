@@ -1,5 +1,6 @@
 import type { SheetColumn, SheetTable } from '../../../../../server/src/model/component-sheet';
 import type { Place } from '../../../../../server/src/model/place';
+import { dotted } from '../../../../../server/src/model/text';
 import { button, classes, html, svg } from '../dom';
 
 export interface TableActions {
@@ -34,11 +35,11 @@ export class Tables {
     const focused = this.idOf(document.activeElement);
     this.rows.clear();
     const sides = SIDES.map((roles) => tables.filter(({ role }) => roles.includes(role))).flatMap((some) =>
-      some[0] ? html('div', { class: `tl-side is-${some[0].role}` }, ...some.map((table) => this.table(table))) : [],
+      some.length > 0 ? this.side(some) : [],
     );
     this.root.replaceChildren(this.wires, ...sides);
     this.root.hidden = sides.length === 0;
-    sides.forEach((side, at) => {
+    this.sides().forEach((side, at) => {
       side.scrollTop = scrolled[at] ?? 0;
       side.querySelector('.tl-column')?.setAttribute('tabindex', '0');
     });
@@ -53,6 +54,20 @@ export class Tables {
     return wasChosen;
   }
 
+  /** Its first table may fill it, so a line of names shows that there are more, and leads to them. */
+  private side(tables: SheetTable[]): HTMLElement {
+    const elements = tables.map((table) => this.table(table));
+    const jumps = tables.map(({ name, notes }, at) =>
+      button({ class: 'tl-link', title: dotted(name, ...notes) }, () => elements[at]?.scrollIntoView(), name),
+    );
+    return html(
+      'div',
+      { class: `tl-side is-${tables[0]?.role}` },
+      tables.length > 1 && html('nav', { 'aria-label': 'Tables' }, ...jumps),
+      html('div', { class: 'tl-scroller' }, ...elements),
+    );
+  }
+
   private table({ name, notes, peer, place, filter, columns }: SheetTable): HTMLElement {
     const link = (at: Place | undefined, label: string): HTMLElement =>
       at ? button({ class: 'tl-link' }, () => this.actions.open(at), label) : html('b', {}, label);
@@ -62,8 +77,7 @@ export class Tables {
       html(
         'div',
         { class: 'tl-table-head' },
-        html('h3', {}, link(place, name), peer && html('span', { title: peer }, peer)),
-        ...notes.map((note) => html('p', {}, note)),
+        html('h3', {}, link(place, name), html('span', { title: peer }, peer), html('p', {}, notes.join('. '))),
         filter && html('p', {}, link(filter.place, 'Filter'), ' ', html('code', {}, filter.code)),
       ),
       html('div', { role: 'listbox', 'aria-label': name }, ...columns.map((column) => this.row(column))),
@@ -71,7 +85,7 @@ export class Tables {
   }
 
   private row(column: SheetColumn): HTMLElement {
-    const { id, name, type, expression, isKey, doubt, place } = column;
+    const { id, name, type, expression, marks, depth = 0, doubt, place } = column;
     const element = html(
       'div',
       { class: classes('tl-column', doubt && `is-${doubt}`), role: 'option', tabindex: -1, 'data-column': id },
@@ -79,12 +93,13 @@ export class Tables {
         'span',
         { class: 'tl-name' },
         name,
-        isKey && html('small', {}, 'key'),
+        ...marks.map((mark) => html('small', {}, mark)),
         doubt && html('small', { class: 'tl-doubt' }, doubt),
       ),
       html('span', { class: 'tl-type' }, type),
       expression && html('code', {}, ...expression.split(/(?<=\()/).flatMap((part) => [part, html('wbr')])),
     );
+    element.style.setProperty('--tl-depth', String(depth));
     element.addEventListener('click', () => this.choose(id));
     element.addEventListener('dblclick', () => place && this.actions.open(place));
     element.addEventListener('mouseenter', () => this.point(id));
@@ -134,9 +149,12 @@ export class Tables {
         if (!source) return [];
         const [from, to] = [source.getBoundingClientRect(), element.getBoundingClientRect()];
         const heights = [from, to].map(({ top }) => top + 11 - frame.top);
+        const [y1, y2] = [source, element].map((each, at) => {
+          const top = (each.closest('.tl-scroller')?.getBoundingClientRect().top ?? 0) - frame.top;
+          return Math.min(Math.max(heights[at] ?? 0, top), frame.height);
+        });
         const isLit = this.lit.has(used) && this.lit.has(column.id);
-        if (!isLit && (this.lit.size > 0 || heights.some((y) => y < 0 || y > frame.height))) return [];
-        const [y1, y2] = heights.map((y) => Math.min(Math.max(y, 0), frame.height));
+        if (!isLit && (this.lit.size > 0 || y1 !== heights[0] || y2 !== heights[1])) return [];
         // A join key's wire runs within one side, so it loops out to the left.
         const isLoop = from.right > to.left;
         const [x1, x2] = [(isLoop ? from.left : from.right) - frame.left, to.left - frame.left];
@@ -178,7 +196,7 @@ export class Tables {
   }
 
   private sides(): Element[] {
-    return [...this.root.querySelectorAll('.tl-side')];
+    return [...this.root.querySelectorAll('.tl-scroller')];
   }
 
   private idOf(target: EventTarget | null | undefined): string | undefined {
