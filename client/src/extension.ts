@@ -24,7 +24,7 @@ import { createSideView, OPEN_NODE } from './jobs-view';
 import { writeKit } from './kit';
 import { LanguageServer } from './language-server';
 import { notify } from './messages';
-import { explainLocation, openLocation, pickNode } from './navigation';
+import { openLocation, pickNode } from './navigation';
 import { applyFix } from './quick-fix';
 import { ContextChoice } from './settings';
 import { chooseContext, createStatusBar } from './status-bar';
@@ -44,8 +44,8 @@ export async function activate(context: ExtensionContext): Promise<void> {
 
   const handlers: Record<string, Handler> = {
     [ClientCommand.open]: (location: Location) => openLocation(location),
-    [ClientCommand.explain]: (location: Location) => explainLocation(location),
-    [ClientCommand.pick]: (title: string, node: string) => pickNode(server, title, node),
+    [ClientCommand.explain]: (location: Location) => graphs.explain(location),
+    [ClientCommand.pick]: async (title: string, node: string) => graphs.explain(await pickNode(server, title, node)),
     [ClientCommand.emit]: forTargets((targets) => emit({ server, marquez, log }, targets)),
     'talendLineage.sendKeptEvents': () => sendKept({ server, marquez, log }),
     'talendLineage.previewEvents': forTargets((targets) => preview.show(server, targets)),

@@ -1,5 +1,4 @@
 import {
-  commands,
   Range,
   TabInputCustom,
   TextEditorRevealType,
@@ -31,13 +30,8 @@ export async function openLocation({ uri, range: { start } }: Location, viewColu
   editor.revealRange(selection, TextEditorRevealType.InCenterIfOutsideViewport);
 }
 
-export async function explainLocation(location: Location): Promise<void> {
-  await openLocation(location);
-  await commands.executeCommand('editor.action.showHover', { focus: 'noAutoFocus' });
-}
-
-/** Offers a node's children in a searchable list, and explains the one that is chosen. */
-export async function pickNode(server: LanguageServer, title: string, parent: string): Promise<void> {
+/** Offers a node's children in a searchable list, and gives the place of the one that is chosen. */
+export async function pickNode(server: LanguageServer, title: string, parent: string): Promise<Location | undefined> {
   const nodes = await server.request(ChildrenRequest, { parent });
   const items = nodes.map(({ kind, label, description, detail, location }) => ({
     label: withoutIcons(label),
@@ -48,7 +42,7 @@ export async function pickNode(server: LanguageServer, title: string, parent: st
   }));
   const placeHolder = items.length === 0 ? 'There are none.' : 'Choose one to see its lineage';
   const chosen = await window.showQuickPick(items, { title, placeHolder, matchOnDescription: true });
-  if (chosen?.location) await explainLocation(chosen.location);
+  return chosen?.location;
 }
 
 export const NODE_ICONS: Record<TreeNodeKind, ThemeIcon> = {

@@ -81,6 +81,16 @@ export class Graphs implements Disposable {
     await open?.begin({ uri, position }, true);
   }
 
+  /** Shows a place's hover. In a text that is not open yet, the arriving lenses would close it, so the job view stands in. */
+  async explain(location: Location | undefined): Promise<void> {
+    if (!location) return;
+    const uri = Uri.parse(location.uri).toString();
+    const open = window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri);
+    if (!open) return this.showLocation(location);
+    await openLocation(location, open.viewColumn);
+    await commands.executeCommand('editor.action.showHover', { focus: 'noAutoFocus' });
+  }
+
   /** The panel stays open, so that the editor brings it back after a reload. */
   dispose(): void {
     this.registrations.dispose();
@@ -94,15 +104,18 @@ export class Graphs implements Disposable {
   }
 
   private editJob({ uri }: TextDocument, panel: WebviewPanel): void {
-    const graph = new GraphPanel(panel, this.services, 'editor');
+    const graph = new GraphPanel(panel, this.services, 'job view');
     const subject = { uri: uri.toString(), position: this.beginnings.get(uri.toString()) };
     this.beginnings.delete(subject.uri);
     this.jobViews.set(subject.uri, graph);
-    let hasBegun = false;
-    const begin = async (): Promise<void> => {
-      hasBegun ||= await graph.begin(subject, true).catch(() => false);
-      if (!hasBegun) graph.fail(noJob(uri));
+    // One try at a time, since a second start would undo what the user has chosen after the first.
+    let hasBegun = Promise.resolve(false);
+    const tryToBegin = async (): Promise<boolean> => {
+      const isShown = await graph.begin(subject, true).catch(() => false);
+      if (!isShown) graph.fail(noJob(uri));
+      return isShown;
     };
+    const begin = (): void => void (hasBegun = hasBegun.then((has) => has || tryToBegin()));
     graph.fail('Reading the job…');
     // A file that is broken now may be mended.
     const subscription = this.services.server.onDidChangeStatus(begin);
@@ -110,11 +123,11 @@ export class Graphs implements Disposable {
       subscription.dispose();
       if (this.jobViews.get(subject.uri) === graph) this.jobViews.delete(subject.uri);
     });
-    void begin();
+    begin();
   }
 
   private async editView(document: TextDocument, panel: WebviewPanel): Promise<void> {
-    const graph = new GraphPanel(panel, this.services, 'editor');
+    const graph = new GraphPanel(panel, this.services, 'view file');
     graph.viewFile = document.uri;
     const load = async (): Promise<void> => {
       try {

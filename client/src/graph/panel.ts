@@ -41,7 +41,7 @@ export class GraphPanel {
   constructor(
     readonly panel: WebviewPanel,
     private readonly services: Services & { dist: Uri },
-    private readonly role: 'panel' | 'editor',
+    private readonly role: 'panel' | 'job view' | 'view file',
   ) {
     this.isFollowing = role === 'panel';
     this.followed = window.activeTextEditor?.document.uri.toString();
@@ -146,7 +146,7 @@ export class GraphPanel {
   }
 
   private async answer(question: Question): Promise<unknown> {
-    const params = { view: question.view, uri: this.uri };
+    const params = { view: question.view, uri: this.uri, isPathAlone: this.role !== 'job view' };
     const { server } = this.services;
     if (question.type === 'sheet') return server.request(SheetRequest, { ...question, ...params });
     if (question.type === 'lineage') return server.request(ColumnLineageRequest, { ...question, ...params });

@@ -73,6 +73,8 @@ export interface Wire {
   /** Without this, its one arrow points at `to`. */
   arrows?: 'back' | 'both';
   label?: string;
+  /** In the overview: how much it stands for, from 0 to 1 for the heaviest. */
+  weight?: number;
   isLit?: boolean;
   doubt?: Doubt;
   details: Details;

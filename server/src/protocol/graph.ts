@@ -24,6 +24,8 @@ export interface ViewParams {
   uri?: string;
   /** The name of a source that `GraphSourceRequest` has read. The inside of a job always comes from the workspace. */
   source?: string;
+  /** Inside a job: whether a selected column's path is shown alone, in place of Studio's canvas. */
+  isPathAlone?: boolean;
 }
 
 export interface GraphSourceParams {

@@ -243,3 +243,33 @@ test('search finds jobs, datasets and columns, whole names first', async () => {
   expect(found('b.csv')[0]).toBe('b.csv');
   expect([found(' '), found('nothing')]).toEqual([[], []]);
 });
+
+test("a job's many lookups share one card, whose rows lead to them", async () => {
+  const names = ['d1', 'd2', 'd3'];
+  const star = job()
+    .node('tFileInputDelimited_1', { FILENAME: '"/a.csv"' }, 'x key')
+    .map('tMap_1', {
+      inputs: [{ name: 'in' }, ...names.map((name) => ({ name, entries: { id: 'in.key' } }))],
+      outputs: [{ name: 'out', entries: { y: 'in.x' } }],
+    })
+    .node('tFileOutputDelimited_1', { FILENAME: '"/b.csv"' }, 'y')
+    .flow('tFileInputDelimited_1', 'in', 'tMap_1')
+    .flow('tMap_1', 'out', 'tFileOutputDelimited_1');
+  names.forEach((name, at) =>
+    star
+      .node(`tFileInputDelimited_${at + 2}`, { FILENAME: `"/${name}.csv"` }, 'id')
+      .flow(`tFileInputDelimited_${at + 2}`, name, 'tMap_1', { lookup: true }),
+  );
+  const picture = (await drawing({ Star: star })).draw({ selected: { card: file('b'), row: 'y' }, influences: true });
+  expect(titles(picture)).toEqual(['3 datasets', 'Star', 'a.csv', 'b.csv']);
+  const { rows } = picture.cards.find(({ title }) => title === '3 datasets')!;
+  expect(rows.map(({ leadsTo, note }) => [leadsTo, note])).toEqual(names.map((name) => [file(name), 'id']));
+  expect(litWires(picture)).toContain('3 datasets ..> Star[join]');
+});
+
+test('depth does not lead through a table that many jobs write', async () => {
+  const writers = Array.from({ length: 20 }, (_, at) => [`Load${at}`, passing(`a${at}`, 'log', 'x')]);
+  const { draw, job } = await drawing({ ...Object.fromEntries(writers), Report: passing('log', 'b', 'x') });
+  expect(titles(draw({ focus: job('Report') }))).toEqual(['Report', 'b.csv', 'log.csv']);
+  expect(titles(draw({ focus: file('log') }))).toContain('Load0');
+});

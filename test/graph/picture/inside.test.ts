@@ -24,6 +24,20 @@ test("a dataset's column is lit through the components that make it", async () =
   expect(draw({ focus: job('Load'), selected: picture.selected }).selected).toEqual(selected);
 });
 
+test("in the graph, a column's path stands alone, with its expressions and a line for its filter", async () => {
+  const { pictures, job } = await drawing({ Load: load.node('tWarn_1') });
+  const view = { ...DEFAULT_VIEW, focus: job('Load'), inside: true, selected };
+  const { cards, wires } = pictures.picture({ view, isPathAlone: true });
+  expect(cards.map(({ title, rows, position }) => [title, ...rows.map(({ label }) => label), position]).sort()).toEqual(
+    [
+      ['a.csv', 'x', undefined],
+      ['b.csv', 'y', undefined],
+      ['tMap_1', 'y', 'in.x * 2', 'Var.v + 1', 'filter', undefined],
+    ],
+  );
+  expect(wires).toHaveLength(2);
+});
+
 test('the lit column is carried into a job and out again, with a source of another context', async () => {
   const { pictures, workspace, job: id } = await drawing({ Load: load });
   const graph = buildGraph(workspace.jobs());
@@ -51,6 +65,40 @@ test('a column that two subjobs write is lit in both', async () => {
   expect(litWires(draw({ focus: id('Twice'), inside: true, selected }))).toEqual([
     'a1.csv[y] -> b.csv[y]',
     'a2.csv[y] -> b.csv[y]',
+  ]);
+});
+
+test('a path goes through a file that an earlier subjob wrote, and not through one that a later does', async () => {
+  const staged = job();
+  ['a stage', 'stage b', 'late stage'].forEach((files, at) => {
+    const [from, to] = files.split(' ');
+    staged
+      .node(`tFileInputDelimited_${at}`, { FILENAME: `"/${from}.csv"` }, 'y')
+      .node(`tFileOutputDelimited_${at}`, { FILENAME: `"/${to}.csv"` }, 'y')
+      .flow(`tFileInputDelimited_${at}`, `row${at}`, `tFileOutputDelimited_${at}`);
+    if (at > 0) staged.trigger(`tFileInputDelimited_${at - 1}`, 'SUBJOB_OK', `tFileInputDelimited_${at}`);
+  });
+  const { draw, job: id } = await drawing({ Staged: staged });
+  expect(litWires(draw({ focus: id('Staged'), inside: true, selected }))).toEqual([
+    'a.csv[y] -> stage.csv[y]',
+    'stage.csv[y] -> b.csv[y]',
+    'stage.csv[y] -> stage.csv[y]',
+  ]);
+});
+
+test('a path goes on after a loop, and through a bulk load', async () => {
+  const bulk = job()
+    .node('tFileList_1')
+    .node('tFileInputDelimited_1', { FILENAME: '"/a.csv"' }, 'y')
+    .node('tMysqlOutputBulk_1', { FILENAME: '"/b.csv"' }, 'y')
+    .node('tMysqlBulkExec_1', { HOST: '"db"', DBNAME: '"dw"', TABLE: '"sales"', FILENAME: '"/b.csv"' }, 'y')
+    .trigger('tFileList_1', 'ITERATE', 'tFileInputDelimited_1')
+    .flow('tFileInputDelimited_1', 'row1', 'tMysqlOutputBulk_1')
+    .trigger('tFileList_1', 'SUBJOB_OK', 'tMysqlBulkExec_1');
+  const { draw, job: id } = await drawing({ Bulk: bulk });
+  expect(litWires(draw({ focus: id('Bulk'), inside: true, selected }))).toEqual([
+    'a.csv[y] -> b.csv[y]',
+    'b.csv[y] -> sales[y]',
   ]);
 });
 

@@ -21,7 +21,9 @@ import { legend, Toolbar } from './toolbar';
 import { Viewport } from './viewport';
 
 /** Below this scale names cannot be read, so only "Fit" goes there. */
-const READABLE = 0.7;
+const READABLE = 0.65;
+/** What cannot be shown whole needs panning anyway. */
+const COMFORTABLE = 0.85;
 /** Studio's canvas cannot be shaped to the room, and its lit path is better small than cut off. */
 const READABLE_CANVAS = 0.6;
 const ZOOM_STEP = 1.25;
@@ -133,14 +135,16 @@ export class GraphView {
   }
 
   private present(picture: Picture): void {
-    const [before, framing] = [this.scene, this.framing];
+    const before = this.scene;
+    const isOtherShape = before && isPath(before.picture) !== isPath(picture);
+    const framing = isOtherShape || (this.framing === 'path' && isPath(picture)) ? 'fit' : this.framing;
     this.framing = 'stay';
     if (framing === 'stay' && JSON.stringify(before?.picture) === JSON.stringify(picture)) return this.showDetails();
     const hadFocus = this.frame.contains(document.activeElement) && document.hasFocus();
     this.notice.textContent = picture.notice ?? '';
     this.notice.classList.toggle('is-alone', picture.cards.length === 0);
     // The details take their share of the room first.
-    this.root.classList.toggle('is-path', !this.view.inside && picture.selected !== undefined);
+    this.root.classList.toggle('is-path', isPath(picture));
     if (this.inspected === undefined) this.details.show(picture.details);
     const scene = new Scene(picture, new Ruler(this.root), this.viewport.size());
     this.scene = scene;
@@ -163,7 +167,7 @@ export class GraphView {
   /** A path is shaped to the room, so it is laid out again. */
   private refit(): void {
     const { scene, framing } = this;
-    if (!scene?.picture.selected || scene.layout.isCanvas) return this.fit();
+    if (!scene || !isPath(scene.picture)) return this.fit();
     this.framing = 'fit';
     this.present(scene.picture);
     this.framing = framing;
@@ -173,10 +177,13 @@ export class GraphView {
     const { scene } = this;
     if (!scene) return;
     const isLitCanvas = scene.picture.selected && scene.layout.isCanvas;
+    const [box, least] = isLitCanvas ? [litBounds(scene), READABLE_CANVAS] : [scene.bounds, READABLE];
+    const { width, height } = this.viewport.size();
+    const isWhole = Math.min(width / box.width, height / box.height) >= least;
     this.viewport.fit(
-      isLitCanvas ? litBounds(scene) : scene.bounds,
-      isLitCanvas ? READABLE_CANVAS : READABLE,
-      this.heart()?.box,
+      box,
+      isWhole ? undefined : COMFORTABLE,
+      (scene.targets.get(this.inspected ?? '') ?? this.heart())?.box,
     );
   }
 
@@ -186,9 +193,13 @@ export class GraphView {
   }
 
   private heart(): Target | undefined {
-    const { selected, cards = [] } = this.scene?.picture ?? {};
+    const { selected, cards = [], wires = [] } = this.scene?.picture ?? {};
+    // On a canvas, that is the component with the most flows, such as the tMap of a fact table.
+    const flows = ({ id }: Card): number =>
+      wires.filter(({ from, to, style }) => style === 'value' && (from.card === id || to.card === id)).length;
+    const busiest = this.scene?.layout.isCanvas ? cards.toSorted((a, b) => flows(b) - flows(a)) : cards;
     return this.scene?.targets.get(
-      selected ? portKey(selected) : ((cards.find((card) => card.isFocus) ?? cards[0])?.id ?? ''),
+      selected ? portKey(selected) : ((cards.find((card) => card.isFocus) ?? busiest[0])?.id ?? ''),
     );
   }
 
@@ -250,7 +261,7 @@ export class GraphView {
     // Selecting moves things, so it waits for a second click where that would open the source.
     const mayOpen = this.host.open && target && placeOf(target);
     this.pendingClick = window.setTimeout(
-      () => (target ? this.activate(target) : (this.inspected ?? this.view.inside) && this.clear()),
+      () => (target ? this.activate(target) : (this.inspected ?? this.scene?.layout.isCanvas) && this.clear()),
       mayOpen ? SECOND_CLICK_MS : 0,
     );
   }
@@ -274,8 +285,11 @@ export class GraphView {
       return void (this.cursor = portKey(selected));
     }
     this.inspected = target.key;
+    const { height } = this.viewport.size();
     this.showDetails();
-    this.viewport.reveal(target.box);
+    // A component's sheet takes half of the room.
+    if (this.scene && this.viewport.size().height < height * 0.6) this.viewport.centre(this.scene.bounds, target.box);
+    else this.viewport.reveal(target.box);
   }
 
   private open(target: Target | undefined): void {
@@ -288,8 +302,7 @@ export class GraphView {
     const wasInspecting = this.inspected !== undefined;
     this.inspected = undefined;
     if (wasInspecting) this.showDetails();
-    else if (this.view.selected)
-      void this.draw({ ...this.view, selected: undefined }, this.view.inside ? 'stay' : 'fit');
+    else if (this.view.selected) void this.draw({ ...this.view, selected: undefined }, 'stay');
   }
 
   private press(event: KeyboardEvent): void {
@@ -330,6 +343,11 @@ export class GraphView {
     const content = format === 'svg' ? toSvg(scene, background) : await toPng(scene, background);
     (host.saveImage ?? download)({ format, title, content });
   }
+}
+
+/** Whether it is one column's path alone, which is shaped to the room. */
+function isPath({ selected, cards }: Picture): boolean {
+  return selected !== undefined && !cards.some(({ position }) => position);
 }
 
 function detailsOf(target: Target): Details | undefined {

@@ -62,7 +62,7 @@ function placeInRanks(picture: Picture, boxes: Map<string, Box>, room?: Size): P
   graph.setGraph({ rankdir: 'LR', nodesep: picture.selected ? 16 : 26, edgesep: 16 });
   for (const [id, { width, height }] of boxes) graph.setNode(id, { width, height });
   for (const { from, to, style } of rankingWires(picture)) {
-    if (from.card !== to.card) graph.setEdge(from.card, to.card, { weight: style === 'order' ? 1 : 4 });
+    if (from.card !== to.card) graph.setEdge(from.card, to.card, { weight: style === 'value' ? 4 : 1 });
   }
   dagre.layout(graph);
   const ranks = new Map<number, Rank>();
@@ -123,10 +123,16 @@ function spread({ subjobs, wires }: Picture, boxes: Map<string, Box>): void {
       }
     });
   };
+  const extents = subjobs.map((_, subjob) =>
+    around(items.flatMap((item) => (item.subjob === subjob ? { ...item.at, width: ICON, height: ICON } : []))),
+  );
   stretch('x', (a, b) => {
     const [dx, dy] = [b.at.x - a.at.x, Math.abs(b.at.y - a.at.y)];
     const isLinked = linked.has(laneKey(a.id, b.id));
-    const isBeside = dy < ICON || (isLinked && dx >= ICON * 2 && a.subjob === b.subjob);
+    const isBeside =
+      dy < ICON ||
+      (isLinked && dx >= ICON * 2 && a.subjob === b.subjob) ||
+      isLeftOf(extents[a.subjob ?? -1], extents[b.subjob ?? -1]);
     return isBeside ? a.box.x + a.box.width + (isLinked ? (a.subjob === b.subjob ? 72 : 92) : 24) + frames(a, b) : 0;
   });
   const spans = subjobs.map((_, subjob) => {
@@ -147,4 +153,8 @@ function spread({ subjobs, wires }: Picture, boxes: Map<string, Box>): void {
 
 function isAbove(a: Box | undefined, b: Box | undefined): boolean {
   return Boolean(a && b && a.y + a.height <= b.y + ICON && a !== b && a.x < b.x + b.width && b.x < a.x + a.width);
+}
+
+function isLeftOf(a: Box | undefined, b: Box | undefined): boolean {
+  return Boolean(a && b && a.x + a.width <= b.x && a.y < b.y + b.height && b.y < a.y + a.height);
 }

@@ -97,8 +97,8 @@ function plainRoute(wire: Wire, cards: Map<string, Card>, layout: Layout): Route
     return broken([{ x: a.x + a.width, y: y1, band: a.band }, ...lane, { x: b.x, y: y2, band: b.band }], layout.bands);
   if (gap < ARROW * 3) return beside({ x: a.x + a.width, y: y1 }, { x: b.x + b.width, y: y2 });
   if (a.x < b.x) return horizontal([{ x: a.x + a.width, y: y1 }, ...lane, { x: b.x, y: y2 }], 1);
-  // A job that reads and writes one dataset has a wire each way, and they must not lie on each other.
-  const shift = isBetweenCards && !layout.isCanvas ? 12 : 0;
+  // A wire that runs to the left must not lie on one that leaves the same card to the right.
+  const shift = isBetweenCards ? 12 : 0;
   const back = lane.toReversed().map(({ x, y }) => ({ x, y: y + shift / 2 }));
   return horizontal([{ x: a.x, y: y1 + shift }, ...back, { x: b.x + b.width, y: y2 + shift }], -1);
 }

@@ -66,7 +66,7 @@ export class Scene {
 
   private widthOf(card: Card): number {
     const { ruler } = this;
-    const [least, most] = card.stage ? [260, 320] : card.kind === 'component' ? [132, 230] : [150, 290];
+    const [least, most] = card.stage ? [260, 320] : card.position ? [132, 230] : [150, 290];
     const rowWidth = (row: Row): number =>
       INSET * 2 +
       ruler.width(row.label, row.details ? 'code' : 'row') +
@@ -261,8 +261,8 @@ export class Scene {
   }
 
   private wire(wire: Wire, { path, trail, middle, end, angle }: Route): SVGElement {
-    const label =
-      wire.label && this.ruler.cut(wire.label, 'note', angle % 180 === 0 && wire.style !== 'order' ? 62 : 130);
+    const span = angle % 180 === 0 && wire.style !== 'order' ? Math.abs(end.x - (trail[0]?.x ?? 0)) - 10 : 130;
+    const label = wire.label && this.ruler.cut(wire.label, 'note', Math.max(62, span));
     const element = svg(
       'g',
       {
@@ -280,6 +280,7 @@ export class Scene {
         ),
       wire.doubt && mark(wire.doubt, middle.x, middle.y),
     );
+    if (wire.weight !== undefined) element.style.setProperty('--tl-weight', String(wire.weight));
     const box = { x: middle.x - 4, y: middle.y - 4, width: 8, height: 8 };
     return this.target({ type: 'wire', wire }, wire.id, box, element, wire.details.title);
   }

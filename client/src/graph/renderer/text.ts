@@ -48,13 +48,9 @@ export class Ruler {
 
   /** Of the place where something lies, the innermost part says most. */
   cutStart(text: string, font: Font, room: number, neighbours: string[]): string {
-    return this.toldApart(
-      this.shorten(text, font, room, (kept) => kept),
-      text,
-      font,
-      room,
-      neighbours,
-    );
+    const [head, tail] = this.shorten(text, font, room, (kept) => kept);
+    // The stump of an outer part, as in `…ASA_DW · Staging`, says nothing.
+    return this.toldApart([head, tail?.replace(/^[^·]*· /, ' ')], text, font, room, neighbours);
   }
 
   /** If a neighbour could be cut to read the same, the part in which they differ is kept instead. */

@@ -114,7 +114,7 @@ export function labelOf({ flow, column, component }: Omit<CanvasColumn, 'id'>): 
 }
 
 /** What a column's own component computes on the way to it. */
-function formulasAt(canvas: Canvas, { component, column }: CanvasColumn): Entry[] {
+export function formulasAt(canvas: Canvas, { component, column }: CanvasColumn): Entry[] {
   const isOwn = (step: Step): boolean => canvas.ownerOf(step.component) === component;
   const own = new Set(column.steps.filter(isOwn));
   for (const step of own) for (const use of step.uses) if (isOwn(use.step)) own.add(use.step);
@@ -125,7 +125,7 @@ function formulaEntry({ label, component, expression, place }: Step): Entry {
   return { title: label, note: component, code: expression, place };
 }
 
-function clauseEntry(clause: Influence): Entry {
+export function clauseEntry(clause: Influence): Entry {
   const { step } = clause;
   const code = describeClause(step, (each) => each.component === step.component);
   return { title: dotted(clauseName(clause), step.component), code, place: step.place };

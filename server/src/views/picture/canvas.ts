@@ -1,5 +1,5 @@
 import { append, distinct, groupBy, oncePerObject } from '../../model/collections';
-import type { Dataset } from '../../model/dataset';
+import { columnKey, type Dataset } from '../../model/dataset';
 import {
   movesRows,
   type ComponentLineage,
@@ -8,6 +8,7 @@ import {
   type JobLineage,
   type LinkSummary,
 } from '../../model/job-lineage';
+import { originsOf } from '../../model/origins';
 import type { Influence, Step, Use } from '../../model/step';
 
 /** One column at a component that is drawn. */
@@ -38,6 +39,8 @@ export class Canvas {
   private readonly drawn: Set<ComponentLineage>;
   /** The columns that hold each step's value, by `stepKey`. */
   private readonly holders = new Map<string, CanvasColumn[]>();
+  /** Components that rows link, and so run as one. */
+  readonly subjobs: string[][];
   private readonly linksTo: Map<string, LinkSummary[]>;
 
   constructor(
@@ -54,8 +57,10 @@ export class Canvas {
       return source && target && source !== target ? { ...link, source, target } : [];
     });
     this.linksTo = groupBy(this.links, (link) => link.target);
+    this.subjobs = this.findSubjobs();
     for (const component of this.components) this.addColumns(component);
     for (const component of this.components) this.addColumnLinks(component);
+    for (const component of this.components) this.addStoredLinks(component);
   }
 
   /** The drawn component itself, or the use of the joblet that it lies in. */
@@ -78,8 +83,7 @@ export class Canvas {
     );
   }
 
-  /** Components that rows link, and so run as one. */
-  subjobs(): string[][] {
+  private findSubjobs(): string[][] {
     const joined = new Map<string, string[]>();
     for (const { source, target } of this.links.filter(movesRows)) {
       append(joined, source, target);
@@ -99,7 +103,8 @@ export class Canvas {
     const leaving = new Set(this.links.filter((link) => link.source === component.name).map((link) => link.label));
     const all = this.membersOf(component).flatMap((member) => member.flows);
     const linked = all.filter((flow) => flow.role === 'output' && leaving.has(flow.name));
-    const written = all.filter((flow) => flow.role === 'written');
+    const shown = all.filter((flow) => flow.role === 'written');
+    const written = shown.length > 0 ? shown : this.loadedBy(component);
     const choices = [
       [...written, ...linked],
       ...['output', 'input'].map((role) => component.flows.filter((flow) => flow.role === role)),
@@ -112,6 +117,19 @@ export class Canvas {
     });
     this.columns.set(component, columns);
     for (const each of columns) for (const step of each.column.steps) append(this.holders, stepKey(step), each);
+  }
+
+  /** A bulk load or a statement has no flow, but the job's outputs know the columns that it writes. */
+  private loadedBy({ name, writes }: ComponentLineage): FlowLineage[] {
+    return this.lineage.outputs
+      .filter(({ dataset }) => writes.some(({ key }) => key === dataset.key))
+      .flatMap(({ dataset, columns }): FlowLineage[] => {
+        const own = columns.flatMap((column) => {
+          const steps = column.steps.filter((step) => step.component === name);
+          return steps.length > 0 ? { name: column.name, type: column.type ?? '', places: [], steps } : [];
+        });
+        return own.length > 0 ? [{ name: dataset.name, role: 'written', columns: own, influences: [] }] : [];
+      });
   }
 
   private addColumnLinks(component: ComponentLineage): void {
@@ -128,6 +146,40 @@ export class Canvas {
       for (const from of this.feeders(component, [influence.step]).keys())
         this.columnLinks.push({ from, component, carriesValue: false, influence });
     }
+  }
+
+  /** A staging table or file carries a value from its writer to the readers that run after it. */
+  private addStoredLinks(reader: ComponentLineage): void {
+    const isRead = ({ key }: Dataset): boolean => reader.reads.some((each) => each.key === key);
+    const writers = this.components.filter((each) => each.writes.some(isRead) && this.runsBefore(each, reader));
+    const written = writers
+      .flatMap((writer) => this.columns.get(writer) ?? [])
+      .filter(({ flow }) => flow.role === 'written');
+    const byColumn = groupBy(written, ({ component, flow, column }) => {
+      const dataset = component.writes.find(({ name }) => name === flow.name);
+      return dataset ? columnKey({ dataset, column: column.name }) : '';
+    });
+    for (const to of writers.length > 0 ? (this.columns.get(reader) ?? []) : [])
+      for (const origin of to.column.steps.flatMap((step) => originsOf(step).origins))
+        for (const from of byColumn.get(columnKey(origin)) ?? [])
+          this.columnLinks.push({ from, to, component: reader, carriesValue: origin.kind !== undefined });
+  }
+
+  /** Whether triggers lead from one component's subjob to the other's, which is another. */
+  private runsBefore(earlier: ComponentLineage, later: ComponentLineage): boolean {
+    const subjobOf = (name: string): string[] => this.subjobs.find((names) => names.includes(name)) ?? [];
+    const [first, last] = [subjobOf(earlier.name), subjobOf(later.name)];
+    // A loop's OnSubjobOk waits for all that it iterates over.
+    const loops = new Set([first]);
+    for (const names of loops)
+      for (const { kind, source } of this.links.filter(({ target }) => names.includes(target)))
+        if (kind === 'iterate') loops.add(subjobOf(source));
+    const reached = new Set([first]);
+    for (const { kind, source, target } of this.links)
+      if (kind === 'subjob-ok' && loops.has(subjobOf(source))) reached.add(subjobOf(target));
+    for (const names of reached)
+      for (const { target } of this.links.filter(({ source }) => names.includes(source))) reached.add(subjobOf(target));
+    return first !== last && reached.has(last);
   }
 
   /** The nearest columns of other components behind some steps, each with whether its value arrives. */

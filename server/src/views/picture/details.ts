@@ -1,4 +1,4 @@
-import { distinct } from '../../model/collections';
+import { distinct, groupBy } from '../../model/collections';
 import { statusOf, type Gap } from '../../model/gap';
 import type { Doubt, Entry, Row } from '../../model/picture';
 
@@ -24,6 +24,17 @@ export function limited(entries: Entry[]): Entry[] {
   const all = distinct(entries, ({ title, note, code }) => JSON.stringify([title, note, code]));
   const rest = all.length - MAX_ENTRIES;
   return rest > 1 ? [...all.slice(0, MAX_ENTRIES), { title: `and ${rest} more` }] : all;
+}
+
+/** The joins and filters of a job or a component, in one line. */
+export function clausesRow(owner: string, all: { kind: string; entry: Entry }[]): Row[] {
+  const clauses = distinct(all, ({ entry }) => JSON.stringify([entry.title, entry.code]));
+  if (clauses.length === 0) return [];
+  const kinds = [...groupBy(clauses, ({ kind }) => kind)];
+  const label = kinds.map(([kind, { length }]) => (length > 1 ? `${kind} ×${length}` : kind)).join(', ');
+  const entries = limited(clauses.map(({ entry }) => entry));
+  const details = { title: 'What decides the rows', subtitle: `in ${owner}`, entries };
+  return [{ id: 'clauses', label, onlyDecides: true, details }];
 }
 
 /** How many columns a folded dataset shows. */

@@ -4,25 +4,33 @@ import { fullName, shortName } from '../../model/names';
 import { originsOf } from '../../model/origins';
 import type { Card, CardIcon, Match, Picture, Row, Wire } from '../../model/picture';
 import { NameSearch } from '../../model/search';
+import type { Influence } from '../../model/step';
 import { dotted } from '../../model/text';
 import { cardId, portKey, type Port, type View } from '../../model/view';
 import type { Canvas, CanvasColumn, ColumnLink } from './canvas';
 import {
+  clauseEntry,
   columnDetails,
   columnLinkDetails,
   componentDetails,
+  formulasAt,
   labelOf,
   LINK_NAMES,
   linkDetails,
   placeOf,
 } from './canvas-details';
 import { componentId, findColumns, litLinks, portOf } from './canvas-path';
-import { DATASET_ROWS, doubtOf, foldRows } from './details';
+import { clausesRow, DATASET_ROWS, doubtOf, foldRows } from './details';
 import { MAX_MATCHES } from './search';
 import { wire } from './wires';
 
-/** A job's components where Studio shows them, with the selected column's path lit. */
-export function pictureInside(canvas: Canvas, view: View): Picture {
+/** For one column of a card. The details have them all. */
+const MAX_FORMULAS = 3;
+/** A canvas with more components than this has no room for their columns. */
+const CROWD = 10;
+
+/** A job's components where Studio shows them, with the selected column's path lit, or that path alone. */
+export function pictureInside(canvas: Canvas, view: View, { isPathAlone = false } = {}): Picture {
   const { job } = canvas.lineage;
   const starts = view.selected ? findColumns(canvas, view.selected) : [];
   const [start] = starts;
@@ -36,19 +44,26 @@ export function pictureInside(canvas: Canvas, view: View): Picture {
     isLit: litComponents.has(component),
   }));
   const sameEnds = groupBy(columnLinks, (columnLink) => endsOf(columnLink).map(portKey).join('\n'));
-  const wires = [
-    ...canvas.links.map((link) => linkWire(canvas, link)),
-    ...[...sameEnds.values()].map((each) => columnLinkWire(canvas, each)),
-  ];
+  const litWires = [...sameEnds.values()].map((each) => columnLinkWire(canvas, each));
+  const selection = { selected: start && portOf(start), details: start && columnDetails(starts) };
+  if (start && isPathAlone) {
+    const clauses = view.influences ? [] : starts.flatMap(({ flow }) => flow.influences);
+    const onPath = canvas.components.flatMap((component, at) => {
+      const card = cards[at] as Card;
+      return card.isLit ? { ...card, position: undefined, rows: withSteps(canvas, component, card.rows, clauses) } : [];
+    });
+    const title = `${labelOf(start)} in ${job.name}`;
+    return { title, cards: onPath, wires: litWires, subjobs: [], ...selection };
+  }
   return {
     title: job.name,
     cards,
-    wires: distinct(wires, ({ id }) => id),
-    subjobs: canvas
-      .subjobs()
-      .map((names) => ({ title: subjobTitle(canvas, names), cards: names.map((name) => componentId({ name })) })),
-    selected: start && portOf(start),
-    details: start && columnDetails(starts),
+    wires: distinct([...canvas.links.map((link) => linkWire(canvas, link)), ...litWires], ({ id }) => id),
+    subjobs: canvas.subjobs.map((names) => ({
+      title: subjobTitle(canvas, names),
+      cards: names.map((name) => componentId({ name })),
+    })),
+    ...selection,
     notice: cards.length === 0 ? `${job.name} has no active component.` : undefined,
   };
 }
@@ -88,18 +103,25 @@ function componentCard(
   const hasSeveralFlows = columns.some(({ flow }) => flow !== columns[0]?.flow);
   const rows = columns.map((each): Row => ({
     id: each.id,
-    label: hasSeveralFlows ? labelOf(each) : each.column.name,
+    // The card's title names the one dataset that it writes.
+    label:
+      hasSeveralFlows && (each.flow.role !== 'written' || component.writes.length !== 1)
+        ? labelOf(each)
+        : each.column.name,
     isLit: lit.has(each),
     ...lit.get(each),
     doubt: doubtOf(each.column.steps.flatMap((step) => originsOf(step).gaps)),
     place: placeOf(each),
   }));
-  const [dataset, ...others] = canvas.datasetsOf(component).map(shortName);
+  const [dataset, ...others] = (component.writes.length > 0 ? component.writes : canvas.datasetsOf(component)).map(
+    shortName,
+  );
   const child = canvas.lineage.calls.find((call) => call.component === component.name)?.child;
   const title =
     component.label ?? child?.name ?? (dataset && (others.length > 0 ? `${dataset} +${others.length}` : dataset));
   // Without a path, what the job writes is what one most likely wants to select.
-  const room = lit.size === 0 && component.writes.length > 0 ? DATASET_ROWS / 2 : 0;
+  const room =
+    lit.size === 0 && component.writes.length > 0 && canvas.components.length <= CROWD ? DATASET_ROWS / 2 : 0;
   const isUnfolded = view.unfolded.includes(id);
   return {
     id,
@@ -114,6 +136,25 @@ function componentCard(
     opens: child && cardId('job', child),
     details: componentDetails(canvas, component),
   };
+}
+
+/** Below each column of the value's path, what its component computes for it. Last, the component's joins and filters. */
+function withSteps(canvas: Canvas, component: ComponentLineage, rows: Row[], influences: Influence[]): Row[] {
+  const formulasOf = ({ id, isLit, onlyDecides }: Row): Row[] => {
+    const column = canvas.columns.get(component)?.find((each) => each.id === id);
+    return (column && isLit && !onlyDecides ? formulasAt(canvas, column) : [])
+      .slice(-MAX_FORMULAS)
+      .map((entry, at) => ({
+        id: `${id}\n${at}`,
+        label: entry.code?.replace(/\s+/g, ' ') ?? '',
+        isLit,
+        place: entry.place,
+        details: { title: entry.title, place: entry.place, entries: [entry] },
+      }));
+  };
+  const own = influences.filter(({ step }) => canvas.ownerOf(step.component) === component);
+  const clauses = own.map((each) => ({ kind: each.kind, entry: clauseEntry(each) }));
+  return [...rows.flatMap((row) => [row, ...formulasOf(row)]), ...clausesRow(component.name, clauses)];
 }
 
 function linkWire(canvas: Canvas, link: LinkSummary): Wire {

@@ -32,7 +32,8 @@ class Walk {
     for (let level = isJob ? 1 : 0; level < view.depth; level++) {
       for (const front of fronts) {
         const fresh = front.datasets.filter((dataset) => !front.seen.has(dataset) && front.seen.add(dataset));
-        front.datasets = fresh.flatMap((dataset) => this.step(dataset, front.direction));
+        const onward = fresh.filter((dataset) => dataset === focus || !this.isHub(dataset));
+        front.datasets = onward.flatMap((dataset) => this.step(dataset, front.direction));
       }
     }
   }
@@ -52,6 +53,11 @@ class Walk {
       if (jobs.size < NEIGHBOUR_PAGE * 2) for (const child of this.add(this.cardIndex.children(each))) jobs.add(child);
     }
     return [...jobs];
+  }
+
+  /** Many jobs write a log table, and have nothing else to do with each other. They stay behind its + marks. */
+  private isHub(dataset: string): boolean {
+    return this.cardIndex.neighbours(dataset, 'upstream').length > NEIGHBOUR_PAGE * 2;
   }
 
   private step(dataset: string, direction: Direction): string[] {

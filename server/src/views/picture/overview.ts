@@ -1,4 +1,4 @@
-import { groupBy, groupsOf } from '../../model/collections';
+import { groupsOf } from '../../model/collections';
 import type { GraphJob } from '../../model/graph';
 import type { Card, Picture, Row, Stage, Wire } from '../../model/picture';
 import { shortNamer } from '../../model/short-names';
@@ -130,7 +130,9 @@ function groupWires(cardIndex: CardIndex, groups: Shown[]): Wire[] {
       })),
     ),
   );
-  return [...groupBy(uses, ({ jobs, store }) => jobs.id + store.id).values()].map((same) => {
+  const bundles = groupsOf(uses, ({ jobs, store }) => jobs.id + store.id);
+  const most = Math.max(...bundles.map(({ length }) => length));
+  return bundles.map((same) => {
     const [{ jobs, store }] = same;
     const [from, to] = store.stage === 'sources' ? [store, jobs] : [jobs, store];
     const writes = same.filter(({ isWrite }) => isWrite).length;
@@ -141,6 +143,10 @@ function groupWires(cardIndex: CardIndex, groups: Shown[]): Wire[] {
       entries: limited(same.map(({ title }) => ({ title }))),
     };
     const arrows = isReadBack ? (writes > 0 ? 'both' : 'back') : undefined;
-    return wire({ card: from.id }, { card: to.id }, { style: 'value', arrows, details });
+    return wire(
+      { card: from.id },
+      { card: to.id },
+      { style: 'value', arrows, weight: Math.sqrt(same.length / most), details },
+    );
   });
 }

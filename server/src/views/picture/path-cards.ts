@@ -66,11 +66,15 @@ export class PathCards {
     const job = this.firstCopy(jobCard, (copy) => mayLink(near, copy) && (!keepsHome || mayLink(copy, home)));
     if (!this.fits(job, direction, farCard, true)) return void this.folded++;
     this.link(...inOrder(near, job));
-    const far = keepsHome ? home : this.firstCopy(farCard, (copy) => mayLink(job, copy));
+    // A lookup that several jobs join is drawn beside each, since its wires would run the length of the picture.
+    const isLookup = isUpstream && !this.homes.has(farNode.dataset) && edge.influences.length > 0;
+    const isOwn = (copy: string): boolean => !this.cards.has(copy) || !!this.next.get(copy)?.includes(job);
+    const far = keepsHome ? home : this.firstCopy(farCard, (copy) => (isLookup ? isOwn(copy) : mayLink(job, copy)));
     this.link(...inOrder(job, far));
-    if (!home) this.homes.set(farNode.id, far);
     const [source, target] = inOrder(near, far);
     this.hops.push({ edge, source, job, target });
+    if (isLookup) return;
+    if (!home) this.homes.set(farNode.id, far);
     // What decides a dataset's rows is drawn at the first card of that dataset.
     for (const [{ dataset }, card] of [[nearNode, near] as const, [farNode, far] as const])
       if (!this.homes.has(dataset)) this.homes.set(dataset, card);

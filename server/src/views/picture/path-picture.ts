@@ -6,9 +6,13 @@ import { originalOf, type View } from '../../model/view';
 import { clauseName } from '../../model/wording';
 import type { CardIndex } from './card-index';
 import { datasetCard, jobCard, rowOf, withDistinctTitles, type RunOf } from './cards';
-import { gapEntries, limited } from './details';
+import { clausesRow, gapEntries } from './details';
+import { withLookupsJoined } from './lookups';
 import { edgeEntries, nodeName, PathWires, type LitPath } from './path';
 import { PathCards } from './path-cards';
+
+/** With more cards than this, the lines that unfold their other columns would make the type too small. */
+const LONG_PATH = 12;
 
 /** One column's path, and nothing beside it. */
 export function pictureOfPath(cardIndex: CardIndex, view: View, path: LitPath, runOf?: RunOf): Picture {
@@ -31,7 +35,7 @@ export function pictureOfPath(cardIndex: CardIndex, view: View, path: LitPath, r
     if (job) {
       const clauses = view.influences
         ? []
-        : clausesRow(job, [...(hopsOf.get(id) ?? []).map(({ edge }) => edge.target), ...setBy(id)]);
+        : clausesOf(job, [...(hopsOf.get(id) ?? []).map(({ edge }) => edge.target), ...setBy(id)]);
       return { ...jobCard(cardIndex, job, id === focus, [...(lit.rows.get(id) ?? []), ...clauses]), run: runOf?.(job) };
     }
     return datasetCard(cardIndex, cardIndex.datasets.get(originalOf(id)) as GraphDataset, {
@@ -42,12 +46,14 @@ export function pictureOfPath(cardIndex: CardIndex, view: View, path: LitPath, r
       onValuePath,
     });
   };
-  const cards = [...placed.cards].map((id): Card => ({ ...cardOf(id), id, hidden: placed.hiddenAt(id) }));
+  const cards = [...placed.cards].map((id): Card => {
+    const card = { ...cardOf(id), id, hidden: placed.hiddenAt(id) };
+    return placed.cards.size > LONG_PATH && id !== selected.card ? { ...card, folded: 0 } : card;
+  });
   const row = cards[0]?.rows.find(({ id }) => id === selected.row);
   return {
     title: nodeName(cardIndex, path.start),
-    cards: withDistinctTitles(cardIndex, cards),
-    wires: distinct(lit.wires, ({ id }) => id),
+    ...withLookupsJoined(withDistinctTitles(cardIndex, cards), lit.wires),
     subjobs: [],
     selected,
     details: { ...describePath(cardIndex, path), place: row?.place },
@@ -56,22 +62,16 @@ export function pictureOfPath(cardIndex: CardIndex, view: View, path: LitPath, r
 }
 
 /** The joins and filters behind what a job writes on the path, in one line. */
-function clausesRow(job: GraphJob, made: GraphNode[]): Row[] {
+function clausesOf(job: GraphJob, made: GraphNode[]): Row[] {
   const written = new Set(made.map(({ dataset }) => dataset));
-  const clauses = distinct(
-    job.writes.filter(({ dataset }) => written.has(dataset)).flatMap((write) => write.clauses),
-    ({ kind, component, expression }) => JSON.stringify([kind, component, expression]),
+  const clauses = job.writes.filter(({ dataset }) => written.has(dataset)).flatMap((write) => write.clauses);
+  return clausesRow(
+    job.name,
+    clauses.map((clause) => ({
+      kind: clause.kind,
+      entry: { title: dotted(clauseName(clause), clause.component), code: clause.expression, place: clause.place },
+    })),
   );
-  if (clauses.length === 0) return [];
-  const kinds = [...groupBy(clauses, ({ kind }) => kind)];
-  const label = kinds.map(([kind, { length }]) => (length > 1 ? `${kind} ×${length}` : kind)).join(', ');
-  const entries = clauses.map((clause) => ({
-    title: dotted(clauseName(clause), clause.component),
-    code: clause.expression,
-    place: clause.place,
-  }));
-  const details = { title: 'What decides the rows', subtitle: `in ${job.name}`, entries: limited(entries) };
-  return [{ id: 'clauses', label, onlyDecides: true, details }];
 }
 
 function describePath(cardIndex: CardIndex, { start, edges, influences, gaps }: LitPath): Details {

@@ -135,10 +135,14 @@ export class PathWires {
       place: details.place,
       details,
     });
-    for (const group of groupsOf(hops, ({ source, edge }) => source + edge.source.id)) {
+    // Dotted wires that lie on each other would look solid, so a card's deciding columns share one.
+    for (const group of groupsOf(hops, ({ source, edge }) => source + (clauses ? '' : edge.source.id))) {
       const same = group.map(({ edge }) => edge);
       const look = { style: styleOf(same), isLit: true, doubt: doubtOf(same.flatMap((edge) => edge.gaps)) };
-      const from = this.port(group[0].source, group[0].edge.source);
+      const [{ source, edge }] = group;
+      const from = same.every((each) => each.source.id === edge.source.id)
+        ? this.port(source, edge.source)
+        : { card: source };
       this.wires.push(wire(from, step, { ...look, details: describeEdges(this.cardIndex, same) }));
     }
     this.wires.push(

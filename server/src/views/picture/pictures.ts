@@ -77,12 +77,12 @@ export class Pictures {
     return written ? { focus, inside: false, selected: written } : { focus, inside: true, selected: portOf(found) };
   }
 
-  picture({ view, uri, source }: ViewParams): Picture {
+  picture({ view, uri, source, isPathAlone }: ViewParams): Picture {
     const canvas = this.canvas({ view, uri });
     if (view.inside) {
       if (!canvas) return this.missing(view);
       const used = [...canvas.lineage.inputs, ...canvas.lineage.outputs].map(({ dataset }) => dataset);
-      return pictureInside(canvas, { ...view, selected: carriedTo(used, view.selected) });
+      return pictureInside(canvas, { ...view, selected: carriedTo(used, view.selected) }, { isPathAlone });
     }
     const isComponent = view.selected && cardName(view.selected.card).kind === 'component';
     const selected = isComponent ? canvas && view.selected && carriedOut(canvas, view.selected) : view.selected;
