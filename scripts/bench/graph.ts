@@ -1,27 +1,56 @@
-/** Measures the graph on the folder that is given: `tsx scripts/bench/graph.ts FOLDER`. Painting is not included. */
-import { layOut } from '../../client/src/graph/renderer/layout';
-import { openWorkspace } from '../../server/src/api/open-workspace';
-import { cardId, DEFAULT_VIEW, type View } from '../../server/src/model/view';
-import { Pictures } from '../../server/src/views/picture/pictures';
+/**
+ * Times the first picture in code-server, from the command to the first card, with no analyses kept on disk:
+ * `tsx scripts/bench/graph.ts FOLDER JOB.item A.vsix [B.vsix…]`. The packages take turns. Needs CODE_SERVER_PREFIX.
+ */
+import path from 'node:path';
+import { append } from '../../server/src/model/collections';
+import { startEditor, type Editor } from '../../test/editor/support/code-server';
+import { GraphFrame } from '../../test/editor/support/graph';
+import { Workbench } from '../../test/editor/support/workbench';
 
-async function main(folder: string): Promise<void> {
-  const workspace = await openWorkspace({ roots: [folder] });
-  await workspace.index();
-  const pictures = new Pictures(workspace);
-  const measure = (view: View): { ms: number; kB: number } => {
-    const before = process.cpuUsage();
-    const picture = pictures.picture({ view });
-    const kB = Math.round(JSON.stringify(picture).length / 1000);
-    layOut(picture, () => 200);
-    const { user, system } = process.cpuUsage(before);
-    return { ms: Math.round((user + system) / 1000), kB };
-  };
-  const first = measure(DEFAULT_VIEW);
-  const all = workspace.jobs().map(({ job }) => measure({ ...DEFAULT_VIEW, focus: cardId('job', job) }));
-  all.sort((a, b) => a.ms - b.ms);
-  console.log(`CPU time and size of a picture, for ${all.length} jobs`);
-  console.table({ first, median: all[all.length >> 1], slowest: all.at(-1) });
-  await workspace.close();
+const ROUNDS = Number(process.env.ROUNDS ?? 5);
+const COMMANDS = { 'job view': 'Show the inside of this job', graph: 'Talend Lineage: Show graph' };
+
+async function firstPicture({ page }: Editor, command: string): Promise<number> {
+  const ui = new Workbench(page);
+  await ui.run(command);
+  const started = performance.now();
+  // A locator's own polling slows down to twice a second.
+  const cards = new GraphFrame(page).frame.locator('.tl-card');
+  while ((await cards.count().catch(() => 0)) === 0) await page.waitForTimeout(20);
+  const elapsed = performance.now() - started;
+  await ui.run('View: Close Editor');
+  await page.locator('iframe.webview').waitFor({ state: 'detached' });
+  return elapsed;
 }
 
-void main(process.argv[2] ?? 'examples');
+async function main(folder: string, job: string, packages: string[]): Promise<void> {
+  const editors = new Map<string, Editor>();
+  const times = new Map<string, number[]>();
+  try {
+    for (const install of packages)
+      editors.set(path.basename(install), await startEditor({ install, settings: { 'talendLineage.cache': false } }));
+    for (let round = 0; round < ROUNDS; round++) {
+      for (const [view, command] of Object.entries(COMMANDS)) {
+        for (const [name, editor] of editors) {
+          const ui = new Workbench(editor.page);
+          await editor.open(folder, { openFile: job });
+          await ui.find('.statusbar-item', 'Talend: ').waitFor();
+          append(times, `${view}, at the start: ${name}`, await firstPicture(editor, command));
+          await ui.waitUntilIndexed();
+          append(times, `${view}, once indexed: ${name}`, await firstPicture(editor, command));
+          await editor.page.goto('about:blank');
+        }
+      }
+    }
+  } finally {
+    for (const editor of editors.values()) await editor.close();
+    for (const [what, all] of [...times].sort()) {
+      const sorted = all.map(Math.round).sort((a, b) => a - b);
+      console.log(`${what}: median ${sorted[sorted.length >> 1]} ms of ${sorted.join(' ')}`);
+    }
+  }
+}
+
+const [folder = '', job = '', ...packages] = process.argv.slice(2).map((each) => path.resolve(each));
+void main(folder, job, packages);

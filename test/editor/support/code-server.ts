@@ -9,8 +9,8 @@ import { writeVsix } from '../../../scripts/release/vsix';
 export const CODE_SERVER_PREFIX = process.env.CODE_SERVER_PREFIX;
 
 export interface EditorOptions {
-  /** Packages the extension as it was last built, and installs the .vsix. */
-  install?: boolean;
+  /** The .vsix to install. With `true`, the extension is packaged as it was last built. */
+  install?: boolean | string;
   asksForTrust?: boolean;
   settings?: Record<string, unknown>;
   viewport?: { width: number; height: number };
@@ -59,7 +59,8 @@ export async function startEditor(options: EditorOptions = {}): Promise<Editor> 
     `${CODE_SERVER_PREFIX}/share/code-server/out/node/entry.js`,
     ...['--config', `${home}/config.yaml`, '--user-data-dir', `${home}/data`, '--extensions-dir', `${home}/extensions`],
   ];
-  if (options.install) execFileSync(node, [...profile, '--install-extension', await packageInto(home)], { env });
+  const vsix = options.install === true ? await packageInto(home) : options.install;
+  if (vsix) execFileSync(node, [...profile, '--install-extension', vsix], { env });
 
   const flags = ['--bind-addr', '127.0.0.1:0', '--auth', 'none', '--disable-proxy'];
   flags.push('--disable-telemetry', '--disable-update-check');
