@@ -27,9 +27,9 @@ async function main(): Promise<void> {
     await editor.open(folder, { openFile: file });
     await ui.waitUntilIndexed();
     await ui.openSideView();
-    await ui.expand('warehouse', 'LoadSales', 'fact_sales', 'amount_eur');
+    await ui.reveal('warehouse', 'LoadSales', 'fact_sales', 'amount_eur');
     await ui.goToLine(lineOf(file, AMOUNT_ENTRY) + 5);
-    await ui.find('.codelens-decoration', 'sales: ').waitFor();
+    await ui.lens('sales: ');
     await ui.hover(AMOUNT_ENTRY, 'amount_eur');
     await editor.page.screenshot({ path: 'docs/images/hover.png', animations: 'disabled' });
 

@@ -54,7 +54,7 @@ describe.runIf(CODE_SERVER_PREFIX)('the graph in the installed .vsix', () => {
   test("lights a column's path across jobs, and opens its source", async () => {
     await editor.open(folder, { openFile: file });
     await ui.waitUntilIndexed();
-    await ui.find('.codelens-decoration a', 'Show graph').click();
+    await (await ui.lens('Show graph')).click();
     await graph.card('fact_sales').waitFor();
     await graph.button('Fit (0)').click();
     await graph.row('fact_sales', 'amount_eur').click();
@@ -70,7 +70,7 @@ describe.runIf(CODE_SERVER_PREFIX)('the graph in the installed .vsix', () => {
 
     await graph.row('fact_sales', 'amount_eur').dblclick();
     await ui.find('.statusbar-item', `Ln ${lineOf(file, AMOUNT_ENTRY)},`).waitFor();
-    expect(await graph.litRows()).toEqual(AMOUNT_PATH);
+    await expect.poll(() => graph.litRows()).toEqual(AMOUNT_PATH);
   });
 
   test("shows an edge's expression by keyboard, and redraws it when the file changes", async () => {
@@ -79,7 +79,7 @@ describe.runIf(CODE_SERVER_PREFIX)('the graph in the installed .vsix', () => {
       .last()
       .press('Space');
     await expect.poll(() => graph.details().locator('pre').allInnerTexts()).toEqual(['sum(amount_eur)']);
-    await editor.page.keyboard.press('Escape');
+    await graph.frame.locator('.tl-canvas').press('Escape');
 
     const markup = 'rate.eur_rate/*&lt;img src=x&gt;*/)';
     writeFileSync(file, readFileSync(file, 'utf8').replace('rate.eur_rate)', markup));
@@ -87,9 +87,10 @@ describe.runIf(CODE_SERVER_PREFIX)('the graph in the installed .vsix', () => {
     expect(await graph.frame.locator('img').count()).toBe(0);
   });
 
-  test('carries the column into its job', async () => {
+  test('carries the column into its job, where its path stands alone', async () => {
     await graph.button('Inside job').click();
     await expect.poll(() => graph.litRows()).toContain('tMap_1.sales.amount_eur');
+    expect(await graph.frame.locator('.tl-card:not(.is-lit), .tl-subjob').count()).toBe(0);
     await graph.button('Back').click();
     await expect.poll(() => graph.litRows()).toEqual(AMOUNT_PATH);
   });
@@ -146,17 +147,17 @@ describe.runIf(CODE_SERVER_PREFIX)('the graph in the installed .vsix', () => {
 
   test('opens from a hover, follows the open file, and is an editor for a job', async () => {
     await ui.run('View: Close Editors in Other Groups');
-    const hover = await ui.hover(AMOUNT_ENTRY, 'amount_eur');
-    await hover.getByText('Show in graph').click();
+    await ui.hover(AMOUNT_ENTRY, 'amount_eur', { link: 'Show in graph' });
     await expect.poll(() => graph.litRows()).toContain('tMap_1.sales.amount_eur');
 
     await ui.run('View: Focus First Editor Group');
     await ui.openSideView();
-    await ui.expand('warehouse');
+    await ui.reveal('warehouse');
     await ui.treeRow('LoadCustomers').click();
     await ui.find('.tab', 'Lineage: LoadCustomers').waitFor();
 
     await ui.run('View: Close Editors in Other Groups');
+    await ui.find('.tab', 'Lineage: LoadCustomers').waitFor({ state: 'detached' });
     await ui.run('Show the inside of this job');
     await graph.card('tMap_1').waitFor();
   });

@@ -3,9 +3,8 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { copyJob } from '../lsp/support/jobs';
+import { copyJob, TIDY, TIDY_USER } from '../lsp/support/jobs';
 import { writeZip } from '../lsp/support/zip';
-import { job } from '../support/job-builder';
 import { CODE_SERVER_PREFIX, type Editor, startEditor } from './support/code-server';
 import { AMOUNT_ENTRY, copyOfExamples, lineOf, LOAD_SALES } from './support/example';
 import { GraphFrame } from './support/graph';
@@ -33,22 +32,11 @@ describe.runIf(CODE_SERVER_PREFIX)('the job view in the installed .vsix', () => 
 
   beforeAll(async () => {
     folder = copyOfExamples();
-    const joblet = job()
-      .port('INPUT_1', 'name')
-      .port('OUTPUT_1', 'name')
-      .map('tMap_1', { inputs: [{ name: 'raw' }], outputs: [{ name: 'tidy', entries: { name: 'raw.name.trim()' } }] })
-      .flow('INPUT_1', 'raw', 'tMap_1')
-      .flow('tMap_1', 'tidy', 'OUTPUT_1');
-    const user = job()
-      .node('tFileInputDelimited_1', { FILENAME: '"/people.csv"' }, 'name')
-      .node('Tidy_1', { FAMILY: 'Joblets' }, { OUTPUT_1: 'name' })
-      .node('tFileOutputDelimited_1', { FILENAME: '"/tidy.csv"' }, 'name')
-      .flow('tFileInputDelimited_1', 'row1', 'Tidy_1')
-      .flow('Tidy_1', 'row2', 'tFileOutputDelimited_1', { port: 'OUTPUT_1' });
     for (const kind of ['process', 'joblets']) mkdirSync(beside(`CRM/${kind}`), { recursive: true });
-    writeFileSync(beside('CRM/joblets/Tidy_0.1.item'), joblet.jobletXml());
-    writeFileSync(beside('CRM/process/People_0.1.item'), user.xml());
+    writeFileSync(beside('CRM/joblets/Tidy_0.1.item'), TIDY);
+    writeFileSync(beside('CRM/process/People_0.1.item'), TIDY_USER);
     writeFileSync(beside('both.code-workspace'), JSON.stringify({ folders: [{ path: 'examples' }, { path: 'CRM' }] }));
+    writeFileSync(`${folder}/talend-lineage.yaml`, 'rules: [');
     await writeZip(beside('data.zip'), { 'a.csv': '1' });
     const zipped = copyJob('context.dir + "/" + context.file', { dir: '', file: '' });
     await writeZip(beside('export.zip'), { 'ZIPPED/process/Unpack_0.1.item': zipped.xml() });
@@ -75,7 +63,7 @@ describe.runIf(CODE_SERVER_PREFIX)('the job view in the installed .vsix', () => 
     await ui.treeRow('People').click();
     await choose('Tidy_1');
     await graph.details().getByRole('button', { name: 'Tidy', exact: true }).click();
-    expect(await (await ui.hover('raw.name.trim', 'trim')).innerText()).toMatch(/job People[^]*people\.csv/);
+    expect(await ui.hover('raw.name.trim', 'trim')).toMatch(/job People[^]*in\.csv/);
     await ui.run('View: Close All Editors');
   });
 
@@ -83,6 +71,7 @@ describe.runIf(CODE_SERVER_PREFIX)('the job view in the installed .vsix', () => 
     await ui.reveal('RETAIL_DW', 'warehouse', 'LoadSales', 'fact_sales');
     await ui.treeRow('amount_eur').click();
     await expect.poll(() => graph.litRows()).toContain('tMap_1.sales.amount_eur');
+    expect(await graph.frame.locator('.tl-subjob').count()).toBeGreaterThan(0);
     expect(await graph.details().innerText()).toContain('Var.amount.multiply(rate.eur_rate)');
   });
 
@@ -96,19 +85,20 @@ describe.runIf(CODE_SERVER_PREFIX)('the job view in the installed .vsix', () => 
   test('works by keyboard, follows an edit, and leads to the text', async () => {
     const file = `${folder}/${LOAD_SALES}`;
     await column('output sales.amount_eur').press('Space');
-    await editor.page.keyboard.press('ArrowLeft');
+    await column('output sales.amount_eur').press('ArrowLeft');
     await graph.frame.locator('.tl-lineage strong', { hasText: 'Var.amount' }).waitFor();
     writeFileSync(file, readFileSync(file, 'utf8').replace('rate.eur_rate)', 'rate.eur_rate/*&lt;img src=x&gt;*/)'));
     await column('output sales.amount_eur').getByText('/*<img src=x>*/').waitFor();
     await column('output sales.amount_eur').press('Space');
     await graph.frame.locator('.tl-lineage pre', { hasText: '/*<img src=x>*/' }).waitFor();
     expect(await graph.frame.locator('img').count()).toBe(0);
-    await editor.page.keyboard.press('Enter');
+    await column('output sales.amount_eur').press('Enter');
     await ui.find('.statusbar-item', `Ln ${lineOf(file, AMOUNT_ENTRY)},`).waitFor();
   });
 
   test('says that an open file is gone', async () => {
     await ui.goToLine(2);
+    await ui.lens('Job view');
     rmSync(`${folder}/${LOAD_SALES}`);
     await ui.find('.codelens-decoration', 'Not emitted: no longer on disk').waitFor();
     await ui.run('View: Close All Editors');
@@ -122,7 +112,6 @@ describe.runIf(CODE_SERVER_PREFIX)('the job view in the installed .vsix', () => 
 
   test("mends an outside archive's problems in one block, once the configuration is valid", async () => {
     const fix = (name: string) => graph.details().getByRole('button', { name: `Supply context.${name} for every job` });
-    writeFileSync(`${folder}/talend-lineage.yaml`, 'rules: [');
     await openArchive(beside('export.zip'));
     await ui.reveal('ZIPPED');
     await ui.treeRow('Unpack').click();
@@ -142,7 +131,7 @@ describe.runIf(CODE_SERVER_PREFIX)('the job view in the installed .vsix', () => 
     await expect.poll(configuration).toMatch(/^contextValues:\n.*Default\n.*values:\n.*a\.csv\n.*dir: \/landing\n$/);
   });
 
-  test('says in plain words that the server is down', async () => {
+  test('says in plain words that the server is down, when sending and when searching', async () => {
     const server = createServer();
     await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
     const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
@@ -153,6 +142,12 @@ describe.runIf(CODE_SERVER_PREFIX)('the job view in the installed .vsix', () => 
       await ui.answer("Marquez's API", url);
       await ui.answer('API key', '');
       await ui.notification(`Could not send the lineage of Unpack to ${url}`).waitFor();
+      await ui.run('Clear All Notifications');
+      await graph.button('Choose the source').click();
+      await ui.pick('Marquez');
+      await graph.frame.locator('.tl-notice', { hasText: new URL(url).host }).waitFor();
+      await graph.frame.getByLabel('Search').fill('fact_sales');
+      await graph.frame.locator('.tl-matches', { hasText: /^The search failed\..*127\.0\.0\.1/ }).waitFor();
     } finally {
       server.close();
     }

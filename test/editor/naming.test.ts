@@ -4,7 +4,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { job } from '../support/job-builder';
 import { CODE_SERVER_PREFIX, type Editor, startEditor } from './support/code-server';
 import { copyOfExamples } from './support/example';
-import { Workbench } from './support/workbench';
+import { BRIEFLY, retry, Workbench } from './support/workbench';
 
 /** One user's sitting, in order, with no YAML extension installed. */
 describe.runIf(CODE_SERVER_PREFIX)('quick fixes in the installed .vsix', () => {
@@ -15,11 +15,14 @@ describe.runIf(CODE_SERVER_PREFIX)('quick fixes in the installed .vsix', () => {
   const problem = (text: string) => ui.find('.markers-panel .monaco-list-row', text);
 
   async function quickFix(message: string, title: string): Promise<void> {
-    await problem(message).click();
-    await problem(message).hover();
-    await problem(message).locator('.markers-panel-action-quickfix:not(.disabled)').click();
-    const action = editor.page.getByRole('menuitem', { name: title });
-    await action.hover();
+    // The list is drawn again whenever problems arrive, which closes the menu.
+    await retry(async () => {
+      await editor.page.keyboard.press('Escape');
+      await problem(message).click(BRIEFLY);
+      await problem(message).locator('.markers-panel-action-quickfix:not(.disabled)').click(BRIEFLY);
+      await editor.page.getByRole('menuitem', { name: title }).hover(BRIEFLY);
+      await ui.find('.monaco-menu .action-item.focused', title).waitFor(BRIEFLY);
+    });
     await editor.page.keyboard.press('Enter');
   }
 
@@ -51,7 +54,7 @@ describe.runIf(CODE_SERVER_PREFIX)('quick fixes in the installed .vsix', () => {
     await quickFix('mailing_host is empty', 'Supply context.mailing_host for ExportSubscribers');
     await ui.answer('Supply context.mailing_host', 'mailing-dev.example.com');
     await problem('mailing_host is empty').waitFor({ state: 'detached' });
-    await expect.poll(configuration, { timeout: 30_000 }).toContain('mailing_host: mailing-dev.example.com');
+    await expect.poll(configuration).toContain('mailing_host: mailing-dev.example.com');
   });
 
   test("a near miss in dbt's manifest is mended in one click", async () => {
@@ -63,16 +66,17 @@ describe.runIf(CODE_SERVER_PREFIX)('quick fixes in the installed .vsix', () => {
     await ui.run('Clear All Notifications');
     await quickFix('fact_sales is not in manifest.json', 'Use postgres://warehouse-dev:5432 in place of');
     await problem('fact_sales is not in manifest.json').waitFor({ state: 'detached' });
-    await expect.poll(configuration, { timeout: 30_000 }).toMatch(/mailing_host[^]*namespaceAliases/);
+    await expect.poll(configuration).toMatch(/mailing_host[^]*namespaceAliases/);
   });
 
   test('the configuration has completion', async () => {
     await ui.find('.view-line', 'namespaceAliases').click();
     await editor.page.keyboard.press('Control+End');
     await editor.page.keyboard.type('pathM');
-    await editor.page.keyboard.press('Control+Space');
-    await ui.find('.suggest-widget .monaco-list-row', 'pathMappings').waitFor();
-    await editor.page.screenshot({ path: 'out/completion.png' });
+    await retry(async () => {
+      await editor.page.keyboard.press('Control+Space');
+      await ui.find('.suggest-widget .monaco-list-row', 'pathMappings').waitFor(BRIEFLY);
+    });
   });
 
   test('a missing definition is fetched, and added from outside the workspace', async () => {

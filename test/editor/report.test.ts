@@ -51,7 +51,7 @@ test('a search finds a column in the mapping, which leads to its lit path', asyn
   const page = await openReport(exampleWith());
   await page.getByRole('searchbox', { name: 'Search the tables' }).fill('EMAIL sha2');
   await expect.poll(() => openTab(page).textContent()).toBe('Mapping1');
-  expect(await rows(page).allInnerTexts()).toEqual([expect.stringContaining('transformation, masked')]);
+  await expect.poll(() => rows(page).allInnerTexts()).toEqual([expect.stringContaining('transformation, masked')]);
 
   await rows(page).getByRole('button', { name: 'email', exact: true }).click();
   await expect
@@ -86,7 +86,7 @@ test('the tables take the names that the graph does, and the mapping fits the wi
   expect(await page.locator('.report-scroller:visible').evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
   for (const text of ['dim_customer.email_hash', 'analytics.dw.dim_customer:email_hash']) {
     await page.getByRole('searchbox').fill(text);
-    expect(await rows(page).first().innerText()).toContain('email_hash');
+    await expect.poll(() => rows(page).first().innerText()).toContain('email_hash');
   }
 });
 
@@ -105,12 +105,12 @@ test('a search goes to the table that has matches, and a long table comes in par
   const entries = Object.fromEntries(Array.from({ length: 250 }, (_, at) => [`c${at}`, 'in.x']));
   const page = await openReport(folderOf(projectOf({ Load: mapping('a', 'b', { reads: 'x', entries }) })));
   await page.getByRole('tab', { name: /^Mapping/ }).click();
-  expect(await rows(page).count()).toBe(200);
+  await expect.poll(() => rows(page).count()).toBe(200);
   await page.getByRole('button', { name: 'Show more' }).click();
-  expect(await rows(page).count()).toBe(250);
+  await expect.poll(() => rows(page).count()).toBe(250);
 
   await page.getByRole('searchbox').fill('manual overrides');
-  expect(await openTab(page).textContent()).toBe('About1');
+  await expect.poll(() => openTab(page).textContent()).toBe('About1');
 });
 
 test('the graph of some jobs does without the jobs that they call', async () => {

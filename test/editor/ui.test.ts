@@ -52,23 +52,22 @@ describe.runIf(CODE_SERVER_PREFIX)('the installed .vsix', () => {
   test('leads from the side view to a column and its sources', async () => {
     await editor.open(folder, { openFile: `${folder}/${LOAD_SALES}` });
     await ui.waitUntilIndexed();
+    await ui.lens('12 of 12 columns traced');
     await ui.openSideView();
-    await ui.find('.codelens-decoration', '12 of 12 columns traced').waitFor();
     await ui.reveal('warehouse', 'LoadSales', 'fact_sales', 'amount_eur');
-    expect(await ui.treeRow('order_lines.unit_price').innerText()).toContain('transformation');
+    await expect.poll(() => ui.treeRow('order_lines.unit_price').innerText()).toContain('transformation');
   });
 
   test('shows the hover, and follows a link in it', async () => {
     const file = `${folder}/${LOAD_SALES}`;
     await ui.goToLine(lineOf(file, AMOUNT_ENTRY));
-    const hover = await ui.hover(AMOUNT_ENTRY, 'amount_eur');
-    expect(await hover.innerText()).toMatch(/unit_price in shop\.sales\.order_lines[^]*analytics\.dw\.fact_sales/);
-    await hover.getByText('Var.amount', { exact: true }).and(editor.page.locator('a')).click();
+    const text = await ui.hover(AMOUNT_ENTRY, 'amount_eur', { link: 'Var.amount' });
+    expect(text).toMatch(/unit_price in shop\.sales\.order_lines[^]*analytics\.dw\.fact_sales/);
     await ui.find('.statusbar-item', `Ln ${lineOf(file, 'name="amount" expression')},`).waitFor();
   });
 
   test("lists a table's columns from its lens", async () => {
-    await ui.find('.codelens-decoration a', 'sales: 8 of 8').click();
+    await (await ui.lens('sales: 8 of 8')).click();
     await ui.pick('country');
     await ui.find('.monaco-hover:not(.hidden)', 'sales.country').waitFor();
   });
@@ -92,7 +91,7 @@ describe.runIf(CODE_SERVER_PREFIX)('the installed .vsix', () => {
     await ui.typePath(`${out}/`);
     await ui.find('.quick-input-list .monaco-list-row', 'RETAIL_DW').waitFor({ state: 'hidden' });
     await ui.find('.quick-input-widget .monaco-button', 'Export').click();
-    await ui.notification('Wrote 10 events of 5 jobs').waitFor();
+    await ui.notification('Wrote 10 events to').waitFor();
     expect(readdirSync(out)).toHaveLength(11);
     expect(JSON.parse(readFileSync(`${out}/export-summary.json`, 'utf8')).counts).toMatchObject({
       jobs: 5,

@@ -4,7 +4,7 @@ import { URI } from 'vscode-uri';
 import { contextGroupXml, escapeXml, job, type JobBuilder } from '../support/job-builder';
 import { temporaryFolder } from '../support/temporary-folder';
 import { openFiles, TestClient } from './support/client';
-import { copyJob, FAMILY, LOAD, salesJob } from './support/jobs';
+import { copyJob, FAMILY, LOAD, salesJob, TIDY, TIDY_USER } from './support/jobs';
 import { linksOf, rendered, tokensOf } from './support/rendered';
 import { writeZip } from './support/zip';
 
@@ -96,19 +96,7 @@ describe('on a column', () => {
 
   test('links into a joblet, and answers there as its job uses it', async () => {
     const jobletFile = 'SHOP/joblets/Tidy_0.1.item';
-    const joblet = job()
-      .port('INPUT_1', 'name')
-      .port('OUTPUT_1', 'name')
-      .map('tMap_1', { inputs: [{ name: 'raw' }], outputs: [{ name: 'tidy', entries: { name: 'raw.name.trim()' } }] })
-      .flow('INPUT_1', 'raw', 'tMap_1')
-      .flow('tMap_1', 'tidy', 'OUTPUT_1');
-    const user = job()
-      .node('tFileInputDelimited_1', { FILENAME: '"/in.csv"' }, 'name')
-      .node('Tidy_1', { FAMILY: 'Joblets' }, { OUTPUT_1: 'name' })
-      .node('tFileOutputDelimited_1', { FILENAME: '"/out.csv"' }, 'name=last')
-      .flow('tFileInputDelimited_1', 'row1', 'Tidy_1')
-      .flow('Tidy_1', 'row2', 'tFileOutputDelimited_1', { port: 'OUTPUT_1' });
-    const client = await openFiles({ [LOAD]: user.xml(), [jobletFile]: joblet.jobletXml() });
+    const client = await openFiles({ [LOAD]: TIDY_USER, [jobletFile]: TIDY });
     const links = linksOf(await client.hover(LOAD, 'originalDbColumnName="la‸st"'));
     expect(links.some(({ href }) => href.startsWith(client.uri(jobletFile)))).toBe(true);
     expect(rendered(await client.hover(jobletFile, 'raw.name.tr‸im'))).toMatch(/^Shown as the job Load[^]*\/in\.csv/);

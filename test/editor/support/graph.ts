@@ -5,7 +5,8 @@ export class GraphFrame {
   readonly frame: FrameLocator;
 
   constructor(page: Page) {
-    this.frame = page.frameLocator('iframe.webview.ready:visible').frameLocator('#active-frame');
+    // One that is closing may still be visible.
+    this.frame = page.locator('iframe.webview.ready:visible').last().contentFrame().frameLocator('#active-frame');
   }
 
   card(title: string): Locator {

@@ -1,5 +1,9 @@
 import type { Locator, Page } from 'playwright-core';
 
+const INPUT = '.quick-input-box input';
+const ROW = '.quick-input-list .monaco-list-row';
+export const BRIEFLY = { timeout: 5000 };
+
 /** What a user does in the editor's window. */
 export class Workbench {
   constructor(private readonly page: Page) {}
@@ -13,45 +17,62 @@ export class Workbench {
   }
 
   async run(command: string): Promise<void> {
-    await this.quickOpen(`>${command}`);
-    await this.pick(command);
+    // A row is highlighted once the list has been filtered, and no longer moves.
+    const row = this.page.locator(ROW, { hasText: command, has: this.page.locator('.highlight') }).first();
+    await this.quickOpen(`>${command}`, row);
   }
 
   async goToLine(line: number): Promise<void> {
-    await this.quickOpen(`:${line}`);
-    await this.find('.quick-input-list .monaco-list-row', String(line)).waitFor();
-    await this.page.keyboard.press('Enter');
+    await this.quickOpen(`:${line}`, this.find(ROW, new RegExp(`line ${line}\\b`)));
+    await this.find('.statusbar-item', `Ln ${line},`).waitFor();
   }
 
   async pick(label: string): Promise<void> {
-    await this.find('.quick-input-list .monaco-list-row', label).click();
+    await this.find(ROW, label).click();
   }
 
-  /** Answers the input box that has this title. */
+  /** Answers the input box that has this title, and waits until it has taken the answer. */
   async answer(title: string, value: string): Promise<void> {
-    await this.find('.quick-input-title', title).waitFor();
-    await this.find('.quick-input-box input').fill(value);
-    await this.page.keyboard.press('Enter');
+    const heading = this.find('.quick-input-title', title);
+    await heading.waitFor();
+    await this.find(INPUT).fill(value);
+    await this.find(INPUT).press('Enter');
+    await heading.waitFor({ state: 'hidden' });
+  }
+
+  /** A lens of the finished index. The editor asks for none while its text has lost the focus. */
+  async lens(text: string): Promise<Locator> {
+    const lens = this.find('.codelens-decoration:not(:has-text("Provisional")) a', text);
+    await retry(async () => {
+      await this.find('.editor-instance .native-edit-context, .editor-instance textarea.inputarea').focus(BRIEFLY);
+      await lens.waitFor(BRIEFLY);
+    });
+    return lens;
   }
 
   /** Types a path into the file dialog. The dialog writes its own path once it has listed its folder, so wait for that. */
   async typePath(file: string): Promise<void> {
-    const input = this.find('.quick-input-box input');
-    await this.find('.quick-input-list .monaco-list-row .label-name', /^\.\.$/).waitFor();
-    await this.page.waitForFunction(`document.querySelector('.quick-input-box input').value.startsWith('/')`);
+    const input = this.find(INPUT);
+    await this.find(`${ROW} .label-name`, /^\.\.$/).waitFor();
+    await this.page.waitForFunction(`document.querySelector('${INPUT}').value.startsWith('/')`);
     await input.fill(file);
   }
 
-  /** Points at a word of the visible line that holds `line`. The editor drops a hover whenever it lays out again. */
-  async hover(line: string, word: string): Promise<Locator> {
+  /**
+   * Points at a word of the visible line that holds `line`, gives the hover's text, and may follow a link in it.
+   * The editor drops a hover whenever it lays out again.
+   */
+  async hover(line: string, word: string, { link }: { link?: string } = {}): Promise<string> {
     const target = this.find('.view-line', line).locator('span span', { hasText: word }).first();
     const hover = this.find('.monaco-editor .monaco-hover:not(.hidden)', /\S/);
-    await retry(async () => {
+    return retry(async () => {
       await this.page.mouse.move(0, 0);
-      await target.hover({ timeout: 10_000 });
-      await hover.locator('strong').first().waitFor({ timeout: 10_000 });
+      await target.hover(BRIEFLY);
+      await hover.locator('strong').first().waitFor(BRIEFLY);
+      const text = await hover.innerText(BRIEFLY);
+      if (link) await hover.getByText(link, { exact: true }).and(this.page.locator('a')).click(BRIEFLY);
+      return text;
     });
-    return hover;
   }
 
   treeRow(label: string | RegExp): Locator {
@@ -59,44 +80,44 @@ export class Workbench {
     return this.page.locator('.sidebar .monaco-list-row', { has: name }).first();
   }
 
-  async expand(...labels: (string | RegExp)[]): Promise<void> {
-    for (const label of labels) await this.treeRow(label).locator('.monaco-tl-twistie').click();
-  }
-
-  /** Like `expand`, for rows that may be open already. */
+  /** Opens rows of the side view. One that is opened in the instant of a refresh folds again. */
   async reveal(...labels: string[]): Promise<void> {
-    const briefly = { timeout: 5000 };
-    // A row that is expanded while the tree is being refreshed folds again.
     await retry(async () => {
-      for (const label of labels)
-        if ((await this.treeRow(label).getAttribute('aria-expanded', briefly)) !== 'true') await this.expand(label);
+      for (const row of labels.map((label) => this.treeRow(label))) {
+        if ((await row.getAttribute('aria-expanded', BRIEFLY)) !== 'true')
+          await row.locator('.monaco-tl-twistie').click(BRIEFLY);
+        await row.and(this.page.locator('[aria-expanded=true]')).waitFor(BRIEFLY);
+      }
     });
   }
 
+  /** A click on its icon would close it if it were open. */
   async openSideView(): Promise<void> {
-    await this.find('.activitybar a[aria-label^="Talend Lineage"]').click();
+    await this.run('Talend Lineage: Focus on Jobs View');
   }
 
   notification(text: string | RegExp): Locator {
     return this.find('.notification-list-item', text);
   }
 
-  /** The key is lost while the workbench is still starting. */
-  private async quickOpen(text: string): Promise<void> {
+  /** The key is lost while the workbench is starting, and the box closes when an editor that opens takes the focus. */
+  private async quickOpen(text: string, row: Locator): Promise<void> {
     await retry(async () => {
       await this.page.keyboard.press('F1');
-      await this.find('.quick-input-box input').fill(text, { timeout: 10_000 });
+      await this.find(INPUT).fill(text, BRIEFLY);
+      await row.click(BRIEFLY);
     });
   }
 }
 
-async function retry(action: () => Promise<void>, attempts = 6): Promise<void> {
-  for (let left = attempts - 1; left > 0; left--) {
-    const succeeded = await action().then(
-      () => true,
-      () => false,
-    );
-    if (succeeded) return;
+/** For steps that the editor may undo. Each wait in them must be `BRIEFLY`. */
+export async function retry<Result>(action: () => Promise<Result>): Promise<Result> {
+  const deadline = Date.now() + 90_000;
+  for (;;) {
+    try {
+      return await action();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
   }
-  await action();
 }

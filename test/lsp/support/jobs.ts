@@ -45,3 +45,20 @@ export const FAMILY = {
   'SHOP/process/Parent_0.1.item': parentJob('/passed').xml(),
   'SHOP/process/sub/Child_0.1.item': copyJob('context.dir + "/a.csv"', { dir: '/own' }).xml(),
 };
+
+export const TIDY = job()
+  .port('INPUT_1', 'name')
+  .port('OUTPUT_1', 'name')
+  .map('tMap_1', { inputs: [{ name: 'raw' }], outputs: [{ name: 'tidy', entries: { name: 'raw.name.trim()' } }] })
+  .flow('INPUT_1', 'raw', 'tMap_1')
+  .flow('tMap_1', 'tidy', 'OUTPUT_1')
+  .jobletXml();
+
+/** Passes a file through the joblet `Tidy`. */
+export const TIDY_USER = job()
+  .node('tFileInputDelimited_1', { FILENAME: '"/in.csv"' }, 'name')
+  .node('Tidy_1', { FAMILY: 'Joblets' }, { OUTPUT_1: 'name' })
+  .node('tFileOutputDelimited_1', { FILENAME: '"/out.csv"' }, 'name=last')
+  .flow('tFileInputDelimited_1', 'row1', 'Tidy_1')
+  .flow('Tidy_1', 'row2', 'tFileOutputDelimited_1', { port: 'OUTPUT_1' })
+  .xml();
