@@ -157,7 +157,9 @@ export class Scene {
     const line = (style: string, y: number, text: string): SVGElement =>
       svg('text', { class: style, x: TITLE_LEFT, y }, text);
     const titles = picture.cards.map((card) => card.title);
-    const places = picture.cards.filter((card) => card.title === title).map((card) => card.subtitle);
+    const places = picture.cards
+      .filter((card) => card.title === title && card.kind === kind)
+      .map((card) => card.subtitle);
     const firstRoom = room - (doubt ? MARK : 0);
     const cut = ruler.cutName(title, 'title', firstRoom, titles);
     if (cut === title || kind === 'component' || places.some((place) => place !== subtitle))

@@ -41,7 +41,8 @@ export class Ruler {
   wrap(text: string, font: Font, firstRoom: number, room: number, neighbours: string[]): [string, string] {
     const [head] = this.shorten(text, font, firstRoom, () => 0);
     const words = /^.+(?:[_. -]|\p{Ll}(?=\p{Lu}))/u.exec(head)?.[0] ?? head;
-    const first = this.width(text.slice(words.length), font) <= room ? words : head;
+    const leavesRoom = (first: string): boolean => this.width(text.slice(first.length), font) <= room;
+    const first = leavesRoom(words) || !leavesRoom(head) ? words : head;
     const rests = neighbours.filter((other) => other.startsWith(first)).map((other) => other.slice(first.length));
     return [first, this.cutName(text.slice(first.length), font, room, rests)];
   }

@@ -60,8 +60,10 @@ export class OtherJobs {
     const link = this.links.to(entry && mainPlace(entry, column), column ?? 'somewhere');
     const inFlowOrder = direction === 'upstream' ? jobs.toReversed() : jobs;
     const unknown = gaps.find(({ status }) => status === 'unknown');
+    // A whole path would take three lines.
+    const name = dataset.name.replace(/^.{12,}(?=\/[^/]+\/[^/]+$)/, '…');
     return dotted(
-      `${link} in ${datasetName(dataset)}`,
+      `${link} in ${datasetName({ ...dataset, name })}`,
       constant && `set to ${code(constant, 60)}`,
       jobs.length > 0 && `through ${inline(inFlowOrder, 3, (job) => text(job, 60))}`,
       unknown ? `⚠ *${text(unknown.message, 120)}*` : gaps.length > 0 && '⚠ *assumed*',

@@ -97,7 +97,7 @@ export class Tables {
         doubt && html('small', { class: 'tl-doubt' }, doubt),
       ),
       html('span', { class: 'tl-type' }, type),
-      expression && html('code', {}, ...expression.split(/(?<=\()/).flatMap((part) => [part, html('wbr')])),
+      expression && html('code', {}, ...expression.split(/(?<=\w\()/).flatMap((part) => [part, html('wbr')])),
     );
     element.style.setProperty('--tl-depth', String(depth));
     element.addEventListener('click', () => this.choose(id));
