@@ -45,10 +45,12 @@ async function main(): Promise<void> {
     await editor.page.mouse.move(0, 0);
     await editor.page.screenshot({ path: 'docs/images/graph.png', animations: 'disabled' });
 
-    await editor.page.setViewportSize({ width: 1440, height: 900 });
+    await editor.page.setViewportSize({ width: 1600, height: 1150 });
     await ui.run('View: Close All Editors');
     await ui.openSideView();
     await ui.treeRow('LoadSales').click();
+    await graph.card('tMap_1').waitFor();
+    await ui.run('View: Close Primary Side Bar');
     await graph.card('tMap_1').locator('.tl-header').press('Space');
     await graph.frame.locator('[data-column="output sales.amount_eur"]').click();
     await graph.frame.locator('.tl-lineage table').waitFor();

@@ -288,7 +288,8 @@ export class GraphView {
     const { height } = this.viewport.size();
     this.showDetails();
     // A component's sheet takes half of the room.
-    if (this.scene && this.viewport.size().height < height * 0.6) this.viewport.centre(this.scene.bounds, target.box);
+    if (this.scene && this.viewport.size().height < height * 0.6)
+      this.viewport.fit(this.scene.bounds, COMFORTABLE, target.box);
     else this.viewport.reveal(target.box);
   }
 

@@ -24,13 +24,6 @@ export class Viewport {
   fit(box: Box, least = MIN_SCALE, heart = box): void {
     const { width, height } = this.size();
     this.scale = Math.max(least, Math.min(1.1, width / box.width, height / box.height));
-    this.centre(box, heart);
-    this.isMoved = false;
-  }
-
-  /** Shows as much of a box as fits around `heart`, without zooming. */
-  centre(box: Box, heart: Box): void {
-    const { width, height } = this.size();
     const offset = (room: number, start: number, length: number, middle: number): number => {
       const [from, size] = [start * this.scale, length * this.scale];
       if (size <= room) return (room - size) / 2 - from;
@@ -38,6 +31,7 @@ export class Viewport {
     };
     this.x = offset(width, box.x, box.width, centreOf(heart).x);
     this.y = offset(height, box.y, box.height, centreOf(heart).y);
+    this.isMoved = false;
     this.apply();
   }
 
