@@ -44,12 +44,6 @@ test.each([
   expect(facets.symlinks?.identifiers).toEqual(isLinked ? [{ ...physical, type: 'TABLE' }] : undefined);
 });
 
-test("a password in a job's description is removed", () => {
-  const job = lineage('A');
-  job.job.description = 'Log in with password=hunter2';
-  expect(eventOf(job).job.facets.documentation!.description).toBe('Log in with password=•••');
-});
-
 test('an edge behind 2^200 paths is described, briefly', () => {
   const base = { component: 'tMap_1', place: lineage('A').place, job: 'A' };
   let step: Step = { ...base, label: 'a', uses: [], source: { dataset: orders, column: 'a' } };

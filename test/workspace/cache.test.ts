@@ -2,7 +2,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, trunca
 import { deserialize } from 'node:v8';
 import { inflateRawSync } from 'node:zlib';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { sameData } from '../../server/src/model/same-data';
 import { Cache } from '../../server/src/workspace/cache/cache';
 import type { WorkspaceOptions } from '../../server/src/workspace/workspace';
@@ -84,6 +84,23 @@ test('an edit costs the job and its callers, and going back costs nothing', asyn
   expect(await analysesAfter({ ...projectOf(JOBS), ...values('/main') })).toBe(0);
 });
 
+test('what was found in a file is kept only while the file stays as it is', async () => {
+  const [folder, cacheFolder] = [folderOf(projectOf(JOBS)), folderOf({})];
+  // Nothing is kept of a file that has only just changed, and the time of a change cannot be set back.
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 60_000 });
+  onTestFinished(() => void vi.useRealTimers());
+  await indexOf(folder, { cacheFolder });
+  expect(entriesIn(cacheFolder)).toHaveLength(Object.keys(JOBS).length + 1);
+
+  const watching = await indexOf(folder, { cacheFolder });
+  const changes = projectOf({ Main: copying('/alone'), Other: passing('a', 'longer', 'id') });
+  write(folder, changes);
+  watching.filesChanged([folder]);
+  await watching.index();
+  const fresh = state(await indexOf(folder));
+  expect([state(watching), state(await indexOf(folder, { cacheFolder }))]).toEqual([fresh, fresh]);
+});
+
 test('workers leave the index nothing to analyse, even with no cache', async () => {
   const workspace = await indexOf(folderOf(projectOf(JOBS)), { workerCount: 2 });
   expect([workspace.jobs().length, workspace.analysisCount]).toEqual([3, 0]);
@@ -108,13 +125,16 @@ test('it holds no secret, not even one that a job hands to its child, and only i
   const CONTEXTPARAMS = [{ PARAM_NAME_COLUMN: 'url', PARAM_VALUE_COLUMN: '"ftp://etl:made-up-secret@files/in"' }];
   const Main = job().context({ db_password: 'made-up-secret' }).node('tRunJob_1', { PROCESS: 'Child', CONTEXTPARAMS });
   const cacheFolder = folderOf({});
-  await indexOf(folderOf(projectOf({ Main, Child: job().context({ url: '' }) })), { cacheFolder });
+  const about = '<XMI><Property label="Main" description="Log in with password=made-up-secret"/><ProcessItem/></XMI>';
+  const files = { ...projectOf({ Main, Child: job().context({ url: '' }) }), 'P/process/Main_0.1.properties': about };
+  await indexOf(folderOf(files), { cacheFolder });
   const texts = entriesIn(cacheFolder).map((file) => {
     const bytes = readFileSync(file).subarray(32);
     const whole = deserialize(bytes).lineage?.whole;
     return `${bytes}${whole ? inflateRawSync(whole) : ''}`.replaceAll('\0', '');
   });
   expect(texts.join()).toContain('db_password');
+  expect(texts.join()).toContain('Log in with password=');
   expect(texts.join()).not.toContain('made-up-secret');
   const modes = [`${cacheFolder}/lineage-index`, ...entriesIn(cacheFolder)].map((file) => statSync(file).mode & 0o077);
   if (process.platform !== 'win32') expect(new Set(modes)).toEqual(new Set([0]));

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { EmitRequest } from '../api/emit';
-import { announce, exportEvents, type LastRunRequest } from '../api/events';
+import type { LastRunRequest } from '../api/events';
 import {
   describeComparison,
   formatChanges,
@@ -70,6 +70,7 @@ export async function runExport(
     throw new Refusal('Give --out DIR to write the events, --jsonl to print them, or --print to see the lineage.');
   }
   const batch = await serviceOf(paths, flags).events(eventRequest(flags));
+  const { announce, exportEvents } = await import('../api/events');
   announce(batch, LISTENER);
   if (flags.print) print(asLines(withViews(batch.jobs).flatMap(lineageLines)));
   return exitCode(await exportEvents(batch, { folder, target, onLine: jsonl ? printParts : undefined }, LISTENER));

@@ -1,23 +1,22 @@
 import v8 from 'node:v8';
 
-const LARGE_HEAP_BYTES = 700 * 2 ** 20;
-const CHECK_MS = 1000;
-
-let isTuned = false;
+const HEADROOM_BYTES = 130 * 2 ** 20;
+const CHECK_MS = 200;
 
 /** Sets V8 up for a large index and much code that is only lukewarm. It holds for the whole process. */
 export function tuneEngine(): void {
-  if (isTuned) return;
-  isTuned = true;
   // Optimising the Java parser's WASM costs far more time and memory than it ever saves.
   v8.setFlagsFromString('--liftoff-only');
   // Node 20 has no middle tier, and spends a third of an export on optimising. Later versions lack the flag.
   if (process.versions.v8.startsWith('11.3.')) v8.setFlagsFromString('--interrupt-budget=700000');
-  // Left alone, V8 lets the heap grow to four times the index between collections.
-  v8.setFlagsFromString('--heap-growing-percent=50');
-  const timer = setInterval(() => {
-    if (v8.getHeapStatistics().used_heap_size < LARGE_HEAP_BYTES) return;
-    v8.setFlagsFromString('--heap-growing-percent=15');
-    clearInterval(timer);
-  }, CHECK_MS).unref();
+  let percent = 0;
+  // Left alone, V8 collects a small heap again and again, and lets a large one grow to four times the index.
+  const setGrowth = (): void => {
+    const wanted = Math.max(15, Math.min(400, (100 * HEADROOM_BYTES) / v8.getHeapStatistics().used_heap_size));
+    if (Math.abs(wanted - percent) < percent / 4) return;
+    percent = Math.round(wanted);
+    v8.setFlagsFromString(`--heap-growing-percent=${percent}`);
+  };
+  setGrowth();
+  setInterval(setGrowth, CHECK_MS).unref();
 }

@@ -1,3 +1,5 @@
+import { oncePerObject } from '../model/collections';
+import { memoized } from '../talend/memoized';
 import { DATABASES } from '../naming/databases';
 import type { ComponentContext } from './context/index';
 
@@ -57,12 +59,19 @@ export function likelyOriginals(context: ComponentContext, supported: string[]):
   const { type, settings } = context;
   const fits = (original: string): boolean | undefined =>
     SIGNATURES[original]?.split(' ').every((name) => settings.has(name));
-  const inName = supported
-    .filter((original) => original.length > 6 && type.toLowerCase().includes(original.slice(1).toLowerCase()))
-    .sort((a, b) => b.length - a.length)[0];
+  const inName = longestInName(supported)(type);
   if (inName && fits(inName) !== false) return [inName];
   return [...Object.keys(SIGNATURES).filter(fits), ...databaseOriginal(context)];
 }
+
+const longestInName = oncePerObject((supported: string[]) =>
+  memoized(
+    (type) =>
+      supported
+        .filter((original) => original.length > 6 && type.toLowerCase().includes(original.slice(1).toLowerCase()))
+        .sort((a, b) => b.length - a.length)[0] ?? '',
+  ),
+);
 
 /** A database component stores its family in TYPE. */
 function databaseOriginal({ settings, flows }: ComponentContext): string[] {

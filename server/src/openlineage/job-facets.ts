@@ -6,7 +6,6 @@ import type { JobFacets, RunFacets } from '../model/event';
 import { isFormula } from '../model/explanation';
 import { facet, PRODUCER, type TalendExport } from '../model/facets';
 import type { ComponentLineage, JobIdentity, JobLineage } from '../model/job-lineage';
-import { redact } from '../talend/secrets';
 import { storableLabel, storableText } from './limits';
 import { withoutOmitted, type EventSources, type JobSettings } from './settings';
 
@@ -29,9 +28,7 @@ export function jobFacetsOf(
       integration: 'TALEND',
       jobType: job.kind === 'view' ? 'VIEW' : 'JOB',
     }),
-    documentation: description
-      ? facet('DocumentationJobFacet', { description: storableText(redact(description)) })
-      : undefined,
+    documentation: description ? facet('DocumentationJobFacet', { description: storableText(description) }) : undefined,
     ownership: owner
       ? facet('OwnershipJobFacet', { owners: [{ name: storableText(owner), type: 'AUTHOR' }] })
       : undefined,

@@ -1,3 +1,4 @@
+import { redact } from './secrets';
 import { cutShort, findNonXml, restOfLine, XmlElement, type XmlFault } from './xml';
 
 /** What the `.properties` file beside an item says about it. */
@@ -35,8 +36,8 @@ export function readProperties(file: string, text: string): PropertiesResult {
     id: property.value('id'),
     label,
     version: property.value('version'),
-    purpose: property.value('purpose') || undefined,
-    description: property.value('description') || undefined,
+    purpose: redact(property.value('purpose') ?? '') || undefined,
+    description: redact(property.value('description') ?? '') || undefined,
     authorId: findTag(file, text, /<(author)\s/)
       ?.value('href')
       ?.split('#')[1],

@@ -119,6 +119,7 @@ export function secretLiterals(all: Token[]): Set<Token> {
     statement.isTaken = true;
   };
 
+  const managesSecrets = MANAGES_SECRETS.test(words.join(' '));
   for (const [at, token] of tokens.entries()) {
     if (word(at) === ';') statement = { start: at + 1, isTaken: false };
     if (namesSecret(token)) {
@@ -137,10 +138,10 @@ export function secretLiterals(all: Token[]): Set<Token> {
       if (word(at + 1) === '(') take(at, endOf(at + 2, /^$/));
       else if (isExecuted) takeStatement(at);
     }
-    if (token.kind === 'word' && MANAGES_SECRETS.exec(words.slice(at, at + 7).join(' '))?.index === 0)
+    if (managesSecrets && token.kind === 'word' && MANAGES_SECRETS.exec(words.slice(at, at + 7).join(' '))?.index === 0)
       takeStatement(at);
-    const listsColumns = words.slice(Math.max(0, at - 12), at).some((each) => /^(?:insert|into|set)$/.test(each));
-    if (word(at) === '(' && listsColumns) takeByPosition(at);
+    if (word(at) === '(' && words.slice(Math.max(0, at - 12), at).some((each) => /^(?:insert|into|set)$/.test(each)))
+      takeByPosition(at);
   }
   return found;
 }

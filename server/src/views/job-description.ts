@@ -3,7 +3,6 @@ import { fullName } from '../model/names';
 import { describeLocation, type Locate } from '../model/place';
 import { asLines, listed, oneLine } from '../model/text';
 import { jobCoverage } from '../model/wording';
-import { redact } from '../talend/secrets';
 import { describeLoad } from './report/load-action';
 import { describeGap } from './trace/gaps';
 
@@ -29,7 +28,7 @@ function linesOf(lineage: JobLineage, all: JobLineage[], locate: Locate): string
     `Job ${job.name} ${job.version} of ${job.project}, in the context ${contexts.used.join(', ')}  ${describeLocation(locate(place))}`,
     ...section(
       'Purpose',
-      [job.purpose, job.description].flatMap((text) => (text?.trim() ? oneLine(redact(text), MAX_TEXT) : [])),
+      [job.purpose, job.description].flatMap((text) => (text?.trim() ? oneLine(text, MAX_TEXT) : [])),
     ),
     `Lineage: ${jobCoverage(lineage)}`,
     ...section(

@@ -1,4 +1,5 @@
 import { Cache } from './cache/cache';
+import { FileFacts } from './cache/file-facts';
 import { Definitions } from './definitions';
 import type { Scope } from './files/scope';
 import { Sources } from './files/sources';
@@ -12,6 +13,7 @@ import { Settings } from './settings/settings';
 export class ProjectSet {
   readonly memos = new Memos();
   readonly cache: Cache;
+  readonly facts: FileFacts;
   readonly sources: Sources;
   readonly settings: Settings;
   readonly projects: Projects;
@@ -33,7 +35,8 @@ export class ProjectSet {
     cacheFolder?: string,
   ) {
     this.cache = new Cache(cacheFolder);
-    this.sources = new Sources(this.memos, scope);
+    this.facts = new FileFacts(this.cache);
+    this.sources = new Sources(this.memos, scope, this.facts);
     this.settings = new Settings(this.memos, this.sources);
     this.projects = new Projects(this.memos, this.sources);
     this.jobs = new Jobs(this.memos, this.sources, this.projects, this.settings);

@@ -1,4 +1,4 @@
-import { Range, type Command, type Location } from 'vscode-languageserver';
+import type { Command, Location } from 'vscode-languageserver';
 import { nameOf } from '../../model/paths';
 import type { FileLocation as ReportLocation, Place } from '../../model/place';
 import { SHOW_GRAPH } from '../../protocol/graph';
@@ -69,5 +69,5 @@ function encodeArguments(values: unknown[]): string {
 export function lspLocation(location: ReportLocation | undefined): Location | undefined {
   if (!location) return undefined;
   const start = { line: location.line - 1, character: location.column - 1 };
-  return { uri: uriOf(location.file), range: Range.create(start, start) };
+  return { uri: uriOf(location.file), range: { start, end: start } };
 }

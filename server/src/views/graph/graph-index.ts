@@ -1,4 +1,4 @@
-import { append } from '../../model/collections';
+import { append, oncePerObject } from '../../model/collections';
 import { columnKey } from '../../model/dataset';
 import {
   levelOf,
@@ -24,7 +24,7 @@ export interface PlacedColumn {
 export class GraphIndex {
   readonly datasets: ReadonlyMap<string, GraphDataset>;
   readonly jobs: ReadonlyMap<string, GraphJob>;
-  private readonly columns = new Map<string, PlacedColumn>();
+  private readonly columns: Map<string, PlacedColumn>;
   private readonly edgesByEnd = new Map<string, Edge[]>();
   private readonly reads = new Map<string, { job: GraphJob; read: JobRead }[]>();
   private readonly writes = new Map<string, { job: GraphJob; write: JobWrite }[]>();
@@ -33,9 +33,7 @@ export class GraphIndex {
   constructor(readonly graph: LineageGraph) {
     this.datasets = new Map(graph.datasets.map((dataset) => [dataset.key, dataset]));
     this.jobs = new Map(graph.jobs.map((job) => [job.id, job]));
-    for (const dataset of graph.datasets) {
-      for (const column of dataset.columns) this.columns.set(column.id, { dataset, column });
-    }
+    this.columns = columnsById(graph.datasets);
     for (const job of graph.jobs) {
       for (const edge of job.edges) this.addEdge(edge);
       for (const read of job.reads) append(this.reads, read.dataset, { job, read });
@@ -96,6 +94,13 @@ export class GraphIndex {
     return column === node.column ? node : { ...node, column };
   }
 }
+
+/** An outline and the graphs that explain parts of it have the same datasets. */
+const columnsById = oncePerObject((datasets: GraphDataset[]) => {
+  const columns = new Map<string, PlacedColumn>();
+  for (const dataset of datasets) for (const column of dataset.columns) columns.set(column.id, { dataset, column });
+  return columns;
+});
 
 function found<T>(byId: ReadonlyMap<string, T>, id: string): T {
   const value = byId.get(id);

@@ -3,8 +3,9 @@ import { nodeOf, type Edge, type GraphDataset, type GraphNode } from '../../mode
 import type { Exposure } from '../../model/trace';
 import { columnsTaggedBy, type ColumnTagRule } from '../../workspace/settings/tag-rules';
 import type { Workspace } from '../../workspace/workspace';
-import { buildGraph } from './build';
+import { buildOutline } from './build';
 import { GraphIndex } from './graph-index';
+import { graphOnTheWay } from './on-the-way';
 import { traceGraph, type GraphTrace } from './trace';
 
 export interface TaggedColumn extends GraphNode {
@@ -39,8 +40,9 @@ export function followTags(workspace: Workspace): {
   declared: Map<string, TaggedColumn>;
   arriving: Map<string, { tag: string; isMasked: boolean }[]>;
 } {
-  const index = new GraphIndex(buildGraph(workspace.jobs()));
-  const declared = taggedColumns(index, workspace);
+  const outline = new GraphIndex(buildOutline(workspace.jobs()));
+  const declared = taggedColumns(outline, workspace);
+  const index = graphOnTheWay(workspace.jobs(), outline, [...declared.values()], 'downstream');
   const arriving = new Map<string, { tag: string; isMasked: boolean }[]>();
   for (const tag of new Set([...declared.values()].flatMap(({ tags }) => tags))) {
     const starts = [...declared.values()].filter(({ tags }) => tags.includes(tag));

@@ -7,7 +7,6 @@ import type { JobLineage } from '../../model/job-lineage';
 import { fullName } from '../../model/names';
 import type { Table } from '../../model/report-page';
 import { listed, oneLine } from '../../model/text';
-import { redact } from '../../talend/secrets';
 import { hasUnresolvedName } from '../graph/trace-gaps';
 import { callOrderTable } from './call-order';
 import { tableOf, type ReportScope } from './scope';
@@ -96,7 +95,7 @@ function jobs(scope: ReportScope): Table {
       ['Assumed', (lineage) => columnsOf(lineage).filter(({ status }) => status === 'assumed').length],
       ['Unknown', (lineage) => columnsOf(lineage).filter(({ status }) => status === 'unknown').length],
       ['Reads the output of', (lineage) => jobNames(scope, feeders(lineage)), 'prose'],
-      ['Purpose', ({ job }) => redact(oneLine(job.purpose ?? '')), 'prose'],
+      ['Purpose', ({ job }) => oneLine(job.purpose ?? ''), 'prose'],
       ['Component types', (lineage) => describeTypes(lineage), 'prose'],
       ['Location', ({ place }) => scope.where(place)],
     ],

@@ -7,7 +7,7 @@ import { digestOf } from './digest';
 
 export const CACHE_BYTES = 512 * 2 ** 20;
 /** Entries are spread by the first digit of their id, and each such folder is kept to its share by itself. */
-const FOLDERS = 16;
+const DIGITS = '0123456789abcdef';
 const CHECKSUM_LENGTH = 32;
 
 /** The bundle that holds all of the analysis, and acts as a worker when a thread starts it. */
@@ -25,7 +25,7 @@ export function userCacheFolder(): string {
  * written whole or not at all, and is read only if its checksum and the program's build are the same.
  */
 export class Cache {
-  /** A worker collects its new entries here, and the index those of its workers, since the disk may take none. */
+  /** The entries that the disk did not take, on their way from a worker to the index. */
   inTransit?: Map<string, Uint8Array>;
   private readonly folder?: string;
   /** The folders that have grown since the last `trim`. */
@@ -37,6 +37,10 @@ export class Cache {
     private readonly maxBytes = CACHE_BYTES,
   ) {
     this.folder = folder && path.join(folder, 'lineage-index');
+  }
+
+  get isOnDisk(): boolean {
+    return this.folder !== undefined;
   }
 
   idOf(...parts: unknown[]): string {
@@ -54,32 +58,13 @@ export class Cache {
   set(id: string, value: unknown): void {
     if (!this.folder && !this.inTransit) return;
     const bytes = serialize(value);
-    this.inTransit?.set(id, bytes);
-    const file = this.fileOf(id);
-    if (!file) return;
-    const [folder, draft] = [path.dirname(file), `${file}.${randomUUID()}`];
-    orMissing(() => {
-      if (!this.grown.has(folder)) mkdirSync(folder, { recursive: true, mode: 0o700 });
-      this.grown.add(folder);
-      writeFileSync(draft, Buffer.concat([Buffer.from(checksumOf(id, bytes)), bytes]), { mode: 0o600, flag: 'wx' });
-      renameSync(draft, file);
-    });
+    if (!orMissing(() => this.write(id, bytes))) this.inTransit?.set(id, bytes);
   }
 
-  remember<T>(parts: unknown[], compute: () => T, isWorthKeeping: () => boolean): T {
-    if (!this.folder) return compute();
-    const id = this.idOf(...parts);
-    const known = this.get<T>(id);
-    if (known !== undefined) return known;
-    const value = compute();
-    if (isWorthKeeping()) this.set(id, value);
-    return value;
-  }
-
-  /** Takes the entries that other threads made, and have written if they could. */
-  receive(entries: Map<string, Uint8Array>): void {
-    this.inTransit = entries;
-    for (const file of [...entries.keys()].flatMap((id) => this.fileOf(id) ?? [])) this.grown.add(path.dirname(file));
+  /** Other threads have written their entries, but for these. */
+  receive(unwritten: Map<string, Uint8Array>): void {
+    this.inTransit = unwritten;
+    if (this.folder) for (const digit of DIGITS) this.grown.add(path.join(this.folder, digit));
   }
 
   /** Ends a pass of the index. Where there are too many entries, those that were used longest ago go. */
@@ -89,7 +74,7 @@ export class Cache {
         const stats = /^[\da-f]{32}/.test(name) ? orMissing(() => statSync(path.join(folder, name))) : undefined;
         return stats ? { name, usedAt: stats.mtimeMs, size: Math.max(stats.size, stats.blocks * 512) } : [];
       });
-      let room = this.maxBytes / FOLDERS;
+      let room = this.maxBytes / DIGITS.length;
       for (const { name, size } of files.sort((a, b) => b.usedAt - a.usedAt))
         if ((room -= size) < 0) orMissing(() => rmSync(path.join(folder, name)));
     }
@@ -105,6 +90,17 @@ export class Cache {
     if (content.toString('latin1', 0, CHECKSUM_LENGTH) !== checksumOf(id, bytes)) return undefined;
     orMissing(() => utimesSync(file, new Date(), new Date()));
     return bytes;
+  }
+
+  private write(id: string, bytes: Buffer): boolean {
+    const file = this.fileOf(id);
+    if (!file) return false;
+    const [folder, draft] = [path.dirname(file), `${file}.${randomUUID()}`];
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    this.grown.add(folder);
+    writeFileSync(draft, Buffer.concat([Buffer.from(checksumOf(id, bytes)), bytes]), { mode: 0o600, flag: 'wx' });
+    renameSync(draft, file);
+    return true;
   }
 
   private fileOf(id: string): string | undefined {

@@ -6,9 +6,9 @@ import type { JobLineage, OutputColumn, OutputDataset } from '../../model/job-li
 
 /** The fields whose first use unpacks a job. */
 const DETAILS = {
-  job: ['cloneOrder', 'components', 'links', 'variables'] satisfies (keyof JobLineage)[],
+  job: ['cloneOrder', 'components', 'links', 'variables', 'objects'] satisfies (keyof JobLineage)[],
   output: ['influences', 'rows'] satisfies (keyof OutputDataset)[],
-  column: ['steps', 'origins'] satisfies (keyof OutputColumn)[],
+  column: ['steps'] satisfies (keyof OutputColumn)[],
 };
 
 export interface PackedLineage {

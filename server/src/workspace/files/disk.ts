@@ -156,6 +156,11 @@ function statsOf(path: string): Stats | undefined {
   }
 }
 
+/** Whether the next change is sure to alter the signature. The coarsest file systems count time in steps of 2 s. */
+export function isLasting(signature: string): boolean {
+  return signature !== '' && Number(signature.slice(signature.lastIndexOf(' '))) < Date.now() - 2000;
+}
+
 function signatureOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
   return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
 }

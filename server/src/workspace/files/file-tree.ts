@@ -1,6 +1,6 @@
 import { childOf, foldName, nameOf, parentOf, upwardsFrom } from '../../model/paths';
 import { openArchive, type ArchiveContents } from './archive';
-import { Disk } from './disk';
+import { Disk, isLasting } from './disk';
 import {
   isArchiveName,
   isSkippedFolder,
@@ -99,6 +99,14 @@ export class FileTree {
     const { bytes, signature } = this.disk.read(path, file.isLink ?? false, maxBytes);
     file.signature ||= signature;
     return bytes;
+  }
+
+  /** What stands for the content of an ordinary file, unless it has only just changed. This counts as reading it. */
+  lastingSignature(path: string): string | undefined {
+    const file = this.fileAt(path);
+    if (!file || file.inflate || file.isLink) return undefined;
+    file.signature ||= this.disk.signature(path);
+    return isLasting(file.signature) ? file.signature : undefined;
   }
 
   /** For a file that may be too large for `read`. */

@@ -4,6 +4,7 @@ import type { Problem } from '../../model/problem';
 import type { Item } from '../../talend/item';
 import { readItem } from '../../talend/read-item';
 import { digestOf } from '../cache/digest';
+import type { FileFacts } from '../cache/file-facts';
 import type { Memos } from '../memo';
 import { decode, decodeChunks, withoutByteOrderMark } from './decode';
 import { fileFrom, pathFrom } from './disk';
@@ -13,6 +14,7 @@ import { causeOf } from './limits';
 import type { Scope } from './scope';
 
 export type TextResult = { text: string; problem?: undefined } | { text?: undefined; problem: Problem };
+export type FactResult<T> = { fact: T; problem?: undefined } | { fact?: undefined; problem: Problem };
 export type ParseResult = { item: Item; problem?: undefined } | { item?: undefined; problem: Problem };
 
 /** Files as the analysis sees them: decoded, with the editor's text in place of the disk's, and every read recorded. */
@@ -34,6 +36,7 @@ export class Sources {
   constructor(
     private readonly memos: Memos,
     scope: Scope,
+    private readonly facts: FileFacts,
   ) {
     this.fileTree = this.scan(scope);
     this.stampOf = memos.input(
@@ -102,10 +105,26 @@ export class Sources {
     const open = this.openTexts.get(file);
     if (open?.stamp !== undefined) return digestOf(open.text);
     try {
-      if (this.digests.get(file)?.stamp !== stamp) this.bytesOf(file);
+      if (this.digests.get(file)?.stamp !== stamp)
+        this.noteDigest(
+          file,
+          this.facts.of(this.fileTree, file, 'digest', () => digestOf(this.fileTree.read(file))),
+        );
       return this.digests.get(file)?.digest ?? '';
     } catch (error) {
       return `unreadable: ${causeOf(error)}`;
+    }
+  }
+
+  /** What `find` gives for the file's text. It is kept in the cache under this name, so it must be small and no secret. */
+  factOf<T>(file: string, name: string, find: (text: string) => T): FactResult<T> {
+    this.stampOf(file);
+    const open = this.openTexts.get(file);
+    if (open) return { fact: find(open.text) };
+    try {
+      return { fact: this.facts.of(this.fileTree, file, name, () => find(decode(this.fileTree.read(file)))) };
+    } catch (error) {
+      return { problem: unreadable(file, causeOf(error)) };
     }
   }
 
@@ -133,7 +152,7 @@ export class Sources {
     const stamp = this.currentStamp(file);
     let starts = this.lineStarts.get(stamp);
     if (!starts) {
-      starts = findLineStarts(this.load(file).text ?? '');
+      starts = findLineStarts(this.load(file, Infinity).text ?? '');
       if (stamp > 0) this.lineStarts.set(stamp, starts, { size: starts.length });
     }
     return { start: positionAt(starts, start), end: positionAt(starts, end) };
@@ -152,6 +171,7 @@ export class Sources {
     return result;
   }
 
+  /** With `maxBytes`, nothing that is kept may be made from the text, since its digest is not taken. */
   private load(file: string, maxBytes?: number): TextResult {
     const open = this.openTexts.get(file);
     if (open) return { text: open.text };
@@ -164,11 +184,15 @@ export class Sources {
 
   private bytesOf(file: string): Buffer {
     const bytes = this.fileTree.read(file);
-    const [stamp, digest, known] = [this.fileTree.stampOf(file), digestOf(bytes), this.digests.get(file)];
+    this.noteDigest(file, digestOf(bytes));
+    return bytes;
+  }
+
+  private noteDigest(file: string, digest: string): void {
+    const [stamp, known] = [this.fileTree.stampOf(file), this.digests.get(file)];
     if (known?.stamp !== stamp) this.digests.set(file, { stamp, digest });
     // It has changed on disk, and we have not been told yet.
     else if (known.digest !== digest) known.hasDrifted = true;
-    return bytes;
   }
 
   private currentStamp(file: string): number {
@@ -190,8 +214,10 @@ export class Sources {
 /** The last entry is the length of the text. */
 function findLineStarts(text: string): Uint32Array {
   const starts = [0];
-  for (const match of text.matchAll(/\r\n?|\n/g)) starts.push(match.index + match[0].length);
-  return Uint32Array.from([...starts, text.length]);
+  const lines = text.includes('\r') ? text.replace(/\r(?!\n)/g, '\n') : text;
+  for (let at = lines.indexOf('\n'); at >= 0; at = lines.indexOf('\n', at + 1)) starts.push(at + 1);
+  starts.push(text.length);
+  return new Uint32Array(starts);
 }
 
 function positionAt(starts: Uint32Array, wanted: number): TextRange['start'] {

@@ -1,4 +1,5 @@
 import { scanUses, type ItemUses } from '../../talend/scan-item';
+import { digestOfData } from '../cache/digest';
 import type { ProjectSet } from '../project-set';
 
 export interface CallOrder {
@@ -14,17 +15,17 @@ export class CallGraph {
   /** Of all current jobs. */
   readonly order: () => CallOrder;
 
-  constructor({ memos, sources, projects, jobs, cache }: ProjectSet) {
+  constructor({ memos, sources, projects, jobs }: ProjectSet) {
     const jobletLabels = memos.derived((root) => {
       return new Set(projects.reach(root).flatMap((each) => [...projects.shelves(each).joblet.byLabel.keys()]));
     });
+    const labelsDigest = memos.derived((root) => digestOfData(jobletLabels(root)));
     // A joblet is expanded in the project of the job that uses it.
     const usesOf = memos.derived((key): ItemUses => {
       const [root = '', file = ''] = key.split('\0');
       const labels = jobletLabels(root);
-      const scan = (): ItemUses =>
-        scanUses(sources.read(file).text ?? '', labels.size > 0 ? (type) => labels.has(type) : undefined);
-      return cache.remember(['uses', sources.digestOf(file), [...labels]], scan, () => sources.isSettled(file));
+      const scan = (text: string): ItemUses => scanUses(text, labels.size > 0 ? (type) => labels.has(type) : undefined);
+      return sources.factOf(file, `uses ${labelsDigest(root)}`, scan).fact ?? scan('');
     });
     this.childrenOf = memos.derived((job) => {
       const root = projects.rootOf(job);

@@ -3,7 +3,8 @@ import { childOf, isWithin, nameOf } from '../../model/paths';
 import { placeKey, startOf } from '../../model/place';
 import type { Problem } from '../../model/problem';
 import { readProperties } from '../../talend/properties';
-import { unreadable } from '../files/file-problems';
+import { readItem } from '../../talend/read-item';
+import { problemOfFault, unreadable } from '../files/file-problems';
 import { isArchiveName, isItemName } from '../files/folder-names';
 import { isListed } from '../files/scope';
 import type { ProjectSet } from '../project-set';
@@ -36,7 +37,10 @@ export class FileProblems {
     });
     this.ofTree = memos.derived(() => [...this.findRefusals(), ...this.checkRoots()]);
     this.ofProject = memos.derived((root) => this.checkProject(root));
-    this.ofItem = memos.derived((file) => sources.parse(file).problem);
+    this.ofItem = memos.derived((file) => {
+      const { fact, problem } = sources.factOf(file, 'fault', (text) => readItem(file, text).fault);
+      return fact ? problemOfFault(fact) : problem;
+    });
     this.ofOrphan = memos.derived((file) => this.checkOrphan(file));
   }
 

@@ -43,17 +43,23 @@ export function createHost(
     overrides: (name) => ask('overrides', root, name),
     routine: (name) => textFile(ask('routine', root, name)),
     projectFile: (path) => textFile(ask('projectFile', root, path)),
-    describedRoutine: (method) => {
-      const all = Object.entries(ask('routines', root) ?? {});
-      return (all.find(([key]) => key === method) ?? all.find(([key]) => matches(key, method)))?.[1];
-    },
+    describedRoutine: lookUpIn(() => ask('routines', root)),
     secrets: () => secretRules(ask('secrets', root)),
     namingRules: (namespace) => ask('naming', root, namespace),
     hasDefinitions: () => ask('anyDefinitions'),
     definitions: (name) => ask('definitions', name),
     studioTables: (name) => (ask('studioConnections').length > 0 ? projectSet.definitions.inStudio(name) : []),
     describedProcedure: (names) => ask('procedure', root, names),
-    describedComponent: (type) => ask('component', root, type),
+    describedComponent: lookUpIn(() => ask('components', root)),
     columnsOf,
+  };
+}
+
+/** For a part of the configuration whose keys are names or patterns. It is asked for once, when it is first needed. */
+function lookUpIn<T>(table: () => Record<string, T> | undefined): (name: string) => T | undefined {
+  let entries: [string, T][] | undefined;
+  return (name) => {
+    entries ??= Object.entries(table() ?? {});
+    return (entries.find(([key]) => key === name) ?? entries.find(([key]) => matches(key, name)))?.[1];
   };
 }

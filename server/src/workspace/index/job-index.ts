@@ -152,6 +152,7 @@ export class JobIndex {
       done += more;
       for (const listener of this.listeners) listener(Math.min(done, files.length - 1), files.length);
     };
+    this.projectSet.facts.save();
     this.workers = new Workers(count);
     this.projectSet.cache.receive(await this.workers.analyse(files, this.plan(), this.options(), onDone));
   }
@@ -183,6 +184,7 @@ export class JobIndex {
     const ofFiles = yield* this.fileProblems.collect(() => this.published.lineages());
     this.otherProblems = [...ofFiles, ...this.projectSet.definitions.problems(), ...(yield* this.checks.update())];
     if (isAfterMajorChange) memos.sweep();
+    this.projectSet.facts.save();
     this.projectSet.cache.trim();
     [this.indexedRevision, this.indexedPlan] = [memos.revision, plan];
     this.edition++;

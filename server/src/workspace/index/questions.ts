@@ -29,7 +29,7 @@ const QUESTIONS = {
   secrets: ({ settings }: ProjectSet, root: string) => settings.configurationIn(root).secrets,
   naming: ({ settings }: ProjectSet, root: string, namespace: string) => settings.namingRules(root, namespace),
   procedure: ({ settings }: ProjectSet, root: string, names: string[]) => settings.describedProcedure(root, names),
-  component: ({ settings }: ProjectSet, root: string, type: string) => settings.describedComponent(root, type),
+  components: ({ settings }: ProjectSet, root: string) => settings.configurationIn(root).components,
   anyDefinitions: ({ definitions }: ProjectSet) => definitions.any(),
   definitions: ({ definitions }: ProjectSet, name: string) => definitions.named(name),
   // Their content, since parsing them only to compare an answer would take longer than all other questions together.
@@ -52,7 +52,7 @@ export function askerOf(projectSet: ProjectSet, asked: Set<string>): Ask {
   return (...question) => {
     const key = JSON.stringify(question);
     asked.add(key);
-    return answerTo(projectSet, key) as never;
+    return projectSet.ask(key, () => answerAnew(projectSet, key)) as never;
   };
 }
 
@@ -63,12 +63,10 @@ export function filesAmong(asked: string[]): string[] {
 
 /** Asks them all again, and gives what stands for their present answers. */
 export function digestsOfAnswers(projectSet: ProjectSet, asked: string[]): string[] {
-  return asked.map((key) => projectSet.ask(`#${key}`, () => digestOfData(answerTo(projectSet, key))));
+  return asked.map((key) => projectSet.ask(`#${key}`, () => digestOfData(answerAnew(projectSet, key))));
 }
 
-function answerTo(projectSet: ProjectSet, key: string): unknown {
-  return projectSet.ask(key, () => {
-    const [name, ...rest] = JSON.parse(key) as [keyof Questions, ...unknown[]];
-    return (QUESTIONS[name] as (all: ProjectSet, ...rest: unknown[]) => unknown)(projectSet, ...rest);
-  });
+function answerAnew(projectSet: ProjectSet, key: string): unknown {
+  const [name, ...rest] = JSON.parse(key) as [keyof Questions, ...unknown[]];
+  return (QUESTIONS[name] as (all: ProjectSet, ...rest: unknown[]) => unknown)(projectSet, ...rest);
 }

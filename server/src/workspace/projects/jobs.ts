@@ -4,6 +4,7 @@ import type { JobIdentity } from '../../model/job-lineage';
 import { commonFolder, nameOf, parentOf, relativeTo } from '../../model/paths';
 import { startOf } from '../../model/place';
 import type { Problem } from '../../model/problem';
+import { digestOf } from '../cache/digest';
 import type { Sources } from '../files/sources';
 import type { Memos } from '../memo';
 import type { Settings } from '../settings/settings';
@@ -25,7 +26,8 @@ export class Jobs {
   private readonly claimsIn: (namespace: string) => Map<string, Claim>;
   /** The newest version of each job that is not in the recycle bin, by label. */
   private readonly claimantsIn: (namespace: string) => Map<string, string[]>;
-  private readonly isSameText: (pair: string) => boolean;
+  /** The same for copies that differ only in their encoding and line ends. */
+  private readonly textDigest: (file: string) => string | undefined;
 
   constructor(
     memos: Memos,
@@ -41,10 +43,9 @@ export class Jobs {
       const files = (rootsByNamespace().get(namespace) ?? []).flatMap((root) => this.newestIn(root));
       return groupBy(files, (file) => projects.head(file).label);
     });
-    this.isSameText = memos.derived((pair) => {
-      const [first, second] = pair.split('\0').map((file) => sources.read(file).text?.replace(/\r\n?/g, '\n').trim());
-      return first !== undefined && first === second;
-    });
+    this.textDigest = memos.derived(
+      (file) => sources.factOf(file, 'text', (text) => digestOf(text.replace(/\r\n?/g, '\n').trim())).fact,
+    );
     this.claimsIn = memos.derived((namespace) => {
       const contested = [...this.claimantsIn(namespace).values()].filter((files) => files.length > 1);
       return new Map(contested.flatMap((files) => [...this.settle(namespace, files)]));
@@ -105,7 +106,9 @@ export class Jobs {
     const distinct = [keeper];
     const taken = new Set([namespace]);
     for (const file of others) {
-      const copyOf = distinct.find((other) => this.isSameText(`${other}\0${file}`));
+      const copyOf = distinct.find(
+        (other) => this.textDigest(other) && this.textDigest(other) === this.textDigest(file),
+      );
       if (copyOf) {
         claims.set(file, { copyOf });
         continue;

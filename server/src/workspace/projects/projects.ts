@@ -149,14 +149,16 @@ export class Projects {
   }
 
   private readHead({ file, properties: sidecar, expected }: ItemFiles): ItemHead & { problem?: Problem } {
-    const { text, problem } = sidecar ? this.sources.read(sidecar) : {};
-    const { properties, fault } = sidecar && text !== undefined ? readProperties(sidecar, text) : {};
+    const { fact, problem } = sidecar
+      ? this.sources.factOf(sidecar, 'properties', (text) => readProperties(sidecar, text))
+      : {};
+    const { properties, fault } = fact ?? {};
     const named = parseItemName(nameOf(file));
     // An `.item` of some other program is none of our business, unless it stands or is named where a job would be.
     const isSuspect = named.version !== undefined || this.sources.scope().roots.includes(file);
     const kind = properties?.type
       ? kindOfType(properties.type)
-      : (sniffKind(this.sources.read(file).text ?? '') ?? expected ?? (isSuspect ? 'job' : 'other'));
+      : (this.sources.factOf(file, 'kind', sniffKind).fact ?? expected ?? (isSuspect ? 'job' : 'other'));
     return {
       label: named.label,
       isRecycled: false,

@@ -1,4 +1,4 @@
-import type { ComponentDescription, ManualValue } from '../../components/host';
+import type { ManualValue } from '../../components/host';
 import type { ProcedureDescription } from '../../definitions/model';
 import { childOf, depthOf, isWithin, nameOf, parentOf } from '../../model/paths';
 import type { Problem } from '../../model/problem';
@@ -90,11 +90,6 @@ export class Settings {
   }
 
   /** The type itself comes before patterns, and of those the first that matches. */
-  describedComponent(folder: string, type: string): ComponentDescription | undefined {
-    const entries = Object.entries(this.configurationIn(folder).components ?? {});
-    return (entries.find(([key]) => key === type) ?? entries.find(([key]) => matches(key, type)))?.[1];
-  }
-
   /** The first entry that fits one of the names, or its last parts. */
   describedProcedure(folder: string, names: string[]): ProcedureDescription | undefined {
     const entries = Object.entries(this.configurationIn(folder).procedures ?? {});
