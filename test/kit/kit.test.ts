@@ -3,7 +3,6 @@ import path from 'node:path';
 import { XMLValidator } from 'fast-xml-parser';
 import { expect, test } from 'vitest';
 import { openWorkspace } from '../../server/src/api/open-workspace';
-import { groupsByContext } from '../../server/src/kit/context-groups';
 import { CALLS, PROJECT, studioItems } from '../../server/src/kit/items';
 import type { Sidecar } from '../../server/src/kit/sidecar';
 import { buildEvents } from '../../server/src/openlineage/events';
@@ -180,17 +179,21 @@ test('a child has the names that its caller passes in each context, whichever on
   ]);
 });
 
-test('a context that only a called job has needs no second index', async () => {
+test('turning to a context analyses only the jobs that have it', async () => {
   const parent = job()
     .context({ a: '1' })
     .context({ a: '2' }, 'Prod')
     .node('tRunJob_1', { PROCESS: 'Load', 'PROCESS:PROCESS_TYPE_CONTEXT': 'Default' });
   const child = copy().context({ host: 'other' }, 'Rare');
   const workspace = await index(temporaryFolder({ [LOAD]: child.xml(), 'SHOP/process/Top_0.1.item': parent.xml() }));
-  const groups = groupsByContext(workspace.jobs(), workspace);
-  expect(groups.map(({ context, isIndexed }) => `${context} ${isIndexed}`)).toEqual([
-    'Default true',
-    'Prod false',
-    'Rare true',
+  const costOf = async (context: string) => {
+    const before = workspace.analysisCount;
+    await workspace.switchContext(context);
+    return workspace.analysisCount - before;
+  };
+  expect([await costOf('Rare'), workspace.problems().map(({ code }) => code)]).toEqual([
+    0,
+    expect.not.arrayContaining(['context-not-found']),
   ]);
+  expect(await costOf('Prod')).toBeGreaterThan(0);
 });

@@ -114,10 +114,10 @@ describe('settings', () => {
       'ci.yml': 'context: Named\njobNamespace: etl',
     };
     const roots = ['ws'];
-    expect((await hostOf(files, 'Load', { roots })).host.chosenContext()).toBe('Inner');
-    expect((await hostOf(files, 'Load', { roots, context: 'Mine' })).host.chosenContext()).toBe('Mine');
+    expect((await hostOf(files, 'Load', { roots })).host.chosenContext([])).toBe('Inner');
+    expect((await hostOf(files, 'Load', { roots, context: 'Mine' })).host.chosenContext([])).toBe('Mine');
     const { host, workspace } = await hostOf(files, 'Load', { roots, configFile: 'ci.yml' });
-    expect([host.chosenContext(), workspace.context, workspace.jobs()[0]?.job.namespace]).toEqual([
+    expect([host.chosenContext([]), workspace.context, workspace.jobs()[0]?.job.namespace]).toEqual([
       'Named',
       'Named',
       'etl',

@@ -34,10 +34,7 @@ export async function check(
   const comparison = catalog && compareWithCatalog(jobs, workspace.jobs(), catalog);
   const nearMisses = withSeverities(workspace, comparison ? catalogProblems(comparison) : []);
   const fingerprintOf = fingerprinter(workspace, roots);
-  const { context } = workspace.options;
   const stale = await staleSidecars(workspace, jobs, folders, (name) => listener.progress(`Analysing jobs in ${name}`));
-  // Sidecars are compared in every context. The next question indexes the workspace in its own again.
-  workspace.setOptions({ ...workspace.options, context });
 
   const all = [...problems, ...stale, ...nearMisses];
   const prints = all.map(fingerprintOf);

@@ -10,7 +10,7 @@ import { ProjectSet } from '../workspace/project-set';
 let projectSet: ProjectSet | undefined;
 
 async function analyse({ options, jobs }: Task): Promise<Entries> {
-  const own = (projectSet ??= new ProjectSet(resolveScope(options), options.context || undefined, options.cacheFolder));
+  const own = (projectSet ??= new ProjectSet(resolveScope(options), options));
   await Promise.all([loadJavaParser(), own.sources.tree.openArchives()]);
   const entries: Entries = (own.cache.inTransit = new Map());
   const records = new Map<string, JobRecord>();

@@ -11,8 +11,8 @@ import type { ContextGroupItem, JobItem } from '../talend/item';
  * and so knows which jobs a change concerns. One host serves one job.
  */
 export interface AnalysisHost {
-  /** The context that the user chose, if any. */
-  chosenContext(): string | undefined;
+  /** The context that the user chose, if any, for a job that has these. */
+  chosenContext(available: string[]): string | undefined;
   /** From this project or one that it refers to. `version` is `Latest` or a number such as `0.2`. */
   joblet(label: string, version: string): JobItem | undefined;
   /** Finds a job without reading it. */

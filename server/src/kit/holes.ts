@@ -101,12 +101,14 @@ function templateOf({ lineage, marked, pinned }: Marking, probe: Probe): Templat
   // Of what may be empty, only a port and a schema have a default.
   const whole = [...marked].filter(([, { pattern }]) => !pattern);
   const groups = [whole.filter(([, { text }]) => /^\d+$/.test(text)), whole.filter(([name]) => /schema/i.test(name))];
-  const blanks = new Map(
-    groups.flatMap((group) => {
-      const [names, markers] = [group.map(([name]) => name), group.map(([, { text }]) => text)];
-      return group.length > 0 ? [...blanksOf(lineage, markers, probe(marked, names))] : [];
-    }),
-  );
+  const blanksFor = (group: typeof whole): [string, string | undefined][] => {
+    const [names, markers] = [group.map(([name]) => name), group.map(([, { text }]) => text)];
+    return group.length > 0 ? [...blanksOf(lineage, markers, probe(marked, names))] : [];
+  };
+  // One analysis mostly tells of both, but a name that loses one for good says nothing of the other.
+  const atOnce = blanksFor(groups.flat());
+  const isTold = groups.some(({ length }) => length === 0) || atOnce.every(([, blank]) => blank !== undefined);
+  const blanks = new Map(isTold ? atOnce : groups.flatMap(blanksFor));
   const holes = new Map<string, Hole>();
   for (const [variable, shape] of marked) {
     for (const [index, marker] of shape.markers.entries()) {

@@ -52,7 +52,7 @@ export type ProgressIn = (context: string) => Progress | undefined;
 
 export type PlacedSidecar = SidecarPlace & { sidecar: Sidecar };
 
-/** By the job's file. It leaves the workspace in whichever context it needed last. */
+/** By the job's file. The workspace passes through every context, and has to be indexed again afterwards. */
 export async function buildSidecars(
   workspace: Workspace,
   jobs: JobLineage[],
@@ -65,13 +65,15 @@ export async function buildSidecars(
       return [file, { ...(places.get(file) as SidecarPlace), sidecar: frameOf(design) }];
     }),
   );
-  const groups = groupsByContext(jobs, workspace);
+  const groups = groupsByContext(jobs);
   const variants = new Map<ContextGroup, Map<string, Variant[]>>();
+  const { options } = workspace;
   // Those that the workspace serves as it is come first, since the others switch it.
   for (const group of groups.toSorted((a, b) => Number(b.isIndexed) - Number(a.isIndexed))) {
     if (!group.isIndexed) await workspace.switchContext(group.context, progressIn(group.context));
     variants.set(group, await variantsIn(workspace, group));
   }
+  workspace.setOptions(options);
   for (const [file, { sidecar }] of sidecars) {
     sidecar.variants = groups.flatMap((group) => variants.get(group)?.get(file) ?? []);
   }

@@ -37,7 +37,10 @@ export class JobWalker {
 
   /** The name of the context that is asked for: the caller's choice, else the user's. */
   wantedContext(invocation: Invocation | undefined): string {
-    return (invocation ? invocation.context : this.host.chosenContext()) || this.item.defaultContext;
+    const { contexts, defaultContext } = this.item;
+    return (
+      (invocation ? invocation.context : this.host.chosenContext(contexts.map(({ name }) => name))) || defaultContext
+    );
   }
 
   contextFor(invocation: Invocation | undefined): Context {

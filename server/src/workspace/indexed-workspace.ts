@@ -10,7 +10,8 @@ import { CONFIGURATION_FILE, isItemName } from './files/folder-names';
 import { isListed, resolveScope } from './files/scope';
 import { Watcher, type WatchListeners } from './files/watcher';
 import { JobIndex, type Progress } from './index/job-index';
-import type { Analyse, RunConditions } from './index/job-record';
+import type { Analyse } from './index/job-record';
+import type { RunConditions } from './index/run-conditions';
 import { ProblemList } from './problem-list';
 import { ProjectSet } from './project-set';
 import type { Configuration } from './settings/schema';
@@ -32,7 +33,7 @@ export class IndexedWorkspace implements Workspace {
     analyse: Analyse,
     checksOf: (settings: Settings) => CrossJobChecks,
   ) {
-    this.projectSet = new ProjectSet(resolveScope(options), options.context || undefined, options.cacheFolder);
+    this.projectSet = new ProjectSet(resolveScope(options), options);
     const counted: Analyse = (...inputs) => {
       this.analysisCount++;
       return analyse(...inputs);
@@ -73,7 +74,7 @@ export class IndexedWorkspace implements Workspace {
   }
 
   get context(): string | undefined {
-    return this.projectSet.userContext() ?? this.configuration().context;
+    return this.projectSet.userChoice().context ?? this.configuration().context;
   }
 
   configuration(file?: string): Configuration {
@@ -156,14 +157,14 @@ export class IndexedWorkspace implements Workspace {
   setOptions(options: WorkspaceOptions): void {
     this.options = options;
     const scope = resolveScope(options);
-    this.projectSet.setUserContext(options.context || undefined);
+    this.projectSet.setUserChoice(options);
     if (sameData(scope, this.projectSet.sources.scope())) return;
     this.projectSet.sources.setScope(scope);
     if (this.watching) void this.startWatching(this.watching.listeners);
   }
 
-  switchContext(context: string | undefined, onProgress?: Progress): Promise<void> {
-    this.setOptions({ ...this.options, context });
+  switchContext(context: string, onProgress?: Progress): Promise<void> {
+    this.setOptions({ ...this.options, context, isContextOptional: true });
     return this.index(onProgress);
   }
 

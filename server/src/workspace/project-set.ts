@@ -1,3 +1,4 @@
+import { sameData } from '../model/same-data';
 import { Cache } from './cache/cache';
 import { FileFacts } from './cache/file-facts';
 import { Definitions } from './definitions';
@@ -8,6 +9,9 @@ import { ContextFiles } from './projects/context-files';
 import { Jobs } from './projects/jobs';
 import { Projects } from './projects/projects';
 import { Settings } from './settings/settings';
+import type { WorkspaceOptions } from './workspace';
+
+type ContextChoice = Pick<WorkspaceOptions, 'context' | 'isContextOptional'>;
 
 /** Everything that is known of the workspace without analysing a job. */
 export class ProjectSet {
@@ -21,7 +25,8 @@ export class ProjectSet {
   readonly contextFiles: ContextFiles;
   readonly definitions: Definitions;
   /** The context that the user chose, which outranks the configuration's. */
-  readonly userContext = this.memos.input(() => this.context);
+  readonly userChoice = this.memos.input(() => this.choice);
+  private choice: ContextChoice;
   readonly ask = this.memos.questions();
   /** Many jobs use one group, and unlike a job it may be kept. */
   readonly contextGroupIn = this.memos.derived((file) => {
@@ -29,12 +34,9 @@ export class ProjectSet {
     return item?.kind === 'context-group' ? item : undefined;
   });
 
-  constructor(
-    scope: Scope,
-    private context: string | undefined,
-    cacheFolder?: string,
-  ) {
-    this.cache = new Cache(cacheFolder);
+  constructor(scope: Scope, options: WorkspaceOptions) {
+    this.choice = choiceIn(options);
+    this.cache = new Cache(options.cacheFolder);
     this.facts = new FileFacts(this.cache);
     this.sources = new Sources(this.memos, scope, this.facts);
     this.settings = new Settings(this.memos, this.sources);
@@ -44,8 +46,13 @@ export class ProjectSet {
     this.contextFiles = new ContextFiles(this.memos, this.sources, this.projects);
   }
 
-  setUserContext(context: string | undefined): void {
-    if (context !== this.context) this.memos.advance();
-    this.context = context;
+  setUserChoice(options: WorkspaceOptions): void {
+    if (sameData(choiceIn(options), this.choice)) return;
+    this.choice = choiceIn(options);
+    this.memos.advance();
   }
+}
+
+function choiceIn({ context, isContextOptional }: WorkspaceOptions): ContextChoice {
+  return { context: context || undefined, isContextOptional };
 }

@@ -2,7 +2,7 @@ import type { JobIdentity, JobLineage, ValueLayer } from '../model/job-lineage';
 import type { Place, TextRange } from '../model/place';
 import type { Problem, ReportedProblem } from '../model/problem';
 import type { ContextGroupItem } from '../talend/item';
-import type { RunConditions } from './index/job-record';
+import type { RunConditions } from './index/run-conditions';
 import type { Configuration } from './settings/schema';
 
 /**
@@ -26,7 +26,7 @@ export interface Workspace {
   jobs(): JobLineage[];
   /** Answers at once, for any `.item`, indexed or not. Undefined if it is no readable job, joblet or context group. */
   view(file: string): FileView | undefined;
-  /** A job as one run would resolve it. Analyses it anew and leaves the index as it is. */
+  /** A job as one run would resolve it. It leaves the index as it is. */
   resolve(file: string, circumstances: RunConditions): JobLineage | undefined;
   /** The file of the context group with this id, as the project of another file finds it. */
   contextGroupFile(from: string, id: string): string | undefined;
@@ -57,8 +57,8 @@ export interface Workspace {
   setOpenText(file: string, text: string | undefined): void;
   readonly options: WorkspaceOptions;
   setOptions(options: WorkspaceOptions): void;
-  /** Turns to another context, and indexes the jobs that this changes. */
-  switchContext(context: string | undefined, onProgress?: (done: number, total: number) => void): Promise<void>;
+  /** Turns the jobs that have another context to it, and indexes those that this changes. */
+  switchContext(context: string, onProgress?: (done: number, total: number) => void): Promise<void>;
   /**
    * Starts watching the disk. `onChange` is called after changes were taken in, and should call `index`.
    * After `onFailure` (the system is out of watch handles), changes come in only through `filesChanged`.
@@ -78,6 +78,8 @@ export interface WorkspaceOptions {
   /** Those roots that the user opened beside the folders. Outside them, the first folder's configuration applies. */
   archives?: string[];
   context?: string;
+  /** Jobs that lack that context stay as they are, and get no problem for it. */
+  isContextOptional?: boolean;
   /** In place of the `talend-lineage.yaml` at each root. */
   configFile?: string;
   /** Where analyses are kept between runs. Nowhere by default. Only the user names it, never a repository. */

@@ -22,7 +22,7 @@ export function createHost(
   };
 
   return {
-    chosenContext: () => ask('context', root),
+    chosenContext: (available) => ask('context', root, available),
     joblet: (label, version) => {
       const item = itemIn(ask('joblet', root, label, version));
       return item?.kind === 'joblet' ? item : undefined;

@@ -11,7 +11,8 @@ import { CallGraph, withCallers, type CallOrder } from './call-graph';
 import { ColumnCatalog } from './column-catalog';
 import { FileProblems } from './file-problems';
 import { IndexedJobs } from './indexed-jobs';
-import { JobRecord, type Analyse, type Analysis, type RunConditions } from './job-record';
+import { JobRecord, type Analyse, type Analysis } from './job-record';
+import type { RunConditions } from './run-conditions';
 import { runInSlices } from './pace';
 import { workerCountFor, Workers } from './workers';
 

@@ -1,6 +1,6 @@
 import { serialize } from 'node:v8';
 import { LRUCache } from 'lru-cache';
-import type { AnalysisHost, ManualValue } from '../../components/host';
+import type { AnalysisHost } from '../../components/host';
 import type { ChildCall, Invocation } from '../../components/invocation';
 import type { AnalysedJob } from '../../lineage/analyse';
 import { withoutPause, type Pausable } from '../../lineage/pausable';
@@ -9,13 +9,14 @@ import type { JobIdentity, JobLineage, KnownColumns } from '../../model/job-line
 import type { Problem } from '../../model/problem';
 import { sameData } from '../../model/same-data';
 import type { JobItem } from '../../talend/item';
-import { digestOf } from '../cache/digest';
+import { digestOf, digestOfData } from '../cache/digest';
 import { Memo, PausableMemo } from '../memo';
 import type { ProjectSet } from '../project-set';
 import type { ColumnCatalog } from './column-catalog';
 import { createHost } from './host';
 import { keep, lookUp, type Lookup } from './kept-analyses';
 import { askerOf, filesAmong } from './questions';
+import { callsInRun, hostInRun, type RunConditions } from './run-conditions';
 
 export type Analyse = (
   job: JobIdentity,
@@ -33,17 +34,6 @@ export interface Analysis {
   questions: ColumnQuestion[];
   /** By a child's file: the digest of the values that it is called with. Those may be secret, and are never kept. */
   handedDown: Map<string, string>;
-}
-
-/** How one run differs from what the index assumes. */
-export interface RunConditions {
-  context: string;
-  /** No job called it, so it has its own values. */
-  isAlone?: boolean;
-  /** Its masks also read the files that other jobs write, as in `Workspace.jobs`. */
-  takesWrittenFiles?: boolean;
-  /** Context values that outrank all others. */
-  values?: Map<string, string>;
 }
 
 export interface ColumnQuestion {
@@ -120,29 +110,13 @@ export class JobRecord {
     return yield* this.second.memo.prepare();
   }
 
-  resolve(catalog: ColumnCatalog, { context, isAlone, values = new Map() }: RunConditions): JobLineage | undefined {
-    const { item } = this.projectSet.sources.parse(this.file);
-    if (item?.kind !== 'job') return undefined;
-    const job = this.projectSet.jobs.identity(this.file);
-    const host = createHost(this.projectSet, job, askerOf(this.projectSet, new Set()), ({ key, ignoresColumnCase }) =>
-      catalog.columnsOf(key, ignoresColumnCase),
-    );
-    const given = [...values].map(([name, value]): ManualValue => ({
-      name,
-      value,
-      layer: 'configuration',
-      place: item.place,
-    }));
-    const calls = isAlone ? [] : withoutPause(this.invocations());
-    const inContext = calls.filter((call) => call.context.toLowerCase() === context.toLowerCase());
-    const invocations = inContext.length > 0 ? inContext : calls.map((call) => ({ ...call, context }));
-    return withoutPause(
-      this.analyse(job, item, invocations, {
-        ...host,
-        chosenContext: () => context,
-        manualValues: (...question) => [...host.manualValues(...question), ...given],
-      }),
-    ).lineage;
+  resolve(catalog: ColumnCatalog, conditions: RunConditions): JobLineage | undefined {
+    const { context, isAlone, values } = conditions;
+    const indexed = withoutPause(this.final(catalog));
+    if (indexed.isJoblet || !indexed.lineage) return undefined;
+    const isInContext = indexed.lineage.contexts.used.every((name) => name.toLowerCase() === context.toLowerCase());
+    const isAsIndexed = isInContext && !values?.size && !(isAlone && this.handed.get().length > 0);
+    return isAsIndexed ? indexed.lineage : withoutPause(this.run(catalog, { context, isAlone, values })).lineage;
   }
 
   private startAnew(callers: JobRecord[]): void {
@@ -151,40 +125,39 @@ export class JobRecord {
     this.firstMemo = new PausableMemo(this.projectSet.memos, () => this.run());
   }
 
-  private lookUp(catalog?: ColumnCatalog): Lookup {
+  private lookUp(catalog?: ColumnCatalog, conditions?: RunConditions): Lookup {
     const { projectSet, file } = this;
-    const inputs = [
-      projectSet.jobs.identity(file),
-      projectSet.sources.digestOf(file),
-      this.handed.get(),
-      Boolean(catalog),
-    ];
-    return lookUp(projectSet, inputs, catalog);
+    const inputs = [projectSet.jobs.identity(file), projectSet.sources.digestOf(file), this.handed.get()];
+    return lookUp(projectSet, [...inputs, Boolean(catalog), conditions && digestOfData(conditions)], catalog);
   }
 
-  private *run(catalog?: ColumnCatalog): Pausable<Analysis> {
+  private *run(catalog?: ColumnCatalog, conditions?: RunConditions): Pausable<Analysis> {
     const { projectSet, file } = this;
-    const found = this.lookUp(catalog);
+    const found = this.lookUp(catalog, conditions);
     if (found.analysis) return found.analysis;
-    const { childCalls, asked, ...own } = yield* this.analyseAnew(catalog);
+    const { childCalls, asked, ...own } = yield* this.analyseAnew(catalog, conditions);
     const byChild = [...groupBy(catalog ? [] : childCalls, ({ child }) => child.file)];
     const handedDown = new Map(
       byChild.map(([child, calls]) => [child, digestOf(serialize(calls.map(({ invocation }) => invocation)))]),
     );
     const isSettled = [file, ...filesAmong(asked)].every((each) => projectSet.sources.isSettled(each));
-    const analysis = isSettled
-      ? keep(projectSet, found.freeId, { ...own, handedDown }, asked, catalog)
-      : { ...own, handedDown };
+    // The index does not hold a run's analysis, so without a disk there is no reason to pack it.
+    const analysis =
+      isSettled && (!conditions || projectSet.cache.isOnDisk)
+        ? keep(projectSet, found.freeId, { ...own, handedDown }, asked, catalog)
+        : { ...own, handedDown };
     if (handedDown.size > 0) recentCalls.set(analysis, childCalls);
     return analysis;
   }
 
   private *analyseAnew(
     catalog?: ColumnCatalog,
+    conditions?: RunConditions,
   ): Pausable<Omit<Analysis, 'handedDown'> & { childCalls: ChildCall[]; asked: string[] }> {
     const { projectSet, file } = this;
-    const invocations = yield* this.invocations();
-    const { item, problem } = projectSet.sources.parseOnce(file);
+    const calls = conditions?.isAlone ? [] : yield* this.invocations();
+    // A job is resolved for several runs in a row.
+    const { item, problem } = conditions ? projectSet.sources.parse(file) : projectSet.sources.parseOnce(file);
     if (!item || item.kind === 'context-group') return { problem, questions: [], childCalls: [], asked: [] };
     yield;
     const job = projectSet.jobs.identity(file);
@@ -194,7 +167,9 @@ export class JobRecord {
       questions.set(key, { key, ignoresCase, answer });
       return answer;
     });
-    const analysed = yield* this.analyse(job, item, invocations, host);
+    const analysed = yield* conditions
+      ? this.analyse(job, item, callsInRun(calls, conditions), hostInRun(host, conditions, item.place))
+      : this.analyse(job, item, calls, host);
     return { ...analysed, isJoblet: item.kind === 'joblet', questions: [...questions.values()], asked: [...asked] };
   }
 

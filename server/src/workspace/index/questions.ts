@@ -6,7 +6,12 @@ import type { ProjectSet } from '../project-set';
 /** Of a file, they give the name. Its text is a question of its own. `root` is the asking job's project. */
 const QUESTIONS = {
   content: ({ sources }: ProjectSet, file: string) => sources.digestOf(file),
-  context: (all: ProjectSet, root: string) => all.userContext() ?? all.settings.configurationIn(root).context,
+  context: ({ userChoice, settings }: ProjectSet, root: string, available: string[]) => {
+    const { context = settings.configurationIn(root).context, isContextOptional } = userChoice();
+    return !isContextOptional || available.some((name) => name.toLowerCase() === context?.toLowerCase())
+      ? context
+      : undefined;
+  },
   joblet: ({ projects }: ProjectSet, root: string, label: string, version: string) =>
     projects.joblet(root, label, version)?.file,
   job: ({ jobs }: ProjectSet, root: string, reference: JobReference) => jobs.find(root, reference),
