@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import type { AnyEvent } from '../../server/src/model/event';
 import { PRODUCER } from '../../server/src/model/facets';
 import { buildEvents } from '../../server/src/openlineage/events';
-import { eventFileName, ExportFolder, SUMMARY_FILE } from '../../server/src/transport/folder';
+import { eventFileName } from '../../server/src/transport/event-files';
+import { ExportFolder, SUMMARY_FILE } from '../../server/src/transport/folder';
 import { lineage } from '../openlineage/lineage-builder';
 import { temporaryFolder } from '../support/temporary-folder';
 

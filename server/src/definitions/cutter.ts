@@ -81,7 +81,10 @@ export class ScriptCutter {
 
   private take(line: string): void {
     if (this.state === 'finished') return;
-    if (this.state === 'copying') return void (this.state = 'between');
+    if (this.state === 'copying') {
+      this.state = 'between';
+      return;
+    }
     if (!this.closer && this.takeWhole(line)) return;
     let from = 0;
     for (let at = 0; at < line.length;) {
@@ -105,7 +108,10 @@ export class ScriptCutter {
     // mysqldump writes no line break inside a string, so its rows need no scanning.
     if (this.dialect === 'mysql' && !isKeeping && (line.startsWith('INSERT INTO `') || line.startsWith('('))) {
       const last = line.trimEnd().slice(-2);
-      if (last === ');' || last === '),') return !!(this.state = last === ');' ? 'between' : 'skipping');
+      if (last === ');' || last === '),') {
+        this.state = last === ');' ? 'between' : 'skipping';
+        return true;
+      }
     }
     const delimiter = NEW_DELIMITER.exec(line)?.[1];
     if (delimiter && (!isKeeping || this.delimiter !== ';' || /^(?:[;|]+|\$\$|\/\/)$/.test(delimiter))) {
@@ -117,7 +123,8 @@ export class ScriptCutter {
     if (BATCH_END.test(line) && !isDivision) return this.close();
     if (UNDO.test(line) || COPIES_DATA.test(line)) {
       this.close();
-      return !!(this.state = UNDO.test(line) ? 'finished' : 'copying');
+      this.state = UNDO.test(line) ? 'finished' : 'copying';
+      return true;
     }
     if (isKeeping) {
       if (this.startsAnother(line)) this.close();

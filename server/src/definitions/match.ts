@@ -1,5 +1,6 @@
 /** Which definitions apply to an object that a job names. */
 import { groupsOf } from '../model/collections';
+import { compareText } from '../model/text';
 import { fold, type DatabaseFamily } from '../naming/databases';
 import type { Definition, DefinitionKind } from './model';
 
@@ -48,7 +49,7 @@ export function matchDefinitions(candidates: Definition[], kinds: DefinitionKind
     else match.definitions.push(...rivals.slice(0, 1));
     match.isAssumed ||= best < KNOWN;
   }
-  match.definitions.sort((a, b) => (a.variant < b.variant ? -1 : 1));
+  match.definitions.sort((a, b) => compareText(a.variant, b.variant));
   return match.conflicting.length > 0 ? { ...match, definitions: [] } : match;
 }
 

@@ -172,6 +172,7 @@ export class ChangeReader {
           : trigger.table;
       return { ...this.definition('trigger', table, code), variant: lastName(name), code };
     }
+    // Variants are sorted by name, and a package's head must come before its body.
     if (role.startsWith('package'))
       return { ...this.definition('package', name, code), variant: role === 'package' ? 'second' : 'first', code };
     const types = parameters.flatMap(({ type, isInput }) => (isInput ? [type] : []));

@@ -22,6 +22,10 @@ export function distinct<T>(values: Iterable<T>, keyOf: (value: T) => string): T
   return groupsOf(values, keyOf).map(([first]) => first);
 }
 
+export function sum(amounts: number[]): number {
+  return amounts.reduce((total, amount) => total + amount, 0);
+}
+
 const EMPTY: never[] = [];
 
 /**

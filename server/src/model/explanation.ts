@@ -1,4 +1,4 @@
-import { append, distinct, oncePerObject } from './collections';
+import { append, distinct, oncePerObject, type Filled } from './collections';
 import { columnKey } from './dataset';
 import type { Gap } from './gap';
 import type { OutputColumn, OutputDataset } from './job-lineage';
@@ -23,6 +23,11 @@ export interface Clause extends Explanation {
   manner?: string;
   /** The keys of the source columns that it reads. */
   columns: string[];
+}
+
+/** Each key of a `GROUP BY` is a clause of its own, with the text of the whole list. A report shows them as one. */
+export function asOneClause<Alike extends Pick<Clause, 'columns'>>(alike: Filled<Alike>): Alike {
+  return { ...alike[0], columns: [...new Set(alike.flatMap(({ columns }) => columns))] };
 }
 
 /** More lines than this help no reader. The hover shows a column's whole path. */

@@ -40,6 +40,7 @@ export function describeDuration(milliseconds: number): string {
 }
 
 /** For the command line, whose numbers have no separators so that scripts can read them. */
+/** As `count`, but in plain digits, for the command line's messages. */
 export function counted(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 }

@@ -13,7 +13,7 @@ const MAX_WORDS_BEFORE_VALUE = 6;
 const MAX_CLAUSE_TOKENS = 2000;
 
 /** The first words of a statement that manages logins, links, keys or credentials. */
-export const MANAGES_SECRETS =
+const MANAGES_SECRETS =
   /\b(?:(?:create|alter|open|backup|restore|add|administer)\s+(?:(?:or|replace|public|shared|database|scoped|external|master|a?symmetric|service|application|foreign|temporary|persistent|storage|api|security|encryption|column)\s+){0,4}(?:user|role|login|link|server|credential|secret|key|certificate|stage|subscription|integration|connection|wrapper|authorization|data\s+source)|grant|connect\s+to|pragma\s+\w*key|attach\s+database|change\s+(?:master|replication)|set\s+(?:password|role|encryption))\b/i;
 
 export function secretLiterals(all: Token[]): Set<Token> {

@@ -205,6 +205,7 @@ function number(parent: Section, key: string): number | undefined {
   return value === undefined ? undefined : Number(value);
 }
 
+/** OpenLineage's clients spell one key as `apiKey`, `api_key` and `api-key`. */
 export function folded(key: string): string {
   return key.toLowerCase().replace(/[_-]/g, '');
 }

@@ -13,7 +13,7 @@ import { isDelivered, Sender, type Outcome, type SendOptions, type SendResult } 
 import { SentState, stateFolderOf } from './state';
 
 export interface DeliveryOptions extends SendOptions {
-  /** For the events that could not be sent. By default, and like the next, in the user's own state folder. */
+  /** For the events that could not be sent. By default it lies in the user's own state folder, as `stateFile` does. */
   keepFolder?: string;
   /** The record of what was sent. */
   stateFile?: string;

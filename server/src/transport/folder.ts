@@ -5,8 +5,6 @@ import { PRODUCER_PREFIX } from '../model/facets';
 import { DRAFT_FILE, eventFileName, readEventFile, writeWhole } from './event-files';
 import { Serialiser } from './serialise';
 
-export { eventFileName } from './event-files';
-
 export const SUMMARY_FILE = 'export-summary.json';
 export const EXPORTED_FILE = /-[\da-f]{8}\.(?:start|complete|job|dataset)\.json$/;
 

@@ -27,7 +27,7 @@ export interface Token extends SqlSpan {
 type Phrase = string | ReadonlySet<string>;
 
 /** Thrown where the tokens are not SQL that we know, and caught by the smallest part that can do without them. */
-export class Unreadable extends Error {}
+class Unreadable extends Error {}
 
 export function orElse<T>(read: () => T, recover: () => T): T {
   try {

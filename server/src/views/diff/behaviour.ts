@@ -6,10 +6,9 @@ import type { ComponentLineage, JobLineage } from '../../model/job-lineage';
 import type { Place } from '../../model/place';
 import { tokensOf, type Language } from '../../model/tokens';
 import { describeInstruction } from '../../model/wording';
-import { componentsAfter } from '../navigation/links';
 
 /** An instruction or a statement. */
-interface Told {
+interface Directive {
   component: ComponentLineage;
   aspect: 'setting' | 'statement' | 'code';
   text: string;
@@ -26,7 +25,7 @@ export function behaviourChanges(old: JobLineage, current: JobLineage): Differen
     [...joblets].map((joblet) => [joblet, normaliserFor(namesIn(old, joblet), namesIn(current, joblet))]),
   );
   const normaliserOf = ({ joblet }: ComponentLineage): Normalise => normalisers.get(joblet) as Normalise;
-  const [before, after] = [toldIn(old, normaliserOf), toldIn(current, normaliserOf)];
+  const [before, after] = [directivesIn(old, normaliserOf), directivesIn(current, normaliserOf)];
   const [removed, added] = [onlyIn(before, after), onlyIn(after, before)];
   const byComponent = groupBy([...added, ...removed], ({ component }) => component.name);
   const isAdded = new Set(added);
@@ -37,16 +36,24 @@ export function behaviourChanges(old: JobLineage, current: JobLineage): Differen
     const other = is ? old : current;
     const known = new Set([...other.inputs, ...other.outputs].map(({ dataset }) => dataset.key));
     if (only && [...only.reads, ...only.writes].some(({ key }) => !known.has(key))) return [];
-    const aspects = [...groupBy(all, ({ aspect }) => aspect).values()].map((told) => {
+    const aspects = [...groupBy(all, ({ aspect }) => aspect).values()].map((directives) => {
       const texts = (wanted: boolean): string[] =>
-        told.flatMap((each) => (isAdded.has(each) === wanted ? each.text : []));
-      return aspectOf(told[0].aspect, texts(false), texts(true), normaliserOf(told[0].component));
+        directives.flatMap((each) => (isAdded.has(each) === wanted ? each.text : []));
+      return aspectOf(directives[0].aspect, texts(false), texts(true), normaliserOf(directives[0].component));
     });
     const reaches = componentsAfter(is ? current : old, name).flatMap(({ writes }) => writes.map(({ key }) => key));
     const place = all.find((each) => isAdded.has(each))?.place ?? is?.place;
     const change = !was ? 'added' : is ? 'changed' : 'removed';
     return [{ change, subject: 'component', component: name, aspects, place, reaches }];
   });
+}
+
+/** The component, and those that it sends rows to or starts, however far on. */
+function componentsAfter({ links, components }: JobLineage, name: string): ComponentLineage[] {
+  const leaving = groupBy(links, ({ source }) => source);
+  const reached = new Set([name]);
+  for (const each of reached) for (const { target } of leaving.get(each) ?? []) reached.add(target);
+  return components.filter((component) => reached.has(component.name));
 }
 
 /** The name of a flow or a component that only one side has was renamed, and counts for nothing. */
@@ -72,11 +79,14 @@ function namesIn(lineage: JobLineage, joblet: string | undefined): Set<string> {
   return new Set([...links.map(({ label }) => label), ...[...flows, ...components].map(({ name }) => name)]);
 }
 
-function toldIn({ components }: JobLineage, normaliserOf: (component: ComponentLineage) => Normalise): Told[] {
+function directivesIn(
+  { components }: JobLineage,
+  normaliserOf: (component: ComponentLineage) => Normalise,
+): Directive[] {
   return components.flatMap((component) => {
     const normalise = normaliserOf(component);
     const about = component.writes.map(({ key }) => key).join();
-    const instructions = component.instructions.map((instruction): Told => {
+    const instructions = component.instructions.map((instruction): Directive => {
       const { kind, name, value, place, flow = '', checksum } = instruction;
       const key = [about, name, normalise(flow, 'java'), normalise(value, 'java'), checksum].join('\n');
       const isBlock = name.endsWith('code') && kind === 'code';
@@ -88,7 +98,7 @@ function toldIn({ components }: JobLineage, normaliserOf: (component: ComponentL
         key,
       };
     });
-    const statements = component.queries.map(({ text, place }): Told => {
+    const statements = component.queries.map(({ text, place }): Directive => {
       return { component, aspect: 'statement', text, place, key: normalise(text, 'sql') };
     });
     return [...instructions, ...statements];
@@ -96,22 +106,24 @@ function toldIn({ components }: JobLineage, normaliserOf: (component: ComponentL
 }
 
 /** Those of `own` that find no partner in `other`. Partners in a component of the same name are paired first. */
-function onlyIn(own: Told[], other: Told[]): Told[] {
+function onlyIn(own: Directive[], other: Directive[]): Directive[] {
   const unpaired = groupBy(other, ({ key }) => key);
-  const lacks = (told: Told, fits: (partner: Told) => boolean): boolean => {
-    const partners: Told[] = unpaired.get(told.key) ?? [];
+  const lacks = (directive: Directive, fits: (partner: Directive) => boolean): boolean => {
+    const partners: Directive[] = unpaired.get(directive.key) ?? [];
     const at = partners.findIndex(fits);
     return at < 0 || partners.splice(at, 1).length === 0;
   };
   const names = new Set(other.map(({ component }) => component.name));
   const ownNames = new Set(own.map(({ component }) => component.name));
   return own
-    .filter((told) => lacks(told, ({ component }) => component.name === told.component.name))
-    .filter((told) => lacks(told, ({ component }) => !names.has(told.component.name) || !ownNames.has(component.name)));
+    .filter((directive) => lacks(directive, ({ component }) => component.name === directive.component.name))
+    .filter((directive) =>
+      lacks(directive, ({ component }) => !names.has(directive.component.name) || !ownNames.has(component.name)),
+    );
 }
 
 /** Of a statement or a block of code that was edited, only the lines that differ. */
-function aspectOf(aspect: Told['aspect'], removed: string[], added: string[], normalise: Normalise): Aspect {
+function aspectOf(aspect: Directive['aspect'], removed: string[], added: string[], normalise: Normalise): Aspect {
   if (aspect === 'setting' || removed.length === 0 || added.length === 0) return { aspect, removed, added };
   const language = aspect === 'code' ? 'java' : 'sql';
   const linesOf = (texts: string[]): { text: string; key: string }[] =>

@@ -13,6 +13,7 @@ import {
 import { withViews, type JobLineage } from '../../model/job-lineage';
 import { datasetNamer } from '../../model/names';
 import type { Place } from '../../model/place';
+import { compareText } from '../../model/text';
 import { buildGraph } from '../graph/build';
 import { GraphIndex } from '../graph/graph-index';
 import { traceGraph } from '../graph/trace';
@@ -172,7 +173,7 @@ function affectedBy(changes: JobChange[], after: GraphIndex): Pick<LineageDiff, 
       for (const cause of causesAt.get(stop) ?? []) if (id !== cause.id) append(reached, id, { cause, dataset });
   }
   const affected = [...reached]
-    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .sort(([a], [b]) => compareText(a, b))
     .map(([id, ways]) => {
       const causes = [...new Set(ways.map(({ cause }) => cause))];
       const through = [...new Set(ways.map(({ dataset }) => after.dataset(dataset)))];

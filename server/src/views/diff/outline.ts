@@ -12,7 +12,7 @@ export interface Outline {
 }
 
 export interface OutlineEntry {
-  /** Our own words and, in braces, text from jobs. */
+  /** Our own words and, as `quoted`, text from jobs. */
   title: Phrase;
   location?: FileLocation;
   /** Each starts with `+`, `-` or `~`, or is indented under one that does. */

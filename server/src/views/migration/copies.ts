@@ -1,6 +1,7 @@
 import { append, groupBy } from '../../model/collections';
 import type { JobLineage } from '../../model/job-lineage';
 import { shortName } from '../../model/names';
+import { compareText } from '../../model/text';
 import { tokensOf } from '../../model/tokens';
 import { stepsBehindOutputs } from '../navigation/steps';
 
@@ -29,7 +30,7 @@ export function copiesAmong(jobs: JobLineage[]): Copy[] {
   return all.flatMap((job) => {
     // Two sets that are alike enough share one of their rarest members, so no other pair needs comparing.
     const rarest = [...job.traits]
-      .sort((a, b) => rarity(a) - rarity(b) || (a < b ? -1 : 1))
+      .sort((a, b) => rarity(a) - rarity(b) || compareText(a, b))
       .slice(0, Math.floor(job.traits.size * (1 - NEAR_COPY) + 1e-9) + 1);
     const [best] = [...new Set(rarest.flatMap((trait) => originals.get(trait) ?? []))]
       .map((other) => {

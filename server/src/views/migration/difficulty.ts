@@ -1,4 +1,5 @@
 import { builtInHandler } from '../../components/registry';
+import { sum } from '../../model/collections';
 import { isFormula } from '../../model/explanation';
 import type { ComponentLineage, JobLineage } from '../../model/job-lineage';
 import { tokensOf, type Language } from '../../model/tokens';
@@ -67,10 +68,6 @@ export function difficultyOf(lineage: JobLineage): Difficulty {
   const points = Math.round(sum(reasons.map((reason) => reason.points)));
   const [level = ''] = LEVELS.find(([, below]) => points < below) ?? [];
   return { points, level, reasons: reasons.filter(({ amount }) => amount > 0).sort((a, b) => b.points - a.points) };
-}
-
-export function sum(amounts: number[]): number {
-  return amounts.reduce((total, amount) => total + amount, 0);
 }
 
 function counting(amountIn: (component: ComponentLineage) => number): (lineage: JobLineage) => number {

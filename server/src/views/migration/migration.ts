@@ -1,11 +1,11 @@
-import { groupsOf } from '../../model/collections';
+import { groupsOf, sum } from '../../model/collections';
 import type { Identity } from '../../model/dataset';
 import { count, listed } from '../../model/text';
 import type { Chart, Section, Written } from '../document/document';
 import { tableOf, type ReportScope } from '../report/scope';
 import { unreadGaps } from '../trace/gaps';
 import { NEAR_COPY } from './copies';
-import { FORMULA, LEVEL_NAMES, sum } from './difficulty';
+import { FORMULA, LEVEL_NAMES } from './difficulty';
 import { planOf, type Plan } from './plan';
 import { WAVE_RULE } from './waves';
 
@@ -118,11 +118,11 @@ function summaryOf({ jobs, systems, components, copies, unreadOutputs }: Plan, u
     `There ${jobs.length === 1 ? 'is' : 'are'} ${count(jobs.length, 'job')} to move, with ${count(sum(components.map(({ uses }) => uses)), 'component')} of ` +
       `${count(components.length, 'type')}, on ${count(systems.length, 'system')}. The move can go in ${count(waves.length, 'wave')}.`,
     hardest.length > 0 && `Hard or very hard: ${count(hardest.length, 'job')}, with ${share}% of all points.`,
-    `To look at before moving anything: ${count(copies.length, 'job')} that repeat another, ${jobs.filter(({ isCalled }) => !isCalled).length} that ` +
+    `To look at before moving anything: ${count(copies.length, 'job')} that ${copies.length === 1 ? 'repeats' : 'repeat'} another, ${jobs.filter(({ isCalled }) => !isCalled).length} that ` +
       `no job calls, and ${count(unreadOutputs.length, 'output')} that no job reads. ${CAVEAT}`,
     withGaps > 0 &&
       `In ${count(withGaps, 'job')}, a part could not be followed or was assumed, so the waves may lack a tie.`,
-    unreadCount > 0 && `${count(unreadCount, 'file')} could not be read, and what they hold is missing.`,
+    unreadCount > 0 && `${count(unreadCount, 'file')} could not be read, so jobs may be missing.`,
   ];
   const largest = (bars: Chart['bars']): Chart['bars'] => bars.sort((a, b) => b[1] - a[1]).slice(0, MAX_BARS);
   const reasons = groupsOf(

@@ -4,6 +4,7 @@ import { identityKey, identityOf, type Identity } from '../../model/dataset';
 import { gapKey, statusOf, type Gap } from '../../model/gap';
 import type { Edge, GraphNode } from '../../model/graph';
 import { fullName, shortName } from '../../model/names';
+import { compareText } from '../../model/text';
 import type { Exposure } from '../../model/trace';
 import { columnName } from '../../model/wording';
 import { buildGraph } from '../graph/build';
@@ -99,7 +100,7 @@ export async function auditOf(scope: ReportScope): Promise<Audit> {
   );
   return {
     tagged: tagged.map((node) => ({ ...named(node), tags: node.tags })),
-    places: places.sort((a, b) => (fullName(a) < fullName(b) ? -1 : Number(fullName(a) > fullName(b)))),
+    places: places.sort((a, b) => compareText(fullName(a), fullName(b))),
     gaps: gaps.map(({ gap: { status, reason, message, component, job, place }, from }) => {
       return {
         status,

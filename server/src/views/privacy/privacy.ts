@@ -12,7 +12,6 @@ const MAX_NAMES = 6;
 export async function writePrivacy(scope: ReportScope): Promise<Written> {
   const audit = await auditOf(scope);
   const { tagged, places, gaps, suggestions } = audit;
-  const from = (place: ReachedPlace): string => columnName(scope.nameOf(place.from), place.from.column);
   const placeTable = (name: string, kind: ReachedPlace['kind']): Block => ({
     table: tableOf(
       name,
@@ -26,7 +25,7 @@ export async function writePrivacy(scope: ReportScope): Promise<Written> {
         ],
         ['Tags', ({ tags }) => tags.join(', ')],
         ['Masking', ({ exposure }) => EXPOSURES[exposure], 'status'],
-        ['Path', (place) => [from(place), ...place.path.slice(1)].join('\n→ '), 'prose'],
+        ['Path', ({ path }) => path.join('\n→ '), 'prose'],
         ['Jobs', ({ jobs }) => jobs.map(scope.jobName).join('\n')],
         ['Status', ({ status }) => (status === 'traced' ? '' : status), 'status'],
         ['Location', ({ location }) => location],
@@ -67,7 +66,7 @@ export async function writePrivacy(scope: ReportScope): Promise<Written> {
   );
   return {
     title: `Where tagged data goes in ${scope.projects}`,
-    summary: `${count(tagged.length, 'tagged column')} reaching ${count(columnsOf(places).length, 'place')}`,
+    summary: `${count(tagged.length, 'tagged column')} reaching ${count(distinctPlaces(places).length, 'place')}`,
     data: audit,
     sections: [
       summaryOf(audit),
@@ -79,13 +78,13 @@ export async function writePrivacy(scope: ReportScope): Promise<Written> {
 }
 
 function summaryOf({ tagged, places, gaps, suggestions, unusedEntries }: Audit): Section {
-  const clear = columnsOf(places.filter(({ exposure }) => exposure === 'clear'));
+  const clear = distinctPlaces(places.filter(({ exposure }) => exposure === 'clear'));
   const systems = groupsOf(clear, ({ namespace }) => namespace).sort((a, b) => b.length - a.length);
   const messages = new Set(clear.flatMap(({ kind, name }) => (kind === 'message' ? name : [])));
   const sentences = [
     tagged.length === 0
       ? 'No column is tagged, so nothing was followed. Tag columns under columnTags in talend-lineage.yaml; the suggestions are a start.'
-      : `Tagged columns: ${tagged.length}. Places that they reach: ${columnsOf(places).length}, and ${clear.length} of them not masked. ` +
+      : `Tagged columns: ${tagged.length}. Places that they reach: ${distinctPlaces(places).length}, and ${clear.length} of them not masked. ` +
         `Components that show them, not masked, in a log, on the console or in an e-mail: ${messages.size}.`,
     gaps.length > 0 && `The trail is lost or only assumed at ${count(gaps.length, 'point')}, so there may be more.`,
     unusedEntries.length > 0 && `Warning: these entries of the configuration tag nothing: ${unusedEntries.join(', ')}.`,
@@ -99,6 +98,6 @@ function summaryOf({ tagged, places, gaps, suggestions, unusedEntries }: Audit):
 }
 
 /** Several tagged columns can reach one place. */
-function columnsOf(places: ReachedPlace[]): ReachedPlace[] {
+function distinctPlaces(places: ReachedPlace[]): ReachedPlace[] {
   return distinct(places, (place) => `${identityKey(place)}\n${place.column}`);
 }

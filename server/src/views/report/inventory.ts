@@ -6,7 +6,7 @@ import type { GraphDataset, GraphJob } from '../../model/graph';
 import type { JobLineage } from '../../model/job-lineage';
 import { fullName } from '../../model/names';
 import type { Table } from '../../model/report-page';
-import { listed, oneLine } from '../../model/text';
+import { compareText, listed, oneLine } from '../../model/text';
 import { hasUnresolvedName } from '../graph/trace-gaps';
 import { callOrderTable } from './call-order';
 import { tableOf, type ReportScope } from './scope';
@@ -105,7 +105,7 @@ function jobs(scope: ReportScope): Table {
 function components(scope: ReportScope): Table {
   const uses = scope.jobs.flatMap(({ job, components: all }) => all.map((component) => ({ job, component })));
   const rows = [...groupBy(uses, ({ component }) => component.type)].sort(
-    ([a, x], [b, y]) => y.length - x.length || (a < b ? -1 : 1),
+    ([a, x], [b, y]) => y.length - x.length || compareText(a, b),
   );
   return tableOf('Components', 'Each type of active component, the most used first. Joblets are expanded.', rows, [
     ['Component type', ([type]) => type],
@@ -176,7 +176,7 @@ function notTraced(scope: ReportScope): Table {
 }
 
 function describeTypes({ components: all }: JobLineage): string {
-  const types = [...groupBy(all, ({ type }) => type)].sort(([a], [b]) => (a < b ? -1 : 1));
+  const types = [...groupBy(all, ({ type }) => type)].sort(([a], [b]) => compareText(a, b));
   return types.map(([type, uses]) => (uses.length > 1 ? `${type} ×${uses.length}` : type)).join(', ');
 }
 

@@ -1,6 +1,6 @@
 import { groupsOf, oncePerObject } from '../../model/collections';
 import { columnKey, identityKey } from '../../model/dataset';
-import { MAX_LINES, type Clause, type Explanation } from '../../model/explanation';
+import { asOneClause, MAX_LINES, type Clause, type Explanation } from '../../model/explanation';
 import { statusOf } from '../../model/gap';
 import type { ColumnWrite, GraphDataset, GraphJob, JobWrite } from '../../model/graph';
 import type { JobLineage } from '../../model/job-lineage';
@@ -130,16 +130,11 @@ export function clauseTable(scope: ReportScope): Table {
   ]);
 }
 
-/** Each key of a `GROUP BY` is a clause of its own, with the text of the whole list. */
 function united(clauses: Clause[]): Clause[] {
   const alike = groupsOf(clauses, (clause) =>
     [clauseName(clause), clause.component, clause.expression ?? clause.columns].join('\n'),
   );
-  return alike.map((all) => ({
-    ...all[0],
-    columns: [...new Set(all.flatMap(({ columns }) => columns))],
-    gaps: all.flatMap(({ gaps }) => gaps),
-  }));
+  return alike.map((all) => ({ ...asOneClause(all), gaps: all.flatMap(({ gaps }) => gaps) }));
 }
 
 function columnRows({ index }: ReportScope, job: GraphJob, write: JobWrite, column: ColumnWrite): MappingRow[] {

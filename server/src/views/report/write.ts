@@ -72,7 +72,7 @@ async function documentIn(
   };
 }
 
-async function writeWhole(file: string, content: Buffer | string): Promise<void> {
+async function writeWhole(file: string, content: Content): Promise<void> {
   const draft = `${file}.${process.pid}.talend-lineage-draft`;
   try {
     await mkdir(path.dirname(path.resolve(file)), { recursive: true });
@@ -87,7 +87,7 @@ async function writeWhole(file: string, content: Buffer | string): Promise<void>
 }
 
 /** The mapping alone. Each row carries the stamp, so that the file stays one plain table. */
-export function toCsv({ mapping, rows, stamp, jobStamps }: Report): string {
+function toCsv({ mapping, rows, stamp, jobStamps }: Report): string {
   // The load action stays last, so that a script which counts columns finds the stamp where it was released.
   const withStamp = (cells: unknown[], stamped: string[]): unknown[] => cells.toSpliced(-1, 0, ...stamped);
   const header = withStamp(

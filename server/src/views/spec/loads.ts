@@ -1,27 +1,19 @@
 /** For one target and one job that writes it: what it takes to write the load again without opening Studio. */
 import { isPlatformClass } from '../../java/method-names';
-import { distinct, groupBy, groupsOf } from '../../model/collections';
+import { distinct, groupsOf } from '../../model/collections';
 import { identityOf, type ColumnRef, type Identity } from '../../model/dataset';
-import { isFormula, upstreamSteps } from '../../model/explanation';
+import { asOneClause, isFormula, upstreamSteps } from '../../model/explanation';
 import { gapKey, type Gap } from '../../model/gap';
-import {
-  movesRows,
-  type ComponentLineage,
-  type JobLineage,
-  type LinkSummary,
-  type LoadBranch,
-  type OutputDataset,
-} from '../../model/job-lineage';
-import { fullName } from '../../model/names';
+import type { ComponentLineage, JobLineage, LoadBranch, OutputDataset } from '../../model/job-lineage';
 import { originsOf, type ColumnStatus } from '../../model/origins';
 import type { Step } from '../../model/step';
 import { clauseName, columnName } from '../../model/wording';
 import { REDACTED } from '../../talend/secrets';
 import { textOfComponents } from '../component-text';
-import { linksBefore } from '../navigation/links';
 import { describeAction } from '../report/load-action';
 import type { ReportScope } from '../report/scope';
 import { stepLines } from './column-steps';
+import { factsOf, flowInto, narrowed, type Fact } from './flow';
 
 export interface Load {
   target: Identity;
@@ -37,11 +29,6 @@ export interface Load {
   routines: string[];
   contextValues: { name: string; values: string[] }[];
   gaps: (Pick<Gap, 'status' | 'reason' | 'component' | 'message'> & { location: string })[];
-}
-
-interface Fact {
-  name: string;
-  value: string;
 }
 
 interface LoadedColumn {
@@ -65,8 +52,8 @@ export function loadOf(scope: ReportScope, lineage: JobLineage, output: OutputDa
     );
   const deciding = steps.flatMap(({ job, component }) => (job === lineage.job.name ? component : []));
   const last = [...new Set([...output.components.flatMap((writer) => [...behind(writer), writer]), ...deciding])];
-  const links = linksBefore(lineage, [...output.components, ...last]);
-  const components = inFlowOrder(last, links).flatMap((name) => byName.get(name) ?? []);
+  const { names, links } = flowInto(lineage, last);
+  const components = names.flatMap((name) => byName.get(name) ?? []);
 
   const isQuery = ({ component }: Step): boolean => Boolean(byName.get(component)?.queries.length);
   const linesOf = (step: Step): string[] => stepLines(step, lineage);
@@ -126,7 +113,7 @@ export function loadOf(scope: ReportScope, lineage: JobLineage, output: OutputDa
     }),
     writers,
     clauses: groupsOf(clauses, ({ kind, component, steps: lines }) => JSON.stringify([kind, component, lines])).map(
-      (same) => ({ ...same[0], columns: [...new Set(same.flatMap(({ columns }) => columns))] }),
+      asOneClause,
     ),
     routines: routinesIn(code.join('\n')),
     contextValues: contextValuesOf(scope, lineage, components),
@@ -134,75 +121,6 @@ export function loadOf(scope: ReportScope, lineage: JobLineage, output: OutputDa
       return { status, reason, component, message, location: scope.where(place) };
     }),
   };
-}
-
-/** A shared job's component copies many files, and only some of them belong to this load. */
-function narrowed(component: ComponentLineage, { dataset, sources }: OutputDataset): ComponentLineage {
-  if (!component.writes.some(({ key }) => key === dataset.key)) return component;
-  const reads = component.reads.filter(({ key }) => sources.some((source) => source.key === key));
-  return { ...component, reads, writes: [dataset] };
-}
-
-function inFlowOrder(last: string[], links: LinkSummary[]): string[] {
-  const arriving = groupBy(links, ({ target }) => target);
-  const [seen, ordered] = [new Set<string>(), new Array<string>()];
-  const add = (name: string): void => {
-    if (seen.has(name)) return;
-    seen.add(name);
-    for (const { source } of arriving.get(name) ?? []) add(source);
-    ordered.push(name);
-  };
-  last.forEach(add);
-  return ordered;
-}
-
-function factsOf(component: ComponentLineage, links: LinkSummary[], allLinks: LinkSummary[]): Fact[] {
-  const { name, reads, writes, queries, flows, instructions } = component;
-  const arriving = links.filter(({ target }) => target === name);
-  const leaving = links.filter(({ source }) => source === name);
-  const onTheWay = new Set([...arriving, ...leaving].map(({ label }) => label));
-  // A reject takes what the other outputs leave, so their filters belong to it.
-  const hasReject = instructions.some(({ kind, flow = '' }) => kind === 'reject' && onTheWay.has(flow));
-  const told = instructions.filter(
-    ({ kind, flow }) => flow === undefined || onTheWay.has(flow) || (hasReject && kind === 'code'),
-  );
-  const given =
-    reads.length > 0 && leaving.length > 0 && arriving.every(({ kind }) => kind === 'iterate')
-      ? flows.filter(({ role }) => role === 'output')
-      : [];
-  const triggers = allLinks.filter((link) => link.target === name && !movesRows(link) && link.kind !== 'iterate');
-  const hasKeys = instructions.some(({ branches }) => branches?.some(({ keys }) => keys.length > 0));
-  const fact = (label: string, values: string[]): Fact[] =>
-    values.length > 0 ? [{ name: label, value: values.join(', ') }] : [];
-  return [
-    ...fact(
-      'runs after',
-      triggers.map(({ kind, source }) => (kind === 'error' ? `an error in ${source}` : source)),
-    ),
-    ...fact(
-      'runs for each of',
-      arriving.flatMap(({ kind, source }) => (kind === 'iterate' ? source : [])),
-    ),
-    ...fact(
-      'takes',
-      arriving.flatMap(({ kind, label, source }) => (kind === 'iterate' ? [] : `${label} from ${source}`)),
-    ),
-    ...fact('reads', reads.map(fullName)),
-    ...fact('writes', writes.map(fullName)),
-    ...queries.map(({ text, dialect }) => ({ name: `SQL (${dialect})`, value: text })),
-    ...given.flatMap((flow) =>
-      fact(
-        `gives ${flow.name}`,
-        flow.columns.map((column) => `${column.name} ${column.type}`),
-      ),
-    ),
-    ...told
-      .filter(({ kind }) => kind !== 'key' || !hasKeys)
-      .flatMap(({ name: setting, flow, value, branches = [] }) => [
-        { name: flow ? `${setting} ${flow}` : setting, value },
-        ...branches.flatMap(({ statement, keys }) => fact(`${statement} where`, keys)),
-      ]),
-  ];
 }
 
 function routinesIn(code: string): string[] {

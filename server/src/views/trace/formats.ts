@@ -11,7 +11,7 @@ export function formatTrace(answer: TraceAnswer, format: TraceFormat, { withLoca
 }
 
 /** A flowchart. Solid arrows carry values; dotted ones stand for conditions, joins and filters. */
-export function traceMermaid({ nodes, edges, jobs, starts, gaps }: TraceAnswer): string[] {
+function traceMermaid({ nodes, edges, jobs, starts, gaps }: TraceAnswer): string[] {
   const [datasetName, jobName] = [datasetNamer(nodes), jobNamer(jobs)];
   const isOfColumns = nodes.some((node) => node.column !== undefined);
   const numbered = nodes.map((node, at) => ({ node, id: `n${at}` }));

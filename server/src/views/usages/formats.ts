@@ -16,7 +16,7 @@ export function formatFound(answer: FindAnswer, format: 'text' | 'json'): string
 }
 
 /** As the other commands accept it. */
-export function nameOfFound(found: Found): string {
+function nameOfFound(found: Found): string {
   return found.kind === 'job' ? found.name : columnName(fullName(found), found.column);
 }
 
