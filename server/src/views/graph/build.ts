@@ -44,7 +44,8 @@ const datasetsIn = oncePerObject((own: JobLineage[]) => {
   return uniteDatasets([...jobs.flatMap((job) => job.outputs), ...jobs.flatMap((job) => job.inputs)]);
 });
 
-const outlineOf = oncePerObject(({ job, place, inputs, outputs, gaps }: JobLineage): GraphJob => {
+const outlineOf = oncePerObject((lineage: JobLineage): GraphJob => {
+  const { job, inputs, outputs, place } = lineage;
   const id = identityKey(job);
   const writes = outputs.map(({ dataset, columns, components }): JobWrite => {
     const written = columns.map(({ name, status }) => ({
@@ -58,8 +59,17 @@ const outlineOf = oncePerObject(({ job, place, inputs, outputs, gaps }: JobLinea
     sources.map((source) => edgeOf(id, nodeOf(source), nodeOf(dataset))),
   );
   const reads = inputs.map((input) => ({ ...readOf(input), place }));
-  return { id, namespace: job.namespace, name: job.name, place, reads, writes, calls: [], edges, gaps };
+  return { ...headOf(lineage), reads, writes, edges };
 });
+
+function headOf({ job, place, calls, gaps }: JobLineage): Omit<GraphJob, 'reads' | 'writes' | 'edges'> {
+  const { namespace, name, project, folder } = job;
+  const children = distinct(
+    calls.map((call) => ({ job: identityKey(call.child), component: call.component, place: call.place })),
+    (call) => `${call.component}\n${call.job}`,
+  );
+  return { id: identityKey(job), namespace, name, project, folder, place, calls: children, gaps };
+}
 
 function readOf({ dataset, columns, components, writtenAs }: InputDataset): JobRead {
   return {
@@ -74,17 +84,11 @@ function readOf({ dataset, columns, components, writtenAs }: InputDataset): JobR
 
 /** An edit renews the lineage of a few jobs, and the others need not be explained again. */
 const graphJobOf = oncePerObject((lineage: JobLineage): GraphJob => {
-  const { job, place, inputs, outputs, gaps } = lineage;
-  const { namespace, name, project, folder } = job;
-  const id = identityKey(job);
+  const { inputs, outputs } = lineage;
   const reads = inputs.map((input) => ({ ...readOf(input), place: placeOfFirst(lineage, input.components) }));
-  const calls = distinct(
-    lineage.calls.map((call) => ({ job: identityKey(call.child), component: call.component, place: call.place })),
-    (call) => `${call.component}\n${call.job}`,
-  );
   const writes = outputs.map((output) => writeOf(lineage, output));
   const edges = outputs.flatMap((output, at) => edgesTo(lineage, output, writes[at] as JobWrite));
-  return { id, namespace, name, project, folder, place, reads, writes, calls, edges, gaps };
+  return { ...headOf(lineage), reads, writes, edges };
 });
 
 function writeOf(lineage: JobLineage, output: OutputDataset): JobWrite {

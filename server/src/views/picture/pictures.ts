@@ -9,7 +9,7 @@ import { cardId, cardName, type View } from '../../model/view';
 import type { GraphStart, GraphSubject, ViewParams } from '../../protocol/graph';
 import { pathOf } from '../../protocol/uris';
 import type { Workspace } from '../../workspace/workspace';
-import { buildGraph } from '../graph/build';
+import { buildGraph, buildOutline } from '../graph/build';
 import { withOwnPlaces } from '../graph/own-places';
 import { pictureAcross } from './across';
 import { canvasOf, type Canvas } from './canvas';
@@ -26,9 +26,16 @@ interface OtherGraph {
   joined?: { jobs: JobLineage[]; cardIndex: CardIndex };
 }
 
+/** Explaining a job unpacks its steps, so the whole graph is made only for a path. */
+interface Joined {
+  jobs: JobLineage[];
+  outline: CardIndex;
+  whole?: CardIndex;
+}
+
 /** Draws the workspace, or another source. It joins the jobs anew only after one of them has changed. */
 export class Pictures {
-  private joined?: { jobs: JobLineage[]; cardIndex: CardIndex };
+  private joined?: Joined;
   private readonly sources = new Map<string, OtherGraph>();
 
   constructor(
@@ -44,7 +51,7 @@ export class Pictures {
 
   start({ uri, position, dataset, column }: GraphSubject): GraphStart | null {
     if (dataset !== undefined) {
-      const { datasets } = this.cardIndex().index.graph;
+      const { datasets } = this.join().outline.index.graph;
       // The side view spells a table as its job does, and the graph as its first writer does.
       const found =
         datasets.find((each) => fullName(each) === dataset) ??
@@ -87,7 +94,7 @@ export class Pictures {
     const isComponent = view.selected && cardName(view.selected.card).kind === 'component';
     const selected = isComponent ? canvas && view.selected && carriedOut(canvas, view.selected) : view.selected;
     if (source !== undefined) return this.pictureOfSource(source, { ...view, selected });
-    const cardIndex = this.cardIndex(uri);
+    const cardIndex = this.cardsFor({ ...view, selected }, uri);
     const lineages = new Map(this.workspace.jobs().map((lineage) => [identityKey(lineage.job), lineage]));
     const picture = pictureAcross(cardIndex, { ...view, selected }, ({ id }) => {
       const lineage = lineages.get(id);
@@ -100,7 +107,7 @@ export class Pictures {
     if (params.source !== undefined && !params.view.inside)
       return searchAcross(this.cardsOfSource(params.source), text);
     const canvas = params.view.inside && this.canvas(params);
-    return canvas ? searchInside(canvas, text) : searchAcross(this.cardIndex(params.uri), text);
+    return canvas ? searchInside(canvas, text) : searchAcross(this.join(params.uri).outline, text);
   }
 
   private pictureOfSource(name: string, view: View): Picture {
@@ -142,7 +149,22 @@ export class Pictures {
     return lineage && canvasOf(lineage);
   }
 
-  private cardIndex(uri?: string): CardIndex {
+  /** Around a focus, only the jobs that are shown, or that touch a dataset that is, are explained. */
+  private cardsFor(view: View, uri: string | undefined): CardIndex {
+    const joined = this.join(uri);
+    const { jobs, outline } = joined;
+    if (joined.whole ?? view.selected) return (joined.whole ??= new CardIndex(buildGraph(jobs)));
+    const shown = pictureAcross(outline, view).cards.map(({ id }) => id);
+    const near = shown.flatMap((id) => [
+      id,
+      ...outline.neighbours(id, 'upstream'),
+      ...outline.neighbours(id, 'downstream'),
+    ]);
+    const explained = new Set(near.flatMap((id) => outline.jobs.get(id)?.id ?? []));
+    return explained.size > 0 ? new CardIndex(buildOutline(jobs, explained)) : outline;
+  }
+
+  private join(uri?: string): Joined {
     const indexed = this.workspace.jobs();
     const opened = this.opened(uri)?.lineage;
     const jobs =
@@ -150,10 +172,8 @@ export class Pictures {
         ? [...indexed, opened]
         : indexed;
     const earlier = this.joined;
-    if (earlier?.jobs.length === jobs.length && jobs.every((job, at) => job === earlier.jobs[at]))
-      return earlier.cardIndex;
-    this.joined = { jobs, cardIndex: new CardIndex(buildGraph(jobs)) };
-    return this.joined.cardIndex;
+    if (earlier?.jobs.length === jobs.length && jobs.every((job, at) => job === earlier.jobs[at])) return earlier;
+    return (this.joined = { jobs, outline: new CardIndex(buildOutline(jobs)) });
   }
 
   private opened(uri: string | undefined): { file: string; lineage: JobLineage } | undefined {
