@@ -44,6 +44,12 @@ test("prints the example's lineage", async () => {
   expect(stdout).toBe(readFileSync(path.join(__dirname, 'example-lineage.txt'), 'utf8'));
 });
 
+test("does not call a child's names those of a context whose values its caller replaced", async () => {
+  const { stdout } = await run(temporaryFolder(), ['export', EXAMPLE, '--print', '--context', 'Prod']);
+  expect(stdout).toContain("LoadSales (talend://retail_dw, context Dev under a caller's values)");
+  expect(stdout).toContain('NightlyLoad (talend://retail_dw, context Prod)');
+});
+
 test('--context ignores case and reaches the children of the master job', async () => {
   const { completed } = await exported(temporaryFolder(), EXAMPLE, '--context', 'prod');
   const datasets = completed.flatMap((event) => [...event.inputs, ...event.outputs]);

@@ -5,6 +5,7 @@ import { describeLocation } from '../model/place';
 import type { ProblemCode } from '../model/problem';
 import type { EmitOutline, JobSelection } from '../model/requests';
 import { count, listed } from '../model/text';
+import { describeContext } from '../model/wording';
 import { unreadJobs } from '../views/unread-jobs';
 import { normalisePath } from '../workspace/files/disk';
 import { isArchiveName } from '../workspace/files/folder-names';
@@ -27,7 +28,7 @@ const LISTED = 5;
 /** What a user should know before these jobs go to a catalog, which forgets no name. */
 export function outlineOf(analysis: SelectedJobs, selection: JobSelection): EmitOutline {
   const { workspace, jobs, locate } = analysis;
-  const byContext = groupBy(jobs, ({ contexts }) => contexts.used[0] ?? 'Default');
+  const byContext = groupBy(jobs, (lineage) => describeContext(lineage) || 'Default');
   const contexts = [...byContext].map(([name, { length }]) =>
     byContext.size > 1 ? `${name} (${count(length, 'job')})` : name,
   );

@@ -32,6 +32,15 @@ export function jobCoverage(lineage: JobLineage): string {
   return coverage(lineage.outputs.flatMap((output) => output.columns));
 }
 
+/** A tRunJob often names `Dev` and passes its whole context over it, so in `Prod` the child has no value of `Dev`. */
+export function describeContext({ contexts: { used }, variables }: JobLineage): string {
+  const isReplaced = variables.some(({ stored, effective }) => {
+    const own = stored.flatMap(({ context, value }) => (used.includes(context) ? value : []));
+    return own.length > 0 && effective.some(({ layer, value }) => layer === 'caller' && !own.includes(value));
+  });
+  return used.join(', ') + (isReplaced ? " under a caller's values" : '');
+}
+
 export function describeDuration(milliseconds: number): string {
   const seconds = Math.round(milliseconds / 1000);
   if (seconds < 60) return milliseconds < 1000 ? `${milliseconds} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
@@ -40,7 +49,6 @@ export function describeDuration(milliseconds: number): string {
 }
 
 /** For the command line, whose numbers have no separators so that scripts can read them. */
-/** As `count`, but in plain digits, for the command line's messages. */
 export function counted(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 }

@@ -2,7 +2,7 @@ import type { ComponentLineage, JobLineage, LinkSummary } from '../model/job-lin
 import { fullName } from '../model/names';
 import { describeLocation, type Locate } from '../model/place';
 import { asLines, listed, oneLine } from '../model/text';
-import { jobCoverage } from '../model/wording';
+import { describeContext, jobCoverage } from '../model/wording';
 import { describeLoad } from './report/load-action';
 import { describeGap } from './trace/gaps';
 
@@ -15,7 +15,7 @@ export function describeJobs(jobs: JobLineage[], all: JobLineage[], locate: Loca
 }
 
 function linesOf(lineage: JobLineage, all: JobLineage[], locate: Locate): string[] {
-  const { job, place, contexts, inputs, outputs, calls, components, links, gaps } = lineage;
+  const { job, place, inputs, outputs, calls, components, links, gaps } = lineage;
   const callers = all.filter((other) => other.calls.some(({ child }) => child.file === job.file));
   const names = (named: { name: string }[]): string =>
     listed(
@@ -25,7 +25,7 @@ function linesOf(lineage: JobLineage, all: JobLineage[], locate: Locate): string
   const section = (heading: string, lines: string[]): string[] =>
     lines.length > 0 ? [`${heading}:`, ...lines.map((line) => `  ${line}`)] : [];
   return [
-    `Job ${job.name} ${job.version} of ${job.project}, in the context ${contexts.used.join(', ')}  ${describeLocation(locate(place))}`,
+    `Job ${job.name} ${job.version} of ${job.project}, in the context ${describeContext(lineage)}  ${describeLocation(locate(place))}`,
     ...section(
       'Purpose',
       [job.purpose, job.description].flatMap((text) => (text?.trim() ? oneLine(text, MAX_TEXT) : [])),

@@ -1,13 +1,15 @@
 import type { ColumnRef } from '../model/dataset';
 import type { JobLineage, OutputColumn, OutputDataset } from '../model/job-lineage';
 import type { Origin } from '../model/origins';
+import { describeContext } from '../model/wording';
 import { describeGaps } from '../openlineage/gaps';
 
 const ROWS = '(rows)';
 
 /** A job's lineage for people: its datasets, and under each output a line for each column edge. */
-export function lineageLines({ job, contexts, calls, inputs, outputs }: JobLineage): string[] {
-  const context = contexts.used.length > 0 ? `, context ${contexts.used.join(', ')}` : '';
+export function lineageLines(lineage: JobLineage): string[] {
+  const { job, contexts, calls, inputs, outputs } = lineage;
+  const context = contexts.used.length > 0 ? `, context ${describeContext(lineage)}` : '';
   return [
     `${job.name} (${job.namespace}${context})`,
     ...new Set(calls.map((call) => `  calls   ${call.child.name}`)),

@@ -7,7 +7,7 @@ import { gapKey, type Gap } from '../../model/gap';
 import type { ComponentLineage, JobLineage, LoadBranch, OutputDataset } from '../../model/job-lineage';
 import { originsOf, type ColumnStatus } from '../../model/origins';
 import type { Step } from '../../model/step';
-import { clauseName, columnName } from '../../model/wording';
+import { clauseName, columnName, describeContext } from '../../model/wording';
 import { REDACTED } from '../../talend/secrets';
 import { textOfComponents } from '../component-text';
 import { describeAction } from '../report/load-action';
@@ -101,7 +101,7 @@ export function loadOf(scope: ReportScope, lineage: JobLineage, output: OutputDa
     target: identityOf(output.dataset),
     job: identityOf(lineage.job),
     location: scope.where(lineage.place),
-    context: lineage.contexts.used.join(', '),
+    context: describeContext(lineage),
     components: components.map((component) => {
       const { name, type, place } = component;
       return {
