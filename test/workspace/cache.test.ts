@@ -3,6 +3,7 @@ import { deserialize } from 'node:v8';
 import { inflateRawSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { withoutPause } from '../../server/src/lineage/pausable';
 import { sameData } from '../../server/src/model/same-data';
 import { Cache } from '../../server/src/workspace/cache/cache';
 import type { WorkspaceOptions } from '../../server/src/workspace/workspace';
@@ -144,7 +145,7 @@ test('it is kept to its size, and leaves other files alone', () => {
   const folder = folderOf({ 'notes.txt': 'mine' });
   const cache = new Cache(folder, 16 * 50_000);
   for (let at = 0; at < 200; at++) cache.set(cache.idOf(at), 'x'.repeat(20_000));
-  cache.trim();
+  withoutPause(cache.trim());
   expect(entriesIn(folder)).toHaveLength(16 * 2 + 1);
 });
 

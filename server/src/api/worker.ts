@@ -13,6 +13,7 @@ async function analyse({ options, jobs }: Task): Promise<Entries> {
   const own = (projectSet ??= new ProjectSet(resolveScope(options), options));
   await Promise.all([loadJavaParser(), own.sources.tree.openArchives()]);
   const entries: Entries = (own.cache.inTransit = new Map());
+  own.memos.advance();
   const records = new Map<string, JobRecord>();
   for (const [file, callers] of jobs) {
     const record = new JobRecord(own, file, analyseJob);
@@ -20,6 +21,8 @@ async function analyse({ options, jobs }: Task): Promise<Entries> {
     record.first();
     records.set(file, record);
   }
+  // Forgets what only earlier tasks needed, such as other projects' context groups.
+  own.memos.sweep();
   return entries;
 }
 

@@ -1,6 +1,9 @@
 import v8 from 'node:v8';
 
 const HEADROOM_BYTES = 130 * 2 ** 20;
+/** From here on, memory counts for more than time. It includes that of the workers. */
+const LARGE_PROCESS_BYTES = 700 * 2 ** 20;
+const LEAST_PERCENT = 12;
 const CHECK_MS = 200;
 
 /** Sets V8 up for a large index and much code that is only lukewarm. It holds for the whole process. */
@@ -12,7 +15,8 @@ export function tuneEngine(): void {
   let percent = 0;
   // Left alone, V8 collects a small heap again and again, and lets a large one grow to four times the index.
   const setGrowth = (): void => {
-    const wanted = Math.max(15, Math.min(400, (100 * HEADROOM_BYTES) / v8.getHeapStatistics().used_heap_size));
+    const headroom = process.memoryUsage.rss() < LARGE_PROCESS_BYTES ? HEADROOM_BYTES : 0;
+    const wanted = Math.max(LEAST_PERCENT, Math.min(400, (100 * headroom) / v8.getHeapStatistics().used_heap_size));
     if (Math.abs(wanted - percent) < percent / 4) return;
     percent = Math.round(wanted);
     v8.setFlagsFromString(`--heap-growing-percent=${percent}`);

@@ -3,6 +3,7 @@ import { parse } from 'csv-parse/sync';
 import { groupsOf } from '../model/collections';
 import { startOf, type Place } from '../model/place';
 import { Refusal } from '../model/refusal';
+import { findTags } from '../talend/properties';
 import { parseXml, type XmlElement } from '../talend/xml';
 import { dialectsNamed } from './dialect';
 import { replay } from './history';
@@ -162,4 +163,9 @@ export function readStudioConnection(file: string, text: string): Definition[] {
     return element.all('ownedElement').flatMap((child) => visit(child, inner));
   };
   return root?.children.flatMap((child) => visit(child, [])) ?? [];
+}
+
+/** In lower case, and without parsing. They include the names of all tables that `readStudioConnection` gives. */
+export function namesInStudioConnection(text: string): string[] {
+  return findTags('', text, /<((?:\w+:)?ownedElement)\s/g).map((tag) => tag.value('name')?.toLowerCase() ?? '');
 }

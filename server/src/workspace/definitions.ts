@@ -1,6 +1,7 @@
 import {
   isCatalogResult,
   isDbtCatalog,
+  namesInStudioConnection,
   readCatalogResult,
   readDbtCatalog,
   readStudioConnection,
@@ -8,7 +9,7 @@ import {
 import { historiesOf, replay, withStrayAlterations, type History } from '../definitions/history';
 import { lastName, type Binding, type Definition } from '../definitions/model';
 import { readDefinitionScript, type Script } from '../definitions/script';
-import { groupBy } from '../model/collections';
+import { append, groupBy } from '../model/collections';
 import { childOf, isWithin, nameOf, parentOf, relativeTo } from '../model/paths';
 import { startOf, type Place, type TextRange } from '../model/place';
 import type { Problem } from '../model/problem';
@@ -37,7 +38,9 @@ export class Definitions {
   /** By the last part of the name, in lower case. */
   readonly named: (name: string) => Definition[];
   readonly inStudio: (name: string) => Definition[];
-  readonly studioFiles: () => string[];
+  readonly studioFilesWith: (name: string) => string[];
+  private readonly studioFiles: () => string[];
+  private readonly namesIn: (studioFile: string) => string[];
   private readonly files: () => string[];
   private readonly read: (file: string) => DefinitionFile;
   private readonly bindingOf: (file: string) => Binding;
@@ -79,23 +82,27 @@ export class Definitions {
     const named = memos.derived((name) => all().get(name) ?? NONE);
     this.named = (name) => (this.any() ? named(name) : NONE);
 
-    // Studio's connections are read only once a job has a question that nothing else answers.
+    // A connection of Studio's is parsed only once a job asks for one of its tables, which nothing else defines.
     this.studioFiles = memos.derived(() =>
       found().filter((file) => STUDIO_CONNECTION.test(file) && !this.bindingOf(file).ignore),
     );
+    this.namesIn = memos.derived((file) => sources.factOf(file, 'names', namesInStudioConnection).fact ?? []);
+    const studioFilesByName = memos.derived(() => {
+      const byName = new Map<string, string[]>();
+      for (const file of this.studioFiles()) for (const name of new Set(this.namesIn(file))) append(byName, name, file);
+      return byName;
+    });
+    this.studioFilesWith = (name) => studioFilesByName().get(name) ?? [];
     const tablesIn = memos.derived((file) => readStudioConnection(file, sources.read(file).text ?? ''));
-    const studio = memos.derived(() =>
-      groupBy(
-        this.studioFiles().flatMap((file) => tablesIn(file)),
-        ({ name }) => lastName(name),
-      ),
+    this.inStudio = memos.derived((wanted) =>
+      this.studioFilesWith(wanted).flatMap((file) => tablesIn(file).filter(({ name }) => lastName(name) === wanted)),
     );
-    this.inStudio = memos.derived((name) => studio().get(name) ?? NONE);
   }
 
   /** Reads a file at a time what the first question would otherwise read all at once. */
   *survey(): Generator<void> {
     for (const file of this.files()) yield void this.read(file);
+    for (const file of this.studioFiles()) yield void this.namesIn(file);
   }
 
   problems(): Problem[] {

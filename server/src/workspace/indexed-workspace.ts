@@ -217,7 +217,8 @@ export class IndexedWorkspace implements Workspace {
     const isPending = standing === 'current' || standing === 'joblet';
     return {
       kind: 'job',
-      lineage: this.withFiles(lineage),
+      // Until then the written files would be gathered anew for each job that is added.
+      lineage: this.jobIndex.hasEverBeenCurrent ? this.withFiles(lineage) : lineage,
       standing,
       isProvisional: isPending && !knowsCallers && !this.isCurrent,
     };

@@ -42,16 +42,6 @@ export class Memos {
     return this.table({ kind: 'compared', compute });
   }
 
-  /** The same, for questions whose arguments are not one string. The key must determine the computation. */
-  questions(): <T>(key: string, compute: () => T) => T {
-    const table = this.addTable<unknown>();
-    return <T>(key: string, compute: () => T): T => {
-      let memo = table.get(key);
-      if (!memo) table.set(key, (memo = new Memo(this, { kind: 'compared', compute })));
-      return memo.get() as T;
-    };
-  }
-
   /** Adds what `work` reads to `reads`. */
   recording<T>(reads: Reads, work: () => T): T {
     const outer = this.reads;
@@ -80,18 +70,13 @@ export class Memos {
   }
 
   private table<T>(rule: Rule<T>): (key?: string) => T {
-    const table = this.addTable<T>();
+    const table = new Map<string, Memo<T>>();
+    this.tables.push(table);
     return (key = '') => {
       let memo = table.get(key);
       if (!memo) table.set(key, (memo = new Memo(this, rule, key)));
       return memo.get();
     };
-  }
-
-  private addTable<T>(): Map<string, Memo<T>> {
-    const table = new Map<string, Memo<T>>();
-    this.tables.push(table);
-    return table;
   }
 }
 

@@ -27,7 +27,6 @@ export class ProjectSet {
   /** The context that the user chose, which outranks the configuration's. */
   readonly userChoice = this.memos.input(() => this.choice);
   private choice: ContextChoice;
-  readonly ask = this.memos.questions();
   /** Many jobs use one group, and unlike a job it may be kept. */
   readonly contextGroupIn = this.memos.derived((file) => {
     const { item } = this.sources.parse(file);

@@ -68,8 +68,9 @@ export class Cache {
   }
 
   /** Ends a pass of the index. Where there are too many entries, those that were used longest ago go. */
-  trim(): void {
+  *trim(): Generator<void> {
     for (const folder of this.grown) {
+      this.grown.delete(folder);
       const files = (orMissing(() => readdirSync(folder)) ?? []).flatMap((name) => {
         const stats = /^[\da-f]{32}/.test(name) ? orMissing(() => statSync(path.join(folder, name))) : undefined;
         return stats ? { name, usedAt: stats.mtimeMs, size: Math.max(stats.size, stats.blocks * 512) } : [];
@@ -77,8 +78,8 @@ export class Cache {
       let room = this.maxBytes / DIGITS.length;
       for (const { name, size } of files.sort((a, b) => b.usedAt - a.usedAt))
         if ((room -= size) < 0) orMissing(() => rmSync(path.join(folder, name)));
+      yield;
     }
-    this.grown.clear();
     this.inTransit = undefined;
   }
 

@@ -28,9 +28,11 @@ export class FileFacts {
     return known.facts.get(name) as T;
   }
 
-  save(): void {
-    for (const { id, files, hasChanged } of this.folders.values()) if (hasChanged) this.cache.set(id, files);
-    this.folders.clear();
+  *save(): Generator<void> {
+    for (const [key, { id, files, hasChanged }] of this.folders) {
+      this.folders.delete(key);
+      if (hasChanged) yield this.cache.set(id, files);
+    }
   }
 
   private folderAt(tree: FileTree, path: string): { files: FolderFacts; hasChanged?: boolean } {

@@ -44,18 +44,21 @@ export function withDetails({ outline, whole: bytes }: PackedLineage): JobLineag
     return lineage;
   };
   // `cloneOrder` must stay the first field.
-  const lineage = Object.assign(drawingOn({}, job, GETTERS.job), outline) as JobLineage;
+  const lineage = Object.assign(
+    drawingOn({}, () => [job()], 0, GETTERS.job),
+    outline,
+  ) as JobLineage;
+  const outputs = (): OutputDataset[] => job().outputs;
   lineage.outputs.forEach((output, at) => {
-    const wholeOutput = (): OutputDataset | undefined => job().outputs[at];
-    drawingOn(output, wholeOutput, GETTERS.output);
-    output.columns.forEach((column, position) =>
-      drawingOn(column, () => wholeOutput()?.columns[position], GETTERS.column),
-    );
+    const columns = (): OutputColumn[] => outputs()[at]?.columns ?? [];
+    drawingOn(output, outputs, at, GETTERS.output);
+    output.columns.forEach((column, position) => drawingOn(column, columns, position, GETTERS.column));
   });
   return lineage;
 }
 
-const WHOLE = Symbol('whole');
+const WHOLES = Symbol('wholes');
+const POSITION = Symbol('position');
 
 /** All objects of a kind share their getters, and so take no more room than plain ones. */
 const GETTERS = {
@@ -67,15 +70,18 @@ const GETTERS = {
 function gettersFor(names: string[]): PropertyDescriptorMap {
   const getterFor = (name: string): PropertyDescriptor => ({
     enumerable: true,
-    get(this: { [WHOLE]: () => Record<string, unknown> }): unknown {
-      return this[WHOLE]()[name];
+    get(this: { [WHOLES]: () => Record<string, unknown>[]; [POSITION]: number }): unknown {
+      return this[WHOLES]()[this[POSITION]]?.[name];
     },
   });
   return Object.fromEntries(names.map((name) => [name, getterFor(name)]));
 }
 
-function drawingOn(part: object, whole: () => unknown, getters: PropertyDescriptorMap): object {
-  return Object.defineProperties(Object.defineProperty(part, WHOLE, { value: whole }), getters);
+/** `wholes` gives the unpacked list in which the part stands at `position`. */
+function drawingOn(part: object, wholes: () => unknown[], position: number, getters: PropertyDescriptorMap): object {
+  Object.defineProperty(part, WHOLES, { value: wholes });
+  Object.defineProperty(part, POSITION, { value: position });
+  return Object.defineProperties(part, getters);
 }
 
 function without(whole: object, names: string[]): object {

@@ -31,7 +31,7 @@ export class Sources {
   private readonly digests = new Map<string, { stamp: number; digest: string; hasDrifted?: boolean }>();
   private readonly stampOf: (file: string) => number;
   private readonly listingStamp: () => number;
-  private readonly ask: ReturnType<Memos['questions']>;
+  private readonly found: (folderAndPath: string) => string | undefined;
 
   constructor(
     private readonly memos: Memos,
@@ -45,7 +45,9 @@ export class Sources {
     );
     this.listingStamp = memos.input(() => this.fileTree.listingStamp);
     this.scope = memos.input(() => this.fileTree.scope);
-    this.ask = memos.questions();
+    this.found = memos.derived((key) =>
+      this.tree.find(key.slice(0, key.indexOf('\0')), key.slice(key.indexOf('\0') + 1)),
+    );
   }
 
   /** Whoever looks at the tree depends on all of its names. */
@@ -56,7 +58,7 @@ export class Sources {
 
   /** The file at a relative path, whatever the case of its names. The caller depends on that answer alone. */
   find(folder: string, path: string): string | undefined {
-    return this.ask(`${folder}\n${path}`, () => this.tree.find(folder, path));
+    return this.found(`${folder}\0${path}`);
   }
 
   /** See `Workspace.fileOf` and `pathOf`. */

@@ -48,7 +48,7 @@ export function createHost(
     namingRules: (namespace) => ask('naming', root, namespace),
     hasDefinitions: () => ask('anyDefinitions'),
     definitions: (name) => ask('definitions', name),
-    studioTables: (name) => (ask('studioConnections').length > 0 ? projectSet.definitions.inStudio(name) : []),
+    studioTables: (name) => (ask('studioConnections', name).length > 0 ? projectSet.definitions.inStudio(name) : []),
     describedProcedure: (names) => ask('procedure', root, names),
     describedComponent: lookUpIn(() => ask('components', root)),
     columnsOf,

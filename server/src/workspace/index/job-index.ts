@@ -74,6 +74,10 @@ export class JobIndex {
     return this.indexedRevision === this.projectSet.memos.revision && !this.projectSet.sources.tree.hasUnopenedArchives;
   }
 
+  get hasEverBeenCurrent(): boolean {
+    return this.indexedRevision >= 0;
+  }
+
   async update(onProgress?: Progress): Promise<void> {
     if (onProgress) this.listeners.add(onProgress);
     try {
@@ -86,7 +90,7 @@ export class JobIndex {
   }
 
   async readHeads(): Promise<void> {
-    if (this.indexedRevision < 0) await runInSlices(this.surveyHeads(), () => !this.isClosed);
+    if (!this.hasEverBeenCurrent) await runInSlices(this.surveyHeads(), () => !this.isClosed);
   }
 
   close(): void {
@@ -142,6 +146,8 @@ export class JobIndex {
       if (callers.get(file)?.some((caller) => missing.has(caller)) || !record.loadFirst()) missing.add(file);
       yield;
     }
+    // Workers need not find the same again.
+    yield* this.projectSet.facts.save();
   }
 
   private async analyseInWorkers(files: string[]): Promise<void> {
@@ -153,7 +159,6 @@ export class JobIndex {
       done += more;
       for (const listener of this.listeners) listener(Math.min(done, files.length - 1), files.length);
     };
-    this.projectSet.facts.save();
     this.workers = new Workers(count);
     this.projectSet.cache.receive(await this.workers.analyse(files, this.plan(), this.options(), onDone));
   }
@@ -185,8 +190,8 @@ export class JobIndex {
     const ofFiles = yield* this.fileProblems.collect(() => this.published.lineages());
     this.otherProblems = [...ofFiles, ...this.projectSet.definitions.problems(), ...(yield* this.checks.update())];
     if (isAfterMajorChange) memos.sweep();
-    this.projectSet.facts.save();
-    this.projectSet.cache.trim();
+    yield* this.projectSet.facts.save();
+    yield* this.projectSet.cache.trim();
     [this.indexedRevision, this.indexedPlan] = [memos.revision, plan];
     this.edition++;
   }

@@ -1,5 +1,6 @@
 /** All that an analysis can ask of the workspace. A question is plain data, so that it can be kept and asked again. */
 import type { JobReference } from '../../components/host';
+import { oncePerObject } from '../../model/collections';
 import { digestOfData } from '../cache/digest';
 import type { ProjectSet } from '../project-set';
 
@@ -38,8 +39,8 @@ const QUESTIONS = {
   anyDefinitions: ({ definitions }: ProjectSet) => definitions.any(),
   definitions: ({ definitions }: ProjectSet, name: string) => definitions.named(name),
   // Their content, since parsing them only to compare an answer would take longer than all other questions together.
-  studioConnections: ({ definitions, sources }: ProjectSet) =>
-    definitions.studioFiles().map((file) => [file, sources.digestOf(file)]),
+  studioConnections: ({ definitions, sources }: ProjectSet, table: string) =>
+    definitions.studioFilesWith(table).map((file) => [file, sources.digestOf(file)]),
 };
 
 type Questions = typeof QUESTIONS;
@@ -57,7 +58,7 @@ export function askerOf(projectSet: ProjectSet, asked: Set<string>): Ask {
   return (...question) => {
     const key = JSON.stringify(question);
     asked.add(key);
-    return projectSet.ask(key, () => answerAnew(projectSet, key)) as never;
+    return rememberedIn(projectSet).answerTo(key) as never;
   };
 }
 
@@ -68,8 +69,14 @@ export function filesAmong(asked: string[]): string[] {
 
 /** Asks them all again, and gives what stands for their present answers. */
 export function digestsOfAnswers(projectSet: ProjectSet, asked: string[]): string[] {
-  return asked.map((key) => projectSet.ask(`#${key}`, () => digestOfData(answerAnew(projectSet, key))));
+  return asked.map((key) => rememberedIn(projectSet).digestFor(key));
 }
+
+/** A second run needs only the digests. */
+const rememberedIn = oncePerObject((projectSet: ProjectSet) => ({
+  answerTo: projectSet.memos.derived((key) => answerAnew(projectSet, key)),
+  digestFor: projectSet.memos.derived((key) => digestOfData(answerAnew(projectSet, key))),
+}));
 
 function answerAnew(projectSet: ProjectSet, key: string): unknown {
   const [name, ...rest] = JSON.parse(key) as [keyof Questions, ...unknown[]];
