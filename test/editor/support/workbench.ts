@@ -93,6 +93,7 @@ export class Workbench {
 
   /** A click on its icon would close it if it were open. */
   async openSideView(): Promise<void> {
+    await this.find('.activitybar a[aria-label^="Talend Lineage"]').waitFor();
     await this.run('Talend Lineage: Focus on Jobs View');
   }
 
@@ -103,14 +104,18 @@ export class Workbench {
   /** The key is lost while the workbench is starting, and the box closes when an editor that opens takes the focus. */
   private async quickOpen(text: string, row: Locator): Promise<void> {
     await retry(async () => {
+      // An open palette keeps the commands that it had when it opened.
+      if (await this.find(INPUT).isVisible()) await this.find(INPUT).press('Escape', BRIEFLY);
       await this.page.keyboard.press('F1');
       await this.find(INPUT).fill(text, BRIEFLY);
-      await row.click(BRIEFLY);
+      await row.waitFor(BRIEFLY);
+      // A click that runs out of time may have happened, and would run the command twice.
+      await row.click({ timeout: 20_000 });
     });
   }
 }
 
-/** For steps that the editor may undo. Each wait in them must be `BRIEFLY`. */
+/** For steps that the editor may undo. Each wait in them must be short. */
 export async function retry<Result>(action: () => Promise<Result>): Promise<Result> {
   const deadline = Date.now() + 90_000;
   for (;;) {
