@@ -3,6 +3,7 @@ import { deserialize, serialize } from 'node:v8';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
 import type { JobLineage, OutputColumn, OutputDataset } from '../../model/job-lineage';
+import { memoized } from '../../talend/memoized';
 
 /** The fields whose first use unpacks a job. */
 const DETAILS = {
@@ -43,6 +44,8 @@ export function withDetails({ outline, whole: bytes }: PackedLineage): JobLineag
     unpacked.set(whole, lineage);
     return lineage;
   };
+  const { inputs, outputs: written, knownColumns, serverVariables, gaps, problems } = outline as JobLineage;
+  shareTexts([inputs, written, [...knownColumns.values()], serverVariables, gaps, problems]);
   // `cloneOrder` must stay the first field.
   const lineage = Object.assign(
     drawingOn({}, () => [job()], 0, GETTERS.job),
@@ -55,6 +58,18 @@ export function withDetails({ outline, whole: bytes }: PackedLineage): JobLineag
     output.columns.forEach((column, position) => drawingOn(column, columns, position, GETTERS.column));
   });
   return lineage;
+}
+
+const shared = memoized((text) => text);
+
+/** An entry gives a string of its own for every mention of a file, a column or a type. Not for steps, which are a graph. */
+function shareTexts(data: object): void {
+  const parts = data as Record<string, unknown>;
+  for (const name of Array.isArray(data) ? data.keys() : Object.keys(parts)) {
+    const part = parts[name];
+    if (typeof part === 'string') parts[name] = shared(part);
+    else if (part && typeof part === 'object') shareTexts(part);
+  }
 }
 
 const WHOLES = Symbol('wholes');
