@@ -1,8 +1,9 @@
-import { mkdir, rename, writeFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { ZipFile } from 'yazl';
 import type { KitResult } from '../model/requests';
+import { writeWhole } from '../workspace/files/write-whole';
 import routineSource from './OpenLineageUtil.java?raw';
 import { studioItems } from './items';
 import type { PlacedSidecar } from './sidecar';
@@ -33,15 +34,11 @@ export async function writeKit(
     zip.addBuffer(Buffer.from(text), name, { mtime: ARCHIVE_TIME });
   }
   zip.end();
-  await writeWhole(path.join(folder, ARCHIVE), await buffer(zip.outputStream));
-  await writeWhole(path.join(folder, 'OpenLineageUtil.java'), routineSource);
-  for (const [name, text] of files) await writeWhole(path.join(folder, name), text);
+  const others = { [ARCHIVE]: await buffer(zip.outputStream), 'OpenLineageUtil.java': routineSource };
+  for (const [name, content] of [...Object.entries(others), ...files]) {
+    await mkdir(path.dirname(path.join(folder, name)), { recursive: true });
+    // A job may be reading its sidecar just now.
+    writeWhole(path.join(folder, name), content);
+  }
   return { archive: path.join(folder, ARCHIVE), sidecarCount: files.length, warnings };
-}
-
-/** A job may be reading its sidecar just now. */
-async function writeWhole(file: string, content: string | Buffer): Promise<void> {
-  await mkdir(path.dirname(file), { recursive: true });
-  await writeFile(`${file}.draft`, content);
-  await rename(`${file}.draft`, file);
 }

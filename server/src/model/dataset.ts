@@ -51,7 +51,12 @@ export interface Spelling {
 }
 
 export function columnKey({ dataset, column }: ColumnRef): string {
-  return `${dataset.key}\n${dataset.ignoresColumnCase ? column.toLowerCase() : column}`;
+  return `${dataset.key}\n${foldedColumn(dataset, column)}`;
+}
+
+/** The same for all spellings that the dataset's store takes for one column. */
+export function foldedColumn(dataset: Dataset, column: string): string {
+  return dataset.ignoresColumnCase ? column.toLowerCase() : column;
 }
 
 /** What components do to datasets. */

@@ -1,6 +1,6 @@
 import {
-  columnKey,
   compareIdentities,
+  foldedColumn,
   type ColumnRef,
   type Dataset,
   type DatasetColumn,
@@ -12,56 +12,43 @@ import { storableLabel, storableName, storableText } from './limits';
 
 export const UNKNOWN_TYPE = 'unknown';
 
+/** The maps are by `foldedColumn`. Keys that held the dataset's name too would be most of a large export's memory. */
+interface SpeltDataset {
+  identity: Identity;
+  columns: Map<string, DatasetColumn>;
+  fields: Map<string, SchemaField>;
+  isInUse: boolean;
+}
+
 /**
  * One spelling for each dataset and column, and one type for each column, across jobs. Marquez matches names exactly
  * and takes a second type for a second column, so jobs that disagree would split the graph.
  */
 export class DatasetSpellings {
-  private readonly identities = new Map<string, Identity>();
-  private readonly columns = new Map<string, DatasetColumn>();
-  private readonly fields = new Map<string, SchemaField>();
-  /** Column names by dataset key. */
-  private readonly seen = new Map<string, string[]>();
-  private readonly inUse = new Set<string>();
+  private readonly datasets = new Map<string, SpeltDataset>();
 
   constructor(jobs: JobLineage[]) {
     const sorted = jobs.toSorted((a, b) => compareIdentities(a.job, b.job));
     // The first to speak wins, and a writer knows a table better than a query on it does.
-    const uses = [...sorted.flatMap((job) => job.outputs), ...sorted.flatMap((job) => job.inputs)];
-    for (const { dataset, columns } of uses) {
-      if (!this.identities.has(dataset.key)) this.identities.set(dataset.key, storableIdentity(dataset));
-      const seen = this.seen.get(dataset.key) ?? [];
-      this.seen.set(dataset.key, seen);
-      for (const { name, type, comment } of columns) {
-        const key = columnKey({ dataset, column: name });
-        const known = this.columns.get(key);
-        if (!known) seen.push(name);
-        this.columns.set(key, {
-          name: known?.name ?? name,
-          type: known?.type || type,
-          comment: known?.comment || comment,
-        });
-      }
-    }
-    for (const { dataset, columns, lifecycle } of sorted.flatMap((job) => job.outputs)) {
-      if (lifecycle !== 'DROP' || columns.length > 0) this.inUse.add(dataset.key);
-    }
-    for (const job of sorted) for (const { dataset } of job.inputs) this.inUse.add(dataset.key);
+    for (const { dataset, columns, lifecycle } of sorted.flatMap((job) => job.outputs))
+      this.add(dataset, columns, { isInUse: lifecycle !== 'DROP' || columns.length > 0 });
+    for (const { dataset, columns } of sorted.flatMap((job) => job.inputs))
+      this.add(dataset, columns, { isInUse: true });
   }
 
   identity(dataset: Dataset): Identity {
-    return this.identities.get(dataset.key) ?? storableIdentity(dataset);
+    return this.of(dataset).identity;
   }
 
   /** The same object each time, whichever way the column is spelt. */
-  field(column: ColumnRef): SchemaField {
-    const key = columnKey(column);
-    let field = this.fields.get(key);
+  field({ dataset, column }: ColumnRef): SchemaField {
+    const [{ columns, fields }, key] = [this.of(dataset), foldedColumn(dataset, column)];
+    let field = fields.get(key);
     if (!field) {
-      const { name = column.column, type, comment } = this.columns.get(key) ?? {};
+      const { name = column, type, comment } = columns.get(key) ?? {};
       field = { name: storableName(name), type: storableLabel(type || UNKNOWN_TYPE) };
       if (comment?.trim()) field.description = storableText(comment.trim());
-      this.fields.set(key, field);
+      fields.set(key, field);
     }
     return field;
   }
@@ -73,12 +60,33 @@ export class DatasetSpellings {
 
   /** The columns that any job reads or writes. */
   allColumns(dataset: Dataset): string[] {
-    return this.seen.get(dataset.key) ?? [];
+    return [...this.of(dataset).columns.values()].map(({ name }) => name);
   }
 
   /** Whether some job reads or fills it. */
   isInUse(dataset: Dataset): boolean {
-    return this.inUse.has(dataset.key);
+    return this.of(dataset).isInUse;
+  }
+
+  private add(dataset: Dataset, columns: DatasetColumn[], { isInUse }: { isInUse: boolean }): void {
+    const spelt = this.of(dataset);
+    spelt.isInUse ||= isInUse;
+    for (const column of columns) {
+      const key = foldedColumn(dataset, column.name);
+      const { name, type, comment } = spelt.columns.get(key) ?? column;
+      const isCompleted = (!type && column.type) || (!comment && column.comment);
+      if (isCompleted) spelt.columns.set(key, { name, type: type || column.type, comment: comment || column.comment });
+      else if (!spelt.columns.has(key)) spelt.columns.set(key, column);
+    }
+  }
+
+  private of(dataset: Dataset): SpeltDataset {
+    let spelt = this.datasets.get(dataset.key);
+    if (!spelt) {
+      spelt = { identity: storableIdentity(dataset), columns: new Map(), fields: new Map(), isInUse: false };
+      this.datasets.set(dataset.key, spelt);
+    }
+    return spelt;
   }
 }
 

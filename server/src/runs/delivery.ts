@@ -4,7 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { RunEvent } from '../model/event';
 import { messageOf } from '../model/text';
 import { marquezName } from '../transport/address';
-import { writeWhole } from '../transport/event-files';
+import { writeWhole } from '../workspace/files/write-whole';
 import { NoAnswer } from '../transport/http';
 import { MarquezSync } from '../transport/marquez/sync';
 import { describeDoubled, describeUnread } from '../transport/plan-wording';

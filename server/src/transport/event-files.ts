@@ -1,4 +1,3 @@
-import { closeSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { z } from 'zod';
 import { identityKey } from '../model/dataset';
 import { subjectOf, typeOf, type AnyEvent } from '../model/event';
@@ -32,23 +31,6 @@ export function readEventFile(file: string): EventFile {
   const [issue] = (eventShape ??= makeEventShape()).safeParse(content).error?.issues ?? [];
   if (issue) return { fault: `its ${issue.path.join('.') || 'job or dataset'} is missing or has the wrong type` };
   return { event: content as AnyEvent };
-}
-
-/** The file appears whole or not at all. */
-export function writeWhole(file: string, ...parts: (string | Buffer)[]): void {
-  const draft = `${file}.${process.pid}.talend-lineage-draft`;
-  const descriptor = openSync(draft, 'w');
-  try {
-    try {
-      for (const part of parts) writeFileSync(descriptor, part);
-    } finally {
-      closeSync(descriptor);
-    }
-    renameSync(draft, file);
-  } catch (error) {
-    rmSync(draft, { force: true });
-    throw error;
-  }
 }
 
 function looksLikeEvent(content: unknown): boolean {

@@ -2,7 +2,8 @@ import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import type { AnyEvent } from '../model/event';
 import { PRODUCER_PREFIX } from '../model/facets';
-import { DRAFT_FILE, eventFileName, readEventFile, writeWhole } from './event-files';
+import { writeWhole } from '../workspace/files/write-whole';
+import { DRAFT_FILE, eventFileName, readEventFile } from './event-files';
 import { Serialiser } from './serialise';
 
 export const SUMMARY_FILE = 'export-summary.json';

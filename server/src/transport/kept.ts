@@ -6,8 +6,9 @@ import { append } from '../model/collections';
 import { identityKey } from '../model/dataset';
 import { isDesignEvent, subjectOf, typeOf, type AnyEvent } from '../model/event';
 import { compareText } from '../model/text';
+import { writeWhole } from '../workspace/files/write-whole';
 import { marquezName } from './address';
-import { eventFileName, readEventFile, writeWhole } from './event-files';
+import { eventFileName, readEventFile } from './event-files';
 import { SUMMARY_FILE } from './folder';
 import { stateFolderOf, stateHome } from './state';
 

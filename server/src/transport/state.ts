@@ -7,7 +7,7 @@ import { datasetsOf, subjectOf, type AnyEvent } from '../model/event';
 import { digest } from '../openlineage/limits';
 import { decode } from '../workspace/files/decode';
 import { shownUrl } from './address';
-import { writeWhole } from './event-files';
+import { writeWhole } from '../workspace/files/write-whole';
 
 const FORMAT_VERSION = 1;
 const stateShape = z.object({

@@ -1,9 +1,10 @@
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { stringify } from 'csv-stringify/sync';
 import { Refusal } from '../../model/refusal';
 import type { ReportKind } from '../../model/requests';
 import { asJson, count, withoutOverrides } from '../../model/text';
+import { writeWhole } from '../../workspace/files/write-whole';
 import { sheetsOf, type Document } from '../document/document';
 import { toPage } from '../document/html';
 import { toMarkdown } from '../document/markdown';
@@ -30,7 +31,7 @@ export async function writeReport(
     ? mappingIn(format, scope, stamp)
     : documentIn(format, kind, scope, stamp));
   await scope.pause();
-  await writeWhole(file, content);
+  await save(file, content);
   return { mappingRows: 0, ...written };
 }
 
@@ -72,14 +73,11 @@ async function documentIn(
   };
 }
 
-async function writeWhole(file: string, content: Content): Promise<void> {
-  const draft = `${file}.${process.pid}.talend-lineage-draft`;
+async function save(file: string, content: Content): Promise<void> {
   try {
     await mkdir(path.dirname(path.resolve(file)), { recursive: true });
-    await writeFile(draft, content);
-    await rename(draft, file);
+    writeWhole(file, content);
   } catch (error) {
-    await rm(draft, { force: true }).catch(() => undefined);
     const { code = '' } = error as NodeJS.ErrnoException;
     const advice = code === 'EBUSY' || code === 'EPERM' ? ' If it is open in another program, close it there.' : '';
     throw new Refusal(`Could not write "${file}" (${code}).${advice}`);

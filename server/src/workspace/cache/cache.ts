@@ -5,7 +5,7 @@ import path from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { digestOf } from './digest';
 
-export const CACHE_BYTES = 512 * 2 ** 20;
+const CACHE_BYTES = 512 * 2 ** 20;
 /** Entries are spread by the first digit of their id, and each such folder is kept to its share by itself. */
 const DIGITS = '0123456789abcdef';
 const CHECKSUM_LENGTH = 32;
