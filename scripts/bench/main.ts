@@ -74,10 +74,12 @@ async function measureCommands(root: string, scratch: string): Promise<void> {
 }
 
 async function measureKit(root: string, scratch: string): Promise<void> {
-  const measure = (...args: string[]): Promise<Usage> => measureNode([CLI, ...args, root, '--no-cache'], scratch);
+  const measure = (...args: string[]): Promise<Usage> => measureNode([CLI, ...args, root], scratch);
   const once = await measure('export', '--out', 'events');
-  print('kit, over export', describe(await measure('kit', '--out', 'kit'), once));
-  print('check --sidecars, over export', describe(await measure('check', '--sidecars', 'kit'), once));
+  print('cold export', describe(once));
+  print('then kit', describe(await measure('kit', '--out', 'kit'), once));
+  print('then check --sidecars', describe(await measure('check', '--sidecars', 'kit'), once));
+  print('then kit again', describe(await measure('kit', '--out', 'kit'), once));
 }
 
 function describe({ cpuSeconds, wallSeconds, peakMegabytes }: Usage, over?: Usage): string {

@@ -3,7 +3,7 @@ import type { Dataset } from '../../model/dataset';
 import type { ComponentLineage, InputDataset, JobLineage, OutputDataset } from '../../model/job-lineage';
 import { startOf } from '../../model/place';
 import { dotted } from '../../model/text';
-import { jobCoverage } from '../../model/wording';
+import { describeContext, jobCoverage } from '../../model/wording';
 import type { Links } from '../editor/links';
 import { code, codeBlock, inline, paragraphs, section, table, text } from './markdown';
 import { datasetName, gapSections } from './sections';
@@ -42,7 +42,7 @@ export function componentHover(lineage: JobLineage, component: ComponentLineage,
 }
 
 export function jobHover(lineage: JobLineage, links: Links): string {
-  const { job, contexts } = lineage;
+  const { job } = lineage;
   const children = distinct(lineage.calls, ({ child }) => child.file);
   const render = ({ dataset, components }: InputDataset | OutputDataset): string => {
     const users = lineage.components.filter(({ name }) => components.includes(name));
@@ -54,7 +54,7 @@ export function jobHover(lineage: JobLineage, links: Links): string {
   return paragraphs(
     dotted(`**${text(job.name)}**`, text(job.version), code(job.namespace), jobCoverage(lineage)),
     table(
-      { heading: 'Context', lines: [inline(contexts.used, 5, (name) => text(name))].filter(Boolean) },
+      { heading: 'Context', lines: [text(describeContext(lineage))].filter(Boolean) },
       section('Reads', lineage.inputs, MAX_DATASETS, render),
       section('Writes', lineage.outputs, MAX_DATASETS, render),
       section('Runs', children, MAX_DATASETS, ({ child }) => links.to(startOf(child.file), child.name)),
