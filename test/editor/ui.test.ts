@@ -35,6 +35,7 @@ describe.runIf(CODE_SERVER_PREFIX)('the installed .vsix', () => {
 
   async function emitOpenJob(): Promise<void> {
     await ui.run('Clear All Notifications');
+    await ui.find('.tab', 'LoadSales_0.1.item').click();
     await ui.run('Emit lineage to Marquez');
     await ui.pick('The open job');
   }

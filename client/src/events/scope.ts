@@ -7,7 +7,7 @@ import {
   type TreeNode,
 } from '../../../server/src/protocol/workspace';
 import { askFolder, awaited, NO_PROJECT, requireJobs } from '../asking';
-import type { LanguageServer } from '../language-server';
+import { LANGUAGE, type LanguageServer } from '../language-server';
 import { activeJob } from '../navigation';
 import { setting } from '../settings';
 import { currentTarget } from './destination';
@@ -43,7 +43,9 @@ export function uriOf(target: ClickedItem): string | [] {
 }
 
 async function askScope(): Promise<{ uris?: string[] } | undefined> {
-  const job = activeJob();
+  // After a modal editor, such as that of trust, has closed, VS Code may name no active one.
+  const job =
+    activeJob() ?? window.visibleTextEditors.find(({ document }) => document.languageId === LANGUAGE)?.document.uri;
   const choices: (QuickPickItem & { scope: 'job' | 'folder' | 'workspace' })[] = [
     { scope: 'folder', label: 'A folder…' },
     { scope: 'workspace', label: 'The whole workspace' },
