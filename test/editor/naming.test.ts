@@ -71,9 +71,10 @@ describe.runIf(CODE_SERVER_PREFIX)('quick fixes in the installed .vsix', () => {
 
   test('the configuration has completion', async () => {
     await ui.find('.view-line', 'namespaceAliases').click();
-    await editor.page.keyboard.press('Control+End');
-    await editor.page.keyboard.type('pathM');
+    // The last fix may select its lines only now, which moves the cursor.
     await retry(async () => {
+      for (const key of ['Escape', 'Control+End', 'Shift+Home']) await editor.page.keyboard.press(key);
+      await editor.page.keyboard.type('pathM');
       await editor.page.keyboard.press('Control+Space');
       await ui.find('.suggest-widget .monaco-list-row', 'pathMappings').waitFor(BRIEFLY);
     });
