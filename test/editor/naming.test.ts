@@ -4,7 +4,8 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { job } from '../support/job-builder';
 import { CODE_SERVER_PREFIX, type Editor, startEditor } from './support/code-server';
 import { copyOfExamples } from './support/example';
-import { BRIEFLY, retry, Workbench } from './support/workbench';
+import { retry } from './support/retry';
+import { BRIEFLY, Workbench } from './support/workbench';
 
 /** One user's sitting, in order, with no YAML extension installed. */
 describe.runIf(CODE_SERVER_PREFIX)('quick fixes in the installed .vsix', () => {

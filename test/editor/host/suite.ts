@@ -6,11 +6,11 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { job } from '../../support/job-builder';
 import { writeZip } from '../../lsp/support/zip';
 import { AMOUNT_ENTRY, LOAD_SALES } from '../support/example';
+import { retry } from '../support/retry';
 
 const root = vscode.workspace.workspaceFolders![0]!.uri.fsPath;
 const inWorkspace = (file: string) => vscode.Uri.file(path.join(root, file));
@@ -18,17 +18,7 @@ const loadSales = inWorkspace(LOAD_SALES);
 const broken = inWorkspace('RETAIL_DW/process/reporting/ExportSubscribers_0.1.item');
 const { executeCommand } = vscode.commands;
 
-async function eventually<T>(check: () => T | Promise<T>): Promise<T> {
-  const deadline = Date.now() + 60_000;
-  for (;;) {
-    try {
-      return await check();
-    } catch (error) {
-      if (Date.now() > deadline) throw error;
-      await sleep(100);
-    }
-  }
-}
+const eventually = <T>(check: () => T | Promise<T>): Promise<T> => retry(check, { timeoutMs: 60_000, pauseMs: 100 });
 
 async function hoverAt(uri: vscode.Uri, text: string): Promise<string> {
   const document = await vscode.workspace.openTextDocument(uri);

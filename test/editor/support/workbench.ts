@@ -1,4 +1,5 @@
 import type { Locator, Page } from 'playwright-core';
+import { retry } from './retry';
 
 const INPUT = '.quick-input-box input';
 const ROW = '.quick-input-list .monaco-list-row';
@@ -112,17 +113,5 @@ export class Workbench {
       // A click that runs out of time may have happened, and would run the command twice.
       await row.click({ timeout: 20_000 });
     });
-  }
-}
-
-/** For steps that the editor may undo. Each wait in them must be short. */
-export async function retry<Result>(action: () => Promise<Result>): Promise<Result> {
-  const deadline = Date.now() + 90_000;
-  for (;;) {
-    try {
-      return await action();
-    } catch (error) {
-      if (Date.now() > deadline) throw error;
-    }
   }
 }

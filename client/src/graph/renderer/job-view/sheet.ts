@@ -4,6 +4,7 @@ import type { Place } from '../../../../../server/src/model/place';
 import { messageOf } from '../../../../../server/src/model/text';
 import { button, classes, html } from '../dom';
 import type { SheetHost } from './host';
+import { linkTo } from './link';
 import { fromMarkdown } from './markdown';
 import { Tables } from './tables';
 
@@ -56,7 +57,7 @@ export class Sheet {
     return html(
       'div',
       { class: classes('tl-fault', doubt && `is-${doubt}`) },
-      this.link(place, title),
+      linkTo(place, title, this.open),
       ' ',
       note,
       ' ',
@@ -69,16 +70,12 @@ export class Sheet {
       'div',
       {},
       html('dt', {}, name !== before?.name && name),
-      html('dd', {}, this.link(place, value), ' ', note && html('span', {}, note)),
+      html('dd', {}, linkTo(place, value, this.open), ' ', note && html('span', {}, note)),
     );
   }
 
   private code({ title, code, place }: Entry): HTMLElement {
-    return html('div', { class: 'tl-listing' }, this.link(place, title), html('pre', {}, code));
-  }
-
-  private link(place: Place | undefined, label: string): HTMLElement {
-    return place ? button({ class: 'tl-link' }, () => this.open(place), label) : html('b', {}, label);
+    return html('div', { class: 'tl-listing' }, linkTo(place, title, this.open), html('pre', {}, code));
   }
 
   private async explain(column: string | undefined): Promise<void> {

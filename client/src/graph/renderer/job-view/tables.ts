@@ -2,9 +2,10 @@ import type { SheetColumn, SheetTable } from '../../../../../server/src/model/co
 import type { Place } from '../../../../../server/src/model/place';
 import { dotted } from '../../../../../server/src/model/text';
 import { button, classes, html, svg } from '../dom';
+import { linkTo } from './link';
 
 export interface TableActions {
-  open(place: Place): void;
+  open: (place: Place) => void;
   /** Shows a column's lineage, or without one hides it. */
   explain(column: string | undefined): void;
 }
@@ -69,16 +70,15 @@ export class Tables {
   }
 
   private table({ name, notes, peer, place, filter, columns }: SheetTable): HTMLElement {
-    const link = (at: Place | undefined, label: string): HTMLElement =>
-      at ? button({ class: 'tl-link' }, () => this.actions.open(at), label) : html('b', {}, label);
+    const { open } = this.actions;
     return html(
       'section',
       { class: 'tl-table', 'data-table': name },
       html(
         'div',
         { class: 'tl-table-head' },
-        html('h3', {}, link(place, name), html('span', { title: peer }, peer), html('p', {}, notes.join('. '))),
-        filter && html('p', {}, link(filter.place, 'Filter'), ' ', html('code', {}, filter.code)),
+        html('h3', {}, linkTo(place, name, open), html('span', { title: peer }, peer), html('p', {}, notes.join('. '))),
+        filter && html('p', {}, linkTo(filter.place, 'Filter', open), ' ', html('code', {}, filter.code)),
       ),
       html('div', { role: 'listbox', 'aria-label': name }, ...columns.map((column) => this.row(column))),
     );
