@@ -85,11 +85,7 @@ async function chooseTag(server: LanguageServer): Promise<string | undefined> {
 type Item = QuickPickItem & { ref: DatasetRef };
 
 /** Offers `nearby` until the user types, and then searches the whole workspace. */
-export function pickStart(
-  server: LanguageServer,
-  title: string,
-  nearby: TraceStart[],
-): Promise<DatasetRef | undefined> {
+function pickStart(server: LanguageServer, title: string, nearby: TraceStart[]): Promise<DatasetRef | undefined> {
   const pick = window.createQuickPick<Item>();
   pick.title = title;
   pick.placeholder = 'A part of the name of a dataset or a column, or table.column';

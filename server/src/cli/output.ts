@@ -1,4 +1,4 @@
-import { asLines, withoutOverrides } from '../model/text';
+import { asLines, escapeDirectionMarks } from '../model/text';
 
 export const EXIT = {
   /** Gaps in the lineage included. */
@@ -12,12 +12,12 @@ export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
 /** Results go to standard output. */
 export function print(text: string): void {
-  if (text) process.stdout.write(withoutOverrides(text));
+  if (text) process.stdout.write(escapeDirectionMarks(text));
 }
 
 /** Messages go to standard error. */
 export function tell(line: string): void {
-  process.stderr.write(withoutOverrides(asLines([line])));
+  process.stderr.write(escapeDirectionMarks(asLines([line])));
 }
 
 /** A counter that rewrites its own line and wipes it at the end. Silent unless standard error is a terminal. */

@@ -1,4 +1,4 @@
-import { withoutOverrides } from '../model/text';
+import { escapeDirectionMarks } from '../model/text';
 
 export const PAGE_BYTES = 8000;
 /** Left for the lines around the data. */
@@ -16,7 +16,7 @@ export interface PageRequest {
  */
 export function pageOf(answer: string, { offset = 0, maxBytes = PAGE_BYTES }: PageRequest, gapCount = 0): string {
   // A job must not be able to end the mark, and go on as if we spoke.
-  const text = withoutOverrides(answer).replace(/<(?=\s*\/?\s*job-data)/gi, '‹');
+  const text = escapeDirectionMarks(answer).replace(/<(?=\s*\/?\s*job-data)/gi, '‹');
   const { read } = new TextEncoder().encodeInto(text.slice(offset), new Uint8Array(maxBytes - FRAME_BYTES));
   const limit = offset + read;
   const lineEnd = text.lastIndexOf('\n', limit - 1) + 1;

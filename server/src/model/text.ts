@@ -17,12 +17,12 @@ export function messageOf(error: unknown): string {
 }
 
 /** A mark such as U+202E would turn the text after it around. It is shown by its code, which JSON also reads back. */
-export function withoutOverrides(text: string): string {
+export function escapeDirectionMarks(text: string): string {
   return text.replace(/[\u202a-\u202e\u2066-\u2069]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`);
 }
 
 export function oneLine(text: string, limit = Infinity): string {
-  const line = withoutOverrides(text)
+  const line = escapeDirectionMarks(text)
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim();
   return line.length > limit ? `${line.slice(0, limit - 1).replace(/\p{Surrogate}$/u, '')}…` : line;

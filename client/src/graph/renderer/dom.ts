@@ -1,4 +1,4 @@
-import { withoutOverrides } from '../../../../server/src/model/text';
+import { escapeDirectionMarks } from '../../../../server/src/model/text';
 
 type Attributes = Record<string, string | number | boolean | undefined>;
 /** A string becomes a text node, so nothing from a job is ever read as markup. */
@@ -33,7 +33,8 @@ export function classes(...names: (string | false | undefined)[]): string {
 function fill<Made extends Element>(element: Made, attributes: Attributes, children: Child[]): Made {
   for (const [name, value] of Object.entries(attributes))
     if (value !== undefined)
-      element.setAttribute(name, name === 'title' ? withoutOverrides(String(value)) : String(value));
-  for (const child of children) if (child) element.append(typeof child === 'string' ? withoutOverrides(child) : child);
+      element.setAttribute(name, name === 'title' ? escapeDirectionMarks(String(value)) : String(value));
+  for (const child of children)
+    if (child) element.append(typeof child === 'string' ? escapeDirectionMarks(child) : child);
   return element;
 }

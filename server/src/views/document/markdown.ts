@@ -1,6 +1,6 @@
 import { groupsOf } from '../../model/collections';
 import type { Cell, Table, TableColumn } from '../../model/report-page';
-import { withoutOverrides } from '../../model/text';
+import { escapeDirectionMarks } from '../../model/text';
 import { code, text } from '../hover/markdown';
 import { chartAsTable, withoutEmptyColumns, type Block, type Document } from './document';
 
@@ -37,7 +37,7 @@ function cellOf(value: Cell, { style }: TableColumn): string {
 
 function listOf({ rows }: Table): string {
   const item = ([, name = '', value = '']: Cell[]): string => {
-    const source = withoutOverrides(String(value));
+    const source = escapeDirectionMarks(String(value));
     if (!/[\r\n]/.test(source)) return `  - ${plain(String(name))}: ${code(source, Infinity)}`;
     const fence = '`'.repeat(Math.max(3, ...(source.match(/`+/g) ?? []).map((run) => run.length + 1)));
     const lines = [fence, ...source.split(/\r\n?|\n/).filter((line) => line.trim()), fence];

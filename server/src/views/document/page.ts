@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { withoutOverrides } from '../../model/text';
+import { escapeDirectionMarks } from '../../model/text';
 
 interface Page {
   title: string;
@@ -41,7 +41,7 @@ export async function assets(...names: string[]): Promise<string> {
 }
 
 export function escaped(text: string): string {
-  return withoutOverrides(text).replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+  return escapeDirectionMarks(text).replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 function hashOf(text: string): string {

@@ -1,7 +1,7 @@
 import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver';
 import { helpOf } from '../../checks/problem-help';
 import type { ReportedProblem, Severity } from '../../model/problem';
-import { withoutOverrides } from '../../model/text';
+import { escapeDirectionMarks } from '../../model/text';
 import { uriOf } from '../../protocol/uris';
 import type { Links } from './links';
 
@@ -27,7 +27,7 @@ export function diagnosticOf(
     code,
     codeDescription: explanation && { href: `${uriOf(explanation.file)}#L${explanation.line}` },
     severity: SEVERITIES[severity],
-    message: withoutOverrides(message),
+    message: escapeDirectionMarks(message),
     range: links.location(place).range,
     relatedInformation: listed.map((each) => ({ message: each.message, location: links.location(each.place) })),
   };

@@ -1,4 +1,4 @@
-import { oneLine, withoutOverrides } from '../../model/text';
+import { oneLine, escapeDirectionMarks } from '../../model/text';
 
 /** Text from a job reaches Markdown only through these functions, and never at the start of a line. */
 
@@ -19,7 +19,7 @@ export function code(value: string, limit = MAX_TEXT): string {
 }
 
 export function codeBlock(language: 'java' | 'sql', source: string): string {
-  const whole = withoutOverrides(source)
+  const whole = escapeDirectionMarks(source)
     .trim()
     .replace(/\s*[\r\n](?:[ \t]*[\r\n])*/g, '\n');
   const shown = whole.slice(0, MAX_BLOCK.characters).split('\n').slice(0, MAX_BLOCK.lines).join('\n');

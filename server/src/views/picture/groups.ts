@@ -1,7 +1,7 @@
 import { groupsOf, type Filled } from '../../model/collections';
 
 /** As many as fit a screen above each other. */
-export const MAX_GROUPS = 6;
+const MAX_GROUPS = 6;
 
 export interface Member {
   card: string;

@@ -1,7 +1,7 @@
 import { stringify } from 'devalue';
 import type { Place } from '../../model/place';
 import { PAGE_IDS, type PageTable } from '../../model/report-page';
-import { withoutOverrides } from '../../model/text';
+import { escapeDirectionMarks } from '../../model/text';
 import { assets, pageOf } from '../document/page';
 import type { MappingRow } from './mapping';
 import type { Report } from './report';
@@ -63,5 +63,5 @@ function graphJson(scope: ReportScope): string {
 
 /** With `<` escaped, no text can end the element. */
 function inScript(json: string): string {
-  return withoutOverrides(json).replaceAll('<', '\\u003c');
+  return escapeDirectionMarks(json).replaceAll('<', '\\u003c');
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { stringify } from 'csv-stringify/sync';
 import { Refusal } from '../../model/refusal';
 import type { ReportKind } from '../../model/requests';
-import { asJson, count, withoutOverrides } from '../../model/text';
+import { asJson, count, escapeDirectionMarks } from '../../model/text';
 import { writeWhole } from '../../workspace/files/write-whole';
 import { sheetsOf, type Document } from '../document/document';
 import { toPage } from '../document/html';
@@ -62,7 +62,7 @@ async function documentIn(
 ): Promise<{ content: Content; summary: string }> {
   const { title, summary, data, sections } = await DOCUMENTS[kind](scope);
   if (format === 'json')
-    return { summary, content: withoutOverrides(asJson({ formatVersion: 1, kind, stamp, ...data })) };
+    return { summary, content: escapeDirectionMarks(asJson({ formatVersion: 1, kind, stamp, ...data })) };
   const document: Document = { title, facts: factsOf(stamp), sections };
   return {
     summary,

@@ -3,7 +3,7 @@ import { z } from 'zod';
 const name = z.string().min(1);
 const flag = (description: string): z.ZodBoolean => z.boolean().describe(description);
 
-export const EVENT_KINDS = ['run', 'job', 'dataset'] as const;
+const EVENT_KINDS = ['run', 'job', 'dataset'] as const;
 
 /** The rest are needed by some consumer, or have a switch of their own. */
 const OPTIONAL_FACETS = [
