@@ -1,8 +1,9 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { CODE_SERVER_PREFIX, type Editor, startEditor } from './support/code-server';
+import { tidyUpAfter } from './support/hooks';
 import { Workbench } from './support/workbench';
 
 describe.runIf(CODE_SERVER_PREFIX)('the .vsix, just installed, in a folder with no Talend project', () => {
@@ -18,14 +19,10 @@ describe.runIf(CODE_SERVER_PREFIX)('the .vsix, just installed, in a folder with 
     await editor.open(folder);
   });
 
-  afterEach(async ({ task }) => {
-    if (task.result?.state === 'fail') await editor.page.screenshot({ path: `out/${task.name}.png` });
-  });
-
-  afterAll(async () => {
-    await editor?.close();
-    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
-  });
+  tidyUpAfter(
+    () => editor,
+    () => folder,
+  );
 
   test('stays inactive', async () => {
     await ui.run('Show Running Extensions');

@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { CODE_SERVER_PREFIX, type Editor, startEditor } from './support/code-server';
 import { AMOUNT_ENTRY, copyOfExamples, lineOf, LOAD_SALES } from './support/example';
 import { GraphFrame } from './support/graph';
+import { tidyUpAfter } from './support/hooks';
 import { Workbench } from './support/workbench';
 
 const AMOUNT_PATH = [
@@ -31,14 +32,10 @@ describe.runIf(CODE_SERVER_PREFIX)('the graph in the installed .vsix', () => {
     graph = new GraphFrame(editor.page);
   });
 
-  afterEach(async ({ task }) => {
-    if (task.result?.state === 'fail') await editor.page.screenshot({ path: `out/${task.name}.png` });
-  });
-
-  afterAll(async () => {
-    await editor?.close();
-    rmSync(path.dirname(folder), { recursive: true, force: true, maxRetries: 5 });
-  });
+  tidyUpAfter(
+    () => editor,
+    () => path.dirname(folder),
+  );
 
   async function save(format: string, name: string): Promise<Buffer> {
     await graph.frame.getByLabel('Save', { exact: true }).selectOption(format);

@@ -2,12 +2,13 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import path from 'node:path';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { copyJob, TIDY, TIDY_USER } from '../lsp/support/jobs';
 import { writeZip } from '../lsp/support/zip';
 import { CODE_SERVER_PREFIX, type Editor, startEditor } from './support/code-server';
 import { AMOUNT_ENTRY, copyOfExamples, lineOf, LOAD_SALES } from './support/example';
 import { GraphFrame } from './support/graph';
+import { tidyUpAfter } from './support/hooks';
 import { Workbench } from './support/workbench';
 
 /** One user's sitting, in order, in a workspace with two roots. */
@@ -49,14 +50,10 @@ describe.runIf(CODE_SERVER_PREFIX)('the job view in the installed .vsix', () => 
     await ui.openSideView();
   });
 
-  afterEach(async ({ task }) => {
-    if (task.result?.state === 'fail') await editor.page.screenshot({ path: `out/${task.name}.png` });
-  });
-
-  afterAll(async () => {
-    await editor?.close();
-    rmSync(path.dirname(folder), { recursive: true, force: true, maxRetries: 5 });
-  });
+  tidyUpAfter(
+    () => editor,
+    () => path.dirname(folder),
+  );
 
   test('shows a joblet of the second root', async () => {
     await ui.reveal('CRM');

@@ -1,9 +1,10 @@
-import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { job } from '../support/job-builder';
 import { CODE_SERVER_PREFIX, type Editor, startEditor } from './support/code-server';
 import { copyOfExamples } from './support/example';
+import { tidyUpAfter } from './support/hooks';
 import { retry } from './support/retry';
 import { BRIEFLY, Workbench } from './support/workbench';
 
@@ -37,14 +38,10 @@ describe.runIf(CODE_SERVER_PREFIX)('quick fixes in the installed .vsix', () => {
     await ui.run('Focus on Problems View');
   });
 
-  afterEach(async ({ task }) => {
-    if (task.result?.state === 'fail') await editor.page.screenshot({ path: `out/${task.name}.png` });
-  });
-
-  afterAll(async () => {
-    await editor?.close();
-    rmSync(path.dirname(folder), { recursive: true, force: true, maxRetries: 5 });
-  });
+  tidyUpAfter(
+    () => editor,
+    () => path.dirname(folder),
+  );
 
   test('a code opens its explanation', async () => {
     await problem('mailing_host is empty').locator('a', { hasText: 'empty-context-variable' }).click();

@@ -1,10 +1,11 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import path from 'node:path';
-import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { CODE_SERVER_PREFIX, type Editor, startEditor } from './support/code-server';
 import { AMOUNT_ENTRY, copyOfExamples, lineOf, LOAD_SALES } from './support/example';
+import { tidyUpAfter } from './support/hooks';
 import { Workbench } from './support/workbench';
 
 const { MARQUEZ_URL } = process.env;
@@ -24,14 +25,10 @@ describe.runIf(CODE_SERVER_PREFIX)('the installed .vsix', () => {
     ui = new Workbench(editor.page);
   });
 
-  afterEach(async ({ task }) => {
-    if (task.result?.state === 'fail') await editor.page.screenshot({ path: `out/${task.name}.png` });
-  });
-
-  afterAll(async () => {
-    await editor?.close();
-    rmSync(path.dirname(folder), { recursive: true, force: true, maxRetries: 5 });
-  });
+  tidyUpAfter(
+    () => editor,
+    () => path.dirname(folder),
+  );
 
   async function emitOpenJob(): Promise<void> {
     await ui.run('Clear All Notifications');
