@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import type { EventsResult, ExportResult } from '../../server/src/protocol/workspace';
 import { temporaryFolder } from '../support/temporary-folder';
@@ -51,9 +51,20 @@ test("exports as the command does, which keeps an unreadable job's earlier event
   const written = readdirSync(folder);
   expect(written).toContain('export-summary.json');
   await client.afterIndexing(() => client.type('SHOP/process/Parent_0.1.item', '<talendfile:ProcessType'));
-  expect((await exported()).lines.join(' ')).toMatch(/Wrote 2 events.*Kept 2 earlier events/);
+  const { summary, failures, lines } = await exported();
+  expect(summary.join(' ')).toMatch(/^Wrote 2 events.*Kept 2 earlier events/);
+  expect([failures, lines]).toEqual([[], summary]);
   expect((await exported([client.uri('SHOP/none')])).jobCount).toBe(0);
   expect(readdirSync(folder)).toEqual(written);
+});
+
+test('an export names the files that it could not write', async () => {
+  const client = await openFiles(FAMILY);
+  const folder = temporaryFolder();
+  mkdirSync(`${folder}/export-summary.json/taken`, { recursive: true });
+  const { summary, failures } = await client.connection.sendRequest<ExportResult>('talendLineage/export', { folder });
+  expect(summary).toEqual([expect.stringMatching(/^Wrote \d+ events/)]);
+  expect(failures).toEqual([expect.stringMatching(/^Could not update .*export-summary.json/)]);
 });
 
 test('asks git where a job lies, unless the workspace is untrusted', async () => {

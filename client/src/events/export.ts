@@ -18,12 +18,12 @@ export async function exportEvents(
   if (!params || !folder) return;
   const result = await awaited(server, 'Writing the events…', server.request(ExportRequest, { ...params, folder }));
   if (!result) return;
-  const { jobCount, skipped, lines } = result;
+  const { jobCount, skipped, failures, lines } = result;
   if (jobCount === 0) throw noEvents(params, skipped);
 
   for (const line of [...lines, ...skipped]) log.info(line);
-  const summary = lines.filter((line) => !/^(?:warning|error): /.test(line)).join(' ');
-  const faults = [...lines.flatMap((line) => /^error: (.*)/.exec(line)?.[1] ?? []), ...skipped];
+  const summary = result.summary.join(' ');
+  const faults = [...failures, ...skipped];
   if (faults.length === 0) return notify('information', summary);
   notify('warning', `${summary} Left out ${count(faults.length, 'file')}. ${faults[0]}`, {
     'Show details': () => log.show(),

@@ -9,13 +9,16 @@ import type {
   Diagnostic,
   DocumentSymbol,
   Hover,
+  Location,
+  Position,
+  ReferenceParams,
   SymbolInformation,
+  TextDocumentPositionParams,
+  WorkspaceEdit,
   WorkspaceSymbol,
 } from 'vscode-languageserver';
-import type { Location, TextDocumentPositionParams, WorkspaceEdit } from 'vscode-languageserver-protocol';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { LiveCatalogCheck } from '../checks/catalog/live-check';
-import type { Scope } from '../workspace/files/scope';
 import type { LineageChanges } from '../model/changes';
 import { identityKey } from '../model/dataset';
 import type { LineageGraph } from '../model/graph';
@@ -28,9 +31,7 @@ import { readOtherLineage } from '../openlineage/other-tools/read';
 import type { Results, TraceStart, TraceStartsParams } from '../protocol/answers';
 import type { GraphSourceParams } from '../protocol/graph';
 import { pathOf } from '../protocol/uris';
-import type { CatalogParams, CatalogResult, FixParams, TreeNode } from '../protocol/workspace';
-import type { Position, ReferenceParams } from 'vscode-languageserver';
-import type { Cursor } from '../views/navigation/cursor';
+import type { CatalogParams, CatalogResult, ExportResult, FixParams, TreeNode } from '../protocol/workspace';
 import { LastRuns, type RunListener } from '../runs/watched-runs';
 import { changeResults } from '../views/diff/results';
 import { completeConfiguration } from '../views/editor/configuration-completion';
@@ -42,7 +43,7 @@ import { buildGraph } from '../views/graph/build';
 import { hover } from '../views/hover/hover';
 import { JobView } from '../views/job-view/job-view';
 import { incomingCalls, outgoingCalls, prepareCalls } from '../views/navigation/call-hierarchy';
-import { cursorAt } from '../views/navigation/cursor';
+import { cursorAt, type Cursor } from '../views/navigation/cursor';
 import { definitions } from '../views/navigation/definition';
 import { flattened, outline } from '../views/navigation/outline';
 import { references } from '../views/navigation/references';
@@ -53,7 +54,7 @@ import { startsAt, startsNamed, tagsOf } from '../views/trace/starts';
 import { children } from '../views/tree/tree';
 import { openArchive } from '../workspace/files/archive';
 import { CONFIGURATION_FILE, isItemName } from '../workspace/files/folder-names';
-import { resolveScope } from '../workspace/files/scope';
+import { resolveScope, type Scope } from '../workspace/files/scope';
 import type { Workspace } from '../workspace/workspace';
 import type { EventBatch, ExportOptions } from './events';
 
@@ -198,12 +199,13 @@ export class EditorService {
     return changeResults(this.workspace, this.links, changes);
   }
 
-  /** Gives what the command line would say meanwhile. */
-  async export(batch: EventBatch, options: ExportOptions): Promise<string[]> {
+  async export(batch: EventBatch, options: ExportOptions): Promise<ExportResult> {
+    const ofBatch = { jobCount: batch.jobs.length, skipped: batch.skipped() };
+    if (batch.jobs.length === 0) return { ...ofBatch, summary: [], failures: [], lines: [] };
     const lines = batch.warnings.map((warning) => `warning: ${warning}`);
     const listener = { tell: (line: string) => void lines.push(line), progress: () => undefined };
-    await (await import('./events')).exportEvents(batch, options, listener);
-    return lines;
+    const { summary, failures } = await (await import('./events')).exportEvents(batch, options, listener);
+    return { ...ofBatch, summary, failures, lines };
   }
 
   /** The graph of some indexed jobs, by their ids. */

@@ -52,7 +52,7 @@ export async function emit(
     if (request.out === undefined || request.dryRun) return true;
     const batch = await events(request.target);
     announce(batch, listener);
-    return exportEvents(batch, { folder: request.out, target: request.target }, listener);
+    return (await exportEvents(batch, { folder: request.out, target: request.target }, listener)).isComplete;
   }
   const tally = new EmitTally(request);
   const delivery = new Delivery({
@@ -124,7 +124,7 @@ async function sendDesign(batch: EventBatch, request: EmitRequest, sending: Send
   tally.onChange = () => show?.(tally.total, Infinity);
   await delivery.sendDesign(batch.units, (unit) => unit.forEach((event) => folder?.write(event)));
   show?.(tally.total, tally.total);
-  if (folder && attempt(() => closeFolder(folder, batch.summary(), listener)) === false) isWritten = false;
+  if (folder && attempt(() => closeFolder(folder, batch.summary(), listener))?.failures.length) isWritten = false;
   const isPruned = !prune || (await pruneLeftovers(plan, sending));
   return isWritten && isPruned && !hasErrors(batch.summary().errors);
 }

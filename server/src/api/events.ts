@@ -125,12 +125,20 @@ export interface ExportOptions {
   onLine?: (parts: [string, Buffer]) => Promise<unknown>;
 }
 
-/** Tells whether every job could be read, and every file written. */
+export interface ExportOutcome {
+  /** Whether every job could be read, and every file written. */
+  isComplete: boolean;
+  /** What became of the folder, in sentences. */
+  summary: string[];
+  /** The files that could not be written or removed, each as a sentence. */
+  failures: string[];
+}
+
 export async function exportEvents(
   batch: EventBatch,
   { folder, target, onLine }: ExportOptions,
   listener: Listener,
-): Promise<boolean> {
+): Promise<ExportOutcome> {
   const writer = folder ? openFolder(folder, batch) : undefined;
   const lines = new Serialiser();
   for (const unit of writer || onLine ? batch.units() : []) {
@@ -143,8 +151,8 @@ export async function exportEvents(
       if (onLine) await onLine(lines.parts(event));
     }
   }
-  const isWritten = !writer || closeFolder(writer, batch.summary(), listener);
-  return isWritten && !hasErrors(batch.summary().errors);
+  const { summary = [], failures = [] } = writer ? closeFolder(writer, batch.summary(), listener) : {};
+  return { isComplete: failures.length === 0 && !hasErrors(batch.summary().errors), summary, failures };
 }
 
 export function openFolder(folder: string, { isUnread }: EventBatch): ExportFolder {
@@ -155,15 +163,22 @@ export function openFolder(folder: string, { isUnread }: EventBatch): ExportFold
   }
 }
 
-/** Whether every file was written. Throws if none was. */
-export function closeFolder(writer: ExportFolder, summary: ExportSummary, { tell }: Listener): boolean {
+/** Throws if no file was written. */
+export function closeFolder(
+  writer: ExportFolder,
+  exported: ExportSummary,
+  { tell }: Listener,
+): Omit<ExportOutcome, 'isComplete'> {
   const { folder, eventCount } = writer;
-  const { written, kept, failed } = writer.finish({ ...summary, counts: { ...summary.counts, events: eventCount } });
-  for (const { file, reason } of failed) tell(`error: Could not update ${path.join(folder, file)}: ${reason}`);
+  const { written, kept, failed } = writer.finish({ ...exported, counts: { ...exported.counts, events: eventCount } });
+  const failures = failed.map(({ file, reason }) => `Could not update ${path.join(folder, file)}: ${reason}`);
+  for (const failure of failures) tell(`error: ${failure}`);
   if (written.length === 0 && eventCount > 0) throw new Error(`No event could be written to "${folder}".`);
-  tell(`Wrote ${counted(written.length, 'event')} to ${folder}.`);
-  if (kept.length > 0) tell(`Kept ${counted(kept.length, 'earlier event')} there, of what could not be read now.`);
-  return failed.length === 0;
+  const summary = [`Wrote ${counted(written.length, 'event')} to ${folder}.`];
+  if (kept.length > 0)
+    summary.push(`Kept ${counted(kept.length, 'earlier event')} there, of what could not be read now.`);
+  for (const line of summary) tell(line);
+  return { summary, failures };
 }
 
 function skippedFiles({ workspace, jobs }: SelectedJobs, { paths }: JobSelection): string[] {

@@ -73,7 +73,8 @@ export async function runExport(
   const { announce, exportEvents } = await import('../api/events');
   announce(batch, LISTENER);
   if (flags.print) print(asLines(withViews(batch.jobs).flatMap(lineageLines)));
-  return exitCode(await exportEvents(batch, { folder, target, onLine: jsonl ? printParts : undefined }, LISTENER));
+  const onLine = jsonl ? printParts : undefined;
+  return exitCode((await exportEvents(batch, { folder, target, onLine }, LISTENER)).isComplete);
 }
 
 export async function runEmit(

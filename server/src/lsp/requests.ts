@@ -207,8 +207,7 @@ export function answerOwnRequests(connection: Connection, session: Promise<Sessi
   });
   onceIndexed(ExportRequest, async ({ folder, ...params }, { service, editor }) => {
     const batch = await service.events(eventRequestOf(params));
-    const lines = batch.jobs.length > 0 ? await editor.export(batch, { folder, target: params.target }) : [];
-    return { jobCount: batch.jobs.length, skipped: batch.skipped(), lines };
+    return editor.export(batch, { folder, target: params.target });
   });
   on(KitRequest, async ({ folder }, { editor }) => {
     // From the files as they are saved, which is what Studio builds, and whatever context the editor shows.

@@ -154,8 +154,13 @@ export const ExportRequest = new RequestType<EventsParams & { folder: string }, 
   'talendLineage/export',
 );
 
+/** Without a job, the folder is left as it is, and the lists below are empty. */
 export interface ExportResult extends Pick<EventsResult, 'jobCount' | 'skipped'> {
-  /** What the command line would say. Without a job, the folder is left as it is, and this is empty. */
+  /** What became of the folder, in sentences. */
+  summary: string[];
+  /** The files that could not be written or removed, each as a sentence. */
+  failures: string[];
+  /** All that the command line would say, for a log. */
   lines: string[];
 }
 
@@ -177,6 +182,15 @@ export interface CatalogParams {
   catalog?: CatalogContents;
 }
 
+export interface CatalogResult {
+  summary: string;
+  /** Every dataset with its status, as plain text. */
+  lines: string[];
+  problemCount: number;
+  /** How many parts of the catalog could not be read. */
+  faultCount: number;
+}
+
 /** Sent by the client before it reads a large catalog, for the names of the workspace's datasets. */
 export const DatasetNamesRequest = new RequestType<object, string[], void>('talendLineage/datasetNames');
 
@@ -187,15 +201,6 @@ export const NamespaceFaultRequest = new RequestType<{ namespace: string }, stri
 
 /** Sent by the client before it adds an archive, for why that would be of no use. The answer follows the file's name. */
 export const ArchiveFaultRequest = new RequestType<{ path: string }, string | null, void>('talendLineage/archiveFault');
-
-export interface CatalogResult {
-  summary: string;
-  /** Every dataset with its status, as plain text. */
-  lines: string[];
-  problemCount: number;
-  /** How many parts of the catalog could not be read. */
-  faultCount: number;
-}
 
 /** Sent by the server, for the latest real run that Marquez holds under any of a job's names. */
 export const StoredRunRequest = new RequestType<{ names: Identity[] }, LastRun | null, void>('talendLineage/storedRun');

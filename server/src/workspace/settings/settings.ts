@@ -89,7 +89,6 @@ export class Settings {
     return this.applyingIn(folder).flatMap((file) => file.overrides.filter((each) => matches(each.job, job)));
   }
 
-  /** The type itself comes before patterns, and of those the first that matches. */
   /** The first entry that fits one of the names, or its last parts. */
   describedProcedure(folder: string, names: string[]): ProcedureDescription | undefined {
     const entries = Object.entries(this.configurationIn(folder).procedures ?? {});
