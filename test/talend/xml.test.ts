@@ -33,3 +33,22 @@ it.each([
   const { fault } = readItem('f', text);
   expect([fault!.kind, text.slice(0, fault!.place.start).split('\n').length]).toEqual([kind, line]);
 });
+
+it('finds empty elements where they stand, however they are written, and none in a comment', () => {
+  const text = `<r>\r\n<a x="1"/> <ab x="/>"/><a x='2'/><!-- <a x="no"/> --><p:c><a\r\n x="3" /></p:c><d><![CDATA[<a/>]]></d><_/></r>`;
+  const { children } = parseXml('f', text).root!;
+  const shown = [...children, ...children[3]!.children].map(({ name, place }) => [
+    name,
+    text.slice(place.start, place.end),
+  ]);
+  expect(shown).toEqual([
+    ['a', '<a x="1"/>'],
+    ['ab', '<ab x="/>"/>'],
+    ['a', "<a x='2'/>"],
+    ['c', '<p:c><a\r\n x="3" /></p:c>'],
+    ['d', '<d><![CDATA[<a/>]]></d>'],
+    ['_', '<_/>'],
+    ['a', '<a\r\n x="3" />'],
+  ]);
+  expect([children[4]!.children, children[4]!.content]).toEqual([[], '<a/>']);
+});

@@ -4,7 +4,7 @@ import type { PlacedText } from '../model/place';
 import { tokensOf } from '../model/tokens';
 import { isSecretName, redact, redactLiterals } from '../talend/secrets';
 import type { TableRow } from '../talend/settings';
-import type { XmlElement } from '../talend/xml';
+import type { XmlElement } from '../talend/xml-element';
 import type { ComponentContext } from './context/index';
 import { branchesOf } from './database/output';
 import { isSet, tablesOf } from './rows/mapper';

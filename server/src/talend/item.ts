@@ -1,7 +1,7 @@
 import type { LinkKind } from '../model/job-lineage';
 import type { Place, PlacedText } from '../model/place';
 import type { Settings } from './settings';
-import type { XmlElement } from './xml';
+import type { XmlElement } from './xml-element';
 
 export type Item = JobItem | ContextGroupItem;
 

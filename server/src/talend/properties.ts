@@ -1,5 +1,6 @@
 import { redact } from './secrets';
-import { cutShort, findNonXml, restOfLine, XmlElement, type XmlFault } from './xml';
+import { cutShort, findNonXml, restOfLine, type XmlFault } from './xml';
+import { XmlElement } from './xml-element';
 
 /** What the `.properties` file beside an item says about it. */
 export interface ItemProperties {

@@ -5,7 +5,8 @@ import type { Column, Component, Context, ContextVariable, Item, JobItem, Link, 
 import { memoized } from './memoized';
 import { isSecretName } from './secrets';
 import { Settings } from './settings';
-import { parseXml, type XmlElement, type XmlFault } from './xml';
+import { parseXml, type XmlFault } from './xml';
+import type { XmlElement } from './xml-element';
 
 export interface ItemFault {
   kind: XmlFault['kind'] | 'not-talend';

@@ -1,5 +1,5 @@
 import { textAt, type PlacedText } from '../model/place';
-import type { XmlElement } from './xml';
+import type { XmlElement } from './xml-element';
 
 export type TableRow = Record<string, PlacedText | undefined>;
 

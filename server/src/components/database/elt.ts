@@ -3,7 +3,7 @@ import { textAt } from '../../model/place';
 import { fold, type DatabaseFamily } from '../../naming/databases';
 import { isBlank, type NamePart } from '../../naming/name-part';
 import { nameTable, tableNameOf } from '../../naming/tables';
-import type { XmlElement } from '../../talend/xml';
+import type { XmlElement } from '../../talend/xml-element';
 import { datasetColumnOf } from '../context/datasets';
 import type { ComponentContext } from '../context/index';
 import { combineRows, Flow, type Rows } from '../flow';

@@ -1,6 +1,7 @@
 import { render } from '../../java/value';
 import type { Use } from '../../model/step';
-import { parseXml, type XmlElement } from '../../talend/xml';
+import { parseXml } from '../../talend/xml';
+import type { XmlElement } from '../../talend/xml-element';
 import type { ComponentContext } from '../context/index';
 import { combineRows, use } from '../flow';
 import { passOnWithGaps } from '../unknown';

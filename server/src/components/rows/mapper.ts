@@ -4,7 +4,7 @@ import { textAt, type Place, type PlacedText } from '../../model/place';
 import type { Influence } from '../../model/step';
 import type { Column } from '../../talend/item';
 import { isSecretName, redactLiterals } from '../../talend/secrets';
-import type { XmlElement } from '../../talend/xml';
+import type { XmlElement } from '../../talend/xml-element';
 import type { ComponentContext, Handler } from '../context/index';
 import {
   combineRows,

@@ -2,7 +2,8 @@ import type { SheetColumn } from '../../model/component-sheet';
 import type { ComponentLineage, FlowLineage } from '../../model/job-lineage';
 import { contains } from '../../model/place';
 import { isSecretName, redact, redactLiterals } from '../../talend/secrets';
-import { parseXml, type XmlElement } from '../../talend/xml';
+import { parseXml } from '../../talend/xml';
+import type { XmlElement } from '../../talend/xml-element';
 import type { Workspace } from '../../workspace/workspace';
 
 /** An element, attribute or namespace below a Document column. */
