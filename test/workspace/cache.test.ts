@@ -1,11 +1,11 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
-import { deserialize } from 'node:v8';
 import { inflateRawSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { withoutPause } from '../../server/src/lineage/pausable';
 import { sameData } from '../../server/src/model/same-data';
 import { Cache } from '../../server/src/workspace/cache/cache';
+import { fromBytes } from '../../server/src/workspace/cache/bytes';
 import type { WorkspaceOptions } from '../../server/src/workspace/workspace';
 import { exampleWith, run } from '../cli/run';
 import { passing, projectOf } from '../graph/support';
@@ -31,7 +31,7 @@ const MISHAPS = {
   flipped: (file: string) =>
     writeFileSync(
       file,
-      readFileSync(file).map((byte, at) => (at === 60 ? ~byte : byte)),
+      readFileSync(file).map((byte, at) => (at === 70 ? ~byte : byte)),
     ),
   swapped: (file: string, other: string) => file === other || cpSync(other, file),
 };
@@ -130,8 +130,8 @@ test('it holds no secret, not even one that a job hands to its child, and only i
   const files = { ...projectOf({ Main, Child: job().context({ url: '' }) }), 'P/process/Main_0.1.properties': about };
   await indexOf(folderOf(files), { cacheFolder });
   const texts = entriesIn(cacheFolder).map((file) => {
-    const bytes = readFileSync(file).subarray(32);
-    const whole = deserialize(bytes).lineage?.whole;
+    const bytes = readFileSync(file).subarray(64);
+    const whole = fromBytes(bytes).lineage?.whole;
     return `${bytes}${whole ? inflateRawSync(whole) : ''}`.replaceAll('\0', '');
   });
   expect(texts.join()).toContain('db_password');
@@ -144,7 +144,7 @@ test('it holds no secret, not even one that a job hands to its child, and only i
 test('it is kept to its size, and leaves other files alone', () => {
   const folder = folderOf({ 'notes.txt': 'mine' });
   const cache = new Cache(folder, 16 * 50_000);
-  for (let at = 0; at < 200; at++) cache.set(cache.idOf(at), 'x'.repeat(20_000));
+  for (let at = 0; at < 200; at++) cache.set(cache.idOf(at), Buffer.alloc(20_000));
   withoutPause(cache.trim());
   expect(entriesIn(folder)).toHaveLength(16 * 2 + 1);
 });

@@ -1,14 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { deserialize, serialize } from 'node:v8';
 import { digestOf } from './digest';
 
 const CACHE_BYTES = 512 * 2 ** 20;
 /** Entries are spread by the first digit of their id, and each such folder is kept to its share by itself. */
 const DIGITS = '0123456789abcdef';
-const CHECKSUM_LENGTH = 32;
+const HEADER_LENGTH = 64;
 
 /** The bundle that holds all of the analysis, and acts as a worker when a thread starts it. */
 export const WORKER_SCRIPT = path.join(__dirname, __filename.endsWith('.ts') ? '../../../../dist' : '', 'cli.js');
@@ -48,16 +47,11 @@ export class Cache {
     return digestOf(JSON.stringify([this.folder && build, parts]));
   }
 
-  get<T>(id: string): T | undefined {
-    return orMissing(() => {
-      const bytes = this.inTransit?.get(id) ?? this.read(id);
-      return bytes && (deserialize(bytes) as T);
-    });
+  get(id: string): Uint8Array | undefined {
+    return this.inTransit?.get(id) ?? orMissing(() => this.read(id));
   }
 
-  set(id: string, value: unknown): void {
-    if (!this.folder && !this.inTransit) return;
-    const bytes = serialize(value);
+  set(id: string, bytes: Uint8Array): void {
     if (!orMissing(() => this.write(id, bytes))) this.inTransit?.set(id, bytes);
   }
 
@@ -73,7 +67,9 @@ export class Cache {
       this.grown.delete(folder);
       const files = (orMissing(() => readdirSync(folder)) ?? []).flatMap((name) => {
         const stats = /^[\da-f]{32}/.test(name) ? orMissing(() => statSync(path.join(folder, name))) : undefined;
-        return stats ? { name, usedAt: stats.mtimeMs, size: Math.max(stats.size, stats.blocks * 512) } : [];
+        return stats
+          ? { name, usedAt: Math.max(stats.atimeMs, stats.mtimeMs), size: Math.max(stats.size, stats.blocks * 512) }
+          : [];
       });
       let room = this.maxBytes / DIGITS.length;
       for (const { name, size } of files.sort((a, b) => b.usedAt - a.usedAt))
@@ -87,30 +83,28 @@ export class Cache {
     const file = this.fileOf(id);
     if (!file) return undefined;
     const content = readFileSync(file);
-    const bytes = content.subarray(CHECKSUM_LENGTH);
-    if (content.toString('latin1', 0, CHECKSUM_LENGTH) !== checksumOf(id, bytes)) return undefined;
-    orMissing(() => utimesSync(file, new Date(), new Date()));
-    return bytes;
+    const bytes = content.subarray(HEADER_LENGTH);
+    return content.toString('latin1', 0, HEADER_LENGTH) === headerOf(id, bytes) ? bytes : undefined;
   }
 
-  private write(id: string, bytes: Buffer): boolean {
+  private write(id: string, bytes: Uint8Array): boolean {
     const file = this.fileOf(id);
     if (!file) return false;
     const [folder, draft] = [path.dirname(file), `${file}.${randomUUID()}`];
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     this.grown.add(folder);
-    writeFileSync(draft, Buffer.concat([Buffer.from(checksumOf(id, bytes)), bytes]), { mode: 0o600, flag: 'wx' });
+    writeFileSync(draft, Buffer.concat([Buffer.from(headerOf(id, bytes)), bytes]), { mode: 0o600, flag: 'wx' });
     renameSync(draft, file);
     return true;
   }
 
   private fileOf(id: string): string | undefined {
-    return this.folder && path.join(this.folder, id.charAt(0), id);
+    return this.folder && [this.folder, id.charAt(0), id].join(path.sep);
   }
 }
 
-function checksumOf(id: string, bytes: Buffer): string {
-  return digestOf(id + digestOf(bytes));
+function headerOf(id: string, bytes: Uint8Array): string {
+  return id + digestOf(bytes);
 }
 
 function orMissing<T>(work: () => T): T | undefined {

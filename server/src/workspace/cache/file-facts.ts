@@ -1,16 +1,25 @@
-import { nameOf, parentOf } from '../../model/paths';
+import { parentOf, upwardsFrom } from '../../model/paths';
 import type { FileTree } from '../files/file-tree';
 import type { Cache } from './cache';
+import { toBytes, fromBytes } from './bytes';
 
-/** By a file's name: its signature, and what was found in it while it had that. */
-type FolderFacts = Map<string, { signature: string; facts: Map<string, unknown> }>;
+/** By file: its signature, and what was found in it while it had that. */
+type Facts = Map<string, { signature: string; facts: Record<string, unknown> }>;
+
+interface ProjectFacts {
+  id: string;
+  files: Facts;
+  hasChanged?: boolean;
+}
 
 /**
  * Small things that were found in a file, such as its digest. They spare a second run the reading of files whose size,
- * inode and times are the same. A folder's facts are one entry of the cache, and must hold no secret.
+ * inode and times are the same. A project's facts are one entry of the cache, and must hold no secret.
  */
 export class FileFacts {
-  private readonly folders = new Map<string, { id: string; files: FolderFacts; hasChanged?: boolean }>();
+  private readonly projects = new Map<string, ProjectFacts>();
+  private readonly byFolder = new Map<string, ProjectFacts>();
+  private tree?: FileTree;
 
   constructor(private readonly cache: Cache) {}
 
@@ -18,32 +27,42 @@ export class FileFacts {
   of<T>(tree: FileTree, file: string, name: string, find: () => T): T {
     const signature = this.cache.isOnDisk ? tree.lastingSignature(file) : undefined;
     if (signature === undefined) return find();
-    const folder = this.folderAt(tree, parentOf(file));
-    let known = folder.files.get(nameOf(file));
-    if (known?.signature !== signature) folder.files.set(nameOf(file), (known = { signature, facts: new Map() }));
-    if (!known.facts.has(name)) {
-      known.facts.set(name, find());
-      folder.hasChanged = true;
+    const project = this.projectAt(tree, parentOf(file));
+    let known = project.files.get(file);
+    if (known?.signature !== signature) project.files.set(file, (known = { signature, facts: {} }));
+    if (!(name in known.facts)) {
+      known.facts[name] = find();
+      project.hasChanged = true;
     }
-    return known.facts.get(name) as T;
+    return known.facts[name] as T;
   }
 
   *save(): Generator<void> {
-    for (const [key, { id, files, hasChanged }] of this.folders) {
-      this.folders.delete(key);
-      if (hasChanged) yield this.cache.set(id, files);
+    for (const [root, { id, files, hasChanged }] of this.projects) {
+      this.projects.delete(root);
+      this.byFolder.clear();
+      if (hasChanged) yield this.cache.set(id, toBytes(files));
     }
   }
 
-  private folderAt(tree: FileTree, path: string): { files: FolderFacts; hasChanged?: boolean } {
-    const key = `${tree.scope.base}\0${path}`;
-    let folder = this.folders.get(key);
-    if (!folder) {
-      const id = this.cache.idOf('facts', key);
-      const files = this.cache.get<FolderFacts>(id) ?? (new Map() as FolderFacts);
-      for (const name of files.keys()) if (!tree.folder(path)?.files.has(name)) files.delete(name);
-      this.folders.set(key, (folder = { id, files }));
+  private projectAt(tree: FileTree, folder: string): ProjectFacts {
+    if (tree !== this.tree) for (const known of [this.projects, this.byFolder]) known.clear();
+    this.tree = tree;
+    let project = this.byFolder.get(folder);
+    if (!project) {
+      const root = [...upwardsFrom(folder)].find((path) => tree.folder(path)?.isProject) ?? folder;
+      project = this.projects.get(root) ?? this.load(tree, root);
+      this.projects.set(root, project);
+      this.byFolder.set(folder, project);
     }
-    return folder;
+    return project;
+  }
+
+  private load(tree: FileTree, root: string): ProjectFacts {
+    const id = this.cache.idOf('facts', tree.scope.base, root);
+    const bytes = this.cache.get(id);
+    const files: Facts = bytes ? fromBytes(bytes) : new Map();
+    for (const file of files.keys()) if (tree.stampOf(file) === 0) files.delete(file);
+    return { id, files };
   }
 }

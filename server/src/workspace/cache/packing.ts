@@ -1,9 +1,8 @@
 /** Keeps what joins a job to others in memory, and its steps compressed until something reads them. */
-import { deserialize, serialize } from 'node:v8';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
 import type { JobLineage, OutputColumn, OutputDataset } from '../../model/job-lineage';
-import { memoized } from '../../talend/memoized';
+import { toBytes, fromBytes } from './bytes';
 
 /** The fields whose first use unpacks a job. */
 const DETAILS = {
@@ -29,23 +28,19 @@ export function pack(lineage: JobLineage): PackedLineage {
     ...without(output, DETAILS.output),
     columns: output.columns.map((column) => without(column, DETAILS.column)),
   }));
-  // zlib's result is a slice of a larger buffer, which it would keep alive.
-  const whole = new Uint8Array(deflateRawSync(serialize(lineage), { level: 1 }));
-  unpacked.set(whole, lineage);
+  const whole = deflateRawSync(toBytes(lineage), { level: 1 });
   return { outline: { ...without(lineage, DETAILS.job), outputs }, whole };
 }
 
 /** Turns the outline itself into a lineage that reads like the whole one. */
 export function withDetails({ outline, whole: bytes }: PackedLineage): JobLineage {
   // Bytes that were read from an entry are a slice of it, and would keep the rest alive.
-  const whole = bytes.length < bytes.buffer.byteLength ? new Uint8Array(bytes) : bytes;
+  const whole = new Uint8Array(bytes);
   const job = (): JobLineage => {
-    const lineage = unpacked.get(whole) ?? (deserialize(inflateRawSync(whole)) as JobLineage);
-    unpacked.set(whole, lineage);
+    let lineage = unpacked.get(whole);
+    if (!lineage) unpacked.set(whole, (lineage = fromBytes<JobLineage>(inflateRawSync(whole))));
     return lineage;
   };
-  const { inputs, outputs: written, knownColumns, serverVariables, gaps, problems } = outline as JobLineage;
-  shareTexts([inputs, written, [...knownColumns.values()], serverVariables, gaps, problems]);
   // `cloneOrder` must stay the first field.
   const lineage = Object.assign(
     drawingOn({}, () => [job()], 0, GETTERS.job),
@@ -58,18 +53,6 @@ export function withDetails({ outline, whole: bytes }: PackedLineage): JobLineag
     output.columns.forEach((column, position) => drawingOn(column, columns, position, GETTERS.column));
   });
   return lineage;
-}
-
-const shared = memoized((text) => text);
-
-/** An entry gives a string of its own for every mention of a file, a column or a type. Not for steps, which are a graph. */
-function shareTexts(data: object): void {
-  const parts = data as Record<string, unknown>;
-  for (const name of Array.isArray(data) ? data.keys() : Object.keys(parts)) {
-    const part = parts[name];
-    if (typeof part === 'string') parts[name] = shared(part);
-    else if (part && typeof part === 'object') shareTexts(part);
-  }
 }
 
 const WHOLES = Symbol('wholes');
@@ -100,5 +83,7 @@ function drawingOn(part: object, wholes: () => unknown[], position: number, gett
 }
 
 function without(whole: object, names: string[]): object {
-  return Object.fromEntries(Object.entries(whole).filter(([name]) => !names.includes(name)));
+  const rest: Record<string, unknown> = {};
+  for (const name in whole) if (!names.includes(name)) rest[name] = (whole as Record<string, unknown>)[name];
+  return rest;
 }

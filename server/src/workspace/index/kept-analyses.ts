@@ -1,4 +1,6 @@
+import { memoized } from '../../talend/memoized';
 import { digestOf, digestOfData } from '../cache/digest';
+import { toBytes, fromBytes } from '../cache/bytes';
 import { pack, withDetails, type PackedLineage } from '../cache/packing';
 import type { ProjectSet } from '../project-set';
 import type { ColumnCatalog } from './column-catalog';
@@ -27,8 +29,9 @@ export function lookUp(projectSet: ProjectSet, inputs: unknown[], catalog: Colum
   const { cache } = projectSet;
   let id = cache.idOf(...inputs);
   for (let tries = 0; tries < MAX_VARIANTS; tries++) {
-    const entry = cache.get<Entry>(id);
-    if (!entry) break;
+    const bytes = cache.get(id);
+    if (!bytes) break;
+    const entry = entryIn(bytes);
     const answers = answersNow(projectSet, entry.asked, entry.questions, catalog);
     if (answers === entry.answers) return { analysis: analysisIn(entry) };
     id = cache.idOf(id, answers);
@@ -46,8 +49,17 @@ export function keep(
 ): Analysis {
   const answers = answersNow(projectSet, asked, analysis.questions, catalog);
   const entry: Entry = { ...analysis, lineage: analysis.lineage && pack(analysis.lineage), asked, answers };
-  projectSet.cache.set(id, entry);
-  return analysisIn(entry);
+  const bytes = toBytes(entry);
+  projectSet.cache.set(id, bytes);
+  // Read back, it takes less room than what the analysis left.
+  return analysisIn(entryIn(bytes));
+}
+
+/** Jobs name the same servers, tables and columns. */
+const shared = memoized((text) => text);
+
+function entryIn(bytes: Uint8Array): Entry {
+  return fromBytes(bytes, shared);
 }
 
 function answersNow(
