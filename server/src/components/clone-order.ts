@@ -1,7 +1,7 @@
 import { upstreamSteps } from '../model/explanation';
 import type { Step } from '../model/step';
 
-/** With JobNode's default stack, `structuredClone` overflows on a chain of about 750 steps. */
+/** With Node's default stack, `structuredClone` overflows on a chain of about 750 steps. */
 const MAX_CLONED_DEPTH = 100;
 
 /**

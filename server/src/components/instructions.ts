@@ -2,6 +2,7 @@
 import type { Instruction } from '../model/job-lineage';
 import type { PlacedText } from '../model/place';
 import { tokensOf } from '../model/tokens';
+import { memoized } from '../talend/memoized';
 import { isSecretName, redact, redactLiterals } from '../talend/secrets';
 import type { TableRow } from '../talend/settings';
 import type { XmlElement } from '../talend/xml-element';
@@ -156,11 +157,17 @@ function ofLinks({ node }: ComponentContext): Instruction[] {
 }
 
 function ofCode(name: string, code: PlacedText | undefined, flow?: string): Instruction[] {
-  const tokens = tokensOf(code?.text ?? '', 'java');
-  if (!code || tokens.length === 0) return [];
+  const checksum = checksumOfLiterals(code?.text ?? '');
+  if (!code || checksum === null) return [];
+  return [{ kind: 'code', name, value: redact(code.text.trim()), place: code.place, flow, checksum }];
+}
+
+/** Null for a text that holds no code. */
+const checksumOfLiterals = memoized((code) => {
+  const tokens = tokensOf(code, 'java');
+  if (tokens.length === 0) return null;
   // A literal that names a flow's column, such as "row1.id", changes when the flow is renamed.
   const literals = tokens.filter((token) => token.startsWith('"') && !/^"\w+\.\w+"$/.test(token));
   // Sixteen bits notice a change, and are too few to give a password away.
-  const checksum = [...literals.join('')].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 65_521, 0);
-  return [{ kind: 'code', name, value: redact(code.text.trim()), place: code.place, flow, checksum }];
-}
+  return [...literals.join('')].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 65_521, 0);
+});

@@ -2,10 +2,11 @@
 
 /** The top of a file system is its own parent, and so is the base. */
 export function parentOf(path: string): string {
-  if (!path.includes('/')) return '.';
-  if (/^\/\/[^/]+\/[^/]+$/.test(path)) return path;
-  const parent = path.slice(0, Math.max(0, path.lastIndexOf('/')));
-  return parent === '' || /^\w:$/.test(parent) ? `${parent}/` : parent;
+  const end = path.lastIndexOf('/');
+  if (end < 0) return '.';
+  if (path.startsWith('//') && /^\/\/[^/]+\/[^/]+$/.test(path)) return path;
+  const isTop = end === 0 || (end === 2 && /^\w:/.test(path));
+  return path.slice(0, isTop ? end + 1 : end);
 }
 
 export function nameOf(path: string): string {

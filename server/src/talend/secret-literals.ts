@@ -17,13 +17,13 @@ const MANAGES_SECRETS =
   /\b(?:(?:create|alter|open|backup|restore|add|administer)\s+(?:(?:or|replace|public|shared|database|scoped|external|master|a?symmetric|service|application|foreign|temporary|persistent|storage|api|security|encryption|column)\s+){0,4}(?:user|role|login|link|server|credential|secret|key|certificate|stage|subscription|integration|connection|wrapper|authorization|data\s+source)|grant|connect\s+to|pragma\s+\w*key|attach\s+database|change\s+(?:master|replication)|set\s+(?:password|role|encryption))\b/i;
 
 export function secretLiterals(all: Token[]): Set<Token> {
+  const found = new Set<Token>();
+  if (!all.some(isLiteral)) return found;
   const tokens = all.filter(({ kind }) => kind !== 'comment');
   const words = tokens.map(({ kind, text }) => (kind === 'literal' ? "'" : text.toLowerCase()));
-  const found = new Set<Token>();
   const word = (at: number): string => words[at] ?? '';
   const take = (from: number, to: number): void => {
-    for (const token of tokens.slice(from, to))
-      if (token.kind === 'literal' || /^(?:\d{4,}|0x\w+)$/.test(token.text)) found.add(token);
+    for (const token of tokens.slice(from, to)) if (isLiteral(token)) found.add(token);
   };
 
   /** The first token from here on that `ends` accepts outside brackets, or that closes a bracket around it. */
@@ -144,6 +144,11 @@ export function secretLiterals(all: Token[]): Set<Token> {
       takeByPosition(at);
   }
   return found;
+}
+
+/** A long number may be a PIN or a key. */
+function isLiteral({ kind, text }: Token): boolean {
+  return kind === 'literal' || /^(?:\d{4,}|0x\w+)$/.test(text);
 }
 
 /** A word, or a literal that is only a name, such as `"X-Api-Key"`. */

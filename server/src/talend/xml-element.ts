@@ -1,4 +1,5 @@
 import type { Place, PlacedText } from '../model/place';
+import { memoized } from './memoized';
 import { AttributeText, decodeAttribute } from './xml-text';
 
 /**
@@ -56,22 +57,16 @@ export class XmlElement {
 
   isWellClosed(): boolean {
     const { text } = this.source;
-    const isEmpty = this.children.length === 0 && text.startsWith('/>', this.end - 2);
-    if (!isEmpty && !text.startsWith(this.tag, this.end - this.tag.length - 1)) return false;
-    return this.end > this.start && this.children.every((child) => child.isWellClosed());
+    if (this.end <= this.start) return false;
+    if (this.children.length === 0 && text.startsWith('/>', this.end - 2)) return true;
+    return text.startsWith(this.tag, this.end - this.tag.length - 1) && this.children.every(isWellClosed);
   }
 
   /** The offset after the attribute's opening quote, or -1. */
   private startOfValue(attribute: string): number {
-    const { text } = this.source;
-    for (let offset = this.start + 1 + this.tag.length; offset < text.length;) {
-      while (text.charCodeAt(offset) <= SPACE) offset++;
-      const isWanted = text.startsWith(attribute, offset) && endsName(text.charCodeAt(offset + attribute.length));
-      const start = afterOpeningQuote(text, offset);
-      if (start < 0 || isWanted) return start;
-      offset = this.endOfValue(start) + 1;
-    }
-    return -1;
+    const pattern = patternUpTo(attribute);
+    pattern.lastIndex = this.start + 1 + this.tag.length;
+    return pattern.test(this.source.text) ? pattern.lastIndex : -1;
   }
 
   private endOfValue(start: number): number {
@@ -81,30 +76,19 @@ export class XmlElement {
   }
 
   private endOfStartTag(): number {
-    const { text } = this.source;
-    let offset = this.start;
-    for (let start = afterOpeningQuote(text, offset); start > 0; start = afterOpeningQuote(text, offset)) {
-      offset = this.endOfValue(start) + 1;
-    }
-    return text.indexOf('>', offset) + 1 || text.length;
+    START_TAG.lastIndex = this.start;
+    return START_TAG.test(this.source.text) ? START_TAG.lastIndex : this.source.text.length;
   }
 }
 
-const [SPACE, DOUBLE_QUOTE, SINGLE_QUOTE, EQUALS, END_OF_TAG] = [0x20, 0x22, 0x27, 0x3d, 0x3e];
-
-function endsName(code: number): boolean {
-  return code === EQUALS || code <= SPACE;
+function isWellClosed(element: XmlElement): boolean {
+  return element.isWellClosed();
 }
 
-/** The offset after the next quote, or -1 if the tag ends first. */
-function afterOpeningQuote(text: string, from: number): number {
-  for (let offset = from; offset < text.length; offset++) {
-    const code = text.charCodeAt(offset);
-    if (code === DOUBLE_QUOTE || code === SINGLE_QUOTE) return offset + 1;
-    if (code === END_OF_TAG) break;
-  }
-  return -1;
-}
+/** Up to the end of the next quoted value. */
+const ATTRIBUTE = `[^"'>]*(?:"[^"]*"|'[^']*')`;
+const START_TAG = new RegExp(`(?:${ATTRIBUTE})*[^"'>]*>`, 'y');
+const patternUpTo = memoized((name) => new RegExp(`(?:${ATTRIBUTE})*?\\s*${name}\\s*=\\s*["']`, 'y'));
 
 export interface Source {
   file: string;

@@ -1,4 +1,5 @@
 import { holdsData, render, type Hole, type Piece } from '../../java/value';
+import { oncePerObject } from '../../model/collections';
 import type { Dataset } from '../../model/dataset';
 import type { Gap } from '../../model/gap';
 import type { KnownColumns } from '../../model/job-lineage';
@@ -48,6 +49,9 @@ export interface QueryOptions {
 /** The last part of a name after `INSERT INTO` and the like, whatever signs stand between. */
 const WRITTEN_TABLE = /\b(?:insert|update|merge)(?:\W+into)?\W+(?:\w+["`\]]?\.["`[]?)*(\w+)/gi;
 const RUNTIME_HOLE: Hole = { kind: 'hole', reason: 'runtime', uses: [] };
+
+/** It is asked for with every column. */
+const keyOfTable = oncePerObject(({ parts }: SqlTable) => JSON.stringify(parts));
 
 /** A component's SQL. This evaluates its Java, has the SQL analysed, and turns the answer into steps and datasets. */
 export class Query {
@@ -122,11 +126,13 @@ export class Query {
   }
 
   dataset(table: SqlTable): Dataset {
-    const key = JSON.stringify(table.parts);
-    const identifiers = table.parts.map((each) => this.identifier(each));
-    const part = { pieces: [], place: this.place, component: this.context.name };
-    const dataset = this.datasets.get(key) ?? nameTable(this.context.naming, this.connection, { identifiers, part });
-    this.datasets.set(key, dataset);
+    const key = keyOfTable(table);
+    let dataset = this.datasets.get(key);
+    if (!dataset) {
+      const identifiers = table.parts.map((each) => this.identifier(each));
+      const part = { pieces: [], place: this.place, component: this.context.name };
+      this.datasets.set(key, (dataset = nameTable(this.context.naming, this.connection, { identifiers, part })));
+    }
     const { temporaryTables } = this.context.walk;
     if (table.temporary && !temporaryTables.has(dataset.key)) temporaryTables.set(dataset.key, []);
     return dataset;

@@ -187,7 +187,8 @@ export function fileFrom(base: string, path: string, platform: PlatformPath = no
 }
 
 export function pathFrom(base: string, file: string, platform: PlatformPath = nodePath): string {
-  return normalisePath(platform.resolve(base, file), platform);
+  const resolved = platform.resolve(base, file);
+  return platform.sep === '/' ? resolved : normalisePath(resolved, platform);
 }
 
 /** Relative where the file lies under the working folder. */
