@@ -6,7 +6,8 @@ import { concerning, withSeverities } from '../checks/problems';
 import { staleSidecars } from '../kit/stale';
 import type { CatalogContents } from '../model/catalog';
 import { datasetNames } from '../model/job-lineage';
-import { findingOf } from '../model/problem';
+import type { Locate } from '../model/place';
+import { findingOf, type Finding, type ReportedProblem } from '../model/problem';
 import { Refusal } from '../model/refusal';
 import type { CheckRequest, ServerRequest } from '../model/requests';
 import { readOtherLineage } from '../openlineage/other-tools/read';
@@ -17,6 +18,7 @@ import { existingPath } from '../workspace/files/disk';
 import type { Listener, LoadJobs, SelectedJobs } from './selection';
 
 const ADDRESS = /^https?:\/\//i;
+const BRIEF_RELATED = 2;
 
 export async function check(
   analyse: LoadJobs,
@@ -33,21 +35,27 @@ export async function check(
   const folders = [...roots, ...(request.sidecars ?? []).map((folder) => existingPath(folder, 'folder'))];
   const comparison = catalog && compareWithCatalog(jobs, workspace.jobs(), catalog);
   const nearMisses = withSeverities(workspace, comparison ? catalogProblems(comparison) : []);
-  const fingerprintOf = fingerprinter(workspace, roots);
   const stale = await staleSidecars(workspace, jobs, folders, (name) => listener.progress(`Analysing jobs in ${name}`));
 
   const all = [...problems, ...stale, ...nearMisses];
-  const prints = all.map(fingerprintOf);
+  const prints = request.isBrief && !request.baseline ? [] : all.map(fingerprinter(workspace, roots));
   const present = prints.map(({ fingerprint }) => fingerprint);
   if (request.baseline && request.updateBaseline) writeBaseline(request.baseline, prints);
   const accepted = request.updateBaseline ? present : earlier;
   const { isNew, goneCount } = accepted ? compareWithBaseline(accepted, present) : {};
   const findings = all.map((problem, at) => ({
-    ...findingOf(problem, locate),
+    ...(request.isBrief ? briefFindingOf : findingOf)(problem, locate),
     fingerprint: present[at],
     isNew: isNew?.[at],
   }));
   return { findings, jobCount: jobs.length, goneCount, comparison };
+}
+
+function briefFindingOf(problem: ReportedProblem, locate: Locate): Finding {
+  const { related = [] } = problem;
+  // One more takes no more room than the line that would count it.
+  const listed = related.length > BRIEF_RELATED + 1 ? related.slice(0, BRIEF_RELATED) : related;
+  return { ...findingOf({ ...problem, related: listed }, locate), moreRelated: related.length - listed.length };
 }
 
 function acceptedBefore({ baseline, updateBaseline, job }: CheckRequest): string[] | undefined {

@@ -91,9 +91,9 @@ export async function runCheck(
   paths: string[],
   flags: SharedFlags & CheckRequest & { format: CheckFormat; verbose?: boolean },
 ): Promise<ExitCode> {
-  const answer = await serviceOf(paths, flags).check(flags);
+  const answer = await serviceOf(paths, flags).check({ ...flags, isBrief: flags.format === 'text' && !flags.verbose });
   const { findings, jobCount, goneCount, comparison } = answer;
-  print(formatCheck(answer, flags.format, flags));
+  print(formatCheck(answer, flags.format));
   const news = findings.filter(({ isNew }) => isNew !== false);
   const total = (severity: Severity, noun: string): string =>
     counted(news.filter((each) => each.severity === severity).length, noun);

@@ -110,7 +110,7 @@ export async function serveAssistant(service: LineageService, selection: Pick<Jo
     'Faults in names, contexts and files, each with the way to mend it.',
     { job: JOB.optional() },
     async ({ job }) => {
-      const answer = await service.check(jobs(job));
+      const answer = await service.check({ ...jobs(job), isBrief: true });
       return {
         text: `${count(answer.findings.length, 'problem')} in ${count(answer.jobCount, 'job')}.\n${formatCheck(answer, 'text')}`,
       };

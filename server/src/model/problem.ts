@@ -108,6 +108,8 @@ export interface Finding extends SourceRange {
   severity: Severity;
   message: string;
   related: (SourceRange & { message: string })[];
+  /** How many more there are, in a brief answer. */
+  moreRelated?: number;
   /** Changes to `talend-lineage.yaml` that would mend it. */
   fixes?: Fix[];
   /** What a baseline knows it by. */

@@ -45,6 +45,8 @@ export interface CheckRequest extends Pick<JobSelection, 'job'> {
   catalog?: string;
   /** The server of a manifest's tables. */
   catalogNamespace?: string;
+  /** For a person to read: only the first places that suffer from a problem, since each costs the reading of a file. */
+  isBrief?: boolean;
 }
 
 /** Where Talend's Stats & Logs files are, and how they are written. */

@@ -6,8 +6,6 @@ import { asJson, asLines } from '../../model/text';
 import { showChanges } from '../../workspace/settings/edit-configuration';
 import { sarifLog } from './sarif';
 
-const MAX_RELATED = 2;
-
 export type CheckFormat = 'text' | 'json' | 'sarif';
 
 /** What `check` found. */
@@ -20,25 +18,17 @@ export interface CheckAnswer {
   comparison?: Comparison;
 }
 
-export function formatCheck(
-  { findings, comparison }: CheckAnswer,
-  format: CheckFormat,
-  { verbose = false } = {},
-): string {
+export function formatCheck({ findings, comparison }: CheckAnswer, format: CheckFormat): string {
   const problems = findings.filter(({ isNew }) => isNew !== false);
   if (format === 'sarif') return asJson(sarifLog(findings));
   if (format === 'json')
     return asJson({ formatVersion: 1, problems, catalog: comparison && comparisonJson(comparison) });
-  return asLines([
-    ...(comparison ? comparisonLines(comparison) : []),
-    ...problems.flatMap((finding) => textLines(finding, verbose ? Infinity : MAX_RELATED)),
-  ]);
+  return asLines([...(comparison ? comparisonLines(comparison) : []), ...problems.flatMap(textLines)]);
 }
 
-function textLines(finding: Finding, limit: number): string[] {
+function textLines(finding: Finding): string[] {
   const related = finding.related.map((each) => `  ${describeLocation(each)}: ${each.message}`);
-  const hidden = related.length > limit + 1 ? related.splice(limit).length : 0;
-  if (hidden > 0) related.push(`  and ${hidden} more places; --verbose lists them`);
+  if (finding.moreRelated) related.push(`  and ${finding.moreRelated} more places; --verbose lists them`);
   const fix = finding.fixes?.slice(0, 1).map(({ changes }) => `  for talend-lineage.yaml: ${showChanges(changes)}`);
   return [describeFinding(finding), ...related, ...(fix ?? [])];
 }
