@@ -127,7 +127,16 @@ test('it holds no secret, not even one that a job hands to its child, and only i
   const Main = job().context({ db_password: 'made-up-secret' }).node('tRunJob_1', { PROCESS: 'Child', CONTEXTPARAMS });
   const cacheFolder = folderOf({});
   const about = '<XMI><Property label="Main" description="Log in with password=made-up-secret"/><ProcessItem/></XMI>';
-  const files = { ...projectOf({ Main, Child: job().context({ url: '' }) }), 'P/process/Main_0.1.properties': about };
+  const implicit = { PASS_IMPLICIT_CONTEXT: 'made-up-secret', PROPERTIES_IMPLICIT_CONTEXT: 'password=made-up-secret' };
+  const elementParameter = Object.entries(implicit).map(([name, value]) => ({ name, value }));
+  const files = {
+    ...projectOf({ Main, Child: job().context({ url: '' }) }),
+    'P/process/Main_0.1.properties': about,
+    'P/.settings/project.settings': JSON.stringify({ implicitContextSettings: { parameters: { elementParameter } } }),
+  };
+  // Only then are the files' facts kept too.
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 60_000 });
+  onTestFinished(() => void vi.useRealTimers());
   await indexOf(folderOf(files), { cacheFolder });
   const texts = entriesIn(cacheFolder).map((file) => {
     const bytes = readFileSync(file).subarray(64);
@@ -135,6 +144,7 @@ test('it holds no secret, not even one that a job hands to its child, and only i
     return `${bytes}${whole ? inflateRawSync(whole) : ''}`.replaceAll('\0', '');
   });
   expect(texts.join()).toContain('db_password');
+  expect(texts.join()).toContain('PROPERTIES_IMPLICIT_CONTEXT');
   expect(texts.join()).toContain('Log in with password=');
   expect(texts.join()).not.toContain('made-up-secret');
   const modes = [`${cacheFolder}/lineage-index`, ...entriesIn(cacheFolder)].map((file) => statSync(file).mode & 0o077);

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { oneLine } from '../../../server/src/model/text';
 import { cardId, cardName, DEFAULT_VIEW, MAX_DEPTH, type View } from '../../../server/src/model/view';
 

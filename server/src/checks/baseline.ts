@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { childOf, isWithin, nameOf, relativeTo } from '../model/paths';
 import type { Problem } from '../model/problem';
 import { compareText } from '../model/text';

@@ -1,4 +1,5 @@
 import { findTag, findTags } from './properties';
+import { isSecretName, redact } from './secrets';
 
 export interface ProjectDetails {
   studioVersion?: string;
@@ -6,6 +7,7 @@ export interface ProjectDetails {
   users: Map<string, string>;
   /** The technical labels of the projects that it refers to. */
   references: string[];
+  /** Free of secrets, such as the password of a database that holds the context. */
   implicitContext: Map<string, string>;
 }
 
@@ -27,7 +29,7 @@ export function readProject(text: string): ProjectDetails {
     studioVersion: findTag('', text, PROJECT_TAG)?.value('productVersion'),
     users: new Map(users.map((user) => [user.value('xmi:id') ?? '', user.value('login') ?? ''])),
     references: references.flatMap((href) => /([^/]+)\/talend\.project/.exec(href)?.[1] ?? []),
-    implicitContext: new Map(settings.map((tag) => [tag.value('name') ?? '', tag.value('value') ?? ''])),
+    implicitContext: withoutSecrets(settings.map((tag) => [tag.value('name') ?? '', tag.value('value') ?? ''])),
   };
 }
 
@@ -36,7 +38,7 @@ export function readProjectSettings(text: string): Map<string, string> | undefin
   const json = parseJson(text);
   if (json === undefined) return undefined;
   const settings = listAt(json, 'implicitContextSettings', 'parameters', 'elementParameter');
-  return new Map(settings.map((setting) => [stringAt(setting, 'name'), stringAt(setting, 'value')]));
+  return withoutSecrets(settings.map((setting) => [stringAt(setting, 'name'), stringAt(setting, 'value')]));
 }
 
 /** The technical labels in `.settings/reference_projects.settings`. Undefined if the file is not JSON. */
@@ -44,6 +46,10 @@ export function readReferenceSettings(text: string): string[] | undefined {
   const json = parseJson(text);
   if (json === undefined) return undefined;
   return listAt(json, 'reference_projects').flatMap((reference) => stringAt(reference, 'project') || []);
+}
+
+function withoutSecrets(settings: [name: string, value: string][]): Map<string, string> {
+  return new Map(settings.flatMap(([name, value]) => (isSecretName(name) ? [] : [[name, redact(value)] as const])));
 }
 
 function parseJson(text: string): unknown {

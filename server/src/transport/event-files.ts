@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { identityKey } from '../model/dataset';
 import { subjectOf, typeOf, type AnyEvent } from '../model/event';
 import { digest } from '../openlineage/limits';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { datasetsOf, subjectOf, type AnyEvent } from '../model/event';
 import { digest } from '../openlineage/limits';
 import { decode } from '../workspace/files/decode';

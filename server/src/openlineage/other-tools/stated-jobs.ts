@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { groupBy } from '../../model/collections';
 import { identityKey, identityOf, type Dataset, type DatasetColumn, type Identity } from '../../model/dataset';
 import type { TalendLineage } from '../../model/facets';

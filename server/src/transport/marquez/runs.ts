@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Identity } from '../../model/dataset';
 import type { LastRun } from '../../model/facets';
 import type { Sender } from '../send';

@@ -36,14 +36,14 @@ export function toBytes(data: unknown): Buffer {
     if (position === undefined) values.set(value, (position = values.size));
     put(VALUE, position);
   };
-  const positionOf = (fields: string[]): number => {
+  const positionOfFields = (record: object): number => {
     let list = noFields;
-    for (const field of fields) {
+    for (const field in record) {
       let longer = list.longer.get(field);
       if (!longer) list.longer.set(field, (longer = { longer: new Map() }));
       list = longer;
     }
-    return (list.position ??= fieldLists.push(fields) - 1);
+    return (list.position ??= fieldLists.push(Object.keys(record)) - 1);
   };
   const write = (part: unknown): void => {
     if (typeof part === 'number' && (part & MAX_NUMBER) === part) return put(NUMBER, part);
@@ -54,23 +54,21 @@ export function toBytes(data: unknown): Buffer {
     met.set(part, met.size);
     if (Array.isArray(part)) {
       put(ARRAY, part.length);
-      for (const each of part) write(each);
+      for (let index = 0; index < part.length; index++) write(part[index]);
     } else if (part instanceof Map) {
       put(MAP, part.size);
       for (const entry of part) entry.forEach(write);
     } else {
-      put(RECORD, positionOf(Object.keys(part)));
-      for (const each of Object.values(part)) write(each);
+      put(RECORD, positionOfFields(part));
+      for (const field in part) write(part[field as keyof object]);
     }
   };
   write(data);
   return serialize([[...values.keys()], fieldLists, codes.subarray(0, length)] satisfies Flat);
 }
 
-/** `share` may give an equal text that is in memory already. */
-export function fromBytes<T>(bytes: Uint8Array, share?: (text: string) => string): T {
-  const [own, fieldLists, codes] = deserialize(bytes) as Flat;
-  const values = share ? own.map((value) => (typeof value === 'string' ? share(value) : value)) : own;
+export function fromBytes<T>(bytes: Uint8Array): T {
+  const [values, fieldLists, codes] = deserialize(bytes) as Flat;
   const met: object[] = [];
   let at = 0;
 

@@ -91,7 +91,7 @@ export class Cache {
     const file = this.fileOf(id);
     if (!file) return false;
     const [folder, draft] = [path.dirname(file), `${file}.${randomUUID()}`];
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    if (!this.grown.has(folder)) mkdirSync(folder, { recursive: true, mode: 0o700 });
     this.grown.add(folder);
     writeFileSync(draft, Buffer.concat([Buffer.from(headerOf(id, bytes)), bytes]), { mode: 0o600, flag: 'wx' });
     renameSync(draft, file);

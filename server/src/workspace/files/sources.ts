@@ -10,6 +10,7 @@ import { decode, decodeChunks, withoutByteOrderMark } from './decode';
 import { fileFrom, pathFrom } from './disk';
 import { problemOfFault, unreadable } from './file-problems';
 import { FileTree, nextStamp } from './file-tree';
+import { isItemName } from './folder-names';
 import { causeOf } from './limits';
 import type { Scope } from './scope';
 
@@ -123,8 +124,18 @@ export class Sources {
     this.stampOf(file);
     const open = this.openTexts.get(file);
     if (open) return { fact: find(open.text) };
+    const findAnew = (): T => {
+      const bytes = this.fileTree.read(file);
+      // The index will ask for that next.
+      if (isItemName(file))
+        this.noteDigest(
+          file,
+          this.facts.of(this.fileTree, file, 'digest', () => digestOf(bytes)),
+        );
+      return find(decode(bytes));
+    };
     try {
-      return { fact: this.facts.of(this.fileTree, file, name, () => find(decode(this.fileTree.read(file)))) };
+      return { fact: this.facts.of(this.fileTree, file, name, findAnew) };
     } catch (error) {
       return { problem: unreadable(file, causeOf(error)) };
     }

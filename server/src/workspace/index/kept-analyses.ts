@@ -1,4 +1,3 @@
-import { memoized } from '../../talend/memoized';
 import { digestOf, digestOfData } from '../cache/digest';
 import { toBytes, fromBytes } from '../cache/bytes';
 import { pack, withDetails, type PackedLineage } from '../cache/packing';
@@ -31,7 +30,7 @@ export function lookUp(projectSet: ProjectSet, inputs: unknown[], catalog: Colum
   for (let tries = 0; tries < MAX_VARIANTS; tries++) {
     const bytes = cache.get(id);
     if (!bytes) break;
-    const entry = entryIn(bytes);
+    const entry = fromBytes<Entry>(bytes);
     const answers = answersNow(projectSet, entry.asked, entry.questions, catalog);
     if (answers === entry.answers) return { analysis: analysisIn(entry) };
     id = cache.idOf(id, answers);
@@ -52,14 +51,7 @@ export function keep(
   const bytes = toBytes(entry);
   projectSet.cache.set(id, bytes);
   // Read back, it takes less room than what the analysis left.
-  return analysisIn(entryIn(bytes));
-}
-
-/** Jobs name the same servers, tables and columns. */
-const shared = memoized((text) => text);
-
-function entryIn(bytes: Uint8Array): Entry {
-  return fromBytes(bytes, shared);
+  return analysisIn(fromBytes(bytes));
 }
 
 function answersNow(

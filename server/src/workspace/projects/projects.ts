@@ -122,16 +122,12 @@ export class Projects {
     const read = <T>(path: string, reader: (text: string, file: string) => T | undefined): T | undefined => {
       const file = this.sources.find(root, path);
       if (!file) return undefined;
-      const { text, problem } = this.sources.read(file);
-      const result = problem ? undefined : reader(text, file);
-      if (result === undefined) problems.push(problem ?? unreadable(file, 'it is not valid JSON'));
-      return result;
+      const { fact, problem } = this.sources.factOf(file, 'details', (text) => reader(text, file));
+      if (fact === undefined) problems.push(problem ?? unreadable(file, 'it is not valid JSON'));
+      return fact;
     };
-    const project = read('talend.project', (text, file) => {
-      const fault = findDamage(file, text);
-      if (fault) problems.push(problemOfFault(fault));
-      return readProject(text);
-    });
+    const project = read('talend.project', (text, file) => ({ ...readProject(text), fault: findDamage(file, text) }));
+    if (project?.fault) problems.push(problemOfFault(project.fault));
     const settings = read('.settings/project.settings', readProjectSettings) ?? [];
     const references = read('.settings/reference_projects.settings', readReferenceSettings) ?? [];
     return {

@@ -1,5 +1,5 @@
 import { RE2JS } from 're2js';
-import { z } from 'zod';
+import * as z from 'zod';
 import { adviceOnNamespace, faultOfNamespace } from '../../naming/conventions';
 import { parseLocation } from '../../naming/location';
 import { parseName } from '../../naming/rules';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { builtInHandler } from '../../components/registry';
 import { DEFAULT_SEVERITY, type ProblemCode } from '../../model/problem';
 import { definitionKeys } from './definition-schema';
