@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import type { KnownColumns } from '../../server/src/model/job-lineage';
 import { sameData } from '../../server/src/model/same-data';
+import { FOLDERS_AT_ONCE } from '../../server/src/workspace/files/file-tree';
 import { orderCalls } from '../../server/src/workspace/index/call-graph';
 import { ColumnCatalog } from '../../server/src/workspace/index/column-catalog';
 import type { Analyse } from '../../server/src/workspace/index/job-record';
@@ -154,6 +155,29 @@ describe('a view', () => {
     await workspace.index();
     expect(workspace.view(file)).toMatchObject({ isProvisional: false, lineage: inputs('/given/in.csv') });
     expect(workspace.view(file)).toBe(workspace.view(file));
+  });
+
+  test('in a large workspace answers from its own project and the settings above it, and says so', async () => {
+    const far = 'z/y/x';
+    const folder = folderOf({
+      ...Object.fromEntries(Array.from({ length: FOLDERS_AT_ONCE }, (_, at) => [`a${at}/notes.txt`, ''])),
+      [`${far}/context/talend-lineage.yaml`]: 'contextValues: [{ values: { dir: /configured } }]',
+      ...item(`${far}/P/process/a/Load_0.1`, copying('/own').xml()),
+      ...item(`${far}/P/process/b/Load_0.2`, copying('/own').xml()),
+      ...item(`${far}/Q/process/Other_0.1`),
+    });
+    const workspace = await open(folder);
+    const file = `${folder}/${far}/P/process/a/Load_0.1.item`;
+    const known = { standing: 'older-version', lineage: inputs('/configured/in.csv') };
+    expect(workspace.view(file)).toMatchObject({ ...known, isProvisional: true, isProjectAlone: true });
+    expect(workspace.projects().map(({ name }) => name)).toEqual(['P']);
+
+    await workspace.prepareProjects();
+    expect(workspace.projects().map(({ name }) => name)).toEqual(['P', 'Q']);
+    expect(workspace.view(file)).toMatchObject({ isProjectAlone: true });
+    await workspace.index();
+    expect(workspace.jobs().map(({ job }) => job.name)).toEqual(['Load', 'Other']);
+    expect(workspace.view(file)).toMatchObject({ ...known, isProvisional: false, isProjectAlone: false });
   });
 
   test("follows the editor's text, at one analysis for each edit and none for opening or saving", async () => {

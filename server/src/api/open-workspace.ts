@@ -8,7 +8,7 @@ import type { Workspace, WorkspaceOptions } from '../workspace/workspace';
 /** A folder full of archives must not hold up the first hover. */
 const ARCHIVE_WAIT_MS = 300;
 
-/** Loads the Java parser and finds the files. It reads none of them: call `index` for that. */
+/** Loads the Java parser and starts to find the files. It reads none of them: call `index` for that. */
 export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {
   const parser = loadJavaParser();
   const workspace = new IndexedWorkspace(options, analyseJob, (settings) => new NameChecks(settings));

@@ -11,7 +11,7 @@ let projectSet: ProjectSet | undefined;
 
 async function analyse({ options, jobs }: Task): Promise<Entries> {
   const own = (projectSet ??= new ProjectSet(resolveScope(options), options));
-  await Promise.all([loadJavaParser(), own.sources.tree.openArchives()]);
+  await Promise.all([loadJavaParser(), own.sources.tree.complete()]);
   const entries: Entries = (own.cache.inTransit = new Map());
   own.memos.advance();
   const records = new Map<string, JobRecord>();

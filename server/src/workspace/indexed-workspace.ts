@@ -27,6 +27,8 @@ export class IndexedWorkspace implements Workspace {
   private watching?: { watcher: Watcher; listeners: WatchListeners };
   /** Answers that hold until a file or the index changes. */
   private answers = { revision: -1, edition: -1, byQuestion: new Map<string, unknown>() };
+  /** Views from before all folders were listed. They stand until a new one would not have to read all projects first. */
+  private readonly earlyViews = new Map<string, FileView>();
 
   constructor(
     public options: WorkspaceOptions,
@@ -105,7 +107,14 @@ export class IndexedWorkspace implements Workspace {
   }
 
   view(file: string): FileView | undefined {
-    return isItemName(file) ? this.remember(`view ${file}`, () => this.createView(this.fileOf(file))) : undefined;
+    if (!isItemName(file)) return undefined;
+    const [path, { tree }] = [this.fileOf(file), this.projectSet.sources];
+    if (this.jobIndex.hasSurveyed) this.earlyViews.clear();
+    if (this.earlyViews.has(path)) return this.earlyViews.get(path);
+    tree.listAround(path);
+    const view = this.remember(`view ${path}`, () => this.createView(path));
+    if (view && !tree.isListed) this.earlyViews.set(path, view);
+    return view;
   }
 
   resolve(file: string, circumstances: RunConditions): JobLineage | undefined {
@@ -139,16 +148,20 @@ export class IndexedWorkspace implements Workspace {
   }
 
   textOf(file: string): string | undefined {
+    this.projectSet.sources.tree.listAround(this.fileOf(file));
     return this.projectSet.sources.read(this.fileOf(file)).text;
   }
 
   filesChanged(paths: string[]): void {
+    this.earlyViews.clear();
     this.projectSet.sources.tree.refresh(paths.map((path) => this.fileOf(path)));
   }
 
   setOpenText(file: string, text: string | undefined): void {
     const { sources } = this.projectSet;
     const path = this.fileOf(file);
+    this.earlyViews.clear();
+    sources.tree.listAround(path);
     // The editor can know of a new file before the watcher does.
     if (text !== undefined && sources.tree.stampOf(path) === 0) sources.tree.refresh([path]);
     sources.setOpenText(path, text);
@@ -156,6 +169,7 @@ export class IndexedWorkspace implements Workspace {
 
   setOptions(options: WorkspaceOptions): void {
     this.options = options;
+    this.earlyViews.clear();
     const scope = resolveScope(options);
     this.projectSet.setUserChoice(options);
     if (sameData(scope, this.projectSet.sources.scope())) return;
@@ -220,7 +234,8 @@ export class IndexedWorkspace implements Workspace {
       // Until then the written files would be gathered anew for each job that is added.
       lineage: this.jobIndex.hasEverBeenCurrent ? this.withFiles(lineage) : lineage,
       standing,
-      isProvisional: isPending && !knowsCallers && !this.isCurrent,
+      isProvisional: !sources.tree.isListed || (isPending && !knowsCallers && !this.isCurrent),
+      isProjectAlone: !sources.tree.isListed,
     };
   }
 

@@ -115,6 +115,8 @@ export type FileView =
       standing: 'current' | 'joblet' | 'older-version' | 'recycled' | 'copy' | 'gone';
       /** Resolved on its own values, because its callers are not indexed yet. */
       isProvisional: boolean;
+      /** Provisional, and without what lies outside its project, which is not listed yet. */
+      isProjectAlone: boolean;
     }
   | { kind: 'context-group'; name: string; group: ContextGroupItem };
 

@@ -26,5 +26,7 @@ export function caveats(view: JobView, file: string): string[] {
     notes.push(`This file is ${whyNotEmitted(view)}, and is not emitted.`);
   }
   if (view.isProvisional) notes.push("Provisional: resolved on the job's own values until its callers are indexed.");
+  if (view.isProjectAlone)
+    notes.push('Other projects, and definitions and context files outside this one, are not read yet.');
   return notes;
 }

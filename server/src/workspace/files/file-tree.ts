@@ -1,4 +1,5 @@
-import { childOf, foldName, nameOf, parentOf, upwardsFrom } from '../../model/paths';
+import { childOf, foldName, isWithin, nameOf, parentOf, upwardsFrom } from '../../model/paths';
+import { runInSlices } from '../index/pace';
 import { openArchive, type ArchiveContents } from './archive';
 import { Disk, isLasting } from './disk';
 import {
@@ -35,6 +36,9 @@ interface TreeFile {
   inflate?: () => Buffer;
 }
 
+/** More are left to `complete`, so that the first hover in a large workspace does not wait for them. */
+export const FOLDERS_AT_ONCE = 300;
+
 let lastStamp = 0;
 
 export function nextStamp(): number {
@@ -48,6 +52,8 @@ export class FileTree {
   private readonly folders = new Map<string, Folder>();
   private readonly links = new Set<string>();
   private readonly disk: Disk;
+  /** Folders that are still to be compared with the disk. A new one looks empty until then. */
+  private readonly unlisted = new Set<Folder>();
   private readonly unopenedArchives = new Set<string>();
   private opening?: Promise<void>;
   private hasChanged = false;
@@ -58,7 +64,37 @@ export class FileTree {
   ) {
     this.disk = new Disk(scope);
     for (const { folder, only } of scope.areas) this.update(Object.assign(this.addFolder(folder), { only }), true);
+    for (const path of scope.named) this.listAbove(path);
+    let room = FOLDERS_AT_ONCE;
+    this.list(() => room-- > 0);
     this.hasChanged = false;
+  }
+
+  get isListed(): boolean {
+    return this.unlisted.size === 0;
+  }
+
+  get isComplete(): boolean {
+    return this.isListed && this.unopenedArchives.size === 0;
+  }
+
+  /** Lists the remaining folders, with pauses for requests, and opens the archives. */
+  async complete(): Promise<void> {
+    await this.listRest();
+    await this.openArchives();
+  }
+
+  listRest(): Promise<void> {
+    return runInSlices(this.listing(), () => true);
+  }
+
+  /** Lists a file's project, and the folders whose settings apply to it, ahead of the others. */
+  listAround(file: string): void {
+    if (this.isListed) return;
+    this.listAbove(file);
+    const project = [...upwardsFrom(file)].find((path) => this.folders.get(path)?.isProject);
+    if (project) this.list(({ path }) => isWithin(path, project));
+    this.announce();
   }
 
   folder(path: string): Folder | undefined {
@@ -143,6 +179,7 @@ export class FileTree {
     }
     for (const folder of shallow) this.updateKnown(folder, false);
     for (const folder of deep) this.updateKnown(folder, true);
+    this.list();
     for (const link of this.links) this.verify(link);
     this.announce();
   }
@@ -151,17 +188,15 @@ export class FileTree {
   reconcile(folder: Folder): void {
     if (folder.isInArchive) return;
     this.updateKnown(folder, false);
+    this.list();
     for (const name of folder.files.keys()) this.verify(childOf(folder.path, name));
     this.announce();
   }
 
-  get hasUnopenedArchives(): boolean {
-    return this.unopenedArchives.size > 0;
-  }
-
   /** Archives are listed apart from folders, because that cannot be done synchronously. */
   async openArchives(): Promise<void> {
-    while (this.hasUnopenedArchives) await (this.opening ??= this.openNext().finally(() => (this.opening = undefined)));
+    while (this.unopenedArchives.size > 0)
+      await (this.opening ??= this.openNext().finally(() => (this.opening = undefined)));
   }
 
   private async openNext(): Promise<void> {
@@ -190,6 +225,23 @@ export class FileTree {
     for (const [entry, cause] of refusals) folderAt(entry ? childOf(path, entry) : path).refusals.set('', cause);
   }
 
+  /** A `context` folder can hold the settings of the folder above it. */
+  private listAbove(file: string): void {
+    this.list(({ path }) => isWithin(file, nameOf(path).toLowerCase() === 'context' ? parentOf(path) : path));
+  }
+
+  private list(isWanted: (folder: Folder) => boolean = () => true): void {
+    for (const folder of this.unlisted) if (isWanted(folder)) this.update(folder, true);
+  }
+
+  private *listing(): Generator<void> {
+    for (const folder of this.unlisted) {
+      this.update(folder, true);
+      if (this.isListed) this.announce();
+      else yield;
+    }
+  }
+
   /** Starts higher up if the folder has gone or was replaced, so that no new link is followed. */
   private updateKnown(folder: Folder, isDeep: boolean): void {
     if (this.folders.get(folder.path) !== folder) return;
@@ -199,7 +251,9 @@ export class FileTree {
     this.updateKnown(parent, false);
   }
 
+  /** The folders in it that need the same become `unlisted`. */
   private update(folder: Folder, isDeep: boolean): void {
+    if (isDeep) this.unlisted.delete(folder);
     if (folder.depth === 0 || this.disk.leadsToNamed(folder.path)) folder.realPath = this.disk.realPathOf(folder.path);
     const { files, folders, links, refusals } = this.disk.list(folder.path, folder.only);
     if (folder.depth >= LIMITS.folderDepth && folders.splice(0).length > 0) {
@@ -217,7 +271,7 @@ export class FileTree {
     for (const name of files) this.updateFile(folder, name, links.has(name), isDeep);
     for (const name of kept) {
       const known = folder.folders.get(name);
-      if (!known || isDeep) this.update(known ?? this.addFolder(childOf(folder.path, name), folder), true);
+      if (!known || isDeep) this.unlisted.add(known ?? this.addFolder(childOf(folder.path, name), folder));
     }
   }
 
@@ -266,6 +320,7 @@ export class FileTree {
     if (!folder) return;
     this.removeAllBut(folder, new Set(), new Set());
     this.folders.delete(path);
+    this.unlisted.delete(folder);
     this.folders.get(parentOf(path))?.folders.delete(nameOf(path));
     this.listingChanged();
   }

@@ -19,7 +19,7 @@ export interface WatchListeners {
 export class Watcher {
   /** Settles once changes are seen, or watching has failed. */
   readonly ready: Promise<void>;
-  private readonly watcher: FSWatcher;
+  private watcher?: FSWatcher;
   /** One handle for a whole tree. On Windows, a handle on each folder would keep those above it from being renamed. */
   private readonly isRecursive = process.platform === 'win32' || process.platform === 'darwin';
   private readonly changed = new Set<string>();
@@ -32,6 +32,23 @@ export class Watcher {
     private readonly tree: FileTree,
     private readonly listeners: WatchListeners,
   ) {
+    // What to ignore is known only of folders that are listed.
+    this.ready = tree
+      .listRest()
+      .then(() => this.start())
+      .then(() => this.catchUp());
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    clearTimeout(this.timer);
+    this.stopWaiting?.();
+    await this.watcher?.close();
+  }
+
+  private async start(): Promise<void> {
+    if (this.isClosed) return;
+    const { tree } = this;
     const { base, areas } = tree.scope;
     this.watcher = watch(
       areas.map((area) => pathFrom(base, area.folder)),
@@ -47,17 +64,10 @@ export class Watcher {
     );
     this.watcher.on('all', (_, path) => this.note(fileFrom(base, path)));
     this.watcher.on('error', (error) => this.fail(error as NodeJS.ErrnoException));
-    this.ready = new Promise<void>((resolve) => {
+    await new Promise<void>((resolve) => {
       this.stopWaiting = resolve;
-      this.watcher.once('ready', resolve);
-    }).then(() => this.catchUp());
-  }
-
-  async close(): Promise<void> {
-    this.isClosed = true;
-    clearTimeout(this.timer);
-    this.stopWaiting?.();
-    await this.watcher.close();
+      this.watcher?.once('ready', resolve);
+    });
   }
 
   /** Files may have changed between their discovery and the start of watching. */

@@ -4,6 +4,7 @@ import type { JobLineage } from '../../model/job-lineage';
 import type { Problem } from '../../model/problem';
 import { sameData } from '../../model/same-data';
 import { compareText } from '../../model/text';
+import type { FileTree } from '../files/file-tree';
 import { isListed } from '../files/scope';
 import type { ProjectSet } from '../project-set';
 import type { CrossJobChecks, WorkspaceOptions } from '../workspace';
@@ -43,6 +44,7 @@ export class JobIndex {
   private readonly plan: () => Plan;
   private readonly fileProblems: FileProblems;
 
+  private surveyedTree?: FileTree;
   private indexedPlan?: Plan;
   private indexedRevision = -1;
   private running?: Promise<void>;
@@ -71,11 +73,16 @@ export class JobIndex {
   }
 
   get isCurrent(): boolean {
-    return this.indexedRevision === this.projectSet.memos.revision && !this.projectSet.sources.tree.hasUnopenedArchives;
+    return this.indexedRevision === this.projectSet.memos.revision && this.projectSet.sources.tree.isComplete;
   }
 
   get hasEverBeenCurrent(): boolean {
     return this.indexedRevision >= 0;
+  }
+
+  /** Whether all that a job may draw on outside its own project has been read once. */
+  get hasSurveyed(): boolean {
+    return this.surveyedTree === this.projectSet.sources.tree;
   }
 
   async update(onProgress?: Progress): Promise<void> {
@@ -90,7 +97,9 @@ export class JobIndex {
   }
 
   async readHeads(): Promise<void> {
-    if (!this.hasEverBeenCurrent) await runInSlices(this.surveyHeads(), () => !this.isClosed);
+    if (this.hasSurveyed) return;
+    await this.projectSet.sources.tree.listRest();
+    await runInSlices(this.surveyHeads(), () => !this.isClosed);
   }
 
   close(): void {
@@ -126,7 +135,7 @@ export class JobIndex {
 
   private async runPass(): Promise<void> {
     const { memos, sources, cache } = this.projectSet;
-    await sources.tree.openArchives();
+    await sources.tree.complete();
     const { revision } = memos;
     const isWanted = (): boolean => memos.revision === revision && !this.isClosed;
     // Workers that have had their turn are not started again for the same jobs, whatever has changed meanwhile.
@@ -255,6 +264,7 @@ export class JobIndex {
     const { projects, jobs } = this.projectSet;
     yield* this.surveyHeads();
     yield* this.projectSet.definitions.survey();
+    this.surveyedTree = this.projectSet.sources.tree;
     for (const root of projects.roots()) {
       for (const file of jobs.currentIn(root)) {
         this.calls.childrenOf(file);
