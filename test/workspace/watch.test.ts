@@ -1,5 +1,6 @@
-import { renameSync, rmSync } from 'node:fs';
+import { cpSync, renameSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { NAMES_PER_PART } from '../../server/src/workspace/files/watcher';
 import { copying, folderOf, inputsOf, item, open, write, type Files } from './support';
 
 async function watching(files: Files, roots?: string[]) {
@@ -52,6 +53,28 @@ test('survives a branch switch that replaces the project', async () => {
   await until(Array(500).fill('New'), names);
   write(folder, item('P/process/f3/Zed_0.1'));
   await until([...Array(500).fill('New'), 'Zed'], names);
+});
+
+test('follows a tree that is watched in parts, as they and the folders above them come and go', async () => {
+  const padding = Object.fromEntries(
+    Array.from({ length: NAMES_PER_PART }, (_, at) => [`P/code/f${at % 2}/${at}`, '']),
+  );
+  const { folder, until } = await watching({ ...padding, ...item('P/process/a/A_0.1') });
+  const at = (path: string) => `${folder}/${path}`;
+  write(folder, item('P/process/a/B_0.1'));
+  await until(['process/a/A', 'process/a/B']);
+
+  rmSync(at('P/process'), { recursive: true });
+  await until([]);
+  write(folder, item('P/process/a/C_0.1'));
+  await until(['process/a/C']);
+
+  renameSync(at('P'), at('.old'));
+  cpSync(at('.old'), at('P'), { recursive: true });
+  write(folder, item('P/process/a/D_0.1'));
+  await until(['process/a/C', 'process/a/D']);
+  write(folder, item('P/process/a/E_0.1'));
+  await until(['process/a/C', 'process/a/D', 'process/a/E']);
 });
 
 test('catches up with what changed before it started', async () => {

@@ -1,11 +1,15 @@
 import { watch, type FSWatcher } from 'chokidar';
+import { sum } from '../../model/collections';
+import { isWithin } from '../../model/paths';
 import { runInSlices } from '../index/pace';
 import { fileFrom, pathFrom } from './disk';
-import type { FileTree } from './file-tree';
+import type { FileTree, Folder } from './file-tree';
 
 /** Studio saves an item in several writes, and git changes many files: wait for a pause, but not for ever. */
 const QUIET_MS = 60;
 const LONGEST_WAIT_MS = 1000;
+/** With a handle for each folder, chokidar reads all that it is given at once, and nothing else runs meanwhile. */
+export const NAMES_PER_PART = 1000;
 const OUT_OF_HANDLES = ['ENOSPC', 'EMFILE', 'ENFILE', 'ENOMEM', 'ENOSYS'];
 
 export interface WatchListeners {
@@ -19,7 +23,10 @@ export interface WatchListeners {
 export class Watcher {
   /** Settles once changes are seen, or watching has failed. */
   readonly ready: Promise<void>;
-  private watcher?: FSWatcher;
+  /** Of all but the parts. */
+  private main?: FSWatcher;
+  /** The folders of a large tree that have a watcher to themselves, once their turn has come. */
+  private readonly parts = new Map<string, FSWatcher | undefined>();
   /** One handle for a whole tree. On Windows, a handle on each folder would keep those above it from being renamed. */
   private readonly isRecursive = process.platform === 'win32' || process.platform === 'darwin';
   private readonly changed = new Set<string>();
@@ -43,18 +50,28 @@ export class Watcher {
     this.isClosed = true;
     clearTimeout(this.timer);
     this.stopWaiting?.();
-    await this.watcher?.close();
+    await Promise.all([this.main, ...this.parts.values()].map(async (watcher) => watcher?.close()));
   }
 
   private async start(): Promise<void> {
+    const areas = this.tree.scope.areas.map(({ folder }) => folder);
+    for (const top of this.isRecursive ? [] : areas.flatMap((area) => this.tree.folder(area) ?? []))
+      for (const part of divide(top).parts) this.parts.set(part, undefined);
+    await this.watch(areas, (watcher) => (this.main = watcher));
+    for (const part of this.parts.keys()) await this.watch([part], (watcher) => this.parts.set(part, watcher));
+  }
+
+  /** Leaves out the other parts. */
+  private async watch(folders: string[], onStart: (watcher: FSWatcher) => void): Promise<void> {
     if (this.isClosed) return;
-    const { tree } = this;
-    const { base, areas } = tree.scope;
-    this.watcher = watch(
-      areas.map((area) => pathFrom(base, area.folder)),
+    const { base } = this.tree.scope;
+    const isIgnored = (path: string, isFolder = false): boolean =>
+      (this.parts.has(path) && !folders.includes(path)) || this.tree.ignores(path, isFolder);
+    const watcher = watch(
+      folders.map((folder) => pathFrom(base, folder)),
       {
         backend: this.isRecursive ? 'native-recursive' : 'native',
-        ignored: (path, stats) => tree.ignores(fileFrom(base, path), stats?.isDirectory() ?? false),
+        ignored: (path, stats) => isIgnored(fileFrom(base, path), stats?.isDirectory()),
         ignoreInitial: true,
         // On Windows, a tree's handle fails with EPERM.
         ignorePermissionErrors: !this.isRecursive,
@@ -62,12 +79,25 @@ export class Watcher {
         atomic: false,
       },
     );
-    this.watcher.on('all', (_, path) => this.note(fileFrom(base, path)));
-    this.watcher.on('error', (error) => this.fail(error as NodeJS.ErrnoException));
+    onStart(watcher);
+    watcher.on('all', (_, path) => this.note(fileFrom(base, path)));
+    watcher.on('unlinkDir', (path) => this.dropPartsBelow(fileFrom(base, path)));
+    watcher.on('error', (error) => this.fail(error as NodeJS.ErrnoException));
     await new Promise<void>((resolve) => {
       this.stopWaiting = resolve;
-      this.watcher?.once('ready', resolve);
+      watcher.once('ready', resolve);
     });
+  }
+
+  /** They may have moved with the folder. Whatever takes their place is left to the watcher above. */
+  private dropPartsBelow(folder: string): void {
+    for (const [part, watcher] of this.parts) {
+      if (part === folder || !isWithin(part, folder)) continue;
+      this.parts.delete(part);
+      void watcher?.close();
+      // One that is closed while it starts would never be ready.
+      this.stopWaiting?.();
+    }
   }
 
   /** Files may have changed between their discovery and the start of watching. */
@@ -104,4 +134,14 @@ export class Watcher {
     this.flush();
     this.listeners.onFailure(error);
   }
+}
+
+/** The parts of a large folder are the largest folders below it that are small enough. */
+function divide(folder: Folder): { size: number; parts: string[] } {
+  const inner = [...folder.folders.values()]
+    .filter((each) => !each.isInArchive)
+    .map((each) => ({ ...divide(each), path: each.path }));
+  const size = 1 + folder.files.size + sum(inner.map((each) => each.size));
+  const parts = inner.flatMap((each) => (each.size > NAMES_PER_PART ? each.parts : each.path));
+  return { size, parts: size > NAMES_PER_PART ? parts : [] };
 }
