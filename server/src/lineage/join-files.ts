@@ -34,6 +34,7 @@ const joined = new WeakMap<JobLineage, { additions: Additions; lineage: JobLinea
 
 /** A job that reads `/stage/orders*` also reads the `/stage/orders_raw.csv` that another job writes. */
 export function withWrittenFiles(lineage: JobLineage, files: WrittenFiles): JobLineage {
+  if (!lineage.inputs.some(({ dataset }) => dataset.kind === 'file')) return lineage;
   const additions = additionsTo(lineage, files);
   if (additions.taken.size + additions.writtenAs.size + additions.copied.length === 0) return lineage;
   const known = joined.get(lineage);
@@ -46,7 +47,7 @@ export function withWrittenFiles(lineage: JobLineage, files: WrittenFiles): JobL
 function additionsTo(lineage: JobLineage, files: WrittenFiles): Additions {
   const additions: Additions = { taken: new Map(), writtenAs: new Map(), copied: [] };
   const inputs = lineage.inputs.filter(({ dataset }) => dataset.kind === 'file');
-  const copies = groupBy(inputs.length > 0 ? copiesIn(lineage) : [], ({ source }) => source.key);
+  const copies = groupBy(copiesIn(lineage), ({ source }) => source.key);
   for (const input of inputs) {
     const { key } = input.dataset;
     const matches = files.takenBy(lineage.job, input.dataset);
@@ -63,7 +64,7 @@ function additionsTo(lineage: JobLineage, files: WrittenFiles): Additions {
     if (taken.length > 0) additions.taken.set(key, taken);
     for (const copy of copies.get(key) ?? []) {
       for (const { file } of matches.filter(({ fit }) => fit === 'all')) {
-        const [output, target] = [copy.output.dataset.key, afterCopy(copy, file).dataset];
+        const [output, target] = [copy.target.key, afterCopy(copy, file).dataset];
         if (target.key !== output) additions.copied.push({ output, source: file.dataset, target });
       }
     }

@@ -1,6 +1,7 @@
-import { append } from '../model/collections';
+import { append, oncePerObject } from '../model/collections';
 import type { Dataset, FileLayout } from '../model/dataset';
-import { archivingOf, isCopyOf, type JobIdentity, type JobLineage, type OutputDataset } from '../model/job-lineage';
+import { archivingOf, isCopyOf, type JobIdentity, type JobLineage } from '../model/job-lineage';
+import { sameData } from '../model/same-data';
 import {
   comparable,
   fileNameOf,
@@ -11,6 +12,7 @@ import {
   nameAfterCopy,
   type Fit,
 } from '../naming/masks';
+import type { Pausable } from './pausable';
 
 /** A file that a job writes, or that gets there through other jobs' uploads, downloads, moves and archives. */
 export interface WrittenFile {
@@ -28,7 +30,7 @@ export interface WrittenFile {
 
 export interface Copy {
   source: Dataset;
-  output: OutputDataset;
+  target: Dataset;
   job: JobIdentity;
   archiving?: 'packs' | 'unpacks';
 }
@@ -45,13 +47,18 @@ const MAX_COPIED_FILES = 50_000;
 export class WrittenFiles {
   private readonly files = new ByFolder<WrittenFile>();
 
-  constructor(jobs: JobLineage[]) {
-    const copies = new ByFolder<Copy>();
-    for (const copy of jobs.flatMap(copiesIn)) copies.add(copy.source, copy);
-    const pending = jobs.flatMap(filesOf);
+  static *of(jobs: JobLineage[]): Pausable<WrittenFiles> {
+    const [written, copies] = [new WrittenFiles(), new ByFolder<Copy>()];
+    const pending: WrittenFile[] = [];
+    for (const lineage of jobs) {
+      const own = contributionOf(lineage);
+      for (const copy of own.copies) copies.add(copy.source, copy);
+      pending.push(...own.files);
+      yield;
+    }
     const [limit, seen] = [pending.length + MAX_COPIED_FILES, new Set<string>()];
     for (const file of pending) {
-      this.files.add(file.dataset, file);
+      written.files.add(file.dataset, file);
       for (const copy of pending.length < limit ? copies.near(file.dataset) : []) {
         const copied =
           fitFor(copy.job, copy.source, file) === 'all' && !file.way.includes(copy) && afterCopy(copy, file);
@@ -60,7 +67,9 @@ export class WrittenFiles {
         seen.add(id);
         pending.push(copied);
       }
+      yield;
     }
+    return written;
   }
 
   /** The written files that a job gets when it reads this name, those of the very same name included. */
@@ -71,24 +80,39 @@ export class WrittenFiles {
     });
     const certain = all.filter(({ fit }) => fit === 'all');
     // A file that is known by its name is no longer looked for among the `*` of the folder that it was copied with.
-    const explained = new Set(certain.flatMap(({ file }) => file.way[0]?.output.dataset.key ?? []));
+    const explained = new Set(certain.flatMap(({ file }) => file.way[0]?.target.key ?? []));
     const isNamed = certain.length > 0 && !isMask(read);
     return all.filter(({ file, fit }) => fit === 'all' || !(isNamed || explained.has(file.dataset.key)));
   }
 }
 
-export function copiesIn(lineage: JobLineage): Copy[] {
-  return lineage.outputs.flatMap((output) =>
+/** Whether other jobs get the same files from both. A job that is missing gives none. */
+export function writesSameFiles(a: JobLineage | undefined, b: JobLineage | undefined): boolean {
+  return sameData(contributionOf(a), contributionOf(b));
+}
+
+/** It is remembered, since it unpacks a job that copies files. */
+export const copiesIn = oncePerObject((lineage: JobLineage): Copy[] =>
+  lineage.outputs.flatMap((output) =>
     output.sources
       .filter((source) => isCopyOf(output, source))
-      .map((source) => ({ source, output, job: lineage.job, archiving: archivingOf(lineage, output) })),
-  );
+      .map((source) => ({ source, target: output.dataset, job: lineage.job, archiving: archivingOf(lineage, output) })),
+  ),
+);
+
+/** Without the places at which the job spells its names: they move with every edit, and are not the reader's. */
+function contributionOf(lineage: JobLineage | undefined): { files: WrittenFile[]; copies: Copy[] } {
+  if (!lineage) return { files: [], copies: [] };
+  const bare = (dataset: Dataset): Dataset => ({ ...dataset, spelling: undefined });
+  return {
+    files: filesOf(lineage).map((file) => ({ ...file, dataset: bare(file.dataset) })),
+    copies: copiesIn(lineage).map((copy) => ({ ...copy, source: bare(copy.source), target: bare(copy.target) })),
+  };
 }
 
 /** Where a copy puts a file that its source takes. */
 export function afterCopy(copy: Copy, file: WrittenFile): WrittenFile {
-  const { source, output, job, archiving } = copy;
-  const target = output.dataset;
+  const { source, target, job, archiving } = copy;
   const unpacked = file.member && fileNameOf(target) === '*' ? folderOf(target) + file.member : undefined;
   const name = archiving === 'unpacks' ? unpacked : archiving ? undefined : nameAfterCopy(source, target, file.dataset);
   const member = archiving === 'packs' ? fileNameOf(file.dataset) : archiving ? undefined : file.member;

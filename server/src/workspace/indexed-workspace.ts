@@ -1,5 +1,3 @@
-import { withWrittenFiles } from '../lineage/join-files';
-import { WrittenFiles } from '../lineage/written-files';
 import type { JobLineage } from '../model/job-lineage';
 import { childOf, isWithin, parentOf } from '../model/paths';
 import type { Place, TextRange } from '../model/place';
@@ -103,7 +101,7 @@ export class IndexedWorkspace implements Workspace {
   }
 
   jobs(): JobLineage[] {
-    return this.remember('jobs', () => this.jobIndex.lineages().map((lineage) => this.withFiles(lineage)));
+    return this.remember('jobs', () => this.jobIndex.lineages().map((lineage) => this.jobIndex.withFiles(lineage)));
   }
 
   view(file: string): FileView | undefined {
@@ -119,7 +117,7 @@ export class IndexedWorkspace implements Workspace {
 
   resolve(file: string, circumstances: RunConditions): JobLineage | undefined {
     const lineage = this.jobIndex.resolve(this.fileOf(file), circumstances);
-    return lineage && circumstances.takesWrittenFiles ? this.withFiles(lineage) : lineage;
+    return lineage && circumstances.takesWrittenFiles ? this.jobIndex.withFiles(lineage) : lineage;
   }
 
   contextGroupFile(from: string, id: string): string | undefined {
@@ -231,20 +229,11 @@ export class IndexedWorkspace implements Workspace {
     const isPending = standing === 'current' || standing === 'joblet';
     return {
       kind: 'job',
-      // Until then the written files would be gathered anew for each job that is added.
-      lineage: this.jobIndex.hasEverBeenCurrent ? this.withFiles(lineage) : lineage,
+      lineage: this.jobIndex.withFiles(lineage),
       standing,
       isProvisional: !sources.tree.isListed || (isPending && !knowsCallers && !this.isCurrent),
       isProjectAlone: !sources.tree.isListed,
     };
-  }
-
-  private withFiles(lineage: JobLineage): JobLineage {
-    if (!lineage.inputs.some(({ dataset }) => dataset.kind === 'file')) return lineage;
-    return withWrittenFiles(
-      lineage,
-      this.remember('files', () => new WrittenFiles(this.jobIndex.lineages())),
-    );
   }
 
   private findUser(joblet: string): ReturnType<JobIndex['analysisOf']> | undefined {

@@ -13,6 +13,7 @@ import { ColumnCatalog } from './column-catalog';
 import { FileProblems } from './file-problems';
 import { IndexedJobs } from './indexed-jobs';
 import { JobRecord, type Analyse, type Analysis } from './job-record';
+import { JoinedFiles } from './joined-files';
 import type { RunConditions } from './run-conditions';
 import { runInSlices } from './pace';
 import { workerCountFor, Workers } from './workers';
@@ -40,6 +41,7 @@ export class JobIndex {
   private otherProblems: Problem[] = [];
   private catalog = new ColumnCatalog();
   private contributions = new Map<string, JobLineage['knownColumns'] | undefined>();
+  private readonly joinedFiles = new JoinedFiles();
   private readonly calls: CallGraph;
   private readonly plan: () => Plan;
   private readonly fileProblems: FileProblems;
@@ -68,16 +70,13 @@ export class JobIndex {
 
     this.published = new IndexedJobs((old, current) => {
       this.checks.replace(old, current);
+      this.joinedFiles.replace(old, current);
       this.edition++;
     });
   }
 
   get isCurrent(): boolean {
     return this.indexedRevision === this.projectSet.memos.revision && this.projectSet.sources.tree.isComplete;
-  }
-
-  get hasEverBeenCurrent(): boolean {
-    return this.indexedRevision >= 0;
   }
 
   /** Whether all that a job may draw on outside its own project has been read once. */
@@ -117,6 +116,11 @@ export class JobIndex {
 
   resolve(file: string, circumstances: RunConditions): JobLineage | undefined {
     return this.records.get(file)?.resolve(this.catalog, circumstances);
+  }
+
+  /** Adds the files that it takes from other jobs, as they were when the index was last current. */
+  withFiles(lineage: JobLineage): JobLineage {
+    return this.joinedFiles.join(lineage);
   }
 
   lineages(): JobLineage[] {
@@ -196,6 +200,7 @@ export class JobIndex {
       for (const file of this.records.keys()) if (!kept.has(file)) this.records.delete(file);
       this.published.keepOnly(listed);
     }
+    yield* this.joinedFiles.update(() => this.lineages());
     const ofFiles = yield* this.fileProblems.collect(() => this.published.lineages());
     this.otherProblems = [...ofFiles, ...this.projectSet.definitions.problems(), ...(yield* this.checks.update())];
     if (isAfterMajorChange) memos.sweep();

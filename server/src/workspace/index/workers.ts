@@ -1,6 +1,7 @@
 /** Shares a cold index among threads. They only fill the cache, so the index checks their results like any others. */
 import { availableParallelism } from 'node:os';
 import { alg, Graph } from '@dagrejs/graphlib';
+import pMap from 'p-map';
 import { pool, type Pool } from 'workerpool';
 import { WORKER_SCRIPT } from '../cache/cache';
 import type { WorkspaceOptions } from '../workspace';
@@ -29,8 +30,9 @@ export function workerCountFor(jobCount: number, { workerCount }: WorkspaceOptio
 
 export class Workers {
   private readonly threads: Pool;
+  private isStopped = false;
 
-  constructor(maxWorkers: number) {
+  constructor(private readonly maxWorkers: number) {
     this.threads = pool(WORKER_SCRIPT, { maxWorkers, workerType: 'thread' });
   }
 
@@ -51,12 +53,17 @@ export class Workers {
         entries.set(id, bytes);
       onDone(own.length);
     };
-    await Promise.allSettled(tasksOf(files, calls).map(runTask));
+    // Each task is made when its turn comes, since making them all would hold up requests.
+    const concurrency = 2 * this.maxWorkers;
+    await pMap(tasksOf(files, calls), (own) => (this.isStopped ? undefined : runTask(own).catch(() => undefined)), {
+      concurrency,
+    });
     await this.stop();
     return entries;
   }
 
   async stop(): Promise<void> {
+    this.isStopped = true;
     await this.threads.terminate(true);
   }
 }
