@@ -74,12 +74,13 @@ async function measureCommands(root: string, scratch: string): Promise<void> {
 }
 
 async function measureKit(root: string, scratch: string): Promise<void> {
-  const measure = (...args: string[]): Promise<Usage> => measureNode([CLI, ...args, root], scratch);
-  const once = await measure('export', '--out', 'events');
+  const measure = (cache: string, ...args: string[]): Promise<Usage> =>
+    measureNode([CLI, ...args, root, '--cache', `cache-of-${cache}`], scratch);
+  const once = await measure('export', 'export', '--out', 'events');
   print('cold export', describe(once));
-  print('then kit', describe(await measure('kit', '--out', 'kit'), once));
-  print('then check --sidecars', describe(await measure('check', '--sidecars', 'kit'), once));
-  print('then kit again', describe(await measure('kit', '--out', 'kit'), once));
+  print('cold kit', describe(await measure('kit', 'kit', '--out', 'kit'), once));
+  print('cold check --sidecars', describe(await measure('check', 'check', '--sidecars', 'kit'), once));
+  print('second check --sidecars', describe(await measure('check', 'check', '--sidecars', 'kit'), once));
 }
 
 function describe({ cpuSeconds, wallSeconds, peakMegabytes }: Usage, over?: Usage): string {

@@ -4,7 +4,7 @@ import { XMLValidator } from 'fast-xml-parser';
 import { expect, test } from 'vitest';
 import { openWorkspace } from '../../server/src/api/open-workspace';
 import { CALLS, PROJECT, studioItems } from '../../server/src/kit/items';
-import type { Sidecar } from '../../server/src/kit/sidecar';
+import { buildSidecars, type Sidecar } from '../../server/src/kit/sidecar';
 import { buildEvents } from '../../server/src/openlineage/events';
 import { exampleWith, run } from '../cli/run';
 import { job, type JobBuilder } from '../support/job-builder';
@@ -125,6 +125,67 @@ test('a variable that holds a query is no hole, and one in a condition does not 
   const values = { host: 'db', dir: '/in', query: 'select id from orders', since: '5' };
   const { variants } = await sidecarOf(copy(values, 'context.query + " where id > " + context.since'));
   expect(variants.at(-1)!.when).toEqual({ query: 'select id from orders' });
+});
+
+const warehouse = (values: Record<string, string>, columns = 'id') =>
+  job()
+    .context({ host: 'dw', port: '5433', db: 'sales', schema: 'core', ...values })
+    .node('tPostgresqlInput_1', { ...CONNECTION, QUERY: `"select ${columns} from orders"` }, columns)
+    .node('tPostgresqlOutput_1', { ...CONNECTION, TABLE: '"orders"' }, columns)
+    .flow('tPostgresqlInput_1', 'row1', 'tPostgresqlOutput_1');
+const CONNECTION = { HOST: 'context.host', PORT: 'context.port', DBNAME: 'context.db', SCHEMA_DB: 'context.schema' };
+const WITH_HOLES = 'postgres://{{host:lower}}:{{port}} {{db}}.{{schema}}.orders';
+
+test.each([
+  ['public', {}],
+  ['main', { 'talend-lineage.yaml': 'defaultSchemas: { "postgres://*": main }' }],
+])(
+  'an empty port and schema take their defaults (%s), also in a table that is read and written',
+  async (schema, files) => {
+    const { variants, names } = await sidecarOf(warehouse({}), files);
+    expect(names.at(-1)).toEqual([WITH_HOLES, WITH_HOLES]);
+    expect(variants.at(-1)!.holes).toMatchObject({ '{{port}}': { blank: '5432' }, '{{schema}}': { blank: schema } });
+  },
+);
+
+test("a placeholder for a host is a hole, and a database's options may differ", async () => {
+  const { variants, names } = await sidecarOf(warehouse({ host: '#{node[db]}', db: 'sales?ssl=true' }));
+  expect(names.at(-1)).toEqual([WITH_HOLES, WITH_HOLES]);
+  const pattern = new RegExp(`^${variants.at(-1)!.holes['{{db}}']!.pattern}$`);
+  const live = ['crm', 'crm?loginTimeout=5', 'crm?currentSchema=x'];
+  expect(live.map((value) => pattern.exec(value)?.[1])).toEqual(['crm', 'crm', undefined]);
+});
+
+test("names with holes do not get the columns of another project's table", async () => {
+  const other = { 'CRM/process/Other_0.1.item': warehouse({ db: 'crm' }, 'email').xml() };
+  const { variants } = await sidecarOf(warehouse({}), other);
+  expect(variants.at(-1)!.outputs[0]!.dataset.facets.schema!.fields.map(({ name }) => name)).toEqual(['id']);
+});
+
+test('a value that chooses a column does so beside holes too, in each context', async () => {
+  const keep = 'globalMap.put("net", input_row.net); globalMap.put("gross", input_row.gross);';
+  const chooser = job()
+    .context({ dir: '/dev', mode: 'net' })
+    .context({ dir: '/prod', mode: 'gross' }, 'Prod')
+    .node('tFileInputDelimited_1', { FILENAME: 'context.dir + "/in.csv"' }, 'net gross')
+    .node('tJavaRow_1', { CODE: `${keep} output_row.x = globalMap.get(context.mode);` }, 'x')
+    .node('tFileOutputDelimited_1', { FILENAME: 'context.dir + "/out.csv"' }, 'x')
+    .flow('tFileInputDelimited_1', 'row1', 'tJavaRow_1')
+    .flow('tJavaRow_1', 'row2', 'tFileOutputDelimited_1');
+  const { variants } = await sidecarOf(chooser);
+  const sources = variants.map(({ outputs }) =>
+    outputs[0]!.dataset.facets.columnLineage!.fields.x!.inputFields.map(({ field }) => field),
+  );
+  expect(sources).toEqual([['net'], ['net'], ['gross'], ['gross']]);
+});
+
+test('one analysis with markers serves all contexts of a plain job', async () => {
+  const plain = warehouse({}).context({ host: 'live', port: '', db: 'sales', schema: 'core' }, 'Prod');
+  const workspace = await index(temporaryFolder({ [LOAD]: plain.xml() }));
+  const before = workspace.analysisCount;
+  await buildSidecars(workspace, workspace.jobs(), () => undefined);
+  // The other is the job in Prod.
+  expect(workspace.analysisCount - before).toBe(2);
 });
 
 test("a writer in a loop has no count, since it keeps only the last round's", async () => {

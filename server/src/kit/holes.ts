@@ -1,6 +1,7 @@
-import type { Dataset } from '../model/dataset';
-import type { JobLineage, VariableSummary } from '../model/job-lineage';
-import { isNumeric, partsOf, quoted, shapeOf, soleValue, type Shape } from './markers';
+import type { JobLineage } from '../model/job-lineage';
+import { findBlanks, type BlankProbing } from './blanks';
+import { datasetsOf, doesTheSame, givesSameNames, hasSameNames, namesOf, textsOf } from './comparison';
+import { isNumeric, partsOf, shapeOf, soleValue, type ProjectVariable, type Shape, type Shapes } from './markers';
 
 /** A place in a dataset's name that the routine fills from a live context value. */
 export interface Hole {
@@ -31,12 +32,12 @@ export interface Templates {
   wide: Template;
 }
 
-type Resolve = (values: Map<string, string>) => JobLineage;
-type Probe = (marked: Map<string, Shape>, blanks?: string[]) => JobLineage;
+/** Analyses the job with these values. */
+export type Resolve = (values: Map<string, string>) => JobLineage;
+type Probe = (marked: Shapes, blanks?: string[]) => JobLineage;
 
 interface Marking extends Pick<Template, 'lineage' | 'pinned'> {
-  /** By variable. */
-  marked: Map<string, Shape>;
+  marked: Shapes;
 }
 
 const WORD = '([\\w.-]+)';
@@ -44,32 +45,64 @@ const IDENTIFIER = '([^\\s."`\\[\\]]+)';
 /** A path may be anything but an address, which would move the file to another namespace. */
 const PATH = '(?!.*://|[\\\\/]{2})(.+)';
 
+export interface Resolvers {
+  resolve: Resolve;
+  /** May answer from another of the job's contexts. */
+  resolveInAny: Resolve;
+  hasDefaultSchemas: boolean;
+}
+
 /**
  * Finds where context values go in a job's dataset names, by resolving it with markers for the values.
  * So the naming rules stay in one place, and the routine needs none of them.
  */
-export function findTemplates(exact: JobLineage, variables: VariableSummary[], resolve: Resolve): Templates {
-  if (variables.length === 0) {
-    const none = { lineage: exact, holes: new Map(), pinned: [] };
-    return { narrow: none, wide: none };
-  }
-  const probe: Probe = (marked, blanks = []) => {
+export function findTemplates(exact: JobLineage, variables: ProjectVariable[], resolvers: Resolvers): Templates {
+  const plain = plainTemplate(exact, variables, resolvers);
+  if (plain) return { narrow: plain, wide: plain };
+  const probe = probeWith(exact, resolvers.resolve);
+  const withHoles = (marking: Marking): Template =>
+    templateOf(marking, { ...resolvers, without: (blanks) => probe(marking.marked, blanks) });
+  const found = markAtOnce(variables, probe) ?? markOneByOne(exact, variables, probe, { keepsRules: false });
+  const wide = withHoles(found);
+  if (givesSameNames(found.lineage, found.marked, exact)) return { narrow: wide, wide };
+  const relevant = variables.filter(({ name }) => found.marked.has(name) || found.pinned.includes(name));
+  return { narrow: withHoles(markOneByOne(exact, relevant, probe, { keepsRules: true })), wide };
+}
+
+function probeWith(exact: JobLineage, resolve: Resolve): Probe {
+  return (marked, blanks = []) => {
     const values = new Map([...marked].map(([name, shape]) => [name, shape.text]));
     for (const name of blanks) values.set(name, '');
     return values.size > 0 ? resolve(values) : exact;
   };
-  const found = markAtOnce(variables, probe) ?? markOneByOne(exact, variables, probe, false);
-  const wide = templateOf(found, probe);
-  const withoutValue = new Map([...found.marked].filter(([, { parts }]) => parts.join('') === ''));
-  const withValue = [...found.marked].flatMap(([name, shape]) => (withoutValue.has(name) ? [] : shape));
-  if (withValue.length === 0 || reproduces(found.lineage, withValue, probe(withoutValue)))
-    return { narrow: wide, wide };
-  const relevant = variables.filter(({ name }) => found.marked.has(name) || found.pinned.includes(name));
-  return { narrow: templateOf(markOneByOne(exact, relevant, probe, true), probe), wide };
+}
+
+/** Mostly a value is only copied into names, or does not matter. Then one analysis with all of them marked is enough. */
+function plainTemplate(exact: JobLineage, variables: ProjectVariable[], resolvers: Resolvers): Template | undefined {
+  const probe = probeWith(exact, resolvers.resolveInAny);
+  const shapes = new Map(variables.map((variable) => [variable.name, shapeOf(variable)]));
+  const lineage = probe(shapes);
+  const marked = new Map([...shapes].filter(([, shape]) => isShown(shape, lineage)));
+  const idle = new Map([...shapes].filter(([name]) => !marked.has(name)));
+  const isPlain =
+    variables.every((variable) => fittedShape(variable, lineage).text === shapeOf(variable).text) &&
+    givesSameNames(lineage, marked, exact) &&
+    doesTheSame(lineage, marked, exact);
+  if (!isPlain) return undefined;
+  if (marked.size === 0) return { lineage: exact, holes: new Map(), pinned: [] };
+  const template = templateOf(
+    { lineage, marked, pinned: [] },
+    { ...resolvers, without: (blanks) => probe(shapes, blanks) },
+  );
+  // Oracle's default schema is the login, which is in no name otherwise.
+  const blanks = [...template.holes.values()].map(({ blank }) => blank);
+  return [...idle.values()].some((shape) => isIn([...textsOf(lineage), ...blanks].join(), shape))
+    ? undefined
+    : template;
 }
 
 /** Undefined if a variable that shows in no name changes one all the same. */
-function markAtOnce(variables: VariableSummary[], probe: Probe): Marking | undefined {
+function markAtOnce(variables: ProjectVariable[], probe: Probe): Marking | undefined {
   const first = probe(new Map(variables.map((variable) => [variable.name, shapeOf(variable)])));
   const shapes = new Map(variables.map((variable) => [variable.name, fittedShape(variable, first)]));
   const isRefitted = variables.some((variable) => shapes.get(variable.name)?.text !== shapeOf(variable).text);
@@ -79,16 +112,21 @@ function markAtOnce(variables: VariableSummary[], probe: Probe): Marking | undef
   return hasSameNames(lineage, all) ? { lineage, marked, pinned: [] } : undefined;
 }
 
-function markOneByOne(exact: JobLineage, variables: VariableSummary[], probe: Probe, keepsRules: boolean): Marking {
+function markOneByOne(
+  exact: JobLineage,
+  variables: ProjectVariable[],
+  probe: Probe,
+  { keepsRules }: { keepsRules: boolean },
+): Marking {
   const found: Marking = { lineage: exact, marked: new Map(), pinned: [] };
   // A port shows only once its host does.
   for (const variable of variables.toSorted((a, b) => Number(isNumeric(a)) - Number(isNumeric(b)))) {
     const { name } = variable;
-    const probeWith = (shape: Shape): JobLineage => probe(new Map(found.marked).set(name, shape));
-    const first = probeWith(shapeOf(variable));
+    const probeAlso = (shape: Shape): JobLineage => probe(new Map(found.marked).set(name, shape));
+    const first = probeAlso(shapeOf(variable));
     const shape = fittedShape(variable, first);
-    const lineage = shape.text === shapeOf(variable).text ? first : probeWith(shape);
-    const losesRules = keepsRules && shape.parts.join('') !== '' && !reproduces(lineage, [shape], found.lineage);
+    const lineage = shape.text === shapeOf(variable).text ? first : probeAlso(shape);
+    const losesRules = keepsRules && !givesSameNames(lineage, new Map([[name, shape]]), found.lineage);
     if (isShown(shape, lineage) && !losesRules) {
       found.marked.set(name, shape);
       found.lineage = lineage;
@@ -97,18 +135,8 @@ function markOneByOne(exact: JobLineage, variables: VariableSummary[], probe: Pr
   return found;
 }
 
-function templateOf({ lineage, marked, pinned }: Marking, probe: Probe): Template {
-  // Of what may be empty, only a port and a schema have a default.
-  const whole = [...marked].filter(([, { pattern }]) => !pattern);
-  const groups = [whole.filter(([, { text }]) => /^\d+$/.test(text)), whole.filter(([name]) => /schema/i.test(name))];
-  const blanksFor = (group: typeof whole): [string, string | undefined][] => {
-    const [names, markers] = [group.map(([name]) => name), group.map(([, { text }]) => text)];
-    return group.length > 0 ? [...blanksOf(lineage, markers, probe(marked, names))] : [];
-  };
-  // One analysis mostly tells of both, but a name that loses one for good says nothing of the other.
-  const atOnce = blanksFor(groups.flat());
-  const isTold = groups.some(({ length }) => length === 0) || atOnce.every(([, blank]) => blank !== undefined);
-  const blanks = new Map(isTold ? atOnce : groups.flatMap(blanksFor));
+function templateOf({ lineage, marked, pinned }: Marking, probing: BlankProbing): Template {
+  const blanks = findBlanks(lineage, marked, probing);
   const holes = new Map<string, Hole>();
   for (const [variable, shape] of marked) {
     for (const [index, marker] of shape.markers.entries()) {
@@ -128,16 +156,13 @@ function templateOf({ lineage, marked, pinned }: Marking, probe: Probe): Templat
   return { lineage, holes, pinned };
 }
 
-export function datasetsOf({ inputs, outputs }: JobLineage): Dataset[] {
-  return [...inputs, ...outputs].map(({ dataset }) => dataset);
-}
-
 /** A value such as `sales.orders` fills more than the one place where its marker turned up. */
-function fittedShape(variable: VariableSummary, probed: JobLineage): Shape {
+function fittedShape(variable: ProjectVariable, probed: JobLineage): Shape {
   const shape = shapeOf(variable);
   const value = soleValue(variable);
   const isUnfit = !shape.pattern && value && isShown(shape, probed) && !fits(patternFor(probed, shape.text), value);
-  return isUnfit ? partsOf(variable.name, value) : shape;
+  // A deployment tool replaces `${db.host}` as a whole.
+  return isUnfit && !/[{<]/.test(value) ? partsOf(variable, value) : shape;
 }
 
 function patternFor(lineage: JobLineage, marker: string): string {
@@ -149,52 +174,19 @@ function patternFor(lineage: JobLineage, marker: string): string {
   return datasets.some(({ name, kind }) => kind === 'table' && has(name.replace(/.*\//, ''))) ? IDENTIFIER : PATH;
 }
 
-/** By a marker's spelling: what stands in its place when its variable is empty, if that is the same everywhere. */
-function blanksOf(lineage: JobLineage, markers: string[], withBlanks: JobLineage): Map<string, string | undefined> {
-  const found = new Map<string, string | undefined>();
-  const blankNames = namesOf(withBlanks);
-  for (const name of namesOf(lineage)) {
-    const pieces = name.split(new RegExp(`(${markers.join('|')})`, 'i'));
-    const pattern = new RegExp(`^${pieces.map((piece, index) => (index % 2 ? '([\\w$]*)' : quoted(piece))).join('')}$`);
-    const matches = blankNames.map((each) => pattern.exec(each)).filter((match) => match !== null);
-    for (const [index, spelling] of pieces.filter((_, at) => at % 2).entries()) {
-      const text = matches.length === 1 ? matches[0]?.[index + 1] : undefined;
-      found.set(spelling, !found.has(spelling) || found.get(spelling) === text ? text : undefined);
-    }
-  }
-  return found;
+function isShown(shape: Shape, lineage: JobLineage): boolean {
+  return isIn(namesOf(lineage).join(), shape);
 }
 
-/** Whether filling in the stored values gives the stored names. It does not where an alias applies to a host. */
-function reproduces(marked: JobLineage, shapes: Shape[], original: JobLineage): boolean {
-  const values = shapes.flatMap(({ markers, parts }) => markers.map((marker, index) => [marker, parts[index] ?? '']));
-  const fill = (name: string, [marker = '', part = '']: string[]): string =>
-    name
-      .replaceAll(marker, () => part)
-      .replaceAll(marker.toLowerCase(), () => part.toLowerCase())
-      .replaceAll(marker.toUpperCase(), () => part.toUpperCase());
-  const tidied = (name: string): string => name.replace(/(?:\.?[\\/])+/g, '/').replace(/(?<=\n)\/|\/$/g, '');
-  const filled = new Set(namesOf(marked).map((name) => tidied(values.reduce(fill, name))));
-  return namesOf(original).every((name) => filled.has(tidied(name)));
-}
-
-function isShown({ markers }: Shape, lineage: JobLineage): boolean {
-  const names = namesOf(lineage).join().toLowerCase();
-  return markers.some((marker) => names.includes(marker.toLowerCase()));
+function isIn(text: string, { markers }: Shape): boolean {
+  const folded = text.toLowerCase();
+  return markers.some((marker) => folded.includes(marker.toLowerCase()));
 }
 
 /** As a table's prefix is. */
 function isPartOfWord(lineage: JobLineage, marker: string): boolean {
   const alone = new RegExp(`(?<![\\w-])${marker}(?![\\w-])`, 'i');
   return !namesOf(lineage).some((name) => alone.test(name));
-}
-
-function hasSameNames(a: JobLineage, b: JobLineage): boolean {
-  return namesOf(a).join() === namesOf(b).join();
-}
-
-function namesOf(lineage: JobLineage): string[] {
-  return datasetsOf(lineage).map(({ namespace, name }) => `${namespace}\n${name}`);
 }
 
 function fits(pattern: string, value: string): boolean {

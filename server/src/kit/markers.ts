@@ -2,6 +2,9 @@ import { createHash } from 'node:crypto';
 import type { VariableSummary } from '../model/job-lineage';
 import { isSecretName } from '../talend/secrets';
 
+/** A context variable that may become a hole. */
+export type ProjectVariable = VariableSummary & { project: string };
+
 /** A value with markers in it, and the pattern that takes a live value apart in the same way. */
 export interface Shape {
   text: string;
@@ -11,13 +14,19 @@ export interface Shape {
   pattern?: string;
 }
 
-const ADDRESS = /^(?:jdbc:|[a-z][a-z\d+]+:\/\/|\\\\|\/\/)/i;
+/** By variable. */
+export type Shapes = Map<string, Shape>;
 
-export function shapeOf(variable: VariableSummary): Shape {
+const ADDRESS = /^(?:jdbc:|[a-z][a-z\d+]+:\/\/|\\\\|\/\/)/i;
+/** `sales?ssl=true`. Other options give the same name, unless one of them sets the schema. */
+const WITH_OPTIONS = '([\\w$-]+)(?:\\?(?!.*(?:[sS]chema|search_?[pP]ath)).*)?';
+
+export function shapeOf(variable: ProjectVariable): Shape {
   const value = soleValue(variable) ?? '';
-  if (ADDRESS.test(value)) return partsOf(variable.name, value);
-  const marker = markerOf(variable.name, 0, isNumeric(variable));
-  return { text: marker, markers: [marker], parts: [value] };
+  if (ADDRESS.test(value)) return partsOf(variable, value);
+  const marker = markerOf(variable, 0, isNumeric(variable));
+  const database = /\?\w+=/.test(value) && new RegExp(`^${WITH_OPTIONS}$`).exec(value)?.[1];
+  return { text: marker, markers: [marker], parts: [database || value], pattern: database ? WITH_OPTIONS : undefined };
 }
 
 /** The one value that the job sees, if it is known and always the same. */
@@ -37,14 +46,14 @@ function isPort(name: string): boolean {
 }
 
 /** For a URL or a qualified name: its scheme and punctuation stay, and each word between them is a hole. */
-export function partsOf(name: string, value: string): Shape {
+export function partsOf(variable: ProjectVariable, value: string): Shape {
   const start = /^(?:jdbc:(?:[a-z\d]+:)+@?|[a-z][a-z\d+]+:)(?:\/\/)?|^[\\/]{2}/i.exec(value)?.[0] ?? '';
   const hasFreePath = start !== '' && !/^jdbc:/i.test(start);
   const markers: string[] = [];
   const parts: string[] = [];
   const shape = { text: start, pattern: quoted(start) };
   const addHole = (part: string, pattern: string, isNumber = false): void => {
-    const marker = markerOf(name, markers.length + 1, isNumber);
+    const marker = markerOf(variable, markers.length + 1, isNumber);
     markers.push(marker);
     parts.push(part);
     shape.text += marker;
@@ -72,9 +81,12 @@ export function partsOf(name: string, value: string): Shape {
   return { ...shape, markers, parts };
 }
 
-/** The same in every job, so that jobs which share a variable agree on their datasets' columns. */
-function markerOf(name: string, part: number, isNumber: boolean): string {
-  const hash = createHash('sha256').update(`${name} ${part}`).digest();
+/**
+ * The same in all jobs of a project, so that those which share a variable agree on their datasets' columns. Another
+ * project's `context.schema + ".orders"` is another table.
+ */
+function markerOf({ project, name }: ProjectVariable, part: number, isNumber: boolean): string {
+  const hash = createHash('sha256').update(`${project} ${name} ${part}`).digest();
   return isNumber ? String(40_000 + (hash.readUInt32BE() % 25_000)) : `Zq${hash.toString('hex', 0, 4)}qZ`;
 }
 

@@ -6,7 +6,8 @@ import { designsOf, findDataset, type Design } from '../runs/design';
 import type { Progress } from '../workspace/index/job-index';
 import type { Workspace } from '../workspace/workspace';
 import { groupsByContext, type ContextGroup } from './context-groups';
-import { datasetsOf, findTemplates, type Hole, type Template, type Templates } from './holes';
+import { datasetsOf } from './comparison';
+import { findTemplates, type Hole, type Resolve, type Template, type Templates } from './holes';
 import { soleValue } from './markers';
 import { sidecarPlaces, type SidecarPlace } from './places';
 
@@ -67,11 +68,12 @@ export async function buildSidecars(
   );
   const groups = groupsByContext(jobs);
   const variants = new Map<ContextGroup, Map<string, Variant[]>>();
+  const probed: Probed = new Map();
   const { options } = workspace;
   // Those that the workspace serves as it is come first, since the others switch it.
   for (const group of groups.toSorted((a, b) => Number(b.isIndexed) - Number(a.isIndexed))) {
     if (!group.isIndexed) await workspace.switchContext(group.context, progressIn(group.context));
-    variants.set(group, await variantsIn(workspace, group));
+    variants.set(group, await variantsIn(workspace, group, probed));
   }
   workspace.setOptions(options);
   for (const [file, { sidecar }] of sidecars) {
@@ -81,10 +83,14 @@ export async function buildSidecars(
 }
 
 /** By the job's file. */
-async function variantsIn(workspace: Workspace, { context, jobs }: ContextGroup): Promise<Map<string, Variant[]>> {
+async function variantsIn(
+  workspace: Workspace,
+  { context, jobs }: ContextGroup,
+  probed: Probed,
+): Promise<Map<string, Variant[]>> {
   const resolved: Resolved[] = [];
   for (const job of jobs) {
-    resolved.push(resolveIn(workspace, job, context));
+    resolved.push(resolveIn(workspace, job, context, probed));
     // The language server answers requests meanwhile.
     await new Promise(setImmediate);
   }
@@ -124,7 +130,10 @@ function frameOf({ lineage, path, job, runFacets }: Design): Sidecar {
 /** `exact` is what `emit` gives for the stored values. */
 type Resolved = Templates & { exact: JobLineage };
 
-function resolveIn(workspace: Workspace, job: JobLineage, context: string): Resolved {
+/** Analyses with markers, by the job and all the values that it mentions. Its contexts mostly share them. */
+type Probed = Map<string, JobLineage>;
+
+function resolveIn(workspace: Workspace, job: JobLineage, context: string, probed: Probed): Resolved {
   const resolve = (values?: Map<string, string>): JobLineage =>
     workspace.resolve(job.job.file, { context, values }) ?? job;
   const exact = resolve();
@@ -132,8 +141,21 @@ function resolveIn(workspace: Workspace, job: JobLineage, context: string): Reso
   const text = [...files].map((file) => workspace.textOf(file)).join('');
   const mentions = text.matchAll(/context\s*\.\s*(?:get\w*\(\s*&quot;)?([\p{L}\d_$]+)/gu);
   const used = new Set([...mentions].map(([, name]) => name));
-  const variables = exact.variables.filter((variable) => used.has(variable.name) && mayBeHole(variable, exact));
-  return { exact, ...findTemplates(exact, datasetsOf(exact).length > 0 ? variables : [], resolve) };
+  const mentioned = datasetsOf(exact).length > 0 ? exact.variables.filter(({ name }) => used.has(name)) : [];
+  const resolveInAny: Resolve = (values) => {
+    const seen = mentioned.map(({ name, effective }) => [
+      name,
+      values.get(name) ?? effective.map(({ value }) => value),
+    ]);
+    const key = JSON.stringify([job.job.file, seen.sort()]);
+    if (!probed.has(key)) probed.set(key, resolve(values));
+    return probed.get(key) as JobLineage;
+  };
+  const variables = mentioned
+    .filter((variable) => mayBeHole(variable, exact))
+    .map((variable) => ({ ...variable, project: job.job.project }));
+  const hasDefaultSchemas = workspace.configuration(job.job.file).defaultSchemas !== undefined;
+  return { exact, ...findTemplates(exact, variables, { resolve, resolveInAny, hasDefaultSchemas }) };
 }
 
 /** What the job computes, such as a date in a file's name, stays a `*` as in the design, or each run would add a dataset. */

@@ -76,7 +76,8 @@ function lineageIn(json: string): unknown {
     const hasExact = sidecar.variants.some((each) => each !== variant && each.context === variant.context);
     if (!hasExact || Object.keys(variant.holes).length === 0) return variant;
     const names = [...variant.inputs, ...variant.outputs].map(({ dataset }) => [dataset.namespace, dataset.name]);
-    return [variant.when, variant.holes, names];
+    // Which values fit a hole is up to the release.
+    return [variant.when, Object.keys(variant.holes).sort(), names.sort()];
   });
   return { ...sidecar, variants };
 }

@@ -10,6 +10,7 @@ import type { Problem } from '../../model/problem';
 import { sameData } from '../../model/same-data';
 import type { JobItem } from '../../talend/item';
 import { digestOf, digestOfData } from '../cache/digest';
+import type { ParseResult } from '../files/sources';
 import { Memo, PausableMemo } from '../memo';
 import type { ProjectSet } from '../project-set';
 import type { ColumnCatalog } from './column-catalog';
@@ -35,6 +36,11 @@ export interface Analysis {
   /** By a child's file: the digest of the values that it is called with. Those may be secret, and are never kept. */
   handedDown: Map<string, string>;
 }
+
+type AnalyseItem = (job: JobIdentity, item: JobItem, host: AnalysisHost) => Pausable<AnalysedJob>;
+
+/** With what is never kept: the values for its children, and all that it asked of the workspace. */
+type FreshAnalysis = Omit<Analysis, 'handedDown'> & { childCalls: ChildCall[]; asked: string[] };
 
 export interface ColumnQuestion {
   key: string;
@@ -106,7 +112,7 @@ export class JobRecord {
     this.catalog = catalog;
     const earlier = this.second?.first === first ? yield* this.second.memo.prepare() : undefined;
     if (earlier?.questions.every(isStillTrue)) return earlier;
-    this.second = { first, memo: new PausableMemo(this.projectSet.memos, () => this.run(this.catalog)) };
+    this.second = { first, memo: new PausableMemo(this.projectSet.memos, () => this.analyseForIndex(this.catalog)) };
     return yield* this.second.memo.prepare();
   }
 
@@ -116,13 +122,13 @@ export class JobRecord {
     if (indexed.isJoblet || !indexed.lineage) return undefined;
     const isInContext = indexed.lineage.contexts.used.every((name) => name.toLowerCase() === context.toLowerCase());
     const isAsIndexed = isInContext && !values?.size && !(isAlone && this.handed.get().length > 0);
-    return isAsIndexed ? indexed.lineage : withoutPause(this.run(catalog, { context, isAlone, values })).lineage;
+    return isAsIndexed ? indexed.lineage : this.analyseRun(catalog, { context, isAlone, values }).lineage;
   }
 
   private startAnew(callers: JobRecord[]): void {
     const compute = (): string[] => callers.flatMap((caller) => caller.first().handedDown.get(this.file) ?? []);
     this.handed = new Memo(this.projectSet.memos, { kind: 'compared', compute });
-    this.firstMemo = new PausableMemo(this.projectSet.memos, () => this.run());
+    this.firstMemo = new PausableMemo(this.projectSet.memos, () => this.analyseForIndex());
   }
 
   private lookUp(catalog?: ColumnCatalog, conditions?: RunConditions): Lookup {
@@ -131,33 +137,51 @@ export class JobRecord {
     return lookUp(projectSet, [...inputs, Boolean(catalog), conditions && digestOfData(conditions)], catalog);
   }
 
-  private *run(catalog?: ColumnCatalog, conditions?: RunConditions): Pausable<Analysis> {
-    const { projectSet, file } = this;
-    const found = this.lookUp(catalog, conditions);
+  private *analyseForIndex(catalog?: ColumnCatalog): Pausable<Analysis> {
+    const found = this.lookUp(catalog);
     if (found.analysis) return found.analysis;
-    const { childCalls, asked, ...own } = yield* this.analyseAnew(catalog, conditions);
+    const { childCalls, asked, ...own } = yield* this.analyseAsCalled(catalog);
     const byChild = [...groupBy(catalog ? [] : childCalls, ({ child }) => child.file)];
     const handedDown = new Map(
       byChild.map(([child, calls]) => [child, digestOf(serialize(calls.map(({ invocation }) => invocation)))]),
     );
-    const isSettled = [file, ...filesAmong(asked)].every((each) => projectSet.sources.isSettled(each));
-    // The index does not hold a run's analysis, so without a disk there is no reason to pack it.
-    const analysis =
-      isSettled && (!conditions || projectSet.cache.isOnDisk)
-        ? keep(projectSet, found.freeId, { ...own, handedDown }, asked, catalog)
-        : { ...own, handedDown };
+    const analysis = this.keep(found.freeId, { ...own, handedDown }, asked, catalog);
     if (handedDown.size > 0) recentCalls.set(analysis, childCalls);
     return analysis;
   }
 
-  private *analyseAnew(
-    catalog?: ColumnCatalog,
-    conditions?: RunConditions,
-  ): Pausable<Omit<Analysis, 'handedDown'> & { childCalls: ChildCall[]; asked: string[] }> {
+  private analyseRun(catalog: ColumnCatalog, conditions: RunConditions): Analysis {
+    const { sources, cache } = this.projectSet;
+    const found = this.lookUp(catalog, conditions);
+    if (found.analysis) return found.analysis;
+    const calls = callsInRun(conditions.isAlone ? [] : withoutPause(this.invocations()), conditions);
+    const analyse: AnalyseItem = (job, item, host) =>
+      this.analyse(job, item, calls, hostInRun(host, conditions, item.place));
+    // A job is resolved for several runs in a row, so its tree is kept.
+    const { lineage, questions, asked } = withoutPause(this.analyseItem(sources.parse(this.file), analyse, catalog));
+    const analysis = { lineage, questions, handedDown: new Map<string, string>() };
+    // The index does not hold a run's analysis, so without a disk there is no reason to pack it.
+    return cache.isOnDisk ? this.keep(found.freeId, analysis, asked, catalog) : analysis;
+  }
+
+  private keep(id: string, analysis: Analysis, asked: string[], catalog?: ColumnCatalog): Analysis {
     const { projectSet, file } = this;
-    const calls = conditions?.isAlone ? [] : yield* this.invocations();
-    // A job is resolved for several runs in a row.
-    const { item, problem } = conditions ? projectSet.sources.parse(file) : projectSet.sources.parseOnce(file);
+    const isSettled = [file, ...filesAmong(asked)].every((each) => projectSet.sources.isSettled(each));
+    return isSettled ? keep(projectSet, id, analysis, asked, catalog) : analysis;
+  }
+
+  private *analyseAsCalled(catalog?: ColumnCatalog): Pausable<FreshAnalysis> {
+    const calls = yield* this.invocations();
+    const analyse: AnalyseItem = (job, item, host) => this.analyse(job, item, calls, host);
+    return yield* this.analyseItem(this.projectSet.sources.parseOnce(this.file), analyse, catalog);
+  }
+
+  private *analyseItem(
+    { item, problem }: ParseResult,
+    analyse: AnalyseItem,
+    catalog?: ColumnCatalog,
+  ): Pausable<FreshAnalysis> {
+    const { projectSet, file } = this;
     if (!item || item.kind === 'context-group') return { problem, questions: [], childCalls: [], asked: [] };
     yield;
     const job = projectSet.jobs.identity(file);
@@ -167,9 +191,7 @@ export class JobRecord {
       questions.set(key, { key, ignoresCase, answer });
       return answer;
     });
-    const analysed = yield* conditions
-      ? this.analyse(job, item, callsInRun(calls, conditions), hostInRun(host, conditions, item.place))
-      : this.analyse(job, item, calls, host);
+    const analysed = yield* analyse(job, item, host);
     return { ...analysed, isJoblet: item.kind === 'joblet', questions: [...questions.values()], asked: [...asked] };
   }
 
@@ -183,7 +205,7 @@ export class JobRecord {
     for (const caller of this.callers ?? []) {
       const analysis = caller.first();
       if (!analysis.handedDown.has(this.file)) continue;
-      const calls = recentCalls.get(analysis) ?? (yield* caller.analyseAnew()).childCalls;
+      const calls = recentCalls.get(analysis) ?? (yield* caller.analyseAsCalled()).childCalls;
       recentCalls.set(analysis, calls);
       invocations.push(...calls.flatMap(({ child, invocation }) => (child.file === this.file ? invocation : [])));
     }
