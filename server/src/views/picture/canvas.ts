@@ -41,7 +41,9 @@ export class Canvas {
   private readonly holders = new Map<string, CanvasColumn[]>();
   /** Components that rows link, and so run as one. */
   readonly subjobs: string[][];
+  private readonly subjobByMember: Map<string, string[]>;
   private readonly linksTo: Map<string, LinkSummary[]>;
+  private readonly linksFrom: Map<string, LinkSummary[]>;
 
   constructor(
     readonly lineage: JobLineage,
@@ -57,7 +59,9 @@ export class Canvas {
       return source && target && source !== target ? { ...link, source, target } : [];
     });
     this.linksTo = groupBy(this.links, (link) => link.target);
+    this.linksFrom = groupBy(this.links, (link) => link.source);
     this.subjobs = this.findSubjobs();
+    this.subjobByMember = new Map(this.subjobs.flatMap((subjob) => subjob.map((name) => [name, subjob])));
     for (const component of this.components) this.addColumns(component);
     for (const component of this.components) this.addColumnLinks(component);
     for (const component of this.components) this.addStoredLinks(component);
@@ -100,7 +104,7 @@ export class Canvas {
   }
 
   private addColumns(component: ComponentLineage): void {
-    const leaving = new Set(this.links.filter((link) => link.source === component.name).map((link) => link.label));
+    const leaving = new Set(this.linksFrom.get(component.name)?.map((link) => link.label));
     const all = this.membersOf(component).flatMap((member) => member.flows);
     const linked = all.filter((flow) => flow.role === 'output' && leaving.has(flow.name));
     const shown = all.filter((flow) => flow.role === 'written');
@@ -167,20 +171,27 @@ export class Canvas {
 
   /** Whether triggers lead from one component's subjob to the other's, which is another. */
   private runsBefore(earlier: ComponentLineage, later: ComponentLineage): boolean {
-    const subjobOf = (name: string): string[] => this.subjobs.find((names) => names.includes(name)) ?? [];
-    const [first, last] = [subjobOf(earlier.name), subjobOf(later.name)];
+    const [first, last] = [this.subjobOf(earlier.name), this.subjobOf(later.name)];
+    return first !== last && this.subjobsFrom(first).has(last);
+  }
+
+  private subjobOf(component: string): string[] {
+    return this.subjobByMember.get(component) ?? [];
+  }
+
+  /** A subjob, and those that run after it. */
+  private readonly subjobsFrom = oncePerObject((first: string[]): Set<string[]> => {
+    const leaving = (subjob: string[]): LinkSummary[] => subjob.flatMap((name) => this.linksFrom.get(name) ?? []);
     // A loop's OnSubjobOk waits for all that it iterates over.
     const loops = new Set([first]);
-    for (const names of loops)
-      for (const { kind, source } of this.links.filter(({ target }) => names.includes(target)))
-        if (kind === 'iterate') loops.add(subjobOf(source));
-    const reached = new Set([first]);
-    for (const { kind, source, target } of this.links)
-      if (kind === 'subjob-ok' && loops.has(subjobOf(source))) reached.add(subjobOf(target));
-    for (const names of reached)
-      for (const { target } of this.links.filter(({ source }) => names.includes(source))) reached.add(subjobOf(target));
-    return first !== last && reached.has(last);
-  }
+    for (const subjob of loops)
+      for (const { kind, source } of subjob.flatMap((name) => this.linksTo.get(name) ?? []))
+        if (kind === 'iterate') loops.add(this.subjobOf(source));
+    const afterLoops = [...loops].flatMap(leaving).filter(({ kind }) => kind === 'subjob-ok');
+    const reached = new Set([first, ...afterLoops.map(({ target }) => this.subjobOf(target))]);
+    for (const subjob of reached) for (const { target } of leaving(subjob)) reached.add(this.subjobOf(target));
+    return reached;
+  });
 
   /** The nearest columns of other components behind some steps, each with whether its value arrives. */
   private feeders(component: ComponentLineage, steps: Step[]): Map<CanvasColumn, boolean> {
