@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { compareWithBaseline, fingerprinter, readBaseline, refuseOtherFile, writeBaseline } from '../checks/baseline';
+import { compareWithBaseline, readBaseline, refuseOtherFile, writeBaseline } from '../checks/baseline';
 import { compareWithCatalog } from '../checks/catalog/compare';
 import { catalogProblems } from '../checks/catalog/findings';
+import { fingerprinter } from '../checks/fingerprints';
 import { concerning, withSeverities } from '../checks/problems';
 import { staleSidecars } from '../kit/stale';
 import type { CatalogContents } from '../model/catalog';

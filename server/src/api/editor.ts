@@ -32,7 +32,7 @@ import type { Results, TraceStart, TraceStartsParams } from '../protocol/answers
 import type { GraphSourceParams } from '../protocol/graph';
 import { pathOf } from '../protocol/uris';
 import type { CatalogParams, CatalogResult, ExportResult, FixParams, TreeNode } from '../protocol/workspace';
-import { LastRuns, type RunListener } from '../runs/watched-runs';
+import { LastRuns, type RunListener } from '../runs/last-runs';
 import { changeResults } from '../views/diff/results';
 import { completeConfiguration } from '../views/editor/configuration-completion';
 import { diagnosticOf } from '../views/editor/diagnostics';

@@ -13,7 +13,7 @@ import { faultsOf } from '../openlineage/faults';
 import { eventOptionsOf } from '../openlineage/settings';
 import { describeSummary, summarise, type ExportSummary } from '../openlineage/summary';
 import { storedNames } from '../runs/design';
-import { LoggedRuns } from '../runs/last-runs';
+import { LoggedRuns } from '../runs/logged-runs';
 import { LogFaults, readerOptions } from '../runs/log-options';
 import type { EventUnit } from '../transport/delivery';
 import { readingOptions } from '../transport/destination';

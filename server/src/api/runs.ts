@@ -2,7 +2,7 @@ import type { RunEvent } from '../model/event';
 import type { JobSelection, LogFiles, ServerRequest } from '../model/requests';
 import { counted, describeDuration } from '../model/wording';
 import { pause, RunDelivery } from '../runs/delivery';
-import { Designs, findLoggedJob } from '../runs/designs';
+import { LoggedDesigns, findLoggedJob } from '../runs/logged-designs';
 import { LogFaults, missingFiles, readerOptions } from '../runs/log-options';
 import type { Run } from '../runs/model';
 import { RunReader } from '../runs/reader';
@@ -131,7 +131,7 @@ function runEventsOf(
     return other;
   };
   const warnings = new Set<string>();
-  const designs = new Designs(workspace, openIn, (message) => {
+  const designs = new LoggedDesigns(workspace, openIn, (message) => {
     if (!warnings.has(message)) tell(`warning: ${message}`);
     warnings.add(message);
   });

@@ -3,7 +3,7 @@ import { RUN_EVENT_SCHEMA, type EventDataset, type RunEvent } from '../model/eve
 import { facet, PRODUCER, type ParentRun, type RunReference, type TalendExecution } from '../model/facets';
 import { MAX_LENGTH, storableName, storableText } from '../openlineage/limits';
 import { findDataset, type Design } from './design';
-import type { Designs } from './designs';
+import type { LoggedDesigns } from './logged-designs';
 import type { Ancestor, Meter, Run, RunStatus } from './model';
 import { rowCounts, totalOf } from './row-counts';
 
@@ -15,7 +15,7 @@ const EVENT_TYPES: Record<RunStatus, RunEvent['eventType']> = {
 };
 
 /** The event for a run as it stands. `otherNamespace` is for jobs that have no design. */
-export async function runEvent(run: Run, designs: Designs, otherNamespace?: string): Promise<RunEvent> {
+export async function runEvent(run: Run, designs: LoggedDesigns, otherNamespace?: string): Promise<RunEvent> {
   const chain = [...run.ancestors, run];
   const [root = run] = chain;
   let parent: ParentRun | undefined;

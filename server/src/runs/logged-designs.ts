@@ -20,7 +20,7 @@ export function findLoggedJob<Job extends { job: JobIdentity }>(jobs: Job[], log
 }
 
 /** The designs of the jobs in a log, each in the context of its run. They are worked out once, when first asked for. */
-export class Designs {
+export class LoggedDesigns {
   private readonly workspaces = new Map<string, Promise<Workspace>>();
   private readonly known = new Map<string, Design | undefined>();
 
