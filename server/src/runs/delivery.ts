@@ -4,11 +4,11 @@ import { setTimeout } from 'node:timers/promises';
 import type { RunEvent } from '../model/event';
 import { messageOf } from '../model/text';
 import { marquezName } from '../transport/address';
-import { writeWhole } from '../workspace/files/write-whole';
 import { NoAnswer } from '../transport/http';
 import { MarquezSync } from '../transport/marquez/sync';
 import { describeDoubled, describeUnread } from '../transport/plan-wording';
 import { isDelivered, Sender, type SendOptions } from '../transport/send';
+import { writeWhole } from '../workspace/files/write-whole';
 import type { Run } from './model';
 
 export interface RunDeliveryOptions {
@@ -72,7 +72,7 @@ export class RunDelivery {
         return true;
       }
       const { status, reason = '' } = outcome;
-      const mayPass = isPatient && reason.startsWith('HTTP 5') && tries < TRIES_AFTER_500;
+      const mayPass = isPatient && outcome.status === 'refused' && outcome.isServerError && tries < TRIES_AFTER_500;
       const isRefused = status === 'invalid' || (status === 'refused' && !mayPass);
       if (isRefused && (isPatient || status === 'invalid' || ++this.refusedInARow <= REFUSALS_IN_A_ROW)) {
         tell(`error: ${event.eventType} of ${event.job.name} at ${event.eventTime}: ${reason}`);
@@ -143,6 +143,6 @@ function writeEvent(folder: string, event: RunEvent, run: Run): void {
     mkdirSync(folder, { recursive: true });
     writeWhole(file, `${JSON.stringify(event, undefined, 2)}\n`);
   } catch (error) {
-    throw new Error(`Could not write to the folder "${folder}": ${(error as Error).message}`, { cause: error });
+    throw new Error(`Could not write to the folder "${folder}": ${messageOf(error)}`, { cause: error });
   }
 }

@@ -27,6 +27,8 @@ export type Outcome =
        */
       status: 'omitted' | 'invalid' | 'refused' | 'unanswered' | 'denied' | 'skipped' | 'cancelled';
       reason: string;
+      /** For a refusal: the answer was a 5xx, so the fault may lie with the server. */
+      isServerError?: boolean;
       warning?: undefined;
     };
 
@@ -125,7 +127,8 @@ export class Sender {
     if (status in DENIALS) return { status: 'denied', reason };
     // The catalogs refuse in JSON. A page comes from a proxy or a gateway that could not reach them.
     const isPassing = PASSING_STATUSES.includes(status) || (status === 500 && (isWebPage || !refusesWith500));
-    return { status: isPassing ? 'unanswered' : 'refused', reason };
+    if (isPassing) return { status: 'unanswered', reason };
+    return { status: 'refused', reason, ...(status >= 500 && { isServerError: true }) };
   }
 
   /** The key is for this address only, and a redirected POST can turn into a GET that stores nothing. */
