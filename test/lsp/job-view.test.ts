@@ -10,8 +10,8 @@ import { rendered } from './support/rendered';
 
 const entries = { id: 'order.id', total: 'Var.doubled * fx.rate /* order.id */' };
 
-async function open(xml: string) {
-  const client = await openFiles({ [LOAD]: xml }, { clientCommands: true });
+async function open(xml: string, files: Record<string, string> = {}) {
+  const client = await openFiles({ [LOAD]: xml, ...files }, { clientCommands: true });
   const uri = client.uri(LOAD);
   const start = await client.connection.sendRequest(GraphStartRequest, { uri });
   const params = { uri, view: { ...DEFAULT_VIEW, ...start, inside: true } };
@@ -145,5 +145,13 @@ test('shows no secret', async () => {
   const { sheet } = await open(salesJob({ id: 'order.id', password: '"HUSH3"' }, values, query).xml());
   const shown = JSON.stringify(await Promise.all(['tPostgresqlInput_1', 'tMap_1', 'tPostgresqlOutput_1'].map(sheet)));
   expect(shown).toContain('context.db_password');
+  expect(shown).not.toContain('HUSH');
+});
+
+test("blanks the literals of a lookup's key where all are to be blanked", async () => {
+  const xml = salesJob(entries).xml().replace('"order.currency"', '"order.currency + &quot;HUSH&quot;"');
+  const { sheet } = await open(xml, { 'talend-lineage.yaml': 'secrets: { blankLiterals: true }' });
+  const shown = JSON.stringify(await sheet('tMap_1'));
+  expect(shown).toContain('= order.currency + ');
   expect(shown).not.toContain('HUSH');
 });

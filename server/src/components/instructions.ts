@@ -8,7 +8,7 @@ import type { TableRow } from '../talend/settings';
 import type { XmlElement } from '../talend/xml-element';
 import type { ComponentContext } from './context/index';
 import { branchesOf } from './database/output';
-import { isSet, tablesOf } from './rows/mapper';
+import { isSecretEntry, isSet, tablesOf } from './rows/mapper';
 
 type Kind = Instruction['kind'];
 
@@ -124,12 +124,14 @@ function ofMapper({ component, flows }: ComponentContext): Instruction[] {
       : [];
     if (table === inputs[0]) return filter;
     if (inputs.includes(table)) {
-      const keys = table.children.flatMap((entry) => joinKeys(`${about.flow}`, entry));
+      const keys = table.children.flatMap((entry) => joinKeys(entry));
       const mode = keys.length > 0 ? table.value('matchingMode') || 'UNIQUE_MATCH' : 'ALL_ROWS';
-      const on = mode === 'ALL_ROWS' ? '' : `, on ${redact(keys.join(' and '))}`;
       const reloading = /RELOAD/.test(table.value('lookupMode') ?? '') ? ', reloaded for each row' : '';
-      const value = `${isSet(table, 'innerJoin') ? 'inner' : 'left outer'} join, ${MATCH_MODES[mode] ?? mode}${reloading}${on}`;
-      return [{ kind: 'join', name: 'lookup', value, ...about }, ...filter];
+      const manner = `${isSet(table, 'innerJoin') ? 'inner' : 'left outer'} join, ${MATCH_MODES[mode] ?? mode}${reloading}`;
+      const lookup = { manner, keys: mode === 'ALL_ROWS' ? [] : keys };
+      const on = lookup.keys.map(([column, condition]) => `${about.flow}.${column} ${condition}`).join(' and ');
+      const value = on ? `${manner}, on ${on}` : manner;
+      return [{ kind: 'join', name: 'lookup', value, lookup, ...about }, ...filter];
     }
     const caught = [
       ...(isSet(table, 'reject') ? ["the rows that fail the other outputs' filters"] : []),
@@ -139,10 +141,13 @@ function ofMapper({ component, flows }: ComponentContext): Instruction[] {
   });
 }
 
-function joinKeys(flow: string, entry: XmlElement): string[] {
+function joinKeys(entry: XmlElement, { isInSecret = false } = {}): [column: string, condition: string][] {
   const code = entry.name === 'globalMapKeysValues' ? undefined : entry.value('expression')?.trim();
-  const own = code ? [`${flow}.${entry.value('name')} ${entry.value('operator') || '='} ${code}`] : [];
-  return [...own, ...entry.children.flatMap((child) => joinKeys(flow, child))];
+  const isSecret = isInSecret || isSecretEntry(entry);
+  const below = entry.children.flatMap((child) => joinKeys(child, { isInSecret: isSecret }));
+  if (!code) return below;
+  const condition = `${entry.value('operator') || '='} ${(isSecret ? redactLiterals : redact)(code)}`;
+  return [[entry.value('name') ?? '', condition], ...below];
 }
 
 function ofLinks({ node }: ComponentContext): Instruction[] {

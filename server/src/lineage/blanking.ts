@@ -67,6 +67,7 @@ function blankInstructions(
       const isSuspect = (): boolean => withSecrets.has(name) || [...new Set(value.match(/\w+/g))].some(isSecretWord);
       if (value.includes('"') && (rules.blankLiterals || ((kind === 'code' || kind === 'option') && isSuspect())))
         instruction.value = redactLiterals(value);
+      if (rules.blankLiterals) for (const key of instruction.lookup?.keys ?? []) key[1] = redactLiterals(key[1]);
     }
   }
 }

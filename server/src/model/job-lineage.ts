@@ -123,6 +123,8 @@ export interface Instruction {
   flow?: string;
   /** For an action: the statement that it stands for, with the columns that it sets and finds its rows by. */
   branches?: LoadBranch[];
+  /** For a mapper's lookup: `inner join, first match`, and by column such a key as `= row1.currency`. */
+  lookup?: { manner: string; keys: [column: string, condition: string][] };
   /** For code: a checksum of its literals, which shows a change in those that are blanked. */
   checksum?: number;
 }

@@ -245,10 +245,14 @@ function entriesOf(table: XmlElement): XmlElement[] {
   return table.children.filter(({ name }) => name === 'mapperTableEntries' || name === 'nodes');
 }
 
-/** What lies in an element called `password` is secret, at any depth. */
+/** A column, or a tXMLMap's node such as `wsse:Password`. All that lies in it is secret too, at any depth. */
+export function isSecretEntry(entry: XmlElement): boolean {
+  return (entry.value('name') ?? '').split(':').some(isSecretName);
+}
+
 function expressionsIn(element: XmlElement, isInSecret = false): { code: PlacedText; isSecret: boolean }[] {
   const code = element.text('expression');
-  const isSecret = isInSecret || isSecretName(element.value('name')?.replace(/^.*:/, '') ?? '');
+  const isSecret = isInSecret || isSecretEntry(element);
   const below = element.all('children').flatMap((child) => expressionsIn(child, isSecret));
   return code?.text.trim() ? [{ code, isSecret }, ...below] : below;
 }

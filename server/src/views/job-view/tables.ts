@@ -44,8 +44,8 @@ function namesIn(expression: string): string[] {
 function tableOf(canvas: Canvas, component: ComponentLineage, flow: FlowLineage, trees: Trees): SheetTable {
   const told = component.instructions.filter((instruction) => instruction.flow === flow.name);
   const filter = told.find(({ name }) => name === 'filter');
-  const join = told.find(({ kind }) => kind === 'join');
-  const { manner, keys } = readJoin(flow.name, join?.value ?? '');
+  const join = told.find(({ lookup }) => lookup)?.lookup;
+  const keys = new Map(join?.keys);
   const loadKeys = component.instructions.flatMap(({ branches = [] }) => branches.flatMap((branch) => branch.keys));
   const isInput = flow.role === 'input';
   const columns = flow.columns.flatMap((column): SheetColumn[] => {
@@ -79,7 +79,7 @@ function tableOf(canvas: Canvas, component: ComponentLineage, flow: FlowLineage,
     name: dataset ? shortName(dataset) : flow.name,
     role: flow.role,
     notes: [
-      ...(isInput && flow.place ? [join ? `Lookup: ${manner}` : 'Main'] : []),
+      ...(isInput && flow.place ? [join ? `Lookup: ${join.manner}` : 'Main'] : []),
       ...told.flatMap(({ kind, value }) => (kind === 'reject' ? `Takes ${value}` : [])),
     ],
     peer: peerOf(canvas, component, flow),
@@ -87,19 +87,6 @@ function tableOf(canvas: Canvas, component: ComponentLineage, flow: FlowLineage,
     filter: filter && { code: filter.value, place: filter.place },
     columns,
   };
-}
-
-/** Takes apart `inner join, first match, on fx.code = row1.currency and fx.day = row1.day`. */
-function readJoin(flow: string, instruction: string): { manner: string; keys: Map<string, string> } {
-  const [manner = '', ...rest] = instruction.split(`, on ${flow}.`);
-  const keys = new Map<string, string>();
-  let last: string | undefined;
-  for (const part of rest.join(`, on ${flow}.`).split(` and ${flow}.`)) {
-    const [, column, key] = /^(\S+) ([^]+)$/.exec(part) ?? [];
-    if (column && key) keys.set((last = column), key);
-    else if (last) keys.set(last, `${keys.get(last)} and ${flow}.${part}`);
-  }
-  return { manner, keys };
 }
 
 /** For an input, the datasets behind it; for an output, what the next component writes, or else its name. */

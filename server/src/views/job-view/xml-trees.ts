@@ -1,7 +1,8 @@
+import { isSecretEntry } from '../../components/rows/mapper';
 import type { SheetColumn } from '../../model/component-sheet';
 import type { ComponentLineage, FlowLineage } from '../../model/job-lineage';
 import { contains } from '../../model/place';
-import { isSecretName, redact, redactLiterals } from '../../talend/secrets';
+import { redact, redactLiterals } from '../../talend/secrets';
 import { parseXml } from '../../talend/xml';
 import type { XmlElement } from '../../talend/xml-element';
 import type { Workspace } from '../../workspace/workspace';
@@ -24,7 +25,7 @@ export function treesOf(workspace: Workspace, { type, extent: { file } }: Compon
   return ({ place }, column) => {
     const table = root && place && elementAt(root, place.start);
     const entry = table?.all('nodes').find((each) => each.value('name') === column);
-    return entry ? nodesBelow(entry, [], isSecretName(column)) : [];
+    return entry ? nodesBelow(entry, [], isSecretEntry(entry)) : [];
   };
 }
 
@@ -36,7 +37,7 @@ function elementAt(element: XmlElement, offset: number): XmlElement {
 function nodesBelow(parent: XmlElement, names: string[], isInSecret: boolean): TreeNode[] {
   return parent.all('children').flatMap((node) => {
     const name = (PREFIXES[node.value('nodeType') ?? ''] ?? '') + (node.value('name') ?? '');
-    const isSecret = isInSecret || isSecretName(name.replace(/^@|^.*:/, ''));
+    const isSecret = isInSecret || isSecretEntry(node);
     const fixed = node.value('defaultValue');
     const code = node.value('expression')?.trim() || (fixed && JSON.stringify(fixed));
     const below = nodesBelow(node, [...names, name], isSecret);
