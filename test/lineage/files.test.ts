@@ -1,7 +1,10 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { compareWithCatalog } from '../../server/src/checks/catalog/compare';
 import type { TraceQuestion } from '../../server/src/model/trace';
 import { fitOfName } from '../../server/src/naming/masks';
+import { buildEvents } from '../../server/src/openlineage/events';
+import { accountsFor } from '../../server/src/openlineage/other-tools/marquez';
 import { diffLineage } from '../../server/src/views/diff/diff';
 import { answerTrace } from '../../server/src/views/trace/answer';
 import { job, type JobBuilder } from '../support/job-builder';
@@ -125,6 +128,24 @@ it('a trace crosses a delimited file by position, whatever its columns are calle
     reached: ['/mid:id'],
     complete: false,
   });
+});
+
+it("an edge that starts at a writer's name for a column is not stale in a catalog", async () => {
+  const { workspace } = await analyseAll({
+    Write: moving('"/a"', '"/mid"'),
+    Read: moving('"/mid"', '"/z"', 'k amount'),
+  });
+  const jobs = workspace.jobs();
+  const { job, inputs, outputs } = buildEvents(jobs).find((event) => event.job.name === 'Read')!;
+  const target = outputs[0]!;
+  const edges = Object.entries(target.facets.columnLineage!.fields).flatMap(([column, { inputFields }]) =>
+    inputFields.map(({ namespace, name, field }) => ({ column, source: { namespace, name, column: field } })),
+  );
+  expect(edges.map(({ column, source }) => `${column} <- ${source.column}`)).toEqual(['k <- id', 'amount <- total']);
+  const writer = { ...job, inputs, outputs, lineage: job.facets.talend_lineage };
+  expect(edges.map((edge) => accountsFor(writer, { ...edge, target }))).toEqual([true, true]);
+  const catalog = { source: 'Marquez', faults: [], datasets: [{ namespace: 'file', name: '/z', isOurs: true, edges }] };
+  expect(compareWithCatalog(jobs, jobs, catalog).staleEdges).toEqual([]);
 });
 
 it('a bulk loader takes its file by position too', async () => {

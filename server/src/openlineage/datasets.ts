@@ -30,14 +30,18 @@ export function inputsOf(inputs: InputDataset[], spellings: DatasetSpellings, se
     .sort(compareIdentities);
 }
 
+/** What an edge calls its source column. A catalog joins by name, so a file that is read by position has its writer's. */
+export function writtenNamesIn(inputs: InputDataset[]): (source: ColumnRef) => string[] {
+  const positions = new Map(inputs.map(({ dataset, writtenAs }) => [dataset.key, writtenAs]));
+  return ({ dataset, column }) => positions.get(dataset.key)?.get(column) ?? [column];
+}
+
 export function outputsOf(
   { inputs, outputs }: { inputs: InputDataset[]; outputs: OutputDataset[] },
   spellings: DatasetSpellings,
   settings: JobSettings,
 ): EventDataset[] {
-  // A catalog joins columns by name, so a file that is read by position goes by its writer's names.
-  const positions = new Map(inputs.map(({ dataset, writtenAs }) => [dataset.key, writtenAs]));
-  const namesOf = ({ dataset, column }: ColumnRef): string[] => positions.get(dataset.key)?.get(column) ?? [column];
+  const namesOf = writtenNamesIn(inputs);
   return outputs
     .map((output) => {
       const { dataset, columns, lifecycle } = output;

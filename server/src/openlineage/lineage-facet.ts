@@ -3,6 +3,7 @@ import type { Dataset, DatasetColumn } from '../model/dataset';
 import { facet, type Facet, type TalendLineage } from '../model/facets';
 import type { Gap } from '../model/gap';
 import { isCopyOf, type InputDataset, type JobLineage } from '../model/job-lineage';
+import { writtenNamesIn } from './datasets';
 import { describeGap, gapsOf } from './gaps';
 import { storableText } from './limits';
 import type { Slice } from './slices';
@@ -20,6 +21,7 @@ export function lineageFacet(
     ...new Set(own.flatMap((gap) => positions.get(describeGap(gap)) ?? [])),
   ];
   const nameIn = (dataset: Dataset, { name }: DatasetColumn): string => spellings.field({ dataset, column: name }).name;
+  const namesOf = writtenNamesIn(inputs);
   const used = ({ dataset, columns }: InputDataset): TalendLineage['inputs'][number] => ({
     ...spellings.identity(dataset),
     columns: columns.map((column) => nameIn(dataset, column)),
@@ -32,7 +34,8 @@ export function lineageFacet(
         for (const origin of column.origins) {
           const fed = feeds.get(origin.dataset.key) ?? new Map<string, string[]>();
           feeds.set(origin.dataset.key, fed);
-          append(fed, nameIn(output.dataset, column), spellings.field(origin).name);
+          for (const name of namesOf(origin))
+            append(fed, nameIn(output.dataset, column), nameIn(origin.dataset, { name }));
         }
       }
       const doubted = output.columns.filter((column) => column.gaps.length > 0);

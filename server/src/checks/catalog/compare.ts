@@ -5,6 +5,7 @@ import type { JobLineage } from '../../model/job-lineage';
 import { lastPart } from '../../model/names';
 import { addressOf } from '../../naming/likeness';
 import { showName } from '../../naming/rules';
+import { writtenNamesIn } from '../../openlineage/datasets';
 import { DatasetSpellings } from '../../openlineage/spellings';
 import { columnMiss, findNearMiss, Joined, type NearMiss } from './near-miss';
 
@@ -116,17 +117,22 @@ function columnsOf({ uses }: OurDataset, spelling: DatasetSpellings): string[] {
 
 function staleEdgesOf({ uses, ...target }: OurDataset, edges: StoredEdge[], spelling: DatasetSpellings): StaleEdge[] {
   const keyOf = ({ column, source }: StoredEdge): string => `${column}\n${showName(source)}\n${source.column}`;
-  const outputs = uses.flatMap(({ dataset, lineage }) => lineage.outputs.filter((each) => each.dataset === dataset));
+  const writes = uses.flatMap(({ dataset, lineage }) =>
+    lineage.outputs.flatMap((output) =>
+      output.dataset === dataset ? { output, namesOf: writtenNamesIn(lineage.inputs) } : [],
+    ),
+  );
   const [writer] = uses;
-  if (!writer || outputs.length === 0) return [];
+  if (!writer || writes.length === 0) return [];
   const stale = new Map(edges.map((edge) => [keyOf(edge), edge]));
-  for (const { dataset, columns } of outputs) {
-    for (const { name, origins } of columns) {
-      const column = spelling.field({ dataset, column: name }).name;
+  const fieldOf = (dataset: Dataset, column: string): string => spelling.field({ dataset, column }).name;
+  for (const { output, namesOf } of writes) {
+    for (const { name, origins } of output.columns) {
+      const column = fieldOf(output.dataset, name);
       for (const origin of origins) {
-        stale.delete(
-          keyOf({ column, source: { ...spelling.identity(origin.dataset), column: spelling.field(origin).name } }),
-        );
+        const source = spelling.identity(origin.dataset);
+        for (const from of namesOf(origin))
+          stale.delete(keyOf({ column, source: { ...source, column: fieldOf(origin.dataset, from) } }));
       }
     }
   }
