@@ -204,3 +204,11 @@ test("a catalog's lists add other tools' hops, and a nested job still leads to i
   ]);
   expect(picture.cards.filter(({ opens }) => opens).map(({ title }) => title)).toEqual(['Main.One']);
 });
+
+test("of another producer's several transformations on one edge, the strongest counts", () => {
+  const transformations = ['IDENTITY', 'AGGREGATION'].map((subtype) => ({ type: 'DIRECT', subtype }));
+  const fields = { y: { inputFields: [{ ...named('a'), field: 'x', transformations }] } };
+  const outputs = [{ ...named('b'), facets: { columnLineage: { fields } } }];
+  const { jobs } = graphOfEvents([{ job: { namespace: 'spark', name: 'Sum' }, inputs: [named('a')], outputs }]);
+  expect(jobs[0]!.edges[0]!.kind).toBe('aggregation');
+});

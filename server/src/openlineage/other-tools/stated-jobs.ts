@@ -14,6 +14,7 @@ import {
   type LineageGraph,
 } from '../../model/graph';
 import { objectOf, objectsOf, textOf, type Json } from '../../model/json';
+import { strongest } from '../../model/origins';
 import type { ValueKind } from '../../model/step';
 import { UNKNOWN_TYPE } from '../spellings';
 
@@ -66,7 +67,8 @@ export function graphOfStatedJobs(stated: StatedJob[], schemas: (Identity & { fi
 
 /** What OpenLineage's subtypes, or Marquez's one word for a column, say of an edge. */
 export function meaningOf(types: unknown[], description: string | undefined): Partial<Edge> {
-  const kind = types.map((type) => VALUE_KINDS.get(type)).find(Boolean);
+  const kinds = types.flatMap((type) => VALUE_KINDS.get(type) ?? []);
+  const kind = kinds.length > 0 ? kinds.reduce(strongest) : undefined;
   const said = kind === 'identity' ? { handedOnAs: description } : { expression: description };
   return { kind, conditional: types.includes('CONDITIONAL'), masking: types.includes('MASKED'), ...said };
 }
