@@ -46,7 +46,7 @@ test('explains a column as the hover does', async () => {
 });
 
 test("gives a reader's dataset, the context values behind it, and its query", async () => {
-  const builder = salesJob(entries, { host: 'db', table: 'orders' }, '"select * from " + context.table');
+  const builder = salesJob(entries, { host: 'db', table: 'orders' }, '"select * from " + context.getProperty("table")');
   const { facts, code } = await (await open(builder.xml())).sheet('tPostgresqlInput_1');
   expect(facts.map(({ name, value }) => `${name} ${value}`)).toEqual([
     'Reads shop.public.orders',

@@ -3,6 +3,7 @@ import type { EventDataset } from '../model/event';
 import { PRODUCER } from '../model/facets';
 import type { JobLineage, VariableSummary } from '../model/job-lineage';
 import { designsOf, findDataset, type Design } from '../runs/design';
+import { variablesMentionedIn } from '../views/navigation/words';
 import type { Progress } from '../workspace/index/job-index';
 import type { Workspace } from '../workspace/workspace';
 import { groupsByContext, type ContextGroup } from './context-groups';
@@ -138,9 +139,7 @@ function resolveIn(workspace: Workspace, job: JobLineage, context: string, probe
     workspace.resolve(job.job.file, { context, values }) ?? job;
   const exact = resolve();
   const files = new Set([job.job.file, ...job.components.flatMap(({ jobletFile }) => jobletFile ?? [])]);
-  const text = [...files].map((file) => workspace.textOf(file)).join('');
-  const mentions = text.matchAll(/context\s*\.\s*(?:get\w*\(\s*&quot;)?([\p{L}\d_$]+)/gu);
-  const used = new Set([...mentions].map(([, name]) => name));
+  const used = variablesMentionedIn([...files].map((file) => workspace.textOf(file)).join(''));
   const mentioned = datasetsOf(exact).length > 0 ? exact.variables.filter(({ name }) => used.has(name)) : [];
   const resolveInAny: Resolve = (values) => {
     const seen = mentioned.map(({ name, effective }) => [

@@ -8,6 +8,7 @@ import { REDACTED } from '../../talend/secrets';
 import type { Workspace } from '../../workspace/workspace';
 import { textOfComponents } from '../component-text';
 import { LAYER_NAMES } from '../hover/variable';
+import { variablesMentionedIn } from '../navigation/words';
 import type { Canvas } from '../picture/canvas';
 import { laidOut } from './sql-layout';
 
@@ -61,11 +62,7 @@ const LOGIN_SETTING = /<elementParameter [^<]*?\bname="(?:USER(?:NAME)?|PASS(?:W
 
 /** Names and queries are shown resolved, so only the job's text still says which variables went into them. */
 function contextFacts(workspace: Workspace, { variables }: JobLineage, components: ComponentLineage[]): Fact[] {
-  const used = new Set(
-    textOfComponents(workspace, components)
-      .replace(LOGIN_SETTING, '')
-      .match(/(?<=\bcontext\.)\w+/g),
-  );
+  const used = variablesMentionedIn(textOfComponents(workspace, components).replace(LOGIN_SETTING, ''));
   return variables
     .filter(({ name }) => used.has(name))
     .flatMap(({ name, isSecret, effective }): Fact[] =>

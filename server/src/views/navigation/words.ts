@@ -24,7 +24,7 @@ const REACH = 200;
 /** An entity comes first, so that its letters are not taken for a name. */
 const WORD = /&#?\w+;|[\p{L}\p{N}_$]+/gu;
 const COLUMN_REFERENCE = /(?<![\p{L}\p{N}_$.])([\p{L}_$][\p{L}\p{N}_$]*)\.([\p{L}_$][\p{L}\p{N}_$]*)/gu;
-const VARIABLE_REFERENCE = /\bcontext\.(?:(?:getProperty|get)\(\s*&quot;([\p{L}\d_$.]+)&quot;|([\p{L}\d_$]+))/gu;
+const VARIABLE_REFERENCE = /\bcontext\s*\.\s*(?:get\w*\(\s*&quot;([\p{L}\d_$.]+)&quot;|([\p{L}\d_$]+))/gu;
 /** Java's strings, characters and comments, as an XML attribute spells them. */
 const NO_CODE =
   /&quot;(?:\\(?:&quot;|.)|(?!&quot;)[^\\])*(?:&quot;|$)|'\\?&quot;'|\/\*.*?\*\/|\/\/.*?(?:&#xA;|&#10;|$)/gis;
@@ -53,6 +53,11 @@ export function variableReferenceAt(document: string, offset: number): VariableR
     if (start <= offset && offset < end) return { name: match[1] ?? match[2] ?? '', start, end };
   }
   return undefined;
+}
+
+/** The names of the context variables that a job's XML mentions. */
+export function variablesMentionedIn(text: string): Set<string> {
+  return new Set(Array.from(text.matchAll(VARIABLE_REFERENCE), (match) => match[1] ?? match[2] ?? ''));
 }
 
 /** Those to a column of this name, whatever the row. */

@@ -10,6 +10,7 @@ import type { Step } from '../../model/step';
 import { clauseName, columnName, describeContext } from '../../model/wording';
 import { REDACTED } from '../../talend/secrets';
 import { textOfComponents } from '../component-text';
+import { variablesMentionedIn } from '../navigation/words';
 import { describeAction } from '../report/load-action';
 import type { ReportScope } from '../report/scope';
 import { stepLines } from './column-steps';
@@ -137,7 +138,7 @@ function contextValuesOf(
   components: ComponentLineage[],
 ): Load['contextValues'] {
   const connections = all.filter(({ name }) => components.some(({ usesConnection }) => usesConnection === name));
-  const used = new Set(textOfComponents(workspace, [...components, ...connections]).match(/(?<=\bcontext\.)\w+/g));
+  const used = variablesMentionedIn(textOfComponents(workspace, [...components, ...connections]));
   return variables
     .filter(({ name }) => used.has(name))
     .map(({ name, isSecret, effective }) => ({
