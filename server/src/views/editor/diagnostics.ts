@@ -29,6 +29,9 @@ export function diagnosticOf(
     severity: SEVERITIES[severity],
     message: escapeDirectionMarks(message),
     range: links.location(place).range,
-    relatedInformation: listed.map((each) => ({ message: each.message, location: links.location(each.place) })),
+    relatedInformation: listed.map((each) => ({
+      message: escapeDirectionMarks(each.message),
+      location: links.location(each.place),
+    })),
   };
 }

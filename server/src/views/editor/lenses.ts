@@ -14,7 +14,7 @@ import type { Workspace } from '../../workspace/workspace';
 import { originsOfAll } from '../navigation/steps';
 import { nodeId, type NodeRef } from '../tree/node';
 import type { Links } from './links';
-import { whyNotEmitted, type JobView } from './standing';
+import { whyNotEmitted, type JobFileView } from './standing';
 
 interface Lens extends Command {
   place: Place;
@@ -42,7 +42,7 @@ export function lenses(
   }));
 }
 
-function jobLenses(view: JobView, file: string, links: Links): Lens[] {
+function jobLenses(view: JobFileView, file: string, links: Links): Lens[] {
   const { job, place, inputs, outputs } = view.lineage;
   const result = [
     pickLens(place, count(inputs.length, 'input'), `Inputs of ${job.name}`, { kind: 'inputs', file }),
@@ -76,7 +76,10 @@ function jobLenses(view: JobView, file: string, links: Links): Lens[] {
   return result;
 }
 
-function lastRunLenses({ lineage, standing }: JobView, lastRunOf: (job: JobLineage) => LastRun | undefined): Lens[] {
+function lastRunLenses(
+  { lineage, standing }: JobFileView,
+  lastRunOf: (job: JobLineage) => LastRun | undefined,
+): Lens[] {
   const run = standing === 'current' ? lastRunOf(lineage) : undefined;
   const context = run?.context ? ` in ${run.context}` : '';
   return run ? [{ place: lineage.place, title: `Last run${context}: ${describeRun(run)}`, command: '' }] : [];

@@ -1,8 +1,8 @@
 import type { FileView } from '../../workspace/workspace';
 
-export type JobView = Extract<FileView, { kind: 'job' }>;
+export type JobFileView = Extract<FileView, { kind: 'job' }>;
 
-const NOT_EMITTED: Record<JobView['standing'], string | undefined> = {
+const NOT_EMITTED: Record<JobFileView['standing'], string | undefined> = {
   current: undefined,
   joblet: 'a joblet',
   'older-version': 'an older version of its job',
@@ -12,12 +12,12 @@ const NOT_EMITTED: Record<JobView['standing'], string | undefined> = {
 };
 
 /** Why a file gives no events of its own, to follow "it is". */
-export function whyNotEmitted(view: JobView): string | undefined {
+export function whyNotEmitted(view: JobFileView): string | undefined {
   return NOT_EMITTED[view.standing];
 }
 
 /** What a reader must know before trusting what is shown for this file, as plain sentences. */
-export function caveats(view: JobView, file: string): string[] {
+export function caveats(view: JobFileView, file: string): string[] {
   const { job } = view.lineage;
   const notes: string[] = [];
   if (view.standing === 'joblet') {

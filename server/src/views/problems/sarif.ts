@@ -12,10 +12,7 @@ export function sarifLog(findings: Finding[]): object {
     const markdown = helpOf(code)?.markdown;
     const help = markdown && { text: markdown, markdown };
     // GitHub shows the first as the alert's title, and takes up to 1,024 characters of each.
-    const text = (markdown ?? code)
-      .replace(/^\w+\. /, '')
-      .replace(/\[([^\]]*)\]\([^)]*\)/g, '$1')
-      .trim();
+    const text = (markdown ?? code).replace(/^\w+\. /, '');
     const [shortDescription, fullDescription] = [text.split(/(?<=\.) /)[0], text].map((each) => ({
       text: each?.slice(0, 1024),
     }));
