@@ -30,6 +30,15 @@ describe('tJavaRow', () => {
     ['out.x = new Scanner(new File("/a")).next();', 'out.x <- [unknown: opaque-code]'],
     ['String s = input_row.a; s += input_row.b; output_row.x = s;', 'out.x <- f(in.a) f(in.b)'],
     ['output_row.x = input_row.a; output_row.x = input_row.b;', 'out.x <- in.b'],
+    ['out.x = row1.a; try { out.x = row1.b.trim(); } catch (Exception e) { }', 'out.x <- in.a f(in.b)'],
+    ['out.x = row1.a; try { out.x = row1.b.trim(); } catch (Exception e) { out.x = null; }', 'out.x <- f(in.b)'],
+    ['out.x = row1.a; try { out.x = row1.b.trim(); } catch (Exception e) { throw e; }', 'out.x <- f(in.b)'],
+    ['out.x = row1.a; try { out.x = row1.b.trim(); } finally { }', 'out.x <- f(in.b)'],
+    ['do { out.x = row1.a; if (Math.random() > 0.5) break; out.x = row1.b; } while (false);', 'out.x <- in.a in.b'],
+    [
+      'out.x = null; switch (pid) { case "1": out.x = row1.a; if (Math.random() > 0.5) break; out.x = row1.b; }',
+      'out.x <- in.a f(in.b)',
+    ],
     [
       'if (input_row.b == null) { output_row.x = "-"; } else { output_row.x = input_row.a; }',
       'out.x <- f(in.a) if(in.b)',

@@ -6,6 +6,7 @@ export const MAX_JAVA_DEPTH = 400;
 
 const NOTHING: Statement = { kind: 'block', body: [] };
 const LEAVES_CASE = /\b(?:break|continue|return|throw)\b[^;]*;[\s}]*$/;
+const ENDS_WORK = /^(?:throw\b|System\s*\.\s*exit\b)/;
 const IS_NO_VALUE = /comment$|type$|^type_|^dimensions$|^modifiers$|^class_body$/;
 
 /** Turns tree-sitter's nodes, which live in WASM memory, into plain syntax. */
@@ -133,6 +134,7 @@ export class SyntaxConverter {
       .map((clause) => ({
         variable: this.name(clause.firstNamedChild),
         body: this.statement(clause.childForFieldName('body')),
+        goesOn: !ENDS_WORK.test(this.text(parts(clause.childForFieldName('body')).at(-1))),
       }));
     const body = block(['resources', 'body'].map((name) => this.statement(node.childForFieldName(name))));
     const final = this.statement(children.find((child) => child.type === 'finally_clause'));

@@ -65,6 +65,11 @@ export class VariableStore {
     return new Map([...(this.parent?.entries() ?? []), ...this.changes]);
   }
 
+  /** What has been set in this store and in the forks between it and `base`. */
+  changesSince(base: VariableStore): Map<string, Value> {
+    return new Map(this === base ? [] : [...(this.parent?.changesSince(base) ?? []), ...this.changes]);
+  }
+
   fork(): VariableStore {
     return new VariableStore(this);
   }

@@ -49,13 +49,22 @@ export function aroundRows(start: PlacedText | undefined, main: PlacedText, end:
 /** Each loop's body is followed twice, so the work doubles with every level. */
 const MAX_REPEATED_NESTING = 5;
 
+/** How a `break` or a `continue` leaves a loop or a switch. */
+interface Exits {
+  /** The store around it. */
+  outside: VariableStore;
+  conditions: Value[];
+  /** What the variables hold at each. */
+  held: [key: string, value: Value][];
+}
+
 export class Executor {
   readonly filters: Use[] = [];
   readonly results: Value[] = [];
   private readonly conditions: Value[] = [];
   private readonly loops: Statement['kind'][] = [];
-  /** For each open loop or switch, the conditions under which a `break` or `continue` leaves it. */
-  private readonly exits: Value[][] = [];
+  /** One for each open loop or switch. */
+  private readonly exits: Exits[] = [];
 
   constructor(private readonly evaluator: Evaluator) {}
 
@@ -84,28 +93,20 @@ export class Executor {
         const subject = derivedFrom([evaluator.evaluate(statement.subject)]);
         const arms = statement.cases.map((then) => ({ test: () => subject, then }));
         const last = statement.hasDefault ? arms.pop() : undefined;
-        this.exits.push([]);
-        this.branch(arms, last?.then);
-        return void this.exits.pop();
+        return this.withExits(() => this.branch(arms, last?.then));
       }
       case 'loop':
-        return this.loop(statement);
+        return this.withExits((exits) => this.loop(statement, exits.conditions));
       case 'rows':
         return this.repeat(statement.kind, statement.body);
       case 'try':
-        this.run(statement.body);
-        for (const { variable, body } of statement.handlers) {
-          evaluator.store.set(keys.local(variable), hole('runtime'));
-          this.perhaps(() => this.run(body));
-        }
-        return this.run(statement.final);
+        return this.attempt(statement);
       case 'continue':
         if (this.loops.at(-1) === 'rows') this.filters.push(...this.conditions.flatMap(asCondition));
-        else this.exits.at(-1)?.push(...this.conditions);
+        else this.leave();
         return;
       case 'break':
-        this.exits.at(-1)?.push(...this.conditions);
-        return;
+        return this.leave();
       case 'return': {
         const value = statement.value && evaluator.evaluate(statement.value);
         if (value) this.results.push({ ...value, uses: [...value.uses, ...this.conditions.flatMap(asCondition)] });
@@ -119,6 +120,47 @@ export class Executor {
   perhaps(follow: () => void): void {
     const { store } = this.evaluator;
     store.merge(store.fork(), this.inFork(follow), either);
+  }
+
+  /** After `x = row1.a; try { x = parse(row1.b); } catch (Exception e) { }`, `x` may still be `a`. */
+  private attempt({ body, handlers, final }: Statement & { kind: 'try' }): void {
+    const { store } = this.evaluator;
+    const { changes } = this.inFork(() => this.run(body));
+    const before = [...changes.keys()].map((key): Exits['held'][number] => [key, store.get(key) ?? NULL]);
+    for (const [key, value] of changes) store.set(key, value);
+    for (const handler of handlers) {
+      store.set(keys.local(handler.variable), hole('runtime'));
+      this.perhaps(() => {
+        if (handler.goesOn) this.mayStillHold(before);
+        this.run(handler.body);
+      });
+    }
+    this.run(final);
+  }
+
+  /** After `x = row1.a; if (isDone) break; x = row1.b;`, `x` may still be `a`. */
+  private withExits(follow: (exits: Exits) => void): void {
+    const exits: Exits = { outside: this.evaluator.store, conditions: [], held: [] };
+    this.exits.push(exits);
+    follow(exits);
+    this.exits.pop();
+    this.mayStillHold(exits.held);
+  }
+
+  private leave(): void {
+    const exits = this.exits.at(-1);
+    exits?.conditions.push(...this.conditions);
+    exits?.held.push(...this.evaluator.store.changesSince(exits.outside));
+  }
+
+  /** A name keeps the text of the usual way through the code. */
+  private mayStillHold(held: Exits['held']): void {
+    const { store } = this.evaluator;
+    for (const [key, earlier] of held) {
+      const value = store.get(key) ?? NULL;
+      const widened = withOtherColumns(value, earlier.uses);
+      if (widened !== value) store.set(key, widened);
+    }
   }
 
   /** The first arm whose test holds is taken, so each depends on the tests before it too. */
@@ -143,23 +185,21 @@ export class Executor {
     }
   }
 
-  private loop({ condition, body, isSure }: Statement & { kind: 'loop' }): void {
+  private loop({ condition, body, isSure }: Statement & { kind: 'loop' }, exits: Value[]): void {
     const { store } = this.evaluator;
     const test = condition && this.evaluator.evaluate(condition);
     const round: Statement = condition
       ? { kind: 'block', body: [body, { kind: 'expression', expression: condition }] }
       : body;
-    const exits: Value[] = [];
-    this.exits.push(exits);
     this.evaluator.loopDepth++;
     const { changes } = this.inFork(() => this.repeat('loop', round));
     this.evaluator.loopDepth--;
-    this.exits.pop();
     const runsOnce = isSure || (test && truthOf(test));
-    const bound = isSure ? undefined : derivedFrom(test ? [test, ...exits] : exits);
+    // In `for (i = 0; i < row1.n; i++) text += "x";` the column `n` is a condition of `text`.
+    const bounds = isSure ? [] : asCondition(derivedFrom(test ? [test, ...exits] : exits));
     for (const [key, value] of changes) {
       const before = runsOnce ? undefined : store.get(key);
-      store.set(key, boundedBy(bound, before ? either(value, before) : value));
+      store.set(key, withOtherColumns(before ? either(value, before) : value, bounds));
     }
   }
 
@@ -184,13 +224,13 @@ export class Executor {
   }
 }
 
-/** In `for (i = 0; i < row1.n; i++) text += "x";` the column `n` is a condition of `text`. */
-function boundedBy(test: Value | undefined, value: Value): Value {
-  if (!test?.uses.length) return value;
+/** Adds those of the uses that bring a column which the value lacks. */
+function withOtherColumns(value: Value, uses: Use[]): Value {
+  if (uses.length === 0) return value;
   const columnsOf = ({ step }: Use): string[] => originsOf(step).origins.map(columnKey);
   const own = new Set(value.uses.flatMap(columnsOf));
-  const bounds = asCondition(test).filter((use) => columnsOf(use).some((column) => !own.has(column)));
-  return bounds.length > 0 ? { ...value, uses: [...value.uses, ...bounds] } : value;
+  const others = uses.filter((use) => columnsOf(use).some((column) => !own.has(column)));
+  return others.length > 0 ? { ...value, uses: [...value.uses, ...others] } : value;
 }
 
 /**

@@ -43,7 +43,12 @@ export type Statement =
   | { kind: 'loop'; condition?: Expression; body: Statement; isSure: boolean }
   /** What a component runs once for each row. */
   | { kind: 'rows'; body: Statement }
-  | { kind: 'try'; body: Statement; handlers: { variable: string; body: Statement }[]; final?: Statement }
+  | {
+      kind: 'try';
+      body: Statement;
+      handlers: { variable: string; body: Statement; goesOn: boolean }[];
+      final?: Statement;
+    }
   | { kind: 'return'; value?: Expression }
   | { kind: 'continue' | 'break' };
 
