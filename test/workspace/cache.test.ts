@@ -11,7 +11,7 @@ import { exampleWith, run } from '../cli/run';
 import { passing, projectOf } from '../graph/support';
 import { job } from '../support/job-builder';
 import { jobFiles, otherFiles, state } from './arbitrary-files';
-import { copying, folderOf, open, running, write } from './support';
+import { copying, folderOf, open, running, write, zip } from './support';
 
 function entriesIn(folder: string): string[] {
   const all = existsSync(folder) ? readdirSync(folder, { recursive: true, withFileTypes: true }) : [];
@@ -100,6 +100,16 @@ test('what was found in a file is kept only while the file stays as it is', asyn
   await watching.index();
   const fresh = state(await indexOf(folder));
   expect([state(watching), state(await indexOf(folder, { cacheFolder }))]).toEqual([fresh, fresh]);
+});
+
+test('likewise in an archive', async () => {
+  const [folder, cacheFolder] = [folderOf({ 'a.zip': await zip(projectOf(JOBS)) }), folderOf({})];
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 60_000 });
+  onTestFinished(() => void vi.useRealTimers());
+  await indexOf(folder, { cacheFolder });
+  expect(entriesIn(cacheFolder)).toHaveLength(Object.keys(JOBS).length + 1);
+  write(folder, { 'a.zip': await zip(projectOf({ ...JOBS, Main: copying('/alone') })) });
+  expect(state(await indexOf(folder, { cacheFolder }))).toEqual(state(await indexOf(folder)));
 });
 
 test('workers leave the index nothing to analyse, even with no cache', async () => {

@@ -33,7 +33,9 @@ interface TreeFile {
   isLink?: boolean;
   /** As it was last read. A file that nobody has read can change without consequence. */
   signature?: string;
+  /** These two are for a file in an archive. */
   inflate?: () => Buffer;
+  archiveSignature?: string;
 }
 
 /** More are left to `complete`, so that the first hover in a large workspace does not wait for them. */
@@ -137,12 +139,12 @@ export class FileTree {
     return bytes;
   }
 
-  /** What stands for the content of an ordinary file, unless it has only just changed. This counts as reading it. */
+  /** What stands for the content of a file that is no link, unless it has only just changed. This counts as reading it. */
   lastingSignature(path: string): string | undefined {
     const file = this.fileAt(path);
-    if (!file || file.inflate || file.isLink) return undefined;
-    file.signature ||= this.disk.signature(path);
-    return isLasting(file.signature) ? file.signature : undefined;
+    if (!file || file.isLink) return undefined;
+    const signature = file.archiveSignature ?? (file.signature ||= this.disk.signature(path));
+    return isLasting(signature) ? signature : undefined;
   }
 
   /** For a file that may be too large for `read`. */
@@ -203,16 +205,16 @@ export class FileTree {
     const [path = ''] = this.unopenedArchives;
     const file = this.fileAt(path);
     if (file) {
-      const { stamp } = Object.assign(file, { signature: this.disk.signature(path) });
+      const { stamp, signature } = Object.assign(file, { signature: this.disk.signature(path) });
       const contents = await openArchive(this.disk.pathOf(path), this.scope.roots.includes(path));
       if (this.stampOf(path) !== stamp) return;
-      this.mount(path, contents);
+      this.mount(path, contents, signature);
     }
     this.unopenedArchives.delete(path);
     this.announce();
   }
 
-  private mount(path: string, { entries, refusals }: ArchiveContents): void {
+  private mount(path: string, { entries, refusals }: ArchiveContents, archiveSignature: string): void {
     this.removeFolder(path);
     const folderAt = (at: string): Folder =>
       this.folders.get(at) ??
@@ -220,7 +222,11 @@ export class FileTree {
         isInArchive: true,
       });
     for (const [entry, inflate] of entries) {
-      folderAt(parentOf(childOf(path, entry))).files.set(nameOf(entry), { stamp: nextStamp(), inflate });
+      folderAt(parentOf(childOf(path, entry))).files.set(nameOf(entry), {
+        stamp: nextStamp(),
+        inflate,
+        archiveSignature,
+      });
     }
     for (const [entry, cause] of refusals) folderAt(entry ? childOf(path, entry) : path).refusals.set('', cause);
   }
