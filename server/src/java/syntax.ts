@@ -46,6 +46,7 @@ export type Statement =
   | {
       kind: 'try';
       body: Statement;
+      /** One goes on unless it ends in `throw` or `System.exit`. */
       handlers: { variable: string; body: Statement; goesOn: boolean }[];
       final?: Statement;
     }

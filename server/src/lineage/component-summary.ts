@@ -2,7 +2,7 @@ import type { ShownFlow } from '../components/context/flows';
 import type { ComponentContext } from '../components/context/index';
 import type { JobGraph, JobNode } from '../components/graph';
 import { instructionsOf } from '../components/instructions';
-import { compact, distinct } from '../model/collections';
+import { distinct } from '../model/collections';
 import { columnKey, type Dataset } from '../model/dataset';
 import type { Gap } from '../model/gap';
 import type { ComponentLineage, FlowColumn, FlowLineage, LinkSummary, Message } from '../model/job-lineage';
@@ -30,11 +30,8 @@ export function* summariseComponents(walks: Walk[], gaps: Gap[]): Pausable<Compo
   }
   for (const gap of gaps) summaries.get(gap.component)?.gaps.push(gap);
   for (const summary of summaries.values()) {
-    [summary.reads, summary.writes] = [compact(summary.reads), compact(summary.writes)];
-    [summary.queries, summary.flows] = [compact(summary.queries), compact(summary.flows)];
     const context = firstVisits.get(summary.name);
-    summary.instructions = compact(context ? instructionsOf(context, { isWriter: summary.writes.length > 0 }) : []);
-    summary.messages = compact(summary.messages);
+    summary.instructions = context ? instructionsOf(context, { isWriter: summary.writes.length > 0 }) : [];
   }
   return [...summaries.values()];
 }
@@ -104,7 +101,7 @@ function summariseFlow({ name, role, place, flow, places }: ShownFlow): FlowLine
     // The columns of a tMap's input table are declared upstream, and have their place there.
     const declared = role === 'input' ? undefined : column.place;
     const own = [declared, places?.get(column.name)].filter((each) => each !== undefined);
-    return { name: column.name, type: column.type, places: compact(own), steps: [step] };
+    return { name: column.name, type: column.type, places: own, steps: [step] };
   });
   return { name, role, place, columns, influences: flow.influences };
 }

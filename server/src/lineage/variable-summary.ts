@@ -1,7 +1,6 @@
 import type { SecretRules } from '../components/host';
 import { keys } from '../java/environment';
 import { render, type Value } from '../java/value';
-import { compact } from '../model/collections';
 import type { VariableSummary } from '../model/job-lineage';
 import type { ContextVariable, JobItem } from '../talend/item';
 import { redact, REDACTED } from '../talend/secrets';
@@ -31,9 +30,6 @@ export function summariseVariables(item: JobItem, walks: Walk[], rules: SecretRu
       for (const value of variables.reads.get(variable.name) ?? [store.get(keys.context(variable.name))])
         addEffective(summaryOf(variable), value);
     }
-  }
-  for (const summary of summaries.values()) {
-    [summary.stored, summary.effective] = [compact(summary.stored), compact(summary.effective)];
   }
   return [...summaries.values()];
 }

@@ -26,16 +26,6 @@ export function sum(amounts: number[]): number {
   return amounts.reduce((total, amount) => total + amount, 0);
 }
 
-const EMPTY: never[] = [];
-
-/**
- * A copy without spare room, for a list that the index keeps and nothing changes. V8 leaves room for 17 elements in
- * a list that was pushed to, and most of ours have one.
- */
-export function compact<T>(list: T[]): T[] {
-  return list.length === 0 ? EMPTY : list.slice();
-}
-
 /** Computes its result once for each object, and lets go of it with the object. */
 export function oncePerObject<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
   const results = new WeakMap<Key, Result>();

@@ -1,4 +1,3 @@
-import { compact } from './collections';
 import { columnKey, type ColumnRef } from './dataset';
 import { statusOf, type Gap } from './gap';
 import type { Influence, InfluenceKind, Step, Use, ValueKind } from './step';
@@ -82,7 +81,7 @@ function combine(step: Step): ColumnOrigins {
     }
   }
   const status = origins.size + gaps.size === 0 ? 'constant' : statusOf([...gaps]);
-  return { status, origins: sortedValues(origins), gaps: compact([...gaps]) };
+  return { status, origins: sortedValues(origins), gaps: [...gaps] };
 }
 
 function through(use: Use, origin: Origin): Origin {

@@ -1,6 +1,5 @@
 import { either } from '../../java/choose';
 import { valueOfStep, withoutFileText, type Value } from '../../java/value';
-import { compact } from '../../model/collections';
 import type { Gap } from '../../model/gap';
 import type { Place } from '../../model/place';
 import type { Influence, InfluenceKind, Step, Use } from '../../model/step';
@@ -31,7 +30,7 @@ export class ComponentSteps {
     const code = details.expression?.trim();
     const expression = code ? shownExpression(label, code) : undefined;
     const job = walk.job.name;
-    const step: Step = { component: name, job, label, place, uses: compact(uses), expression, source, gaps };
+    const step: Step = { component: name, job, label, place, uses: [...uses], expression, source, gaps };
     const copied = uses.length === 1 && uses[0]?.kind === 'identity' ? uses[0].step : undefined;
     const members = details.members ?? copied?.members;
     if (members) step.members = members;

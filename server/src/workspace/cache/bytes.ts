@@ -36,6 +36,10 @@ export function toBytes(data: unknown): Buffer {
     if (position === undefined) values.set(value, (position = values.size));
     put(VALUE, position);
   };
+  const meet = (part: object, kind: number, number: number): void => {
+    met.set(part, met.size);
+    put(kind, number);
+  };
   const positionOfFields = (record: object): number => {
     let list = noFields;
     for (const field in record) {
@@ -50,17 +54,17 @@ export function toBytes(data: unknown): Buffer {
     if (typeof part !== 'object' || part === null) return putValue(part);
     const earlier = met.get(part);
     if (earlier !== undefined) return put(MET_BEFORE, earlier);
-    if (part instanceof Set || part instanceof Uint8Array) return putValue(part);
-    met.set(part, met.size);
     if (Array.isArray(part)) {
-      put(ARRAY, part.length);
+      meet(part, ARRAY, part.length);
       for (let index = 0; index < part.length; index++) write(part[index]);
     } else if (part instanceof Map) {
-      put(MAP, part.size);
+      meet(part, MAP, part.size);
       for (const entry of part) entry.forEach(write);
-    } else {
-      put(RECORD, positionOfFields(part));
+    } else if (Object.getPrototypeOf(part) === Object.prototype) {
+      meet(part, RECORD, positionOfFields(part));
       for (const field in part) write(part[field as keyof object]);
+    } else {
+      putValue(part);
     }
   };
   write(data);
