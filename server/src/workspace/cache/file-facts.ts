@@ -1,5 +1,6 @@
 import { parentOf, upwardsFrom } from '../../model/paths';
 import type { FileTree } from '../files/file-tree';
+import { isArchiveName } from '../files/folder-names';
 import type { Cache } from './cache';
 import { toBytes, fromBytes } from './bytes';
 
@@ -14,7 +15,7 @@ interface ProjectFacts {
 
 /**
  * Small things that were found in a file, such as its digest. They spare a second run the reading of files whose size,
- * inode and times are the same. A project's facts are one entry of the cache, and must hold no secret.
+ * inode and times are the same. The facts of a project or an archive are one entry of the cache. They must hold no secret.
  */
 export class FileFacts {
   private readonly projects = new Map<string, ProjectFacts>();
@@ -50,7 +51,8 @@ export class FileFacts {
     this.tree = tree;
     let project = this.byFolder.get(folder);
     if (!project) {
-      const root = [...upwardsFrom(folder)].find((path) => tree.folder(path)?.isProject) ?? folder;
+      const root =
+        [...upwardsFrom(folder)].find((path) => tree.folder(path)?.isProject || isArchiveName(path)) ?? folder;
       project = this.projects.get(root) ?? this.load(tree, root);
       this.projects.set(root, project);
       this.byFolder.set(folder, project);
