@@ -58,7 +58,16 @@ async function bundle(entry: string, name: string, options: BuildOptions = {}): 
     metafile: true,
   });
   ingredients.set(name, bundledInputs(metafile));
-  for (const file of outputFiles) await replace(file.path, (draft) => writeFile(draft, file.contents));
+  for (const { path: file, text } of outputFiles)
+    await replace(file, (draft) => writeFile(draft, name === 'cli.js' ? asAscii(text) : text));
+}
+
+/** esbuild leaves regular expressions as they are, and one `›` has each thread hold the script in twice the bytes. */
+function asAscii(script: string): string {
+  return script.replace(
+    /[\u0080-\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }
 
 function copyWasm(file: string): Promise<void> {

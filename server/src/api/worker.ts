@@ -2,6 +2,7 @@
 import { worker } from 'workerpool';
 import { loadJavaParser } from '../java/parser';
 import { analyseJob } from '../lineage/analyse';
+import { withoutPause } from '../lineage/pausable';
 import { resolveScope } from '../workspace/files/scope';
 import { JobRecord } from '../workspace/index/job-record';
 import type { Entries, Task } from '../workspace/index/workers';
@@ -23,6 +24,7 @@ async function analyse({ options, jobs }: Task): Promise<Entries> {
   }
   // Forgets what only earlier tasks needed, such as other projects' context groups.
   own.memos.sweep();
+  withoutPause(own.facts.save());
   return entries;
 }
 

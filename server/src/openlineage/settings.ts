@@ -1,6 +1,7 @@
 import type { LastRun, SourceCodeLocation } from '../model/facets';
 import type { JobIdentity } from '../model/job-lineage';
 import { childOf } from '../model/paths';
+import { detached } from '../model/place';
 import type { Configuration } from '../workspace/settings/schema';
 import type { Workspace } from '../workspace/workspace';
 import { GitLocations } from './git';
@@ -33,7 +34,8 @@ export function eventOptionsOf(workspace: Workspace): Pick<EventSettings, 'kinds
   const projectIds = new Map(
     workspace.projects().map(({ root }) => {
       const text = workspace.textOf(childOf(root, 'talend.project')) ?? '';
-      return [root, /<\w+:Project\b[^>]*?\sxmi:id\s*=\s*["']([\w-]+)/.exec(text)?.[1]];
+      const id = /<\w+:Project\b[^>]*?\sxmi:id\s*=\s*["']([\w-]+)/.exec(text)?.[1];
+      return [root, id && detached(id)];
     }),
   );
   return {

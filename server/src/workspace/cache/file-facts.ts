@@ -64,7 +64,7 @@ export class FileFacts {
     const id = this.cache.idOf('facts', tree.scope.base, root);
     const bytes = this.cache.get(id);
     const files: Facts = bytes ? fromBytes(bytes) : new Map();
-    for (const file of files.keys()) if (tree.stampOf(file) === 0) files.delete(file);
+    if (tree.isListed) for (const file of files.keys()) if (tree.stampOf(file) === 0) files.delete(file);
     return { id, files };
   }
 }

@@ -28,7 +28,7 @@ export class Sources {
   private readonly openTexts = new Map<string, { text: string; stamp?: number }>();
   /** Both are keyed by stamp, and sized in characters of the file and in lines. */
   private readonly parsed = new LRUCache<number, ParseResult>({ max: 64, maxSize: 8_000_000 });
-  private readonly lineStarts = new LRUCache<number, Uint32Array>({ max: 20_000, maxSize: 8_000_000 });
+  private readonly lineStarts = new LRUCache<number, Uint32Array>({ max: 20_000, maxSize: 2_000_000 });
   private readonly digests = new Map<string, { stamp: number; digest: string; hasDrifted?: boolean }>();
   private readonly stampOf: (file: string) => number;
   private readonly listingStamp: () => number;

@@ -108,9 +108,9 @@ function addItems(folder: Folder, { project, holds }: Position, only?: Set<strin
     const exact = `${name.slice(0, -'item'.length)}properties`;
     const sidecar = folder.files.has(exact) ? exact : sidecars.get(stemOf(name));
     unclaimed.delete(sidecar ?? '');
-    const files = { file: childOf(folder.path, name), properties: sidecar && childOf(folder.path, sidecar) };
-    if (holds === 'routine') project.routines.push(files);
-    else project.items.push({ ...files, expected: holds });
+    const [file, properties] = [childOf(folder.path, name), sidecar && childOf(folder.path, sidecar)];
+    if (holds === 'routine') project.routines.push({ file, properties });
+    else project.items.push({ file, properties, expected: holds });
   }
   if (holds === 'job') for (const name of unclaimed) project.orphans.push(childOf(folder.path, name));
 }
