@@ -6,7 +6,7 @@ import type { KitResult } from '../model/requests';
 import { writeWhole } from '../workspace/files/write-whole';
 import routineSource from './OpenLineageUtil.java?raw';
 import { studioItems } from './items';
-import type { PlacedSidecar } from './sidecar';
+import { textOf, type PlacedSidecar } from './sidecar';
 
 const ARCHIVE = 'openlineage-kit.zip';
 
@@ -23,7 +23,7 @@ export async function writeKit(
   const warnings: string[] = [];
   for (const [job, { name, namesake, sidecar }] of sidecars) {
     const own = path.posix.join('sidecars', namesake?.folder ?? '');
-    files.push([`${own}/${name}`, `${JSON.stringify(sidecar, undefined, 2)}\n`]);
+    files.push([`${own}/${name}`, textOf(sidecar)]);
     if (!namesake) continue;
     warnings.push(
       `${pathOf(job)} has the project and name of ${pathOf(namesake.of)}. Set its ol_sidecar_folder to ${own}, or it reports that job's lineage.`,

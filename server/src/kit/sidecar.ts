@@ -54,6 +54,10 @@ export type ProgressIn = (context: string) => Progress | undefined;
 
 export type PlacedSidecar = SidecarPlace & { sidecar: Sidecar };
 
+export function textOf(sidecar: Sidecar): string {
+  return `${JSON.stringify(sidecar, undefined, 2)}\n`;
+}
+
 /** By the job's file. The workspace passes through every context, and has to be indexed again afterwards. */
 export async function buildSidecars(
   workspace: Workspace,

@@ -7,7 +7,7 @@ import { severityOf, type ReportedProblem } from '../model/problem';
 import { decode } from '../workspace/files/decode';
 import type { Workspace } from '../workspace/workspace';
 import { SIDECAR_SUFFIX, sidecarPlaces } from './places';
-import { buildSidecars, type ProgressIn, type Sidecar } from './sidecar';
+import { buildSidecars, textOf, type ProgressIn, type Sidecar } from './sidecar';
 
 const SEARCH_DEPTH = 5;
 const SKIPPED_FOLDERS = /^(?:\..*|node_modules|process|joblets|metadata|poms|target)$/;
@@ -26,7 +26,8 @@ export async function staleSidecars(
   const current = await buildSidecars(workspace, concerned, progressIn);
   return concerned.flatMap((lineage) =>
     (filesOf.get(lineage.job.file) ?? []).flatMap((file): ReportedProblem[] => {
-      const fault = faultOf(file, current.get(lineage.job.file)?.sidecar);
+      const { sidecar } = current.get(lineage.job.file) ?? {};
+      const fault = sidecar && faultOf(file, sidecar);
       const message = `The sidecar ${path.relative('', file)} ${fault}. Run "talend-lineage kit" and deploy the new one.`;
       const code = 'stale-sidecar';
       const severity = severityOf(code, workspace.configuration(lineage.job.file).rules);
@@ -58,9 +59,10 @@ function namespaceIn(file: string): string | undefined {
   }
 }
 
-function faultOf(file: string, current: Sidecar | undefined): string | undefined {
+function faultOf(file: string, current: Sidecar): string | undefined {
   try {
-    const isSame = isDeepStrictEqual(lineageIn(decode(readFileSync(file))), lineageIn(JSON.stringify(current)));
+    const [deployed, fresh] = [decode(readFileSync(file)), textOf(current)];
+    const isSame = deployed === fresh || isDeepStrictEqual(lineageIn(deployed), lineageIn(fresh));
     return isSame ? undefined : "is older than the job's lineage, so runs report the old datasets";
   } catch {
     return 'cannot be read, so runs have no datasets';
