@@ -1,7 +1,7 @@
 import { groupsOf } from '../../model/collections';
 import type { Cell, Table, TableColumn } from '../../model/report-page';
 import { escapeDirectionMarks } from '../../model/text';
-import { code, text } from '../hover/markdown';
+import { code, fenceFor, text } from '../hover/markdown';
 import { chartAsTable, withoutEmptyColumns, type Block, type Document } from './document';
 
 export function toMarkdown({ title, facts, sections }: Document): string {
@@ -39,7 +39,7 @@ function listOf({ rows }: Table): string {
   const item = ([, name = '', value = '']: Cell[]): string => {
     const source = escapeDirectionMarks(String(value));
     if (!/[\r\n]/.test(source)) return `  - ${plain(String(name))}: ${code(source, Infinity)}`;
-    const fence = '`'.repeat(Math.max(3, ...(source.match(/`+/g) ?? []).map((run) => run.length + 1)));
+    const fence = fenceFor(source);
     const lines = [fence, ...source.split(/\r\n?|\n/).filter((line) => line.trim()), fence];
     return [`  - ${plain(String(name))}:`, ...lines.map((line) => `    ${line.trimEnd()}`)].join('\n');
   };

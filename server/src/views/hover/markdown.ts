@@ -23,8 +23,12 @@ export function codeBlock(language: 'java' | 'sql', source: string): string {
     .trim()
     .replace(/\s*[\r\n](?:[ \t]*[\r\n])*/g, '\n');
   const shown = whole.slice(0, MAX_BLOCK.characters).split('\n').slice(0, MAX_BLOCK.lines).join('\n');
-  const fence = '`'.repeat(Math.max(3, ...(shown.match(/`+/g) ?? []).map((run) => run.length + 1)));
+  const fence = fenceFor(shown);
   return `${fence}${language}\n${shown}${shown.length < whole.length ? '\n…' : ''}\n${fence}`;
+}
+
+export function fenceFor(source: string): string {
+  return '`'.repeat(Math.max(3, ...(source.match(/`+/g) ?? []).map((run) => run.length + 1)));
 }
 
 /** Renders no more than `limit` items, and counts the rest. */

@@ -115,7 +115,7 @@ export function labelOf({ flow, column, component }: Omit<CanvasColumn, 'id'>): 
 
 /** What a column's own component computes on the way to it. */
 export function formulasAt(canvas: Canvas, { component, column }: CanvasColumn): Entry[] {
-  const isOwn = (step: Step): boolean => canvas.ownerOf(step.component) === component;
+  const isOwn = (step: Step): boolean => canvas.makerOf(step) === component;
   const own = new Set(column.steps.filter(isOwn));
   for (const step of own) for (const use of step.uses) if (isOwn(use.step)) own.add(use.step);
   return [...own].filter(isFormula).reverse().map(formulaEntry);

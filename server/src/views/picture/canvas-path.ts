@@ -39,7 +39,7 @@ export function findColumns(canvas: Canvas, { card, row }: Port): CanvasColumn[]
   return all.filter(all.some(isWritten) ? isWritten : isRead);
 }
 
-/** The columnLinks that lead to a column and on from it, as far as the view wants them. */
+/** The links that lead to a column and on from it, as far as the view wants them. */
 export function litLinks(canvas: Canvas, start: CanvasColumn, view: View): ColumnLink[] {
   const columnLinks = canvas.columnLinks.filter((columnLink) => columnLink.to || view.influences);
   const keyOf = (column?: CanvasColumn): string => (column ? portKey(portOf(column)) : '');

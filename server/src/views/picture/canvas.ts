@@ -73,6 +73,11 @@ export class Canvas {
     return component && (this.drawn.has(component) ? component : this.ownerOf(component.joblet));
   }
 
+  /** Undefined for a step of a caller or a child, whose components may have the same names. */
+  makerOf({ job, component }: Step): ComponentLineage | undefined {
+    return job === this.lineage.job.name ? this.ownerOf(component) : undefined;
+  }
+
   membersOf(component: ComponentLineage): ComponentLineage[] {
     return component.jobletFile
       ? this.lineage.components.filter(({ name }) => this.ownerOf(name) === component)
@@ -145,8 +150,7 @@ export class Canvas {
       this.membersOf(component).flatMap(({ flows }) => flows.flatMap((flow) => flow.influences)),
     );
     for (const influence of influences) {
-      if (influence.step.job !== this.lineage.job.name || this.ownerOf(influence.step.component) !== component)
-        continue;
+      if (this.makerOf(influence.step) !== component) continue;
       for (const from of this.feeders(component, [influence.step]).keys())
         this.columnLinks.push({ from, component, carriesValue: false, influence });
     }

@@ -152,7 +152,7 @@ function withSteps(canvas: Canvas, component: ComponentLineage, rows: Row[], inf
         details: { title: entry.title, place: entry.place, entries: [entry] },
       }));
   };
-  const own = influences.filter(({ step }) => canvas.ownerOf(step.component) === component);
+  const own = influences.filter(({ step }) => canvas.makerOf(step) === component);
   const clauses = own.map((each) => ({ kind: each.kind, entry: clauseEntry(each) }));
   return [...rows.flatMap((row) => [row, ...formulasOf(row)]), ...clausesRow(component.name, clauses)];
 }

@@ -101,10 +101,7 @@ function describePath(cardIndex: CardIndex, { start, edges, influences, gaps }: 
         targets.filter((edge) => edge.source.id === start.id),
         'target',
       ),
-      ...edgeEntries(cardIndex, deciding, 'source').map((entry) => ({
-        ...entry,
-        title: entry.title.replace('From', 'Rows decided by'),
-      })),
+      ...edgeEntries(cardIndex, deciding, 'source', 'Rows decided by'),
       ...gapEntries(gaps),
     ],
   };

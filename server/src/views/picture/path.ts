@@ -230,7 +230,12 @@ function describeEdges(cardIndex: CardIndex, edges: Edge[]): Details {
 }
 
 /** One entry for each expression, named by the columns at one of its ends. */
-export function edgeEntries(cardIndex: CardIndex, edges: Edge[], end: 'source' | 'target'): Entry[] {
+export function edgeEntries(
+  cardIndex: CardIndex,
+  edges: Edge[],
+  end: 'source' | 'target',
+  leadIn = end === 'source' ? 'From' : 'To',
+): Entry[] {
   const kindOf = (edge: Edge): string => edge.influences.join(', ') || describeKind(edge);
   const groups = groupBy(edges, (edge) => JSON.stringify([edge.job, edge.target.id, edge.expression, kindOf(edge)]));
   const entries = [...groups.values()].map((group): Entry => {
@@ -245,7 +250,7 @@ export function edgeEntries(cardIndex: CardIndex, edges: Edge[], end: 'source' |
       )
       .join(' and ');
     return {
-      title: `${end === 'source' ? 'From' : 'To'} ${names}`,
+      title: `${leadIn} ${names}`,
       note: dotted(kindOf(edge), cardIndex.index.job(edge.job).name, edge.component),
       code: edge.expression,
       place: edge.place,
