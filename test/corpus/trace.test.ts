@@ -3,7 +3,7 @@ import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { openWorkspace } from '../../server/src/api/open-workspace';
 import { append, distinct } from '../../server/src/model/collections';
-import { farEnd, nodeOf, type Direction, type Edge, type GraphNode } from '../../server/src/model/graph';
+import { farEnd, nodeOf, type Direction, type Edge, type GraphNode, type JobRead } from '../../server/src/model/graph';
 import { fullName } from '../../server/src/model/names';
 import { buildEvents } from '../../server/src/openlineage/events';
 import { storableName } from '../../server/src/openlineage/limits';
@@ -12,6 +12,7 @@ import { buildGraph } from '../../server/src/views/graph/build';
 import { EdgeFinder } from '../../server/src/views/graph/edge-finder';
 import { findNode } from '../../server/src/views/graph/find';
 import { GraphIndex } from '../../server/src/views/graph/graph-index';
+import { isReadersOwn } from '../../server/src/views/graph/positions';
 import { isReadersOwn } from '../../server/src/views/graph/positions';
 import { traceGraph, type GraphTrace } from '../../server/src/views/graph/trace';
 import type { Workspace } from '../../server/src/workspace/workspace';
@@ -99,18 +100,19 @@ describe.each(projects.map(({ name }) => name))('%s', (project) => {
       };
 
       const keyOf = ({ job, source, target }: Edge) => [job, source.id, target.id].join('\n');
-      const ofJobs = new Set(index.graph.jobs.flatMap(({ edges }) => edges.map(keyOf)));
-      // Events keep a reader's own names for the columns of a file, so they do not cross it by position.
-      const renamed = index.graph.jobs
-        .flatMap(({ reads }) => reads)
-        .filter(({ dataset, writtenAs = {} }) =>
-          Object.entries(writtenAs).some(([id, names]) =>
-            names.some((name) => nodeOf(index.dataset(dataset), name).id !== id),
-          ),
-        )
-        .map(({ dataset }) => dataset);
-      for (const [id, { stops }] of traceAll(columns, direction)) {
-        if ([...stops.values()].some(({ dataset }) => renamed.includes(dataset))) continue;
+      // Both start an edge from a file at the writer's name for the column. Only a trace can start at a reader's.
+      const asWritten = (edge: Edge, reads: JobRead[]) =>
+        reads
+          .find(({ dataset }) => dataset === edge.source.dataset)
+          ?.writtenAs?.[edge.source.id]?.map((name) => ({
+            ...edge,
+            source: nodeOf(index.dataset(edge.source.dataset), name),
+          })) ?? [edge];
+      const ofJobs = new Set(
+        index.graph.jobs.flatMap(({ edges, reads }) => edges.flatMap((edge) => asWritten(edge, reads)).map(keyOf)),
+      );
+      const starts = columns.filter((node) => !isReadersOwn(index, node));
+      for (const [id, { stops }] of traceAll(starts, direction)) {
         const inEvents = new Set([exported(stops.get(id)!)]);
         for (const each of inEvents) for (const next of links.get(each) ?? []) inEvents.add(next);
         const certain = new Set([id]);
@@ -128,8 +130,7 @@ describe.each(projects.map(({ name }) => name))('%s', (project) => {
         .flatMap((node) => finder.influences(node))
         .filter((edge) => ofJobs.has(keyOf(edge)));
       const found = new Set(decided.map((edge) => `${exported(edge.source)} ${exported(edge.target)}`));
-      const isByName = (edge: string) => !renamed.some((key) => edge.startsWith(exported(nodeOf(index.dataset(key)))));
-      expect([...found].filter(isByName).sort()).toEqual([...rowEdges].filter(isByName).sort());
+      expect([...found].sort()).toEqual([...rowEdges].sort());
     },
   );
 
