@@ -15,6 +15,9 @@ import { PROBE } from './usage';
 
 type Print = (name: string, result: string) => void;
 
+/** A single start varies too much to compare two workspaces by it. */
+const STARTS = 7;
+
 /** Drives the language server over standard input and output, as an editor does, on a job of median size with a tMap. */
 export async function measureEditor(
   cli: string,
@@ -24,12 +27,12 @@ export async function measureEditor(
   edits = 1000,
 ): Promise<void> {
   const file = typicalJob(files);
+  print('First hover after the start', percentiles(await repeat(STARTS, () => hoverOnce(cli, root, file))));
   const started = performance.now();
   const server = new Server(cli, file);
   try {
     await server.start(root);
-    if (!(await server.hover(0))) throw new Error(`The hover in ${file} gave no answer.`);
-    print('First hover after the start', `${Math.round(performance.now() - started)} ms`);
+    await server.hover(0);
 
     const busy: number[] = [];
     while (!server.isIndexed) {
@@ -45,6 +48,16 @@ export async function measureEditor(
     await repeat(edits, (index) => server.edit(index));
     const after = edits > 0 ? `, and ${(await server.liveMegabytes()).toFixed(1)} MB after ${edits} more edits` : '';
     print('Live heap', `${before.toFixed(1)} MB${after}`);
+  } finally {
+    server.stop();
+  }
+}
+
+async function hoverOnce(cli: string, root: string, file: string): Promise<void> {
+  const server = new Server(cli, file);
+  try {
+    await server.start(root);
+    if (!(await server.hover(0))) throw new Error(`The hover in ${file} gave no answer.`);
   } finally {
     server.stop();
   }
