@@ -25,7 +25,7 @@ export class IndexedWorkspace implements Workspace {
   private watching?: { watcher: Watcher; listeners: WatchListeners };
   /** Answers that hold until a file or the index changes. */
   private answers = { revision: -1, edition: -1, byQuestion: new Map<string, unknown>() };
-  /** Views from before all folders were listed. They stand until a new one would not have to read all projects first. */
+  /** Views from before all folders were listed. They stand until a new one is quick to make: see `hasSurveyed`. */
   private readonly earlyViews = new Map<string, FileView>();
 
   constructor(
@@ -115,9 +115,9 @@ export class IndexedWorkspace implements Workspace {
     return view;
   }
 
-  resolve(file: string, circumstances: RunConditions): JobLineage | undefined {
-    const lineage = this.jobIndex.resolve(this.fileOf(file), circumstances);
-    return lineage && circumstances.takesWrittenFiles ? this.jobIndex.withFiles(lineage) : lineage;
+  resolve(file: string, conditions: RunConditions): JobLineage | undefined {
+    const lineage = this.jobIndex.resolve(this.fileOf(file), conditions);
+    return lineage && conditions.takesWrittenFiles ? this.jobIndex.withFiles(lineage) : lineage;
   }
 
   contextGroupFile(from: string, id: string): string | undefined {

@@ -27,7 +27,7 @@ export interface Workspace {
   /** Answers at once, for any `.item`, indexed or not. Undefined if it is no readable job, joblet or context group. */
   view(file: string): FileView | undefined;
   /** A job as one run would resolve it. It leaves the index as it is. */
-  resolve(file: string, circumstances: RunConditions): JobLineage | undefined;
+  resolve(file: string, conditions: RunConditions): JobLineage | undefined;
   /** The file of the context group with this id, as the project of another file finds it. */
   contextGroupFile(from: string, id: string): string | undefined;
   /** Merged by cause, sorted by file and offset. */

@@ -1,5 +1,5 @@
 import { childOf, foldName, isWithin, nameOf, parentOf, upwardsFrom } from '../../model/paths';
-import { runInSlices } from '../index/pace';
+import { runInSlices } from '../pace';
 import { openArchive, type ArchiveContents } from './archive';
 import { Disk, isLasting } from './disk';
 import {

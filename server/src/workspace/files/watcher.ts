@@ -1,7 +1,7 @@
 import { watch, type FSWatcher } from 'chokidar';
 import { sum } from '../../model/collections';
 import { isWithin } from '../../model/paths';
-import { runInSlices } from '../index/pace';
+import { runInSlices } from '../pace';
 import { fileFrom, pathFrom } from './disk';
 import type { FileTree, Folder } from './file-tree';
 

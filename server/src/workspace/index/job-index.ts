@@ -6,6 +6,7 @@ import { sameData } from '../../model/same-data';
 import { compareText } from '../../model/text';
 import type { FileTree } from '../files/file-tree';
 import { isListed } from '../files/scope';
+import { runInSlices } from '../pace';
 import type { ProjectSet } from '../project-set';
 import type { CrossJobChecks, WorkspaceOptions } from '../workspace';
 import { CallGraph, withCallers, type CallOrder } from './call-graph';
@@ -15,7 +16,6 @@ import { IndexedJobs } from './indexed-jobs';
 import { JobRecord, type Analyse, type Analysis } from './job-record';
 import { JoinedFiles } from './joined-files';
 import type { RunConditions } from './run-conditions';
-import { runInSlices } from './pace';
 import { workerCountFor, Workers } from './workers';
 
 export type Progress = (done: number, total: number) => void;
@@ -79,7 +79,7 @@ export class JobIndex {
     return this.indexedRevision === this.projectSet.memos.revision && this.projectSet.sources.tree.isComplete;
   }
 
-  /** Whether all that a job may draw on outside its own project has been read once. */
+  /** Whether all projects' labels and the definitions, which any job may need, have been read once. */
   get hasSurveyed(): boolean {
     return this.surveyedTree === this.projectSet.sources.tree;
   }
@@ -96,7 +96,7 @@ export class JobIndex {
   }
 
   async readHeads(): Promise<void> {
-    if (this.hasSurveyed) return;
+    if (this.indexedPlan && this.hasSurveyed) return;
     await this.projectSet.sources.tree.listRest();
     await runInSlices(this.surveyHeads(), () => !this.isClosed);
   }
@@ -114,8 +114,8 @@ export class JobIndex {
     return { ...withoutPause(record.final(this.catalog)), knowsCallers: record.knowsCallers };
   }
 
-  resolve(file: string, circumstances: RunConditions): JobLineage | undefined {
-    return this.records.get(file)?.resolve(this.catalog, circumstances);
+  resolve(file: string, conditions: RunConditions): JobLineage | undefined {
+    return this.records.get(file)?.resolve(this.catalog, conditions);
   }
 
   /** Adds the files that it takes from other jobs, as they were when the index was last current. */
@@ -249,13 +249,15 @@ export class JobIndex {
     [this.catalog, this.contributions] = [catalog, contributions];
   }
 
+  private *surveyLabels(): Generator<void> {
+    const { projects } = this.projectSet;
+    for (const root of projects.roots()) yield void projects.label(root);
+  }
+
   /** Reads, a file at a time, what listing the jobs would otherwise read all at once. */
   private *surveyHeads(): Generator<void> {
     const { projects } = this.projectSet;
-    for (const root of projects.roots()) {
-      projects.label(root);
-      yield;
-    }
+    yield* this.surveyLabels();
     for (const root of projects.roots().filter((each) => !projects.isBuiltCopy(each))) {
       for (const { file } of projects.layout(root)?.items ?? []) {
         projects.head(file);
@@ -267,9 +269,10 @@ export class JobIndex {
   /** The same, for ordering them. */
   private *survey(): Generator<void> {
     const { projects, jobs } = this.projectSet;
-    yield* this.surveyHeads();
+    yield* this.surveyLabels();
     yield* this.projectSet.definitions.survey();
     this.surveyedTree = this.projectSet.sources.tree;
+    yield* this.surveyHeads();
     for (const root of projects.roots()) {
       for (const file of jobs.currentIn(root)) {
         this.calls.childrenOf(file);
