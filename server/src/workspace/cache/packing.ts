@@ -17,10 +17,10 @@ export interface PackedLineage {
   whole: Uint8Array;
 }
 
-/** Sized in packed bytes, of which each takes about twenty in memory. */
+/** Sized in packed bytes, of which each takes about twenty in memory. It is small, so that most jobs die young. */
 const unpacked = new LRUCache<Uint8Array, JobLineage>({
-  maxSize: 2_000_000,
-  sizeCalculation: (_, whole) => Math.min(whole.length, 500_000),
+  maxSize: 600_000,
+  sizeCalculation: (_, whole) => Math.min(whole.length, 150_000),
 });
 
 export function pack(lineage: JobLineage): PackedLineage {
