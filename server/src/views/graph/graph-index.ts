@@ -1,4 +1,4 @@
-import { append, oncePerObject } from '../../model/collections';
+import { append, groupBy, oncePerObject } from '../../model/collections';
 import { columnKey } from '../../model/dataset';
 import {
   levelOf,
@@ -28,7 +28,13 @@ export class GraphIndex {
   private readonly edgesByEnd = new Map<string, Edge[]>();
   private readonly reads = new Map<string, { job: GraphJob; read: JobRead }[]>();
   private readonly writes = new Map<string, { job: GraphJob; write: JobWrite }[]>();
-  private readonly columnWrites = new Map<string, { job: GraphJob; write: ColumnWrite }[]>();
+  /** Most questions are about a few datasets' columns. */
+  private readonly columnWritesIn = oncePerObject(({ key }: GraphDataset) => {
+    const all = this.writersOf(key).flatMap(({ job, write }) =>
+      write.columns.map((column) => ({ job, write: column })),
+    );
+    return groupBy(all, ({ write }) => write.column);
+  });
 
   constructor(readonly graph: LineageGraph) {
     this.datasets = new Map(graph.datasets.map((dataset) => [dataset.key, dataset]));
@@ -37,10 +43,7 @@ export class GraphIndex {
     for (const job of graph.jobs) {
       for (const edge of job.edges) this.addEdge(edge);
       for (const read of job.reads) append(this.reads, read.dataset, { job, read });
-      for (const write of job.writes) {
-        append(this.writes, write.dataset, { job, write });
-        for (const column of write.columns) append(this.columnWrites, column.column, { job, write: column });
-      }
+      for (const write of job.writes) append(this.writes, write.dataset, { job, write });
     }
   }
 
@@ -78,7 +81,8 @@ export class GraphIndex {
   }
 
   writersOfColumn(column: string): { job: GraphJob; write: ColumnWrite }[] {
-    return this.columnWrites.get(column) ?? [];
+    const dataset = this.columns.get(column)?.dataset;
+    return (dataset && this.columnWritesIn(dataset).get(column)) ?? [];
   }
 
   private addEdge(own: Edge): void {
