@@ -12,6 +12,8 @@ export function tuneEngine(): void {
   v8.setFlagsFromString('--liftoff-only');
   // Node 20 has no middle tier, and spends a third of an export on optimising. Later versions lack the flag.
   if (process.versions.v8.startsWith('11.3.')) v8.setFlagsFromString('--interrupt-budget=700000');
+  // What a job's analysis makes is soon garbage. V8 would take it for lasting, and leave it to a full collection.
+  v8.setFlagsFromString('--no-allocation-site-pretenuring');
   let percent = 0;
   // Left alone, V8 collects a small heap again and again, and lets a large one grow to four times the index.
   const setGrowth = (): void => {
