@@ -12,8 +12,6 @@ import { findingOf, type Finding, type ReportedProblem } from '../model/problem'
 import { Refusal } from '../model/refusal';
 import type { CheckRequest, ServerRequest } from '../model/requests';
 import { readOtherLineage } from '../openlineage/other-tools/read';
-import { readingOptions } from '../transport/destination';
-import { readMarquez } from '../transport/marquez/read';
 import type { CheckAnswer } from '../views/problems/formats';
 import { existingPath } from '../workspace/files/disk';
 import type { Listener, LoadJobs, SelectedJobs } from './selection';
@@ -81,6 +79,10 @@ async function readCatalogServer(
 ): Promise<CatalogContents | undefined> {
   const { catalog } = request;
   if (catalog === undefined) return undefined;
+  const [{ readingOptions }, { readMarquez }] = await Promise.all([
+    import('../transport/destination'),
+    import('../transport/marquez/read'),
+  ]);
   const reading = { like: datasetNames(workspace.jobs()), onProgress: listener.progress('Reading Marquez') };
   const marquez = await readMarquez(catalog, readingOptions(catalog, request, workspace.options.roots), reading);
   return (await readOtherLineage({ marquez })).catalog();

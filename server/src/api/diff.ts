@@ -45,7 +45,7 @@ export async function diffOf(
 
     const findings = [old, current].flatMap(({ label, workspace, locate }) => {
       const own = workspace
-        .problems()
+        .fileProblems()
         .filter(isFileProblem)
         .map((problem) => findingOf(problem, locate));
       for (const finding of own) listener.tell(`In ${label}: ${describeFinding(finding)}`);

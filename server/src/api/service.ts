@@ -4,7 +4,7 @@ import type { CatalogQuery, DefinitionsAnswer } from '../model/database-object';
 import type { TargetName } from '../model/event';
 import type { JobLineage } from '../model/job-lineage';
 import { rangeIn, type Place, type SourceRange } from '../model/place';
-import { describeFinding, findingOf, isFileProblem, type ReportedProblem } from '../model/problem';
+import { describeFinding, findingOf, isFileProblem } from '../model/problem';
 import { Refusal } from '../model/refusal';
 import {
   REPORT_NAMES,
@@ -82,7 +82,7 @@ export class LineageService {
 
   /** Whether an answer may lack jobs because of it. */
   async hasUnreadFiles(): Promise<boolean> {
-    return (await this.open()).problems().some((problem) => isFileProblem(problem) && problem.severity === 'error');
+    return (await this.open()).fileProblems().some((problem) => isFileProblem(problem) && problem.severity === 'error');
   }
 
   async check(request: CheckRequest & ServerRequest = {}): Promise<CheckAnswer> {
@@ -257,10 +257,6 @@ export class LineageService {
   }
 
   private tellFileProblems({ workspace, locate }: SelectedJobs): void {
-    // Of files of definitions, only those that are left out whole: a script may have hundreds of odd statements.
-    const isTold = (problem: ReportedProblem): boolean =>
-      isFileProblem(problem) || (problem.code === 'unread-definition' && problem.place.end === 0);
-    for (const problem of workspace.problems().filter(isTold))
-      this.listener.tell(describeFinding(findingOf(problem, locate)));
+    for (const problem of workspace.fileProblems()) this.listener.tell(describeFinding(findingOf(problem, locate)));
   }
 }

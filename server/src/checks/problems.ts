@@ -15,7 +15,7 @@ const UNREAD: ProblemCode[] = ['unreadable-file', 'merge-conflict'];
 
 /** Each may hold a job that an answer lacks. */
 export function unreadFiles(workspace: Workspace): ReportedProblem[] {
-  return workspace.problems().filter(({ code }) => UNREAD.includes(code));
+  return workspace.fileProblems().filter(({ code }) => UNREAD.includes(code));
 }
 
 /** A job's problem may lie in a joblet or a caller. A file that cannot be read may be one of the jobs meant. */

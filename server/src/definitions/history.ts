@@ -19,7 +19,12 @@ export interface History {
 const MIGRATION = /^(?:[VB]\d[\d._]*__|R__|\d[\d._]*[-_ ])/i;
 const UNDOING = /^U\d[\d._]*__|[._-](?:down|undo|rollback)\.sql$/i;
 const VERSION_FOLDER = /(?:\/(?:v|r|release[-_ ]?)?\d[\d._-]*)+$/i;
-const inNumberOrder = new Intl.Collator('en', { numeric: true }).compare;
+/** Made when it is needed, since that loads the locale's data. */
+let collator: Intl.Collator | undefined;
+
+function inNumberOrder(a: string, b: string): number {
+  return (collator ??= new Intl.Collator('en', { numeric: true })).compare(a, b);
+}
 
 /** The files of each history, in the order in which they run. */
 export function historiesOf(files: string[]): string[][] {

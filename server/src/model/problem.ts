@@ -126,8 +126,13 @@ const FILE_PROBLEMS: ProblemCode[] = [
 ];
 
 /** Whether a file was left out of the analysis, in whole or in part. Every command reports these. */
-export function isFileProblem({ code }: ReportedProblem): boolean {
+export function isFileProblem({ code }: Problem): boolean {
   return FILE_PROBLEMS.includes(code);
+}
+
+/** Also a file of definitions, but only if it is left out whole: a script may have hundreds of odd statements. */
+export function leavesFileOut(problem: Problem): boolean {
+  return isFileProblem(problem) || (problem.code === 'unread-definition' && problem.place.end === 0);
 }
 
 export function describeFinding(finding: Finding): string {

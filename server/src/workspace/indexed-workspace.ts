@@ -1,7 +1,7 @@
 import type { JobLineage } from '../model/job-lineage';
 import { childOf, isWithin, parentOf } from '../model/paths';
 import type { Place, TextRange } from '../model/place';
-import type { ReportedProblem } from '../model/problem';
+import { leavesFileOut, type ReportedProblem } from '../model/problem';
 import { sameData } from '../model/same-data';
 import { compareText } from '../model/text';
 import { CONFIGURATION_FILE, isItemName } from './files/folder-names';
@@ -21,6 +21,7 @@ export class IndexedWorkspace implements Workspace {
   private readonly projectSet: ProjectSet;
   private readonly jobIndex: JobIndex;
   private readonly problemList: ProblemList;
+  private readonly fileProblemList: ProblemList;
   readonly projects: () => ProjectSummary[];
   private watching?: { watcher: Watcher; listeners: WatchListeners };
   /** Answers that hold until a file or the index changes. */
@@ -40,7 +41,8 @@ export class IndexedWorkspace implements Workspace {
     };
     this.jobIndex = new JobIndex(this.projectSet, checksOf(this.projectSet.settings), counted, () => this.options);
     const { memos } = this.projectSet;
-    this.problemList = new ProblemList(memos.derived((file) => this.configuration(file).rules));
+    const rulesFor = memos.derived((file) => this.configuration(file).rules);
+    [this.problemList, this.fileProblemList] = [new ProblemList(rulesFor), new ProblemList(rulesFor)];
     this.projects = memos.derived(() => this.listProjects());
   }
 
@@ -127,7 +129,19 @@ export class IndexedWorkspace implements Workspace {
 
   problems(): ReportedProblem[] {
     return this.remember('problems', () =>
-      this.problemList.of([...this.projectSet.settings.problems(), ...this.jobIndex.problems()]),
+      this.problemList.of([
+        ...this.projectSet.settings.problems(),
+        ...this.jobIndex.problems(),
+        ...this.jobIndex.nameProblems(),
+      ]),
+    );
+  }
+
+  fileProblems(): ReportedProblem[] {
+    return this.remember('file problems', () =>
+      this.fileProblemList.of(
+        [...this.projectSet.settings.problems(), ...this.jobIndex.problems()].filter(leavesFileOut),
+      ),
     );
   }
 
@@ -181,6 +195,7 @@ export class IndexedWorkspace implements Workspace {
   }
 
   watch(onChange: () => void, onFailure: (error: Error) => void = () => undefined): Promise<void> {
+    this.jobIndex.checksNamesAhead = true;
     return this.startWatching({ onChange: () => this.isCurrent || onChange(), onFailure });
   }
 

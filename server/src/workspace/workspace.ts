@@ -32,6 +32,8 @@ export interface Workspace {
   contextGroupFile(from: string, id: string): string | undefined;
   /** Merged by cause, sorted by file and offset. */
   problems(): ReportedProblem[];
+  /** Those of them that leave a file out, in whole or in part. They cost far less. */
+  fileProblems(): ReportedProblem[];
   /** Every context name that a job has. */
   contextNames(): string[];
   /** The user's choice, else the configuration's. Undefined: each job's default. */

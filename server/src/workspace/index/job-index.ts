@@ -30,6 +30,8 @@ interface Plan extends CallOrder {
 export class JobIndex {
   /** Changes whenever `lineages` or `problems` would. */
   edition = 0;
+  /** An editor must not wait for the checks, and most commands never ask for them. */
+  checksNamesAhead = false;
   private readonly records = new Map<string, JobRecord>();
   /** Of items that are looked at but not indexed: old versions, joblets, and jobs whose turn has not come. */
   private readonly visitors = new LRUCache<string, JobRecord>({ max: 32 });
@@ -39,6 +41,7 @@ export class JobIndex {
   /** The jobs that asked for other jobs' columns. */
   private readonly asking = new Set<string>();
   private otherProblems: Problem[] = [];
+  private lastNameProblems: Problem[] = [];
   private catalog = new ColumnCatalog();
   private contributions = new Map<string, JobLineage['knownColumns'] | undefined>();
   private readonly joinedFiles = new JoinedFiles();
@@ -133,6 +136,11 @@ export class JobIndex {
     return [...this.otherProblems, ...this.published.problems()];
   }
 
+  /** What the checks find in all jobs' names together. */
+  nameProblems(): Problem[] {
+    return this.isCurrent ? withoutPause(this.checkNames()) : this.lastNameProblems;
+  }
+
   contextNames(): string[] {
     return this.published.contextNames();
   }
@@ -202,12 +210,17 @@ export class JobIndex {
     }
     yield* this.joinedFiles.update(() => this.lineages());
     const ofFiles = yield* this.fileProblems.collect(() => this.published.lineages());
-    this.otherProblems = [...ofFiles, ...this.projectSet.definitions.problems(), ...(yield* this.checks.update())];
+    this.otherProblems = [...ofFiles, ...this.projectSet.definitions.problems()];
+    if (this.checksNamesAhead) yield* this.checkNames();
     if (isAfterMajorChange) memos.sweep();
     yield* this.projectSet.facts.save();
     yield* this.projectSet.cache.trim();
     [this.indexedRevision, this.indexedPlan] = [memos.revision, plan];
     this.edition++;
+  }
+
+  private *checkNames(): Generator<void, Problem[]> {
+    return (this.lastNameProblems = yield* this.checks.update());
   }
 
   private reachedByTyping(order: string[]): string[] {
