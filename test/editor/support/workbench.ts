@@ -1,12 +1,17 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Locator, Page } from 'playwright-core';
 import { retry } from './retry';
 
 const INPUT = '.quick-input-box input';
 const ROW = '.quick-input-list .monaco-list-row';
 export const BRIEFLY = { timeout: 5000 };
+/** VS Code shows at most three notifications within this time, and files the others away unseen. */
+const NOTIFICATION_INTERVAL_MS = 800;
 
 /** What a user does in the editor's window. */
 export class Workbench {
+  private wasNotified = false;
+
   constructor(private readonly page: Page) {}
 
   find(selector: string, hasText?: string | RegExp): Locator {
@@ -18,6 +23,8 @@ export class Workbench {
   }
 
   async run(command: string): Promise<void> {
+    if (this.wasNotified) await sleep(NOTIFICATION_INTERVAL_MS);
+    this.wasNotified = false;
     // A row is highlighted once the list has been filtered, and no longer moves.
     const row = this.page.locator(ROW, { hasText: command, has: this.page.locator('.highlight') }).first();
     await this.quickOpen(`>${command}`, row);
@@ -99,6 +106,7 @@ export class Workbench {
   }
 
   notification(text: string | RegExp): Locator {
+    this.wasNotified = true;
     return this.find('.notification-list-item', text);
   }
 
