@@ -112,6 +112,24 @@ test('likewise in an archive', async () => {
   expect(state(await indexOf(folder, { cacheFolder }))).toEqual(state(await indexOf(folder)));
 });
 
+test("a kept table of Studio's metadata gives way to the edited one", async () => {
+  const connectionWith = (column: string) => ({
+    'P/metadata/connections/Shop_0.1.item': `<xmi:XMI><TalendMetadata:DatabaseConnection ProductId="MYSQL"/>
+      <relational:Catalog name="shop"><ownedElement name="mart"><feature name="${column}"/></ownedElement></relational:Catalog>
+    </xmi:XMI>`,
+  });
+  const [folder, cacheFolder] = [folderOf({}), folderOf({})];
+  const columnAfter = async (source: string, column: string) => {
+    const QUERY = `"INSERT INTO mart SELECT p FROM ${source}"`;
+    const Load = job().node('tMysqlRow_1', { HOST: '"db"', PORT: '"3306"', DBNAME: '"shop"', QUERY });
+    write(folder, { ...projectOf({ Load }), ...connectionWith(column) });
+    return (await indexOf(folder, { cacheFolder })).jobs()[0]!.outputs[0]!.columns[0]!.name;
+  };
+  expect(await columnAfter('a', 'total')).toBe('total');
+  expect(await columnAfter('b', 'total')).toBe('total');
+  expect(await columnAfter('b', 'net')).toBe('net');
+});
+
 test('workers leave the index nothing to analyse, even with no cache', async () => {
   const workspace = await indexOf(folderOf(projectOf(JOBS)), { workerCount: 2 });
   expect([workspace.jobs().length, workspace.analysisCount]).toEqual([3, 0]);

@@ -14,6 +14,8 @@ import { childOf, isWithin, nameOf, parentOf, relativeTo } from '../model/paths'
 import { startOf, type Place, type TextRange } from '../model/place';
 import type { Problem } from '../model/problem';
 import { Refusal } from '../model/refusal';
+import { fromBytes, toBytes } from './cache/bytes';
+import type { Cache } from './cache/cache';
 import { isScriptName } from './files/folder-names';
 import { causeOf } from './files/limits';
 import type { Sources } from './files/sources';
@@ -49,6 +51,7 @@ export class Definitions {
     memos: Memos,
     private readonly sources: Sources,
     settings: Settings,
+    private readonly cache: Cache,
   ) {
     this.bindingOf = memos.derived((file) => bindingOf(file, sources, settings));
     const found = memos.derived(() => findFiles(sources));
@@ -93,7 +96,7 @@ export class Definitions {
       return byName;
     });
     this.studioFilesWith = (name) => studioFilesByName().get(name) ?? [];
-    const tablesIn = memos.derived((file) => readStudioConnection(file, sources.read(file).text ?? ''));
+    const tablesIn = memos.derived((file) => this.readConnection(file));
     this.inStudio = memos.derived((wanted) =>
       this.studioFilesWith(wanted).flatMap((file) => tablesIn(file).filter(({ name }) => lastName(name) === wanted)),
     );
@@ -124,6 +127,17 @@ export class Definitions {
       };
     };
     return { start: positionOf(start), end: positionOf(end) };
+  }
+
+  /** One table's name can lead to many connections at once, which are too slow to parse between two hovers. */
+  private readConnection(file: string): Definition[] {
+    const { cache, sources } = this;
+    const id = cache.idOf('connection', file, sources.digestOf(file));
+    const kept = cache.get(id);
+    if (kept) return fromBytes(kept);
+    const tables = readStudioConnection(file, sources.read(file).text ?? '');
+    if (sources.isSettled(file)) cache.set(id, toBytes(tables));
+    return tables;
   }
 
   private readFile(file: string): DefinitionFile {

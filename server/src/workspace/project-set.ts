@@ -41,7 +41,7 @@ export class ProjectSet {
     this.settings = new Settings(this.memos, this.sources);
     this.projects = new Projects(this.memos, this.sources);
     this.jobs = new Jobs(this.memos, this.sources, this.projects, this.settings);
-    this.definitions = new Definitions(this.memos, this.sources, this.settings);
+    this.definitions = new Definitions(this.memos, this.sources, this.settings, this.cache);
     this.contextFiles = new ContextFiles(this.memos, this.sources, this.projects);
   }
 
