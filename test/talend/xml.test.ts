@@ -21,7 +21,7 @@ it('reads table cells that are stored as hex', () => {
 const whole = job().node('tJava_1').xml();
 
 it.each([
-  ['', 'not-xml', 1],
+  ['', 'empty', 1],
   ['package routines;', 'not-xml', 1],
   [whole.slice(0, whole.indexOf('UNIQUE_NAME')), 'malformed', 6],
   [whole.replace('</node>', '</other>'), 'malformed', 9],

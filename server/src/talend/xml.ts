@@ -4,7 +4,7 @@ import type { XmlElement } from './xml-element';
 import { MAX_XML_DEPTH, readTree } from './xml-tree';
 
 export interface XmlFault {
-  kind: 'merge-conflict' | 'malformed' | 'not-xml';
+  kind: 'merge-conflict' | 'malformed' | 'not-xml' | 'empty';
   message: string;
   place: Place;
 }
@@ -45,7 +45,9 @@ export function findNonXml(file: string, text: string): XmlFault | undefined {
   const place = restOfLine(file, text, marker?.index ?? 0);
   if (marker) return { kind: 'merge-conflict', message: 'it holds merge conflict markers', place };
   if (/^\s*</.test(text)) return undefined;
-  return { kind: 'not-xml', message: text.trim() ? 'it is not XML' : 'it is empty', place };
+  return text.trim()
+    ? { kind: 'not-xml', message: 'it is not XML', place }
+    : { kind: 'empty', message: 'it is empty', place };
 }
 
 export function cutShort(file: string, text: string): XmlFault {

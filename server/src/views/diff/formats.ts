@@ -1,12 +1,13 @@
 import type { ChangesFormat, LineageChanges } from '../../model/changes';
 import { describeLocation } from '../../model/place';
 import { asJson, asLines, oneLine } from '../../model/text';
-import { outlineOf, plainText, type OutlineEntry } from './outline';
+import { outlineOf, plainText, type OutlineEntry, type OutlineLine } from './outline';
 
 /** GitHub refuses a comment of more than 65,536 characters. */
 const MAX_MARKDOWN = 60_000;
 const MAX_MARKDOWN_LINES = 100;
 const MAX_MARKDOWN_LINE = 400;
+const SIGNS = { added: '+', removed: '-', changed: '~' };
 
 export function formatChanges(changes: LineageChanges, format: ChangesFormat): string {
   if (format === 'json') return asJson(changes);
@@ -15,9 +16,9 @@ export function formatChanges(changes: LineageChanges, format: ChangesFormat): s
 
 function asText(changes: LineageChanges): string[] {
   const { summary, sections } = outlineOf(changes);
-  const entryLines = ({ title, location, lines }: OutlineEntry): string[] => [
+  const entryLines = ({ title, location, differences }: OutlineEntry): string[] => [
     `  ${plainText(title)}${location ? ` (${describeLocation(location)})` : ''}`,
-    ...lines.map((line) => `    ${line}`),
+    ...signedLines(differences).map((line) => `    ${line}`),
   ];
   return [
     ...sections.flatMap(({ heading, entries }) => [heading, ...entries.flatMap(entryLines), '']),
@@ -47,7 +48,13 @@ function asMarkdown(changes: LineageChanges): string[] {
   return lines;
 }
 
-function markdownEntry({ title, lines }: OutlineEntry): string[] {
+function signedLines(differences: OutlineEntry['differences'] = []): string[] {
+  const signed = ({ change, lead, text }: OutlineLine, indent: string): string => SIGNS[change] + indent + lead + text;
+  return differences.flatMap((each) => [signed(each, ' '), ...each.details.map((detail) => signed(detail, '     '))]);
+}
+
+function markdownEntry({ title, differences }: OutlineEntry): string[] {
+  const lines = signedLines(differences);
   const item = `- ${title.map((part) => (typeof part === 'string' ? part : code(part.quoted))).join('')}`;
   if (lines.length === 0) return [item];
   const rest = lines.length - MAX_MARKDOWN_LINES;

@@ -1,4 +1,4 @@
-import type { Aspect, LineageChanges, ShownDifference } from '../../model/changes';
+import type { Aspect, ChangeKind, LineageChanges, ShownDifference } from '../../model/changes';
 import type { Identity } from '../../model/dataset';
 import { datasetNamer, jobNamer } from '../../model/names';
 import type { FileLocation } from '../../model/place';
@@ -8,20 +8,42 @@ import { columnName } from '../../model/wording';
 /** Changes in words, before they are laid out as text or Markdown. */
 export interface Outline {
   summary: string;
-  sections: { heading: string; entries: OutlineEntry[] }[];
+  sections: { subject: OutlineSubject; heading: string; entries: OutlineEntry[] }[];
 }
+
+/** A section has an entry for each member of this list in `LineageChanges`. */
+export type OutlineSubject = keyof typeof HEADINGS;
 
 export interface OutlineEntry {
   /** Our own words and, as `quoted`, text from jobs. */
   title: Phrase;
   location?: FileLocation;
-  /** Each starts with `+`, `-` or `~`, or is indented under one that does. */
-  lines: string[];
+  differences?: OutlineDifference[];
+}
+
+export interface OutlineDifference extends OutlineLine {
+  location?: FileLocation;
+  details: OutlineLine[];
+}
+
+export interface OutlineLine {
+  change: ChangeKind;
+  /** Our own words before the text, or as many spaces where a text goes on. */
+  lead: string;
+  text: string;
+  namesDataset?: boolean;
 }
 
 export type Phrase = (string | { quoted: string })[];
 
-const SIGNS = { added: '+', removed: '-', changed: '~' };
+const HEADINGS = {
+  warnings: 'Warnings',
+  breaks: 'Breaking changes',
+  jobs: 'Jobs',
+  datasets: 'Datasets',
+  affected: 'Affected downstream',
+  gaps: 'More may be affected',
+};
 const MAX_NAMES = 12;
 const ASPECTS: Record<Aspect['aspect'], string> = {
   sources: 'source ',
@@ -49,9 +71,9 @@ export function outlineOf(changes: LineageChanges): Outline {
     ...affected.flatMap(({ through }) => through),
   ]);
   const quote = (...names: string[]): { quoted: string } => ({ quoted: listed(names, MAX_NAMES) });
-  const sections = {
-    Warnings: warnings.map((warning) => ({ title: [{ quoted: warning }], lines: [] })),
-    'Breaking changes': breaks.map(({ dataset, column, formerWriters, readers }) => ({
+  const entries: Record<OutlineSubject, OutlineEntry[]> = {
+    warnings: warnings.map((warning) => ({ title: [{ quoted: warning }] })),
+    breaks: breaks.map(({ dataset, column, formerWriters, readers }) => ({
       title: [
         quote(columnName(datasetName(dataset), column)),
         ' is no longer written by ',
@@ -60,14 +82,13 @@ export function outlineOf(changes: LineageChanges): Outline {
         quote(...readers.map(jobName)),
       ],
       location: readers[0]?.location,
-      lines: [],
     })),
-    Jobs: jobs.map((job) => ({
+    jobs: jobs.map((job) => ({
       title: [quote(jobName(job)), ` was ${job.change}`],
       location: job.location,
-      lines: job.differences.flatMap((difference) => describe(difference, datasetName)),
+      differences: job.differences.map((difference) => describe(difference, datasetName)),
     })),
-    Datasets: datasets.map(({ change, addedColumns: added, removedColumns: removed, ...dataset }) => ({
+    datasets: datasets.map(({ change, addedColumns: added, removedColumns: removed, ...dataset }) => ({
       title: [
         quote(datasetName(dataset)),
         ...(change === 'changed' ? [] : [` was ${change}`]),
@@ -76,9 +97,8 @@ export function outlineOf(changes: LineageChanges): Outline {
           : []),
         ...(change === 'changed' && removed.length > 0 ? [' lost ', quote(...removed)] : []),
       ],
-      lines: [],
     })),
-    'Affected downstream': affected.map((job) => ({
+    affected: affected.map((job) => ({
       title: [
         quote(jobName(job)),
         ' reads ',
@@ -87,18 +107,16 @@ export function outlineOf(changes: LineageChanges): Outline {
         quote(...job.causes.map(jobName)),
         job.hasMoreCauses ? ' and others' : '',
       ],
-      lines: [],
     })),
-    'More may be affected': gaps.map(({ component, message }) => ({
+    gaps: gaps.map(({ component, message }) => ({
       title: [{ quoted: [component, message].filter(Boolean).join(': ') }],
-      lines: [],
     })),
   };
   return {
     summary: summarise(changes),
-    sections: Object.entries<OutlineEntry[]>(sections).flatMap(([heading, entries]) =>
-      entries.length > 0 ? [{ heading, entries }] : [],
-    ),
+    sections: (Object.keys(HEADINGS) as OutlineSubject[])
+      .map((subject) => ({ subject, heading: HEADINGS[subject], entries: entries[subject] }))
+      .filter((section) => section.entries.length > 0),
   };
 }
 
@@ -108,7 +126,7 @@ export function plainText(phrase: Phrase): string {
 
 function summarise({ jobs, breaks, affected, gaps, warnings }: LineageChanges): string {
   if (jobs.length === 0) return `The lineage has not changed${warnings.length > 0 ? ' in what could be read' : ''}.`;
-  const counts = Object.keys(SIGNS).flatMap((change) => {
+  const counts = ['added', 'removed', 'changed'].flatMap((change) => {
     const amount = jobs.filter((job) => job.change === change).length;
     return amount > 0 ? [`${count(amount, 'job')} ${change}`] : [];
   });
@@ -116,8 +134,8 @@ function summarise({ jobs, breaks, affected, gaps, warnings }: LineageChanges): 
   return `${counts.join(', ')}; ${count(affected.length, 'job')} affected downstream${more}; ${count(breaks.length, 'breaking change')}.`;
 }
 
-function describe(difference: ShownDifference, datasetName: (dataset: Identity) => string): string[] {
-  const { change, subject, dataset, column, child, component, aspects } = difference;
+function describe(difference: ShownDifference, datasetName: (dataset: Identity) => string): OutlineDifference {
+  const { change, subject, dataset, column, child, component, aspects, location } = difference;
   const verb = {
     call: 'calls',
     input: 'reads',
@@ -126,21 +144,22 @@ function describe(difference: ShownDifference, datasetName: (dataset: Identity) 
     rows: 'rows of',
     component: 'component',
   }[subject];
-  const name = dataset ? columnName(datasetName(dataset), column) : (child ?? component);
-  return [`${SIGNS[change]} ${verb} ${name}`, ...aspects.flatMap(aspectLines)];
+  const text = dataset ? columnName(datasetName(dataset), column) : (child ?? component ?? '');
+  return { change, lead: `${verb} `, text, namesDataset: !!dataset, location, details: aspects.flatMap(aspectLines) };
 }
 
-function aspectLines({ aspect, removed, added }: Aspect): string[] {
-  if (removed.join() === added.join())
-    return ['~     the same text now draws on other steps:', ...lines('~', aspect, added)];
-  return [...lines('-', aspect, removed), ...lines('+', aspect, added)];
+function aspectLines({ aspect, removed, added }: Aspect): OutlineLine[] {
+  const note: OutlineLine = { change: 'changed', lead: 'the same text now draws on other steps:', text: '' };
+  if (removed.join() === added.join()) return [note, ...lines('changed', aspect, added)];
+  return [...lines('removed', aspect, removed), ...lines('added', aspect, added)];
 }
 
-function lines(sign: string, aspect: Aspect['aspect'], values: string[]): string[] {
+function lines(change: ChangeKind, aspect: Aspect['aspect'], values: string[]): OutlineLine[] {
   const label = ASPECTS[aspect];
   return values.flatMap((value) =>
-    (value || '(none)')
-      .split('\n')
-      .map((line, at) => `${sign}     ${at === 0 ? label : ' '.repeat(label.length || 2)}${line}`),
+    (value || '(none)').split('\n').map((text, at) => {
+      const lead = at === 0 ? label : ' '.repeat(label.length || 2);
+      return { change, lead, text, namesDataset: aspect === 'sources' };
+    }),
   );
 }

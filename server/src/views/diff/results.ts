@@ -7,10 +7,8 @@ import type { ResultEntry, Results } from '../../protocol/answers';
 import type { Workspace } from '../../workspace/workspace';
 import { lspLocation, type Links } from '../editor/links';
 import { datasetsByName, mainPlace } from '../navigation/dataset-uses';
-import { outlineOf, plainText } from './outline';
+import { outlineOf, plainText, type OutlineLine, type OutlineSubject } from './outline';
 import { nameShortener, withoutSharedStarts } from './short-labels';
-
-const KINDS = { '+': 'added', '-': 'removed', '~': 'changed' } as const;
 
 /** Lays changes out as a tree, in the words of the command line. What was removed has no place to lead to. */
 export function changeResults(workspace: Workspace, links: Links, changes: LineageChanges): Results {
@@ -19,22 +17,21 @@ export function changeResults(workspace: Workspace, links: Links, changes: Linea
   const add = (entry: ResultEntry): number => entries.push(entry) - 1;
   const shorten = nameShortener([...datasetsByName(workspace).values()].map(({ dataset }) => dataset));
   const extras = extrasOf(workspace, links, changes);
+  const shown = ({ change, lead, text, namesDataset }: OutlineLine): ResultEntry => ({
+    kind: change,
+    ...labelled((lead + (namesDataset ? shorten(text) : text)).trim(), (lead + text).trim()),
+  });
 
-  for (const { heading, entries: listed } of sections) {
+  for (const { subject, heading, entries: listed } of sections) {
     const section = add({ kind: 'group', label: heading, description: String(listed.length) });
     listed.forEach((entry, at) => {
-      const { kind = 'assumed', location = lspLocation(entry.location), ref } = extras[heading]?.[at] ?? {};
+      const { kind = 'assumed', location = lspLocation(entry.location), ref } = extras[subject]?.[at] ?? {};
       const title = entry.title.map((part) => (typeof part === 'string' ? part : shorten(part.quoted)));
       const top = add({ parent: section, kind, ...labelled(plainText(title), plainText(entry.title)), location, ref });
-      const differences = heading === 'Jobs' ? [...(changes.jobs[at]?.differences ?? [])] : [];
-      let above = top;
-      for (const line of entry.lines) {
-        const text = line.slice(1).trim();
-        const label = text.replace(/(?<=^(?:column|source|reads|writes|rows of) ).*/, shorten);
-        const shown = { kind: KINDS[line[0] as keyof typeof KINDS], ...labelled(label, text) };
-        // A difference is one line, and its details are indented under it.
-        if (line[2] === ' ') add({ ...shown, parent: above, location: entries[above]?.location });
-        else above = add({ ...shown, parent: top, location: lspLocation(differences.shift()?.location) ?? location });
+      for (const difference of entry.differences ?? []) {
+        const own = lspLocation(difference.location) ?? location;
+        const parent = add({ ...shown(difference), parent: top, location: own });
+        for (const detail of difference.details) add({ ...shown(detail), parent, location: own });
       }
     });
   }
@@ -45,8 +42,12 @@ function labelled(label: string, whole: string): Pick<ResultEntry, 'label' | 'de
   return label === whole ? { label } : { label, detail: whole };
 }
 
-/** What the outline's entries lack, by heading and in their order. */
-function extrasOf(workspace: Workspace, links: Links, changes: LineageChanges): Record<string, Partial<ResultEntry>[]> {
+/** What the outline's entries lack, in their order. */
+function extrasOf(
+  workspace: Workspace,
+  links: Links,
+  changes: LineageChanges,
+): Partial<Record<OutlineSubject, Partial<ResultEntry>[]>> {
   const datasets = datasetsByName(workspace);
   const jobs = new Map(withViews(workspace.jobs()).map((lineage) => [identityKey(lineage.job), lineage]));
   const locate = (place: Place | undefined): ResultEntry['location'] => place && links.location(place);
@@ -57,17 +58,17 @@ function extrasOf(workspace: Workspace, links: Links, changes: LineageChanges): 
     return (reader ?? lineage)?.place;
   };
   return {
-    'Breaking changes': changes.breaks.map(({ dataset, column }) => ({
+    breaks: changes.breaks.map(({ dataset, column }) => ({
       kind: 'breaking',
       ref: { dataset: fullName(dataset), column },
     })),
-    Jobs: changes.jobs.map(({ change }) => ({ kind: change })),
-    Datasets: changes.datasets.map((dataset) => {
+    jobs: changes.jobs.map(({ change }) => ({ kind: change })),
+    datasets: changes.datasets.map((dataset) => {
       const used = datasets.get(fullName(dataset));
       const ref = used && { dataset: fullName(dataset) };
       return { kind: dataset.change, location: locate(used && mainPlace(used)), ref };
     }),
-    'Affected downstream': changes.affected.map((job) => ({
+    affected: changes.affected.map((job) => ({
       kind: 'job',
       location: locate(readingPlace(job, job.through)),
     })),

@@ -13,7 +13,7 @@ export function problemOfFault({ kind, message, place }: ItemFault): Problem {
   if (kind === 'merge-conflict') {
     return { code: kind, message: `${name} cannot be trusted: ${message}. Finish the merge.`, place };
   }
-  if (kind === 'not-talend' || (kind === 'not-xml' && name.endsWith('.item') && !message.includes('empty'))) {
+  if (kind === 'not-talend' || (kind === 'not-xml' && name.endsWith('.item'))) {
     return { code: 'not-a-talend-item', message: `${name} is left out: ${message}. Move or rename it.`, place };
   }
   const advice = 'Restore it from version control, or save it again in Studio.';
