@@ -32,11 +32,10 @@ export function bindRows(context: ComponentContext, query: Query): void {
   const result = query.analysis.result && withKnownStars(query.analysis.result, flows.columns);
   const row = flows.outputs[0]?.link.label ?? context.name;
   const gaps = result ? [] : gapsOfNoResult(query);
-  const fields = flows.columns.map((column, index, columns): Field => {
+  const stepAt = result && bindingTo(query, result, flows.columns);
+  const fields = flows.columns.map((column, index): Field => {
     const label = `${row}.${column.name}`;
-    const step = result
-      ? boundStep(query, result, columns, index, label)
-      : steps.make(label, [], { place: query.place, gaps });
+    const step = stepAt?.(index, label) ?? steps.make(label, [], { place: query.place, gaps });
     describeSource(context, column, step);
     return { column, step };
   });
@@ -64,33 +63,36 @@ function withKnownStars(result: SqlRows, columns: Column[]): SqlRows {
   return fits && !columns.some(({ type }) => type === 'Dynamic') ? { ...result, items } : result;
 }
 
-function boundStep(query: Query, { items }: SqlRows, columns: Column[], index: number, label: string): Step {
-  const column = columns[index] as Column;
+/** Gives the step of the schema's column at an index. */
+function bindingTo(query: Query, { items }: SqlRows, columns: Column[]): (index: number, label: string) => Step {
   const dynamic = columns.findIndex(({ type }) => type === 'Dynamic');
   const firstStar = items.findIndex(({ kind }) => kind === 'star');
   const lastStar = items.findLastIndex(({ kind }) => kind === 'star');
-  const fromEnd = items.length - (columns.length - index);
-  if (index === dynamic) {
-    const start = firstStar < 0 ? index : Math.min(index, firstStar);
-    return resultAsOne(query, label, items.slice(start, Math.max(fromEnd, lastStar) + 1));
-  }
-
   const firstOpen = items.findIndex(isOpen);
-  if (firstStar < 0 && dynamic < 0 && firstOpen >= 0 && index > firstOpen && columns.length > items.length) {
-    // In `"select a, " + context.columns + ", z"`, the hole fills every column between those of `a` and `z`.
-    const item = items[fromEnd > items.findLastIndex(isOpen) ? fromEnd : firstOpen];
+  return (index, label) => {
+    const column = columns[index] as Column;
+    const fromEnd = items.length - (columns.length - index);
+    if (index === dynamic) {
+      const start = firstStar < 0 ? index : Math.min(index, firstStar);
+      return resultAsOne(query, label, items.slice(start, Math.max(fromEnd, lastStar) + 1));
+    }
+
+    if (firstStar < 0 && dynamic < 0 && firstOpen >= 0 && index > firstOpen && columns.length > items.length) {
+      // In `"select a, " + context.columns + ", z"`, the hole fills every column between those of `a` and `z`.
+      const item = items[fromEnd > items.findLastIndex(isOpen) ? fromEnd : firstOpen];
+      if (item?.kind === 'column') return query.step(label, item);
+    }
+    const isPlain = firstStar < 0 ? dynamic < 0 || index < dynamic : index < firstStar;
+    const item = isPlain
+      ? items[index]
+      : firstStar < 0
+        ? items[fromEnd]
+        : afterStar(items, lastStar, fromEnd, column, columns.length);
     if (item?.kind === 'column') return query.step(label, item);
-  }
-  const isPlain = firstStar < 0 ? dynamic < 0 || index < dynamic : index < firstStar;
-  const item = isPlain
-    ? items[index]
-    : firstStar < 0
-      ? items[fromEnd]
-      : afterStar(items, lastStar, fromEnd, column, columns.length);
-  if (item?.kind === 'column') return query.step(label, item);
-  if (firstStar < 0)
-    return query.context.steps.make(label, [], { place: column.place, gaps: unreadParts(query, items) });
-  return starStep(query, items.slice(firstStar, lastStar + 1), column, label);
+    if (firstStar < 0)
+      return query.context.steps.make(label, [], { place: column.place, gaps: unreadParts(query, items) });
+    return starStep(query, items.slice(firstStar, lastStar + 1), column, label);
+  };
 }
 
 /** What could not be read may hold further select items. */

@@ -62,7 +62,8 @@ export function inheritInfluences(scope: Scope, rows: Rows): void {
 }
 
 export function fieldsOf(relations: BoundRelation[]): Field[] {
-  return relations.flatMap((bound) => bound.fields);
+  // It is asked for with every name, and `flatMap` is many times slower.
+  return ([] as Field[]).concat(...relations.map((bound) => bound.fields));
 }
 
 /**
@@ -92,7 +93,7 @@ function resolveBare(scope: Scope, name: SqlIdentifier): SqlValue | undefined {
   const alias = resolveAlias(scope, name);
   if (alias) return alias;
   for (let level: Scope | undefined = scope; level; level = level.parent) {
-    const fields = [...level.joined, ...fieldsOf(level.relations)];
+    const fields = (level.joined as Field[]).concat(fieldsOf(level.relations));
     scope.session.countSteps(fields.length / 4);
     const ownValue = findRelation(level.relations, [name])?.ownValue;
     const value = ownValue ?? findColumn(fields, name, { mustExist: !seesTables(level.parent) });
