@@ -199,18 +199,20 @@ function withoutSymlinks(dataset: EventDataset): EventDataset {
 
 function datasetsIn({ lineage, inputs, outputs }: Design): Sides {
   const repeated = repeatedComponents(lineage);
-  const writesOne = (name: string): boolean =>
-    lineage.components.some((each) => each.name === name && each.writes.length === 1);
+  const writingOne = new Set(lineage.components.flatMap(({ name, writes }) => (writes.length === 1 ? name : [])));
+  // Of several spellings, the first counts.
+  const inputOf = new Map(lineage.inputs.toReversed().map((each) => [findDataset(inputs, each.dataset), each]));
+  const outputOf = new Map(lineage.outputs.toReversed().map((each) => [findDataset(outputs, each.dataset), each]));
   return {
-    inputs: inputs.map((dataset) => {
-      const input = lineage.inputs.find((each) => findDataset(inputs, each.dataset) === dataset);
-      return { path: pathKind(input?.dataset), dataset: withoutSymlinks(dataset) };
-    }),
+    inputs: inputs.map((dataset) => ({
+      path: pathKind(inputOf.get(dataset)?.dataset),
+      dataset: withoutSymlinks(dataset),
+    })),
     outputs: outputs.map((dataset) => {
-      const output = lineage.outputs.find((each) => findDataset(outputs, each.dataset) === dataset);
+      const output = outputOf.get(dataset);
       const writers = output?.components ?? [];
       // In a loop, NB_LINE holds the last round's count only.
-      const isCountable = writers.every((name) => writesOne(name) && !repeated.has(name));
+      const isCountable = writers.every((name) => writingOne.has(name) && !repeated.has(name));
       return {
         path: pathKind(output?.dataset),
         writers: isCountable ? writers : [],

@@ -1,3 +1,4 @@
+import { groupBy, oncePerObject } from '../model/collections';
 import { identityKey, type Dataset, type Identity } from '../model/dataset';
 import type { EventDataset, RunEvent } from '../model/event';
 import type { JobLineage } from '../model/job-lineage';
@@ -35,17 +36,22 @@ export function designsOf(lineages: JobLineage[], workspace: Workspace): Design[
 /** Where a store ignores case, an event spells a dataset as the first job does. */
 export function findDataset(datasets: EventDataset[], dataset: Dataset): EventDataset | undefined {
   const key = identityKey({ namespace: dataset.namespace, name: storableName(dataset.name) });
-  return (
-    datasets.find((each) => identityKey(each) === key) ??
-    datasets.find((each) => identityKey(each).toLowerCase() === key.toLowerCase())
-  );
+  const alike = byFoldedKey(datasets).get(key.toLowerCase());
+  return alike?.find((each) => identityKey(each) === key) ?? alike?.[0];
 }
 
-const knownPaths = new WeakMap<JobLineage[], Map<string, string>>();
+const byFoldedKey = oncePerObject((datasets: EventDataset[]) =>
+  groupBy(datasets, (each) => identityKey(each).toLowerCase()),
+);
+
+const nestedNames = oncePerObject(
+  (jobs: JobLineage[]) => new Map(nestJobs(jobs).map((each) => [each.lineage.job.file, each.path])),
+);
 
 /** The names under which Marquez may hold a job's real runs. */
 export function storedNames({ job }: JobLineage, allJobs: JobLineage[]): Identity[] {
-  const paths = knownPaths.get(allJobs) ?? new Map(nestJobs(allJobs).map((each) => [each.lineage.job.file, each.path]));
-  knownPaths.set(allJobs, paths);
-  return [...new Set([paths.get(job.file) ?? job.name, job.name])].map((name) => ({ namespace: job.namespace, name }));
+  return [...new Set([nestedNames(allJobs).get(job.file) ?? job.name, job.name])].map((name) => ({
+    namespace: job.namespace,
+    name,
+  }));
 }
