@@ -22,7 +22,6 @@ export function fingerprinter(workspace: Workspace, paths: string[]): (problem: 
       ? '.'
       : name;
   const names = new Map(projects.map((project) => [project, stableName(project)]));
-  let last = { file: '', text: '' };
 
   return ({ code, cause, place: { file, start } }) => {
     const project = projects.find(({ root }) => isWithin(file, root));
@@ -40,8 +39,8 @@ export function fingerprinter(workspace: Workspace, paths: string[]): (problem: 
       );
       return { fingerprint: digest(code, portable), code, where: owner };
     }
-    if (last.file !== file) last = { file, text: workspace.textOf(file) ?? '' };
-    const anchor = isItemName(file) ? settingAt(last.text, start) : keyAt(last.text, start);
+    const text = workspace.textOf(file) ?? '';
+    const anchor = isItemName(file) ? settingAt(text, start) : keyAt(text, start);
     return { fingerprint: digest(code, where, anchor), code, where };
   };
 }

@@ -28,6 +28,8 @@ export class IndexedWorkspace implements Workspace {
   private answers = { revision: -1, edition: -1, byQuestion: new Map<string, unknown>() };
   /** Views from before all folders were listed. They stand until a new one is quick to make: see `hasSurveyed`. */
   private readonly earlyViews = new Map<string, FileView>();
+  /** A view asks for one job's text again for each of its outputs or problems. */
+  private lastRead?: { path: string; revision: number; text?: string };
 
   constructor(
     public options: WorkspaceOptions,
@@ -160,8 +162,11 @@ export class IndexedWorkspace implements Workspace {
   }
 
   textOf(file: string): string | undefined {
-    this.projectSet.sources.tree.listAround(this.fileOf(file));
-    return this.projectSet.sources.read(this.fileOf(file)).text;
+    const [path, { sources, memos }] = [this.fileOf(file), this.projectSet];
+    sources.tree.listAround(path);
+    if (this.lastRead?.path !== path || this.lastRead.revision !== memos.revision)
+      this.lastRead = { path, revision: memos.revision, text: sources.read(path).text };
+    return this.lastRead.text;
   }
 
   filesChanged(paths: string[]): void {
