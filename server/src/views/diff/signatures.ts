@@ -1,3 +1,4 @@
+import { groupBy } from '../../model/collections';
 import { columnKey } from '../../model/dataset';
 import { isFormula, upstreamSteps, withoutAlias } from '../../model/explanation';
 import type { JobLineage } from '../../model/job-lineage';
@@ -51,19 +52,20 @@ export class Signatures {
   private ofFormula(step: Step): number {
     const language = this.querying.has(`${step.job}\n${step.component}`) ? 'sql' : 'java';
     const tokens = tokensOf(withoutAlias(step), language);
-    const text = tokens.map((token) => this.resolved(token, step)).join(' ');
+    const used = step.uses.map((use) => use.step);
+    const byColumn = groupBy(used, ({ label }) => label.slice(label.lastIndexOf('.') + 1));
+    const text = tokens.map((token) => this.resolved(token, step, byColumn)).join(' ');
     return this.number(`formula ${this.united(this.usesOf(step))} ${text}`);
   }
 
   /** A reference to a column, such as `row1.price`, `price` or the global `"row1.price"`, becomes what it refers to. */
-  private resolved(token: string, step: Step): string {
+  private resolved(token: string, step: Step, usedByColumn: Map<string, Step[]>): string {
     const name = token.replace(/^"(\w+\.\w+)"$/, '$1');
     const [, row, column] = /^(?:([^\s."']+)\s*\.\s*)?([^\s."']+)$/.exec(name) ?? [];
     if (column === undefined) return token;
-    const used = step.uses.map((use) => use.step);
+    const used = usedByColumn.get(column) ?? [];
     const exact = used.filter(({ label }) => label === `${row}.${column}`);
-    const alike = exact.length > 0 ? exact : used.filter(({ label }) => `.${label}`.endsWith(`.${column}`));
-    const meanings = new Set(alike.map((each) => this.of(each)));
+    const meanings = new Set((exact.length > 0 ? exact : used).map((each) => this.of(each)));
     if (meanings.size === 1) return `#${[...meanings].join()}`;
     if (row === undefined) return token;
     return this.flowNames.get(step.job)?.has(row) ? `#.${column}` : token.replace(/\s/g, '');

@@ -28,9 +28,7 @@ export function componentDetails(canvas: Canvas, component: ComponentLineage): D
     ...writes.map(({ name, namespace }) => ({ title: `Writes ${name}`, note: namespace, place })),
     ...queries.map((query) => ({ title: 'SQL', code: query.text, place: query.place })),
   ]);
-  const clauses = canvas.columnLinks.flatMap(
-    (columnLink) => (columnLink.component === component && columnLink.influence) || [],
-  );
+  const clauses = canvas.clauses.get(component) ?? [];
   return {
     title: component.name,
     subtitle: dotted(component.type, component.label),

@@ -35,6 +35,8 @@ export class Canvas {
   readonly links: LinkSummary[];
   readonly columns = new Map<ComponentLineage, CanvasColumn[]>();
   readonly columnLinks: ColumnLink[] = [];
+  /** Each component's joins, filters and the like that other components' columns feed. */
+  readonly clauses = new Map<ComponentLineage, Influence[]>();
   private readonly byName: Map<string, ComponentLineage>;
   private readonly drawn: Set<ComponentLineage>;
   /** The columns that hold each step's value, by `stepKey`. */
@@ -151,8 +153,9 @@ export class Canvas {
     );
     for (const influence of influences) {
       if (this.makerOf(influence.step) !== component) continue;
-      for (const from of this.feeders(component, [influence.step]).keys())
-        this.columnLinks.push({ from, component, carriesValue: false, influence });
+      const feeders = this.feeders(component, [influence.step]);
+      if (feeders.size > 0) append(this.clauses, component, influence);
+      for (const from of feeders.keys()) this.columnLinks.push({ from, component, carriesValue: false, influence });
     }
   }
 

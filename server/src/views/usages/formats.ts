@@ -1,3 +1,4 @@
+import { groupBy } from '../../model/collections';
 import { identityKey } from '../../model/dataset';
 import { datasetNamer, fullName, jobNamer } from '../../model/names';
 import { describeLocation } from '../../model/place';
@@ -35,14 +36,13 @@ export function formatUsages(answer: UsagesAnswer, format: 'text' | 'json'): str
     ...affected.flatMap(({ writtenBy, readBy }) => [...writtenBy, ...readBy]),
   ]);
   const datasetName = datasetNamer([...subjects, ...affected]);
+  const bySubject = groupBy(usages, ({ subject }) => String(subject));
   const direct = subjects.flatMap((subject, position) => [
     columnName(fullName(subject), subject.column),
-    ...usages
-      .filter((usage) => usage.subject === position)
-      .map(
-        (usage) =>
-          `  ${jobName(usage.job)} ${usage.component}: ${describeUses(usage)}  ${describeLocation(usage.location)}`,
-      ),
+    ...(bySubject.get(String(position)) ?? []).map(
+      (usage) =>
+        `  ${jobName(usage.job)} ${usage.component}: ${describeUses(usage)}  ${describeLocation(usage.location)}`,
+    ),
     '',
   ]);
   const further = affected.map(({ columns, writtenBy, readBy, ...dataset }) => {

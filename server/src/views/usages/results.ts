@@ -1,4 +1,5 @@
 /** Lays what `find` and `usages` answer out as a tree, for the editor. */
+import { groupBy } from '../../model/collections';
 import type { Identity } from '../../model/dataset';
 import { fullName } from '../../model/names';
 import { dotted, listed, oneLine } from '../../model/text';
@@ -32,8 +33,9 @@ export function usageResults(answer: UsagesAnswer): Results {
       jobs.map(({ name }) => name),
       MAX_NAMES,
     );
+  const bySubject = groupBy(usages, ({ subject }) => String(subject));
   subjects.forEach((subject, position) => {
-    const own = usages.filter((usage) => usage.subject === position);
+    const own = bySubject.get(String(position)) ?? [];
     const members = own.map((usage): ResultEntry => {
       const [label, location] = [`${usage.job.name} › ${usage.component}`, lspLocation(usage.location)];
       return { kind: 'job', label, description: describeUses(usage), detail: usage.componentType, location };

@@ -1,4 +1,4 @@
-import { distinct, groupsOf, oncePerObject } from '../../model/collections';
+import { append, distinct, groupsOf, oncePerObject } from '../../model/collections';
 import { identityKey, identityOf, type Dataset } from '../../model/dataset';
 import { gapKey, type Gap, type GapReason } from '../../model/gap';
 import { withViews, type ComponentLineage, type FlowColumn, type JobLineage } from '../../model/job-lineage';
@@ -30,27 +30,26 @@ export function answerUsages(
   // Finding what is dropped reads the job's file, so it waits until a column is selected there.
   const droppedTest = oncePerObject((lineage: JobLineage) => droppedIn(workspace, lineage));
 
+  const jobsThatMayName = searchAmong(withViews(jobs));
   const doubts: Gap[] = [];
   const usages = subjects.flatMap((subject, position) =>
-    withViews(jobs)
-      .filter((lineage) => mayName(lineage, subject.dataset))
-      .flatMap((lineage) =>
-        lineage.components.flatMap((component): Usage[] => {
-          const isDropped = (column: FlowColumn): boolean => droppedTest(lineage)(column);
-          const uses = usesIn(lineage, component, subject, isDropped);
-          if (uses[0]?.kind === 'mentioned')
-            doubts.push(...component.gaps.map((gap) => ({ ...gap, job: identityKey(lineage.job) })));
-          return groupsOf(uses, ({ place }) => place.file).map((inFile) => ({
-            subject: position,
-            job: identityOf(lineage.job),
-            component: component.name,
-            componentType: component.type,
-            uses: [...new Set(inFile.map(({ kind }) => kind))],
-            through: throughOf(lineage, component, inFile[0].place),
-            location: startOfRange(locate(inFile[0].place)),
-          }));
-        }),
-      ),
+    jobsThatMayName(subject.dataset).flatMap((lineage) =>
+      lineage.components.flatMap((component): Usage[] => {
+        const isDropped = (column: FlowColumn): boolean => droppedTest(lineage)(column);
+        const uses = usesIn(lineage, component, subject, isDropped);
+        if (uses[0]?.kind === 'mentioned')
+          doubts.push(...component.gaps.map((gap) => ({ ...gap, job: identityKey(lineage.job) })));
+        return groupsOf(uses, ({ place }) => place.file).map((inFile) => ({
+          subject: position,
+          job: identityOf(lineage.job),
+          component: component.name,
+          componentType: component.type,
+          uses: [...new Set(inFile.map(({ kind }) => kind))],
+          through: throughOf(lineage, component, inFile[0].place),
+          location: startOfRange(locate(inFile[0].place)),
+        }));
+      }),
+    ),
   );
   const writes = ({ uses }: Usage): number =>
     Number(uses.some((use) => /written|key|created|emptied|deleted/.test(use)));
@@ -66,11 +65,17 @@ export function answerUsages(
   };
 }
 
-/** A statement that was not understood may name any table. */
-function mayName({ inputs, outputs, gaps }: JobLineage, { key, kind }: Dataset): boolean {
-  const isUnread =
-    kind === 'table' && gaps.some(({ status, reason }) => status === 'unknown' && UNREAD_SQL.includes(reason));
-  return isUnread || [...inputs, ...outputs].some(({ dataset }) => dataset.key === key);
+/** Gives the jobs that may name a dataset, in their order. A statement that was not understood may name any table. */
+function searchAmong(jobs: JobLineage[]): (dataset: Dataset) => JobLineage[] {
+  const [users, unread] = [new Map<string, number[]>(), [] as number[]];
+  jobs.forEach(({ inputs, outputs, gaps }, at) => {
+    for (const { dataset } of [...inputs, ...outputs]) append(users, dataset.key, at);
+    if (gaps.some(({ status, reason }) => status === 'unknown' && UNREAD_SQL.includes(reason))) unread.push(at);
+  });
+  return ({ key, kind }) =>
+    [...new Set([...(users.get(key) ?? []), ...(kind === 'table' ? unread : [])])]
+      .sort((a, b) => a - b)
+      .map((at) => jobs[at] as JobLineage);
 }
 
 function throughOf({ job }: JobLineage, component: ComponentLineage, { file }: Place): Usage['through'] {
