@@ -14,8 +14,22 @@ interface Shape {
 
 const times = <T>(count: number, make: (at: number) => T): T[] => Array.from({ length: count }, (_, at) => make(at));
 const names = (count: number): string => times(count, (at) => `c${at}`).join(', ');
+const DATABASE = { HOST: '"db"', PORT: '"5432"', DBNAME: '"dw"' };
 const running = (sql: string): JobBuilder =>
-  job().node('tPostgresqlRow_1', { HOST: '"db"', PORT: '"5432"', DBNAME: '"dw"', QUERY: JSON.stringify(sql) });
+  job().node('tPostgresqlRow_1', { ...DATABASE, QUERY: JSON.stringify(sql) });
+
+/** Adds a subjob that copies the columns of one table to another. */
+function copying(builder: JobBuilder, number: number, columns: string): JobBuilder {
+  const [input, output, schema] = [
+    `tPostgresqlInput_${number}`,
+    `tPostgresqlOutput_${number}`,
+    columns.replace(/,/g, ''),
+  ];
+  return builder
+    .node(input, { ...DATABASE, QUERY: `"select ${columns} from s${number}"` }, schema)
+    .node(output, { ...DATABASE, TABLE: `"t${number}"`, DATA_ACTION: 'INSERT' }, schema)
+    .flow(input, `row${number}`, output);
+}
 
 const DIFF = ['diff old new --format json'];
 const REPORTS = ['report new --out out/r.html', 'report new --out out/r.csv'];
@@ -63,6 +77,18 @@ const SHAPES: Shape[] = [
     ],
     commands: ['export new --per output --out out'],
   },
+  {
+    name: 'a wide select',
+    size: 200,
+    jobs: (size) => [copying(job(), 1, names(size))],
+    commands: ['export new --out out'],
+  },
+  {
+    name: 'many subjobs',
+    size: 50,
+    jobs: (size) => [times(size, (at) => at + 1).reduce((builder, at) => copying(builder, at, names(10)), job())],
+    commands: ['kit new --out out', 'report new --kind spec --out out/r.md'],
+  },
 ];
 
 export async function measureShapes(
@@ -77,7 +103,7 @@ export async function measureShapes(
         ['old', 'new'].forEach((side, edition) => writeProject(path.join(folder, side), jobs(amount, edition)));
         mkdirSync(path.join(folder, 'out'));
         const { cpuSeconds, printedBytes } = await measureNode([cli, ...command.split(' '), '--no-cache'], folder);
-        const written = readdirSync(path.join(folder, 'out')).map(
+        const written = readdirSync(path.join(folder, 'out'), { recursive: true, encoding: 'utf8' }).map(
           (file) => statSync(path.join(folder, 'out', file)).size,
         );
         return { seconds: cpuSeconds, bytes: written.reduce((sum, bytes) => sum + bytes, printedBytes) };
