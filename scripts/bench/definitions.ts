@@ -5,6 +5,7 @@ import path from 'node:path';
 import { job } from '../../test/support/job-builder';
 import { measureNode } from './usage';
 
+const CLI = path.resolve('dist/cli.js');
 const COUNT = 5000;
 const COLUMNS = Array.from({ length: 12 }, (_, at) => `column${at}`);
 
@@ -40,7 +41,7 @@ async function measure(title: string, fill: (folder: string) => void): Promise<v
   mkdirSync(path.join(folder, 'process'));
   for (let at = 0; at < 10; at++) writeJob(folder, at);
   fill(folder);
-  const { cpuSeconds, peakMegabytes } = await measureNode(['dist/cli.js', 'check', folder], folder);
+  const { cpuSeconds, peakMegabytes } = await measureNode([CLI, 'check', folder, '--no-cache'], folder);
   rmSync(folder, { recursive: true });
   console.log(`${title}: ${cpuSeconds.toFixed(1)} s of CPU time, ${Math.round(peakMegabytes)} MB`);
 }

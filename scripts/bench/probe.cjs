@@ -12,3 +12,6 @@ if (process.send) {
     process.send(process.memoryUsage().heapUsed);
   });
 }
+
+// A crash ends with status 1 too, and would be measured as a quick run.
+process.on('uncaughtExceptionMonitor', () => process.on('exit', () => (process.exitCode = 70)));
