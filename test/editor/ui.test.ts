@@ -148,6 +148,8 @@ describe.runIf(CODE_SERVER_PREFIX)('the installed .vsix', () => {
     await editor.page.evaluate('window.open = (url) => { window.opened = url; }');
     await result.getByRole('button', { name: 'Open in Marquez' }).click();
     await ui.answer("Marquez's web UI", 'https://marquez.example.com');
+    const question = ui.find('.monaco-dialog-box', 'open the external website');
+    await question.getByRole('button', { name: 'Open', exact: true }).click();
     await expect
       .poll(() => editor.page.evaluate('window.opened'))
       .toBe(`https://marquez.example.com/lineage/job/${job}/LoadSales`);
