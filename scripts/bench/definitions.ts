@@ -3,9 +3,8 @@ import { appendFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'n
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { job } from '../../test/support/job-builder';
-import { measureNode } from './usage';
+import { CLI, measureNode } from './usage';
 
-const CLI = path.resolve('dist/cli.js');
 const COUNT = 5000;
 const COLUMNS = Array.from({ length: 12 }, (_, at) => `column${at}`);
 

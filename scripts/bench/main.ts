@@ -5,9 +5,8 @@ import { parseArgs } from 'node:util';
 import { copyProjects, jobFiles, someOutput } from './corpus';
 import { measureEditor } from './editor';
 import { measureShapes } from './shapes';
-import { measureNode, type Usage } from './usage';
+import { CLI, measureNode, type Usage } from './usage';
 
-const CLI = path.resolve(__dirname, '../../dist/cli.js');
 const PARTS = ['commands', 'kit', 'editor', 'copies', 'shapes'];
 
 async function main(): Promise<void> {

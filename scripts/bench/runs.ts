@@ -7,10 +7,9 @@ import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { measureNode } from './usage';
+import { CLI, measureNode } from './usage';
 
 const root = path.resolve(__dirname, '../..');
-const cli = path.join(root, 'dist/cli.js');
 const example = path.join(root, 'examples');
 const scratch = mkdtempSync(path.join(tmpdir(), 'talend-lineage-bench-'));
 
@@ -41,7 +40,7 @@ async function measureLogs(lines: number): Promise<void> {
     appendFileSync(logs, rows[1].join(''));
   }
   const started = performance.now();
-  const usage = await measureNode([cli, 'runs', example, '--stats', stats, '--logs', logs], scratch);
+  const usage = await measureNode([CLI, 'runs', example, '--stats', stats, '--logs', logs], scratch);
   const seconds = (performance.now() - started) / 1000;
   console.log(
     `${lines} lines: ${usage.cpuSeconds.toFixed(1)} s CPU, ${seconds.toFixed(1)} s elapsed, ${usage.peakMegabytes.toFixed(0)} MB`,
@@ -51,7 +50,7 @@ async function measureLogs(lines: number): Promise<void> {
 async function measureRoutine(): Promise<void> {
   const sources = ['server/src/kit/OpenLineageUtil.java', 'test/routine/GeneratedJob.java'];
   execFileSync('javac', ['--release', '8', '-d', scratch, ...sources], { cwd: root });
-  execFileSync(process.execPath, [cli, 'kit', example, '--out', scratch], { stdio: 'ignore' });
+  execFileSync(process.execPath, [CLI, 'kit', example, '--out', scratch], { stdio: 'ignore' });
   writeFileSync(path.join(scratch, 'NightlyLoad.steps'), 'call LoadSales\n'.repeat(5));
   for (const [name, listener] of Object.entries(COLLECTORS)) {
     const server = createServer(listener);

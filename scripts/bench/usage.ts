@@ -11,6 +11,7 @@ export interface Usage {
   printedBytes: number;
 }
 
+export const CLI = path.resolve(__dirname, '../../dist/cli.js');
 export const PROBE = path.join(__dirname, 'probe.cjs');
 
 export async function measureNode(args: string[], scratch: string, input = ''): Promise<Usage> {
