@@ -69,6 +69,15 @@ function bindingTo(query: Query, { items }: SqlRows, columns: Column[]): (index:
   const firstStar = items.findIndex(({ kind }) => kind === 'star');
   const lastStar = items.findLastIndex(({ kind }) => kind === 'star');
   const firstOpen = items.findIndex(isOpen);
+  const lastOpen = items.findLastIndex(isOpen);
+  const fromFirstStar = items.slice(firstStar);
+  // In `select t.*, z`, the items after the star fill the schema's last columns, or else those of their name.
+  const afterStar = (fromEnd: number, { physicalName }: Column): SqlColumn | SqlStar | undefined =>
+    (fromEnd > lastStar && columns.length >= items.length ? items[fromEnd] : undefined) ??
+    fromFirstStar.find(
+      (item) => item.kind === 'column' && item.name?.text.toLowerCase() === physicalName.toLowerCase(),
+    );
+
   return (index, label) => {
     const column = columns[index] as Column;
     const fromEnd = items.length - (columns.length - index);
@@ -79,15 +88,11 @@ function bindingTo(query: Query, { items }: SqlRows, columns: Column[]): (index:
 
     if (firstStar < 0 && dynamic < 0 && firstOpen >= 0 && index > firstOpen && columns.length > items.length) {
       // In `"select a, " + context.columns + ", z"`, the hole fills every column between those of `a` and `z`.
-      const item = items[fromEnd > items.findLastIndex(isOpen) ? fromEnd : firstOpen];
+      const item = items[fromEnd > lastOpen ? fromEnd : firstOpen];
       if (item?.kind === 'column') return query.step(label, item);
     }
     const isPlain = firstStar < 0 ? dynamic < 0 || index < dynamic : index < firstStar;
-    const item = isPlain
-      ? items[index]
-      : firstStar < 0
-        ? items[fromEnd]
-        : afterStar(items, lastStar, fromEnd, column, columns.length);
+    const item = isPlain ? items[index] : firstStar < 0 ? items[fromEnd] : afterStar(fromEnd, column);
     if (item?.kind === 'column') return query.step(label, item);
     if (firstStar < 0)
       return query.context.steps.make(label, [], { place: column.place, gaps: unreadParts(query, items) });
@@ -104,22 +109,6 @@ function unreadParts(query: Query, items: SqlRows['items']): Gap[] | undefined {
 
 function isOpen(item: SqlColumn | SqlStar): boolean {
   return item.kind === 'column' && item.isOpen === true;
-}
-
-/** In `select t.*, z`, the items after the star fill the schema's last columns, or else those of their name. */
-function afterStar(
-  items: SqlRows['items'],
-  lastStar: number,
-  fromEnd: number,
-  column: Column,
-  count: number,
-): SqlColumn | SqlStar | undefined {
-  const later = items.slice(items.findIndex(({ kind }) => kind === 'star'));
-  const positional = fromEnd > lastStar && count >= items.length ? items[fromEnd] : undefined;
-  return (
-    positional ??
-    later.find((item) => item.kind === 'column' && item.name?.text.toLowerCase() === column.physicalName.toLowerCase())
-  );
 }
 
 function starStep(query: Query, items: SqlRows['items'], column: Column, label: string): Step {
