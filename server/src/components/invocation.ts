@@ -1,4 +1,5 @@
 import { render, type Value } from '../java/value';
+import { oncePerObject } from '../model/collections';
 import { columnKey } from '../model/dataset';
 import type { JobCall, JobIdentity } from '../model/job-lineage';
 import { originsOf } from '../model/origins';
@@ -44,11 +45,7 @@ export function invocationKey(
   return JSON.stringify([context, passed, shared]);
 }
 
-const valueKeys = new WeakMap<Value, string>();
-
-function valueKey(value: Value): string {
-  const known = valueKeys.get(value);
-  if (known !== undefined) return known;
+const valueKey = oncePerObject((value: Value): string => {
   // Two empty values that come from different variables are two problems, so their places are part of the key.
   const causes = value.pieces.map((piece) =>
     piece.kind === 'hole' && piece.reason === 'empty' && piece.variable ? placeKey(piece.variable.place) : '',
@@ -58,7 +55,5 @@ function valueKey(value: Value): string {
     const columns = origins.map((origin) => `${columnKey(origin)} ${kind} ${origin.kind} ${origin.conditional}`);
     return [...columns, ...gaps.map((gap) => gap.reason)].join();
   });
-  const key = render(value.pieces) + causes.join('') + origins.join('');
-  valueKeys.set(value, key);
-  return key;
-}
+  return render(value.pieces) + causes.join('') + origins.join('');
+});

@@ -1,4 +1,5 @@
 import { textOf, trim, type Piece } from '../java/value';
+import { oncePerObject } from '../model/collections';
 import type { Identity } from '../model/dataset';
 import type { Place } from '../model/place';
 import type { ContextVariable } from '../talend/item';
@@ -31,7 +32,7 @@ export interface JobVariables {
 
 const MARK = 'oldataset';
 const HOST_WORD = /^(?:host|hostname|server|servername|url|jdbcurl|account|bucket|brokers?|namenode)$/;
-const statingNames = new WeakMap<JobVariables, Map<string, string>>();
+const statingNames = oncePerObject(findStating);
 
 /**
  * The variable that states the identity for another. For `dw_host` that is `dw_host_ol_dataset` or `dw_ol_dataset`, or
@@ -42,8 +43,7 @@ export function statedBeside(
   kind: 'server' | 'folder',
   variables: JobVariables,
 ): { name: string; isAmbiguous?: boolean } | undefined {
-  const stating = statingNames.get(variables) ?? findStating(variables);
-  statingNames.set(variables, stating);
+  const stating = statingNames(variables);
   if (stating.size === 0) return undefined;
   const words = wordsOf(variable);
   const exact = stating.get(words.join('') + MARK);

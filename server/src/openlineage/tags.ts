@@ -1,3 +1,4 @@
+import { oncePerObject } from '../model/collections';
 import type { Dataset } from '../model/dataset';
 import type { Tag } from '../model/facets';
 import type { JobIdentity, JobLineage } from '../model/job-lineage';
@@ -12,17 +13,12 @@ type Test = (name: string) => boolean;
 /** The key of a tag that is a bare word. */
 export const DEFAULT_TAG_KEY = 'source_tags';
 
-const taggers = new WeakMap<Configuration, Tagger>();
-
 /** Applies one configuration's `tags` and `columnTags`. */
 export class Tagger {
   private readonly jobRules: { isJob: Test; isFolder: Test; tags: string[] }[] = [];
   private readonly datasetRules: { isDataset: Test; isColumn?: Test; tags: string[] }[] = [];
 
-  static of(configuration: Configuration): Tagger {
-    if (!taggers.has(configuration)) taggers.set(configuration, new Tagger(configuration));
-    return taggers.get(configuration) as Tagger;
-  }
+  static readonly of = oncePerObject((configuration: Configuration): Tagger => new Tagger(configuration));
 
   private constructor(private readonly configuration: Configuration) {
     for (const { job = '*', folder, dataset, tags } of configuration.tags ?? []) {
