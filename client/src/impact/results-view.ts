@@ -47,7 +47,7 @@ export class ResultsView implements Disposable {
   private readonly changed = new EventEmitter<undefined>();
   private readonly view: TreeView<Row>;
   private shown?: ShownResults;
-  private rowsByParent = new Map<string, Row[]>();
+  private rowsByParent = new Map<number | undefined, Row[]>();
   private edition = 0;
 
   constructor() {
@@ -56,7 +56,7 @@ export class ResultsView implements Disposable {
       treeDataProvider: {
         onDidChangeTreeData: this.changed.event,
         getTreeItem: (row) => this.treeItem(row),
-        getChildren: (row) => this.rowsByParent.get(String(row?.position)) ?? [],
+        getChildren: (row) => this.rowsByParent.get(row?.position) ?? [],
       },
     });
   }
@@ -99,14 +99,14 @@ export class ResultsView implements Disposable {
     this.shown = results;
     this.edition++;
     const rows = results?.entries.map((entry, position) => ({ ...entry, position })) ?? [];
-    this.rowsByParent = groupBy(rows, ({ parent }) => String(parent));
+    this.rowsByParent = groupBy(rows, ({ parent }) => parent);
     this.view.message = results && withoutLinks(`${results.title}: ${results.summary}`);
     this.changed.fire(undefined);
     await commands.executeCommand('setContext', 'talendLineage.hasResults', results !== undefined);
   }
 
   private treeItem({ position, parent, kind, label, description, detail, location, ref }: Row): TreeItem {
-    const lastChild = this.rowsByParent.get(String(position))?.at(-1);
+    const lastChild = this.rowsByParent.get(position)?.at(-1);
     const { None, Collapsed, Expanded } = TreeItemCollapsibleState;
     const isUnfolded = lastChild && (parent === undefined || lastChild.position < MAX_UNFOLDED);
     const item = new TreeItem(label, isUnfolded ? Expanded : lastChild ? Collapsed : None);

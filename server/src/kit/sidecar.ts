@@ -1,3 +1,4 @@
+import { groupBy } from '../model/collections';
 import type { Dataset } from '../model/dataset';
 import type { EventDataset } from '../model/event';
 import { PRODUCER } from '../model/facets';
@@ -201,15 +202,15 @@ function datasetsIn({ lineage, inputs, outputs }: Design): Sides {
   const repeated = repeatedComponents(lineage);
   const writingOne = new Set(lineage.components.flatMap(({ name, writes }) => (writes.length === 1 ? name : [])));
   // Of several spellings, the first counts.
-  const inputOf = new Map(lineage.inputs.toReversed().map((each) => [findDataset(inputs, each.dataset), each]));
-  const outputOf = new Map(lineage.outputs.toReversed().map((each) => [findDataset(outputs, each.dataset), each]));
+  const inputsOf = groupBy(lineage.inputs, ({ dataset }) => findDataset(inputs, dataset));
+  const outputsOf = groupBy(lineage.outputs, ({ dataset }) => findDataset(outputs, dataset));
   return {
     inputs: inputs.map((dataset) => ({
-      path: pathKind(inputOf.get(dataset)?.dataset),
+      path: pathKind(inputsOf.get(dataset)?.[0].dataset),
       dataset: withoutSymlinks(dataset),
     })),
     outputs: outputs.map((dataset) => {
-      const output = outputOf.get(dataset);
+      const output = outputsOf.get(dataset)?.[0];
       const writers = output?.components ?? [];
       // In a loop, NB_LINE holds the last round's count only.
       const isCountable = writers.every((name) => writingOne.has(name) && !repeated.has(name));

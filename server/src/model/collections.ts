@@ -7,8 +7,8 @@ export function append<Key, T>(lists: Map<Key, T[]>, key: Key, value: T): void {
 }
 
 /** Groups come in the order of their first values. */
-export function groupBy<T>(values: Iterable<T>, keyOf: (value: T) => string): Map<string, Filled<T>> {
-  const groups = new Map<string, Filled<T>>();
+export function groupBy<T, Key>(values: Iterable<T>, keyOf: (value: T) => Key): Map<Key, Filled<T>> {
+  const groups = new Map<Key, Filled<T>>();
   for (const value of values) append(groups, keyOf(value), value);
   return groups;
 }

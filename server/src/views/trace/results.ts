@@ -24,7 +24,7 @@ class TraceLayout {
   private readonly datasetName: (dataset: Dataset) => string;
   private readonly isUpstream: boolean;
   private readonly isOfColumns: boolean;
-  private readonly edgesAt: Map<string, TraceEdge[]>;
+  private readonly edgesAt: Map<number, TraceEdge[]>;
 
   constructor(
     workspace: Workspace,
@@ -36,7 +36,7 @@ class TraceLayout {
     this.datasetName = shortNamer(answer.nodes.map((node) => this.datasetOf(node)));
     this.isUpstream = answer.direction === 'upstream';
     this.isOfColumns = answer.nodes.some(({ column }) => column !== undefined);
-    this.edgesAt = groupBy(answer.edges, (edge) => String(this.isUpstream ? edge.target : edge.source));
+    this.edgesAt = groupBy(answer.edges, (edge) => (this.isUpstream ? edge.target : edge.source));
   }
 
   results(): Results {
@@ -44,7 +44,7 @@ class TraceLayout {
     const unfolded = new Map(starts.map((start) => [start, this.add(this.start(this.node(start)))]));
     for (const [at, parent] of unfolded) {
       for (const leaf of this.leaves(this.node(at))) this.add({ ...leaf, parent });
-      for (const edge of this.edgesAt.get(String(at)) ?? []) {
+      for (const edge of this.edgesAt.get(at) ?? []) {
         const far = this.isUpstream ? edge.source : edge.target;
         const isRepeat = unfolded.has(far) && this.leadsOn(far);
         const position = this.add({ ...this.hop(this.node(far), edge, isRepeat), parent });
@@ -155,7 +155,7 @@ class TraceLayout {
 
   private leadsOn(at: number): boolean {
     const { setBy, readBy } = this.node(at);
-    return this.edgesAt.has(String(at)) || setBy !== undefined || readBy !== undefined;
+    return this.edgesAt.has(at) || setBy !== undefined || readBy !== undefined;
   }
 
   private add(entry: ResultEntry): number {

@@ -27,7 +27,7 @@ interface Branch {
 class Tree {
   private readonly datasetName: (node: TraceNode) => string;
   private readonly jobName: (job: Identity) => string;
-  private readonly edgesAt: Map<string, TraceEdge[]>;
+  private readonly edgesAt: Map<number, TraceEdge[]>;
   private readonly isOfColumns: boolean;
   private readonly shown = new Set<number>();
 
@@ -37,7 +37,7 @@ class Tree {
   ) {
     this.datasetName = datasetNamer(answer.nodes);
     this.jobName = jobNamer(answer.jobs);
-    this.edgesAt = groupBy(answer.edges, (edge) => String(answer.direction === 'upstream' ? edge.target : edge.source));
+    this.edgesAt = groupBy(answer.edges, (edge) => (answer.direction === 'upstream' ? edge.target : edge.source));
     this.isOfColumns = answer.nodes.some((node) => node.column !== undefined);
   }
 
@@ -72,16 +72,16 @@ class Tree {
       });
       const path = [...above, node];
       children.toReversed().forEach(([child, ways], at) => {
-        pending.push({ node: Number(child), edges: ways, prefix: inner, isLast: at === 0, above: path });
+        pending.push({ node: child, edges: ways, prefix: inner, isLast: at === 0, above: path });
       });
     }
     return lines;
   }
 
-  private children(node: number): [string, TraceEdge[]][] {
+  private children(node: number): [number, TraceEdge[]][] {
     const isUpstream = this.answer.direction === 'upstream';
-    const all = this.edgesAt.get(String(node)) ?? [];
-    return [...groupBy(all, (edge) => String(isUpstream ? edge.source : edge.target))];
+    const all = this.edgesAt.get(node) ?? [];
+    return [...groupBy(all, (edge) => (isUpstream ? edge.source : edge.target))];
   }
 
   private leaves({ setBy = [], readBy = [] }: TraceNode): string[] {

@@ -36,10 +36,10 @@ export function formatUsages(answer: UsagesAnswer, format: 'text' | 'json'): str
     ...affected.flatMap(({ writtenBy, readBy }) => [...writtenBy, ...readBy]),
   ]);
   const datasetName = datasetNamer([...subjects, ...affected]);
-  const bySubject = groupBy(usages, ({ subject }) => String(subject));
+  const bySubject = groupBy(usages, ({ subject }) => subject);
   const direct = subjects.flatMap((subject, position) => [
     columnName(fullName(subject), subject.column),
-    ...(bySubject.get(String(position)) ?? []).map(
+    ...(bySubject.get(position) ?? []).map(
       (usage) =>
         `  ${jobName(usage.job)} ${usage.component}: ${describeUses(usage)}  ${describeLocation(usage.location)}`,
     ),

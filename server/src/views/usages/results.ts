@@ -33,9 +33,9 @@ export function usageResults(answer: UsagesAnswer): Results {
       jobs.map(({ name }) => name),
       MAX_NAMES,
     );
-  const bySubject = groupBy(usages, ({ subject }) => String(subject));
+  const bySubject = groupBy(usages, ({ subject }) => subject);
   subjects.forEach((subject, position) => {
-    const own = bySubject.get(String(position)) ?? [];
+    const own = bySubject.get(position) ?? [];
     const members = own.map((usage): ResultEntry => {
       const [label, location] = [`${usage.job.name} › ${usage.component}`, lspLocation(usage.location)];
       return { kind: 'job', label, description: describeUses(usage), detail: usage.componentType, location };
